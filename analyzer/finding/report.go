@@ -1,0 +1,93 @@
+package finding
+
+// Report is the result of one analysis.
+type Report struct {
+	Findings []Finding `json:"findings"`
+	Skipped  []Skip    `json:"skipped"`
+	Coverage Coverage  `json:"coverage"`
+	// Plans has one entry for each root and environment that was analysed.
+	Plans []Plan `json:"plans,omitempty"`
+	// Ignored are the findings that a tfsteady:ignore comment accepts. With a
+	// base, those that the change brings or newly ignores.
+	Ignored []Ignored `json:"ignored,omitempty"`
+	// Loosened says what head's settings will switch off once merged.
+	Loosened []string `json:"loosened,omitempty"`
+	// FailOn is the threshold that the repository's settings ask for.
+	FailOn Level `json:"fail_on"`
+}
+
+// Fails reports whether a check with this threshold does not pass.
+func (r *Report) Fails(threshold Level) bool {
+	if threshold == Never {
+		return false
+	}
+	for _, f := range r.Findings {
+		if f.Level.AtLeast(threshold) {
+			return true
+		}
+	}
+	for _, s := range r.Skipped {
+		if s.Blocking {
+			return true
+		}
+	}
+	return false
+}
+
+// Skip is something that could not be analysed.
+type Skip struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+	// Blocking is set for code that cannot be parsed or is past a limit, which
+	// must never read as a pass.
+	Blocking bool `json:"blocking,omitempty"`
+}
+
+// Coverage counts the count and for_each blocks that were reached, and those
+// whose keys were worked out.
+type Coverage struct {
+	Roots     int         `json:"roots"`
+	Blocks    int         `json:"blocks"`
+	Decided   int         `json:"decided"`
+	Undecided []Undecided `json:"undecided,omitempty"`
+}
+
+// Undecided is a block whose keys depend on something outside the repository.
+type Undecided struct {
+	Root    string `json:"root"`
+	Address string `json:"address"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Reason  string `json:"reason"`
+}
+
+// Plan is what one root would do in one environment. Added, Moved and
+// Destroyed hold managed instances, and are filled only against a base or state.
+type Plan struct {
+	Environment Environment `json:"environment"`
+	// Engine is the engine and version assumed, such as "Terraform 1.15".
+	Engine string `json:"engine"`
+	// Instances and Undecided are filled only on request. Undecided names
+	// blocks, with the keys of the modules above them.
+	Instances []string `json:"instances,omitempty"`
+	Undecided []string `json:"undecided,omitempty"`
+	Added     []string `json:"added,omitempty"`
+	Moved     []Move   `json:"moved,omitempty"`
+	Destroyed []string `json:"destroyed,omitempty"`
+}
+
+// Move is an existing instance that keeps its object under a new address.
+type Move struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Ignored is a finding that a comment in the code accepts.
+type Ignored struct {
+	Rule    string `json:"rule"`
+	Address string `json:"address"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Reason  string `json:"reason"`
+}
