@@ -1,0 +1,131 @@
+package isolate
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/rpc"
+	"os"
+	"os/signal"
+	"runtime/pprof"
+	"syscall"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+)
+
+type analyzeFunc func(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error)
+
+// RunIfChild does the analysis and exits if this process was started by
+// [Analyze]. Otherwise it returns at once.
+func RunIfChild() { runIfChild(analyzer.Analyze) }
+
+func runIfChild(analyze analyzeFunc) {
+	if len(os.Args) != 2 || os.Args[1] != childCommand {
+		return
+	}
+	// A signal to the whole process group is for the parent, which may want to drain.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	parent := parent{rpc.NewClient(pipes{exitAtEnd{os.Stdin}, os.Stdout})}
+	os.Stdout = os.Stderr
+	if err := parent.work(analyze); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// exitAtEnd ends the child when its parent has gone, whatever it is busy with.
+type exitAtEnd struct{ io.Reader }
+
+func (r exitAtEnd) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil {
+		os.Exit(1)
+	}
+	return n, nil
+}
+
+// parent is the child's view of [host].
+type parent struct{ client *rpc.Client }
+
+func (p parent) call(method string, request, reply any) error {
+	return p.client.Call(hostName+"."+method, request, reply)
+}
+
+func (p parent) work(analyze analyzeFunc) error {
+	var encoded []byte
+	if err := p.call("Job", true, &encoded); err != nil {
+		return err
+	}
+	var job job
+	if err := json.Unmarshal(encoded, &job); err != nil {
+		return err
+	}
+	if err := enforce(job.Child.Limits); err != nil {
+		return err
+	}
+	report, err := p.run(job, analyze)
+	return p.call("Finish", Outcome{Report: report, Err: toWire(err)}, nil)
+}
+
+func (p parent) run(job job, analyze analyzeFunc) ([]byte, error) {
+	if job.Child.CPUProfile != "" {
+		file, err := os.Create(job.Child.CPUProfile)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return nil, err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	base, err := p.open(job.Base)
+	if err != nil {
+		return nil, err
+	}
+	head, err := p.open(job.Head)
+	if err != nil {
+		return nil, err
+	}
+	if job.HasModules {
+		job.Options.Modules = p
+	}
+	if job.HasProgress {
+		job.Options.Progress = func(done, total int) { _ = p.call("Progress", [2]int{done, total}, nil) }
+	}
+	report, err := analyze(context.Background(), base, head, job.Options)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(report)
+}
+
+func (p parent) open(ref TreeRef) (fs.FS, error) {
+	switch {
+	case ref.Dir != "":
+		root, err := os.OpenRoot(string(ref.Dir))
+		if err != nil {
+			return nil, err
+		}
+		return root.FS(), nil
+	case ref.Number != 0:
+		return servedTree{p, ref.Number}, nil
+	}
+	return nil, nil
+}
+
+func (p parent) Module(_ context.Context, source, version string) (analyzer.RemoteModule, error) {
+	var reply ModuleReply
+	if err := p.call("Module", ModuleRequest{Source: source, Version: version}, &reply); err != nil {
+		return analyzer.RemoteModule{}, err
+	}
+	if err := reply.Err.restore(); err != nil {
+		return analyzer.RemoteModule{}, err
+	}
+	files, err := p.open(reply.Package)
+	return analyzer.RemoteModule{Package: files, Dir: reply.Dir, ID: reply.ID, Pinned: reply.Pinned}, err
+}

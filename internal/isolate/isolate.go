@@ -1,0 +1,133 @@
+// Package isolate runs the analyzer in a child process with an empty
+// environment and limits on time, memory and stack. Untrusted HCL can exhaust
+// each of them in ways that Go cannot recover from.
+//
+// The child is this same binary, so main, and TestMain of a test that reaches
+// [Analyze], must call [RunIfChild] first.
+package isolate
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/rpc"
+	"os"
+	"os/exec"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+)
+
+// Analyze is [analyzer.Analyze] in a child process. The trees and
+// options.Modules are called from several goroutines at once.
+//
+// A child that dies at a limit gives a report with one blocking skip, which
+// names the limit and has no file. Any other death is a [*CrashError].
+func Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options, limits Limits) (*finding.Report, error) {
+	return Child{Limits: limits}.Analyze(ctx, base, head, options)
+}
+
+// Child describes the process that an analysis runs in.
+type Child struct {
+	Limits Limits
+	// CPUProfile, if set, is the file that the child writes its profile to.
+	CPUProfile string
+}
+
+// Analyze runs one analysis as [Analyze] does.
+func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error) {
+	c.Limits = c.Limits.withDefaults()
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	clock := startClock(c.Limits.Time, func() { stop(errOutOfTime) })
+	defer clock.stop()
+
+	host := newHost(running, clock, options)
+	host.job = job{
+		Child: c, Options: options, Base: host.share(base), Head: host.share(head),
+		HasModules: options.Modules != nil, HasProgress: options.Progress != nil,
+	}
+	var stderr headBuffer
+	err := runChild(running, host, &stderr)
+	outcome, failOn := host.close()
+
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case outcome != nil:
+		return outcome.decode()
+	}
+	if reason := c.Limits.exceeded(context.Cause(running), err, stderr.String()); reason != "" {
+		return &finding.Report{Skipped: []finding.Skip{{Reason: reason, Blocking: true}}, FailOn: failOn}, nil
+	}
+	if exit := (*exec.ExitError)(nil); err != nil && !errors.As(err, &exit) {
+		return nil, fmt.Errorf("starting the analyzer: %w", err)
+	}
+	return nil, &CrashError{Exit: err, Trace: stderr.String()}
+}
+
+// runChild serves one child until it exits.
+func runChild(ctx context.Context, host *host, stderr *headBuffer) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	server := rpc.NewServer()
+	if err := server.RegisterName(hostName, host); err != nil {
+		return err
+	}
+	command := exec.CommandContext(ctx, self, childCommand)
+	command.Env = []string{}
+	command.Stderr = stderr
+	var conn pipes
+	if conn.WriteCloser, err = command.StdinPipe(); err != nil {
+		return err
+	}
+	if conn.Reader, err = command.StdoutPipe(); err != nil {
+		return err
+	}
+	if err := command.Start(); err != nil {
+		return err
+	}
+	go server.ServeConn(conn)
+	return command.Wait()
+}
+
+func (o *Outcome) decode() (*finding.Report, error) {
+	if err := o.Err.restore(); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(o.Report))
+	decoder.UseNumber() // an input may be a number that a float64 would round
+	var report finding.Report
+	if err := decoder.Decode(&report); err != nil {
+		return nil, fmt.Errorf("reading the analyzer's report: %w", err)
+	}
+	return &report, nil
+}
+
+// CrashError is the death of a child for a fault of ours.
+type CrashError struct {
+	Exit error
+	// Trace is the start of the child's standard error. It may quote the
+	// analysed code, so it is not part of the message.
+	Trace string
+}
+
+func (e *CrashError) Error() string {
+	return fmt.Sprintf("the analyzer crashed (%v)", e.Exit)
+}
+
+// headBuffer keeps the start of what is written to it.
+type headBuffer struct{ kept []byte }
+
+func (b *headBuffer) Write(p []byte) (int, error) {
+	const size = 16 << 10
+	b.kept = append(b.kept, p[:min(len(p), size-len(b.kept))]...)
+	return len(p), nil
+}
+
+func (b *headBuffer) String() string { return string(b.kept) }
