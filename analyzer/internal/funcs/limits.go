@@ -1,0 +1,137 @@
+package funcs
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// ErrTooLarge is wrapped by the error of a call that Terraform would accept
+// and whose result is past MaxElements or MaxBytes.
+var ErrTooLarge = errors.New("result is too large to analyse")
+
+// The limits on what one call may build from smaller arguments.
+const (
+	MaxElements = 100_000
+	MaxBytes    = 16 << 20
+)
+
+// Sizes are floats so that products of them cannot overflow.
+func checkElements(n float64) error {
+	if n > MaxElements {
+		return fmt.Errorf("%w: more than %d elements", ErrTooLarge, MaxElements)
+	}
+	return nil
+}
+
+func checkBytes(n float64) error {
+	if n > MaxBytes {
+		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MaxBytes>>20)
+	}
+	return nil
+}
+
+// limited is f, called only with arguments that pass check. The arguments
+// that check sees may be unknown, null or marked.
+func limited(f function.Function, check func(args []cty.Value) error) function.Function {
+	transparent := func(p function.Parameter) function.Parameter {
+		p.AllowUnknown, p.AllowDynamicType, p.AllowMarked = true, true, true
+		return p
+	}
+	spec := &function.Spec{
+		Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if err := check(args); err != nil {
+				return cty.NilVal, err
+			}
+			return f.Call(args)
+		},
+	}
+	for _, p := range f.Params() {
+		spec.Params = append(spec.Params, transparent(p))
+	}
+	if p := f.VarParam(); p != nil {
+		spec.VarParam = new(transparent(*p))
+	}
+	return function.New(spec)
+}
+
+// plain strips v's own marks, and says whether it is known and not null.
+func plain(v cty.Value) (cty.Value, bool) {
+	v, _ = v.Unmark()
+	return v, v.IsKnown() && !v.IsNull()
+}
+
+// knownString is v's text, or "" where it has none.
+func knownString(v cty.Value) string {
+	if v, ok := plain(v); ok && v.Type() == cty.String {
+		return v.AsString()
+	}
+	return ""
+}
+
+// knownLength is the number of v's elements, or 1 where it has no such number.
+func knownLength(v cty.Value) float64 {
+	if v, ok := plain(v); ok && v.CanIterateElements() {
+		return float64(v.LengthInt())
+	}
+	return 1
+}
+
+func checkSetProduct(args []cty.Value) error {
+	size := 1.0
+	for _, arg := range args {
+		size *= knownLength(arg)
+	}
+	return checkElements(size)
+}
+
+func checkIndent(args []cty.Value) error {
+	spaces, ok := plain(args[0])
+	if !ok {
+		return nil
+	}
+	width, _ := spaces.AsBigFloat().Float64()
+	return checkBytes(width * float64(1+strings.Count(knownString(args[1]), "\n")))
+}
+
+func checkJoin(args []cty.Value) error {
+	items := 0.0
+	for _, list := range args[1:] {
+		items += knownLength(list)
+	}
+	return checkBytes(items * float64(len(knownString(args[0]))))
+}
+
+func checkFormat(args []cty.Value) error { return checkBytes(formatSize(args)) }
+
+func checkFormatList(args []cty.Value) error {
+	lines := 1.0
+	for _, arg := range args[1:] {
+		lines = max(lines, knownLength(arg))
+	}
+	return checkBytes(lines * formatSize(args))
+}
+
+var formatVerb = regexp.MustCompile(`%%|%[-+# 0]*(\d*)(?:\.(\d*))?(?:\[(\d+)\])?`)
+
+// formatSize estimates a formatted string's length from the widths that it
+// asks for and the strings that it repeats.
+func formatSize(args []cty.Value) float64 {
+	format := knownString(args[0])
+	size := float64(len(format))
+	for _, verb := range formatVerb.FindAllStringSubmatch(format, -1) {
+		width, _ := strconv.ParseFloat(verb[1], 64)
+		precision, _ := strconv.ParseFloat(verb[2], 64)
+		size += width + precision
+		if i, _ := strconv.Atoi(verb[3]); 0 < i && i < len(args) {
+			size += float64(len(knownString(args[i])))
+		}
+	}
+	return size
+}
