@@ -1,0 +1,28 @@
+# One process on SQLite. On its first start it logs the link to the set-up page.
+name: tfsteady
+
+services:
+  tfsteady:
+    build: ..
+    restart: unless-stopped
+    ports:
+      # Put a proxy with TLS in front, and publish /webhook only.
+      - 127.0.0.1:8080:8080
+    environment:
+      TFSTEADY_WORKERS: ${TFSTEADY_WORKERS:-2}
+      # Passed on where the shell or an .env file sets them.
+      TFSTEADY_GITHUB_API_URL:
+      TFSTEADY_ALLOWED_OWNERS:
+      TFSTEADY_REGISTRIES:
+    volumes:
+      - data:/data
+    tmpfs: [/tmp]
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    # Room for each worker's analysis to reach its own limit of 2 GiB.
+    mem_limit: 5g
+    stop_grace_period: 30s
+
+volumes:
+  data:
