@@ -1,0 +1,78 @@
+package snapshot
+
+import (
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"golang.org/x/sync/singleflight"
+)
+
+// Cache keeps blobs and trees in memory, by repository and hash, up to a size.
+// It is safe for concurrent use.
+type Cache struct {
+	limit   int64
+	flights singleflight.Group
+
+	mu      sync.Mutex
+	size    int64
+	objects *simplelru.LRU[string, object]
+}
+
+// object is a blob's content or a tree's entries.
+type object struct {
+	content []byte
+	entries []entry
+	size    int64
+}
+
+// objectOverhead is about what a key or a tree's entry takes, in bytes.
+const objectOverhead = 200
+
+func blob(content []byte) object {
+	return object{content: content, size: int64(cap(content)) + objectOverhead}
+}
+
+// NewCache returns a cache of at most limit bytes.
+func NewCache(limit int64) *Cache {
+	c := &Cache{limit: limit}
+	// It fails only for a size below 1.
+	c.objects, _ = simplelru.NewLRU(math.MaxInt, func(_ string, o object) { c.size -= o.size })
+	return c
+}
+
+func (c *Cache) get(key string) (object, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.objects.Get(key)
+}
+
+func (c *Cache) put(key string, o object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if o.size > c.limit/2 || c.objects.Contains(key) {
+		return
+	}
+	c.objects.Add(key, o)
+	for c.size += o.size; c.size > c.limit; {
+		c.objects.RemoveOldest()
+	}
+}
+
+// load returns an object, and fetches a missing one once for all who wait for it.
+func (c *Cache) load(key string, fetch func() (object, error)) (object, error) {
+	if o, ok := c.get(key); ok {
+		return o, nil
+	}
+	o, err, _ := c.flights.Do(key, func() (any, error) {
+		if o, ok := c.get(key); ok {
+			return o, nil
+		}
+		o, err := fetch()
+		if err == nil {
+			c.put(key, o)
+		}
+		return o, err
+	})
+	return o.(object), err
+}
