@@ -1,0 +1,140 @@
+package templates
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+)
+
+// reportView is a report as the templates read it.
+type reportView struct {
+	Report   *finding.Report
+	Accepted list[Acceptance]
+	Notes    []string
+
+	site site
+	rows int
+}
+
+func (s site) report(report *finding.Report, rows int) reportView {
+	return reportView{Report: report, site: s, rows: rows}
+}
+
+func (v reportView) Verdict() string             { return verdict(v.Report, v.Accepted.Total()) }
+func (v reportView) Fails() bool                 { return v.Report.Fails(v.threshold()) }
+func (v reportView) Findings() list[findingView] { return v.site.findings(v.Report.Findings, v.rows) }
+func (v reportView) Loosened() list[string]      { return first(v.Report.Loosened, v.rows) }
+
+func (v reportView) threshold() finding.Level {
+	if v.Report.FailOn == "" {
+		return finding.Failure
+	}
+	return v.Report.FailOn
+}
+
+// Advisory reports whether only the settings keep the check from failing.
+func (v reportView) Advisory() bool { return !v.Fails() && v.Report.Fails(finding.Failure) }
+
+// Fixable counts the findings that have a fix.
+func (v reportView) Fixable() (n int) {
+	for _, f := range v.Report.Findings {
+		if f.Fix != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Fixer says how fixes are applied.
+func (v reportView) Fixer() findingView { return v.site.finding(finding.Finding{}, 0) }
+
+// Coverage is a sentence, or empty if no root was analysed.
+func (v reportView) Coverage() string {
+	switch c := v.Report.Coverage; {
+	case c.Roots == 0:
+		return ""
+	case c.Blocks == 0:
+		return fmt.Sprintf("Analysed %s, with no count or for_each.", count(c.Roots, "root"))
+	default:
+		return fmt.Sprintf("Analysed %s, and worked out the keys of %d of %s with count or for_each.",
+			count(c.Roots, "root"), c.Decided, count(c.Blocks, "block"))
+	}
+}
+
+// remark is a skip, an ignored finding or an undecided block.
+type remark struct {
+	At                          place
+	Root, Rule, Address, Reason string
+	Blocking                    bool
+}
+
+func blockingFirst(skips []finding.Skip) []finding.Skip {
+	return partition(skips, func(s finding.Skip) bool { return s.Blocking })
+}
+
+// partition puts the wanted items first, and otherwise keeps the order.
+func partition[T any](items []T, wanted func(T) bool) []T {
+	front := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
+	return append(front, slices.DeleteFunc(slices.Clone(items), wanted)...)
+}
+
+func (v reportView) Skipped() list[remark] {
+	return firstAs(blockingFirst(v.Report.Skipped), v.rows, func(s finding.Skip) remark {
+		return remark{At: v.site.place(s.File, s.Line, s.Line), Reason: s.Reason, Blocking: s.Blocking}
+	})
+}
+
+func (v reportView) Ignored() list[remark] {
+	return firstAs(v.Report.Ignored, v.rows, func(i finding.Ignored) remark {
+		return remark{At: v.site.place(i.File, i.Line, i.Line), Rule: i.Rule, Address: i.Address, Reason: i.Reason}
+	})
+}
+
+func (v reportView) Undecided() list[remark] {
+	return firstAs(v.Report.Coverage.Undecided, v.rows, func(u finding.Undecided) remark {
+		return remark{At: v.site.place(u.File, u.Line, u.Line), Root: v.site.path(u.Root), Address: u.Address, Reason: u.Reason}
+	})
+}
+
+type planView struct {
+	finding.Plan
+	Where environmentView
+}
+
+func changes(p finding.Plan) bool { return len(p.Added)+len(p.Moved)+len(p.Destroyed) > 0 }
+
+func (v reportView) plans(plans []finding.Plan) list[planView] {
+	return firstAs(plans, v.rows, func(p finding.Plan) planView { return planView{p, v.site.environment(p.Environment)} })
+}
+
+// Plans are in the report's order, and PlansByChange has those that change something first.
+func (v reportView) Plans() list[planView] { return v.plans(v.Report.Plans) }
+func (v reportView) PlansByChange() list[planView] {
+	return v.plans(partition(v.Report.Plans, changes))
+}
+
+// change is one instance that is added, moved or destroyed.
+type change struct {
+	Where       environmentView
+	Action      string
+	Address, To string
+}
+
+// Changes lists what is destroyed, then moved, then added.
+func (v reportView) Changes() list[change] {
+	var destroyed, moved, added []change
+	for _, p := range v.Report.Plans {
+		where := v.site.environment(p.Environment)
+		for _, address := range p.Destroyed {
+			destroyed = append(destroyed, change{Where: where, Action: "destroyed", Address: address})
+		}
+		for _, move := range p.Moved {
+			moved = append(moved, change{Where: where, Action: "moved", Address: move.From, To: move.To})
+		}
+		for _, address := range p.Added {
+			added = append(added, change{Where: where, Action: "added", Address: address})
+		}
+	}
+	return first(slices.Concat(destroyed, moved, added), v.rows)
+}

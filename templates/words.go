@@ -1,0 +1,73 @@
+package templates
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+)
+
+var levels = []finding.Level{finding.Failure, finding.Warning, finding.Notice}
+
+func icon(level finding.Level) string {
+	switch level {
+	case finding.Failure:
+		return "❌"
+	case finding.Warning:
+		return "⚠️"
+	}
+	return "ℹ️"
+}
+
+func capital(level finding.Level) string {
+	return strings.ToUpper(string(level[:min(1, len(level))])) + string(level[min(1, len(level)):])
+}
+
+// count is "1 root" or "2 roots".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func shortCommit(commit string) string { return commit[:min(7, len(commit))] }
+
+// tally is "2 failures, 1 notice", or "" for no findings.
+func tally(findings []finding.Finding) string {
+	counts := map[finding.Level]int{}
+	for _, f := range findings {
+		counts[f.Level]++
+	}
+	var parts []string
+	for _, level := range levels {
+		if counts[level] > 0 {
+			parts = append(parts, count(counts[level], string(level)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// verdict sums a report up in a few words. It never says that there are no
+// findings in what could not be read.
+func verdict(report *finding.Report, accepted int) string {
+	text := tally(report.Findings)
+	blocked := blockingFirst(report.Skipped)
+	switch {
+	case len(blocked) > 0 && blocked[0].Blocking && text == "":
+		text = "Not fully analysed"
+	case len(blocked) > 0 && blocked[0].Blocking:
+		text += ", not fully analysed"
+	case text == "" && accepted == 0 && report.Coverage.Roots == 0 && len(report.Skipped) == 0:
+		text = "No Terraform is affected"
+	case accepted > 0:
+		text = cmp.Or(text, "No open findings")
+	default:
+		text = cmp.Or(text, "No findings")
+	}
+	if accepted > 0 {
+		text += fmt.Sprintf(", %d accepted", accepted)
+	}
+	return text
+}
