@@ -14,10 +14,13 @@ import (
 )
 
 // Module is one folder. The Filename of every range is a key of Sources: the
-// path in the tree, with links resolved.
+// Prefix and then the path in the tree, with links resolved.
 type Module struct {
 	Tree *tree.Tree
 	Dir  string
+	// Prefix is "" in the analysed tree. In a remote package it is the package's
+	// ID and "//", which no path in a tree holds.
+	Prefix string
 	// Sources holds each file's bytes as saved; byte offsets in ranges index them.
 	Sources map[string][]byte
 	// Blocks has every declaration, by file name and then position.
@@ -32,6 +35,9 @@ type Module struct {
 	ProviderSources map[string]string
 	// Backend is set by a backend or cloud block.
 	Backend bool
+	// ReadsFiles is set where a function that reads files is called, and
+	// ReadsWorkspace where terraform.workspace is used.
+	ReadsFiles, ReadsWorkspace bool
 	// Problems are the reasons why the module cannot be analysed, such as syntax errors.
 	Problems []finding.Skip
 }
@@ -92,6 +98,9 @@ type Block struct {
 	Sensitive, IsEphemeral bool
 	// Input belongs to a variable.
 	Input *Input
+
+	// syntax is what an override is merged into.
+	syntax *hclsyntax.Block
 }
 
 // Input is what a variable accepts.
@@ -171,4 +180,15 @@ func (b *Body) Attribute(name string) *Attribute {
 // Text returns the source of a range in the module.
 func (m *Module) Text(r hcl.Range) string {
 	return string(r.SliceBytes(m.Sources[r.Filename]))
+}
+
+// Calls returns the module calls, in the order of Blocks.
+func (m *Module) Calls() []*Block {
+	var calls []*Block
+	for _, block := range m.Blocks {
+		if block.Kind == Call {
+			calls = append(calls, block)
+		}
+	}
+	return calls
 }

@@ -1,0 +1,178 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// assemble joins a folder's files. It never changes their blocks, which other
+// modules share: one that must differ is copied.
+func assemble(sources []source) *Module {
+	a := assembly{
+		Module: &Module{Sources: map[string][]byte{}, ByAddress: map[string]*Block{}, ProviderSources: map[string]string{}},
+		index:  map[string]int{}, imports: map[string]int{},
+	}
+	for _, s := range sources {
+		if !s.override {
+			a.add(s.file)
+		}
+	}
+	for _, s := range sources {
+		if s.override {
+			a.override(s.file)
+		}
+	}
+	a.settleSources()
+	return a.Module
+}
+
+type assembly struct {
+	*Module
+	// index has each address's place in Blocks, and imports the number of blocks for each target.
+	index, imports map[string]int
+}
+
+func (a *assembly) include(f *file) {
+	a.Sources[f.name] = f.content
+	a.Moves = append(a.Moves, f.moves...)
+	a.Removals = append(a.Removals, f.removals...)
+	a.Problems = append(a.Problems, f.problems...)
+	maps.Copy(a.ProviderSources, f.providerSources)
+	a.Backend = a.Backend || f.backend
+	a.ReadsFiles = a.ReadsFiles || f.readsFiles
+	a.ReadsWorkspace = a.ReadsWorkspace || f.readsWorkspace
+}
+
+func (a *assembly) add(f *file) {
+	a.include(f)
+	a.RequiredVersions = append(a.RequiredVersions, f.requiredVersions...)
+	for _, block := range f.blocks {
+		if block.Kind == Import {
+			block = a.numberImport(block)
+		}
+		if first := a.ByAddress[block.Address]; first != nil {
+			a.Problems = append(a.Problems, problemAt(block.Header, "%s is declared twice, first at %s:%d",
+				block.Address, first.Header.Filename, first.Header.Start.Line))
+			continue
+		}
+		a.put(block)
+	}
+}
+
+func (a *assembly) numberImport(block *Block) *Block {
+	a.imports[block.Address]++
+	if count := a.imports[block.Address]; count > 1 {
+		repeat := *block
+		repeat.Address += "#" + strconv.Itoa(count)
+		return &repeat
+	}
+	return block
+}
+
+// put adds a block, or replaces the one that has its address.
+func (a *assembly) put(block *Block) {
+	if place, ok := a.index[block.Address]; ok {
+		a.Blocks[place] = block
+	} else {
+		a.index[block.Address] = len(a.Blocks)
+		a.Blocks = append(a.Blocks, block)
+	}
+	a.ByAddress[block.Address] = block
+}
+
+func (a *assembly) override(f *file) {
+	// After a syntax error, the block to override may be in the file that was lost.
+	intact := len(a.Problems) == 0
+	a.include(f)
+	if len(f.requiredVersions) > 0 {
+		a.RequiredVersions = slices.Clone(f.requiredVersions)
+	}
+	for _, local := range f.blocks {
+		if a.ByAddress[local.Address] == nil && intact {
+			a.Problems = append(a.Problems, problemAt(local.Header, "there is no %s to override", local.Address))
+		}
+		a.put(local)
+	}
+	for _, syntax := range f.overrides {
+		if intact {
+			a.overrideBlock(syntax)
+		}
+	}
+}
+
+func (a *assembly) overrideBlock(syntax *hclsyntax.Block) {
+	if len(syntax.Labels) == 0 || syntax.Type == "check" {
+		a.Problems = append(a.Problems, problemAt(syntax.DefRange(), "a %s block cannot stand in an override file", syntax.Type))
+		return
+	}
+	address := addressOf(syntax)
+	if original := a.ByAddress[address]; original != nil && original.syntax != nil {
+		merged := *original.syntax
+		merged.Body = mergeBodies(merged.Body, syntax.Body)
+		syntax = &merged
+	} else if address != "provider."+syntax.Labels[0] { // a default provider exists without a block
+		a.Problems = append(a.Problems, problemAt(syntax.DefRange(), "there is no %s to override", address))
+		return
+	}
+	var decoded file
+	decoded.decodeDeclaration(syntax)
+	a.Problems = append(a.Problems, decoded.problems...)
+	a.put(decoded.blocks[0])
+}
+
+// mergeBodies replaces arguments by name and nested blocks by type. Only
+// lifecycle is merged argument by argument.
+func mergeBodies(original, override *hclsyntax.Body) *hclsyntax.Body {
+	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: original.SrcRange, EndRange: original.EndRange}
+	maps.Copy(merged.Attributes, original.Attributes)
+	replaced := map[string]bool{}
+	for _, block := range override.Blocks {
+		replaced[generatedType(block)] = true
+		delete(merged.Attributes, generatedType(block)) // JSON writes nested blocks as arguments
+	}
+	maps.Copy(merged.Attributes, override.Attributes)
+	var lifecycle *hclsyntax.Body
+	for _, block := range original.Blocks {
+		if block.Type == "lifecycle" {
+			lifecycle = block.Body
+		}
+		if name := generatedType(block); !replaced[name] && override.Attributes[name] == nil {
+			merged.Blocks = append(merged.Blocks, block)
+		}
+	}
+	for _, block := range override.Blocks {
+		if block.Type == "lifecycle" && lifecycle != nil {
+			both := *block
+			both.Body = mergeBodies(lifecycle, block.Body)
+			block = &both
+		}
+		merged.Blocks = append(merged.Blocks, block)
+	}
+	return merged
+}
+
+func generatedType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) > 0 {
+		return block.Labels[0]
+	}
+	return block.Type
+}
+
+// settleSources works out the sources and versions that come from locals alone.
+func (a *assembly) settleSources() {
+	scope := &Static{Module: a.Module}
+	for _, call := range a.Calls() {
+		if !hasSource(call) {
+			settled := *call
+			settled.SourceText, settled.VersionText = scope.text(call.Source), scope.text(call.Version)
+			a.put(&settled)
+		}
+	}
+}
+
+func hasSource(call *Block) bool {
+	return call.SourceText != "" && (call.Version == nil || call.VersionText != "")
+}

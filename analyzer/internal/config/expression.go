@@ -1,0 +1,202 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// IsFileFunction reports whether a built-in function reads files.
+func IsFileFunction(name string) bool {
+	name = strings.TrimPrefix(name, "core::")
+	return strings.HasPrefix(name, "file") || name == "templatefile"
+}
+
+// IsWorkspace reports whether a reference is to the workspace's name.
+func IsWorkspace(traversal hcl.Traversal) bool {
+	root := traversal.RootName()
+	return (root == "terraform" || root == "tofu") && StepName(traversal, 1) == "workspace"
+}
+
+// StepName returns the name that a step of a reference takes, or "".
+func StepName(traversal hcl.Traversal, index int) string {
+	if index >= len(traversal) {
+		return ""
+	}
+	switch step := traversal[index].(type) {
+	case hcl.TraverseRoot:
+		return step.Name
+	case hcl.TraverseAttr:
+		return step.Name
+	case hcl.TraverseIndex:
+		if step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
+			return step.Key.AsString()
+		}
+	}
+	return ""
+}
+
+// Expressions calls visit with each whole expression that the block evaluates.
+func (b *Block) Expressions(visit func(hclsyntax.Expression)) {
+	for _, attribute := range [...]*Attribute{b.Count, b.ForEach, b.Enabled, b.Value} {
+		if attribute != nil {
+			visit(attribute.Expr)
+		}
+	}
+	b.Body.expressions(visit)
+	for _, body := range b.Provisioners {
+		body.expressions(visit)
+	}
+	for _, conditions := range [...][]*Condition{b.Preconditions, b.Postconditions} {
+		for _, condition := range conditions {
+			visit(condition.Test)
+			if condition.Message != nil {
+				visit(condition.Message)
+			}
+		}
+	}
+}
+
+func (b *Body) expressions(visit func(hclsyntax.Expression)) {
+	for _, attribute := range b.Attributes {
+		visit(attribute.Expr)
+	}
+	for _, nested := range b.Blocks {
+		if nested.ForEach != nil {
+			visit(nested.ForEach.Expr)
+		}
+		nested.Body.expressions(visit)
+	}
+}
+
+func newAttribute(attribute *hclsyntax.Attribute) *Attribute {
+	return &Attribute{Name: attribute.Name, Expr: attribute.Expr, Range: attribute.SrcRange}
+}
+
+// attributeOf returns nil where the body has no such argument.
+func attributeOf(body *hclsyntax.Body, name string) *Attribute {
+	if attribute := body.Attributes[name]; attribute != nil {
+		return newAttribute(attribute)
+	}
+	return nil
+}
+
+// constant returns the value of an argument that refers to nothing. It is null
+// for a missing argument and for any other.
+func constant(attribute *Attribute, want cty.Type) cty.Value {
+	if attribute == nil {
+		return cty.NullVal(want)
+	}
+	value, diagnostics := Evaluate(attribute.Expr, nil)
+	if diagnostics.HasErrors() {
+		return cty.NullVal(want)
+	}
+	return knownAs(value, want)
+}
+
+func constantString(attribute *Attribute) string {
+	return stringOf(constant(attribute, cty.String))
+}
+
+func knownAs(value cty.Value, want cty.Type) cty.Value {
+	value, err := convert.Convert(value, want)
+	if err != nil || !value.IsWhollyKnown() {
+		return cty.NullVal(want)
+	}
+	return value
+}
+
+func stringOf(value cty.Value) string {
+	if value = knownAs(value, cty.String); value.IsNull() {
+		return ""
+	}
+	return value.AsString()
+}
+
+// Evaluate is expr.Value, with the panics that cty raises on odd operands turned into errors.
+func Evaluate(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, diagnostics hcl.Diagnostics) {
+	defer func() {
+		if recover() != nil {
+			value = cty.DynamicVal
+			diagnostics = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid expression", Detail: "It has no value.", Subject: expr.Range().Ptr()}}
+		}
+	}()
+	return expr.Value(context)
+}
+
+// unquote turns the old spelling of a reference or keyword, in quotes, into the bare one.
+func unquote(expr hclsyntax.Expression) hclsyntax.Expression {
+	if wrap, ok := expr.(*hclsyntax.TemplateWrapExpr); ok {
+		return wrap.Wrapped
+	}
+	template, ok := expr.(*hclsyntax.TemplateExpr)
+	if !ok || !template.IsStringLiteral() {
+		return expr
+	}
+	text, at := []byte(constantString(&Attribute{Expr: expr})), template.Parts[0].Range()
+	if tooDeep(text, inCode) >= 0 {
+		return expr
+	}
+	bare, diagnostics := hclsyntax.ParseExpression(text, at.Filename, at.Start)
+	if diagnostics.HasErrors() {
+		return expr
+	}
+	if len(text) != at.End.Byte-at.Start.Byte {
+		// Escapes shift every position, so each part stands for the whole string.
+		moveRanges(bare, func(hcl.Range) hcl.Range { return at })
+	}
+	return bare
+}
+
+// references returns the items of a list such as depends_on, unquoted.
+func references(attribute *Attribute) []hclsyntax.Expression {
+	if attribute == nil {
+		return nil
+	}
+	list, ok := attribute.Expr.(*hclsyntax.TupleConsExpr)
+	if !ok {
+		return []hclsyntax.Expression{unquote(attribute.Expr)}
+	}
+	items := make([]hclsyntax.Expression, len(list.Exprs))
+	for i, item := range list.Exprs {
+		items[i] = unquote(item)
+	}
+	return items
+}
+
+// leadingTraversal returns the steps of a reference, without computed indexes.
+func leadingTraversal(expr hclsyntax.Expression) hcl.Traversal {
+	switch expr := unquote(expr).(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return expr.Traversal
+	case *hclsyntax.ObjectConsKeyExpr:
+		return leadingTraversal(expr.Wrapped)
+	case *hclsyntax.IndexExpr:
+		return leadingTraversal(expr.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		return slices.Concat(leadingTraversal(expr.Source), expr.Traversal)
+	case *hclsyntax.SplatExpr:
+		return leadingTraversal(expr.Source)
+	case *hclsyntax.ParenthesesExpr:
+		return leadingTraversal(expr.Expression)
+	}
+	return nil
+}
+
+// dottedName joins the names in a reference and leaves out its keys.
+func dottedName(expr hclsyntax.Expression) string {
+	var names []string
+	for _, step := range leadingTraversal(expr) {
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			names = append(names, step.Name)
+		case hcl.TraverseAttr:
+			names = append(names, step.Name)
+		}
+	}
+	return strings.Join(names, ".")
+}

@@ -1,0 +1,161 @@
+package config
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/tree/memo"
+)
+
+// Remote supplies a module from outside the analysed tree. The text of its
+// error becomes the reason under Node.Missing.
+type Remote func(source, version string) (Package, error)
+
+// Package is a repository or archive that holds a remote module in Dir.
+type Package struct {
+	Files fs.FS
+	// ID names the content: equal IDs mean equal files.
+	Dir, ID string
+	Pinned  bool
+}
+
+// Loader parses each version of a file once, for all the trees of an analysis.
+// Equal files give equal *Block pointers. It is safe for concurrent use.
+type Loader struct {
+	remote    Remote
+	files     memo.Map[fileKey, *file]
+	modules   memo.Map[string, *Module]
+	values    memo.Map[fileKey, *Values]
+	fetched   memo.Map[[2]string, fetchResult]
+	packages  memo.Map[string, *tree.Tree]
+	installed memo.Map[installKey, *tree.Tree]
+}
+
+type fileKey struct {
+	name string
+	sum  [sha256.Size]byte
+}
+
+// NewLoader returns an empty loader. Without remote, which may be nil, remote
+// modules come from .terraform/modules alone.
+func NewLoader(remote Remote) *Loader {
+	return &Loader{remote: remote}
+}
+
+// Module reads one folder, and returns nil if it has no Terraform files.
+func (l *Loader) Module(t *tree.Tree, dir string, openTofu bool) *Module {
+	return l.module(t, "", dir, openTofu)
+}
+
+func (l *Loader) module(t *tree.Tree, prefix, dir string, openTofu bool) *Module {
+	dir, err := t.Resolve(dir)
+	if err != nil {
+		return nil
+	}
+	entries, err := t.ReadDir(dir)
+	if err != nil {
+		return nil
+	}
+	names := FileNames(entries, openTofu)
+	if len(names) == 0 {
+		return nil
+	}
+	var key strings.Builder
+	sources := make([]source, len(names))
+	for i, name := range names {
+		sources[i] = l.source(t, prefix, path.Join(dir, name))
+		fmt.Fprintf(&key, "%q %p\n", name, sources[i].file)
+	}
+	module := *l.modules.Get(key.String(), func() *Module { return assemble(sources) })
+	module.Tree, module.Dir, module.Prefix = t, dir, prefix
+	return &module
+}
+
+// source is a file in its place in a folder. Through a link, its name there
+// decides its syntax and whether it overrides.
+type source struct {
+	*file
+	override bool
+}
+
+func (l *Loader) source(t *tree.Tree, prefix, name string) source {
+	resolved, content, err := read(t, name)
+	if err != nil {
+		problem := unreadable(prefix+name, err)
+		return source{file: l.files.Get(fileKey{name: problem.File + "\x00" + problem.Reason}, func() *file {
+			return &file{name: problem.File, problems: []finding.Skip{problem}}
+		})}
+	}
+	isJSON, override := strings.HasSuffix(name, ".json"), isOverride(path.Base(name))
+	key := fileKey{fmt.Sprint(prefix, resolved, "\x00", isJSON, override), sha256.Sum256(content)}
+	parsed := l.files.Get(key, func() *file { return parseFile(prefix+resolved, content, isJSON, override) })
+	return source{parsed, override}
+}
+
+func read(t *tree.Tree, name string) (resolved string, content []byte, err error) {
+	if resolved, err = t.Resolve(name); err == nil {
+		content, err = t.ReadFile(resolved)
+	}
+	return resolved, content, err
+}
+
+func unreadable(name string, err error) finding.Skip {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return finding.Skip{File: name, Line: 1, Reason: "cannot be read: " + err.Error(), Blocking: true}
+}
+
+// FileNames picks the entries of a folder that an engine loads as its module.
+func FileNames(entries []tree.Entry, openTofu bool) []string {
+	var names []string
+	replaced := map[string]bool{}
+	// "x.tf" sorts before "x.tofu", so replacements are noted in a pass of their own.
+	for _, entry := range entries {
+		if stem, suffix := splitName(entry.Name); openTofu && entry.Kind != tree.Folder && isTofu(suffix) {
+			replaced[stem+strings.Replace(suffix, ".tofu", ".tf", 1)] = true
+		}
+	}
+	for _, entry := range entries {
+		_, suffix := splitName(entry.Name)
+		if suffix != "" && entry.Kind != tree.Folder && !replaced[entry.Name] && (openTofu || !isTofu(suffix)) {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// IsFileName reports whether either engine loads a file with this base name.
+func IsFileName(name string) bool {
+	_, suffix := splitName(name)
+	return suffix != ""
+}
+
+// IsTofuFileName reports whether only OpenTofu loads a file with this base name.
+func IsTofuFileName(name string) bool {
+	_, suffix := splitName(name)
+	return isTofu(suffix)
+}
+
+func isTofu(suffix string) bool { return strings.HasPrefix(suffix, ".tofu") }
+
+// splitName gives no suffix for other files, nor for hidden ones, which both engines pass over.
+func splitName(name string) (stem, suffix string) {
+	for _, suffix := range [...]string{".tf", ".tf.json", ".tofu", ".tofu.json"} {
+		if stem, ok := strings.CutSuffix(name, suffix); ok && name[0] != '.' {
+			return stem, suffix
+		}
+	}
+	return name, ""
+}
+
+func isOverride(name string) bool {
+	stem, _ := splitName(name)
+	return stem == "override" || strings.HasSuffix(stem, "_override")
+}
