@@ -1,0 +1,268 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"tfsteady/analyzer/internal/funcs"
+	"tfsteady/analyzer/internal/value"
+)
+
+// invocation is one function call with its arguments evaluated.
+type invocation struct {
+	*Evaluator
+	expr *hclsyntax.FunctionCallExpr
+	name string
+	args []*value.Value
+}
+
+func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
+	name := strings.TrimPrefix(expr.Name, "core::")
+	switch {
+	case name == "try" && !expr.ExpandFinal:
+		return e.try(expr)
+	case name == "can" && !expr.ExpandFinal:
+		return e.can(expr)
+	}
+	c := invocation{Evaluator: e, expr: expr, name: name, args: e.values(expr.Args)}
+	if expr.ExpandFinal {
+		if result := c.expandFinal(); result != nil {
+			return result
+		}
+	}
+	for _, arg := range c.args {
+		if arg.Is(value.Failed) {
+			return arg
+		}
+		e.Budget.Spend(len(arg.Items))
+	}
+	if builtin, found := structural[name]; found {
+		return builtin.invoke(c)
+	}
+	return c.viaCty()
+}
+
+// expandFinal spreads the last argument. It returns the call's result where it cannot.
+func (c *invocation) expandFinal() *value.Value {
+	last := len(c.args) - 1
+	spread := c.args[last]
+	switch {
+	case spread.Kind == value.Null:
+		return c.nullUse(spread, c.expr)
+	case spread.Kind == value.Unknown && c.name == "merge":
+		return shaped(c.gap(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
+	case spread.Kind == value.Unknown:
+		c.risk(c.expr, value.Nil, spread)
+		return c.unknown(cty.DynamicPseudoType, c.gap()).Marked(spread.Marks & value.Secret)
+	case !spread.Kind.IsSequence():
+		return c.invalid(c.expr, "only a list can be expanded")
+	}
+	c.args = c.args[:last]
+	for _, item := range spread.Items {
+		c.args = append(c.args, itemOf(spread, item))
+	}
+	return nil
+}
+
+// gap explains a result that is unknown because an argument is.
+func (c invocation) gap() value.Gap {
+	gap, _ := value.Blame(c.name, c.expr.Range(), c.args...)
+	gap.Vague = false
+	return gap
+}
+
+// gapFrom explains a result that is unknown because of a value within the arguments.
+func (c invocation) gapFrom(cause *value.Value) value.Gap {
+	gap := value.Derive(cause, c.name, c.expr.Range(), c.args...)
+	if gap.Vague = false; gap.Hole == nil {
+		gap.Hole = value.FirstHole(c.args...)
+	}
+	return gap
+}
+
+// unknown returns an unknown result that may hold parts of the arguments.
+func (c invocation) unknown(ty cty.Type, gap value.Gap) *value.Value {
+	gap.Cover(c.args...)
+	return value.UnknownOf(ty, gap)
+}
+
+func (c invocation) origin() *value.Origin {
+	for _, arg := range c.args {
+		if arg.Origin != nil && arg.Kind != value.Instance {
+			return arg.Origin.Derived()
+		}
+	}
+	return nil
+}
+
+// fail is for an error that the size of subject, or its being null, causes.
+func (c invocation) fail(subject *value.Value) *value.Value {
+	return c.Fail(Fault{Kind: BadCall, Expr: c.expr, Origin: subject.Origin, Subject: subject, Detail: c.name})
+}
+
+func (c invocation) wrongType() *value.Value {
+	return c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
+}
+
+// afterApply are the functions whose result no plan knows.
+var afterApply = []string{"timestamp", "uuid", "bcrypt"}
+
+// needsWhole are the functions whose result is unknown when any part of an argument is.
+var needsWhole = []string{"format", "join", "jsonencode", "yamlencode", "sum", "transpose", "matchkeys"}
+
+// worthKeeping are the functions that are slow on large text.
+var worthKeeping = []string{"jsondecode", "yamldecode", "csvdecode", "file", "fileset", "fileexists", "regexall", "filesha256", "filemd5"}
+
+type callKey struct{ name, first, second string }
+
+func (c invocation) viaCty() *value.Value {
+	if slices.Contains(afterApply, c.name) {
+		leaf := value.Leaf(cty.String, value.AfterApply, c.name, c.name+"() is unknown in every plan", c.expr.Range())
+		return leaf.Changed(cty.String, func(gap *value.Gap) { gap.NotNull = true })
+	}
+	var marks value.Marks
+	for _, arg := range c.args {
+		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
+	}
+	key, keep := c.key()
+	if result := c.results[key]; keep && result != nil {
+		return result.Marked(marks)
+	}
+	result := c.compute()
+	if keep && result.IsKnown() {
+		if c.results == nil {
+			c.results = map[callKey]*value.Value{}
+		}
+		c.results[key] = result
+	}
+	return result.Marked(marks)
+}
+
+func (c invocation) key() (callKey, bool) {
+	if len(c.args) == 0 || len(c.args) > 2 || !slices.Contains(worthKeeping, c.name) {
+		return callKey{}, false
+	}
+	first, second := c.args[0], c.args[len(c.args)-1]
+	return callKey{c.name, first.Text, second.Text}, first.Kind == value.String && second.Kind == value.String
+}
+
+func (c invocation) compute() *value.Value {
+	fn, found := funcs.Lookup(c.name, c.Engine)
+	if !found {
+		fn, found = funcs.FileFunction(c.name, c.Files, c.WorkDir)
+	}
+	if !found {
+		return c.unseen(value.Doubtful, "the function "+c.name+", which tfsteady does not evaluate")
+	}
+	args, failed := c.ctyArguments(fn)
+	if failed != nil {
+		return failed
+	}
+	result, err := fn.Call(args)
+	if errors.Is(err, funcs.ErrTooLarge) {
+		c.stop(err)
+	}
+	if err != nil {
+		return c.ctyFailure(err)
+	}
+	if result.IsWhollyKnown() {
+		known := value.Constant(result)
+		c.Budget.Spend(len(known.Items) + len(known.Text)/bytesPerStep)
+		return known
+	}
+	return c.partial(result)
+}
+
+func (c invocation) stop(err error) {
+	at := c.expr.Range()
+	panic(Stop{Err: fmt.Errorf("%s: %w", c.name, err), File: at.Filename, Line: at.Start.Line})
+}
+
+func (c invocation) ctyFailure(err error) *value.Value {
+	for _, arg := range c.args {
+		if arg.HasFailed() {
+			return arg.Worst()
+		}
+		if null := slices.IndexFunc(arg.Items, isAbsence); null >= 0 {
+			return c.fail(arg.Items[null])
+		}
+		if isAbsence(arg) {
+			return c.fail(arg)
+		}
+	}
+	if slices.ContainsFunc(c.args, (*value.Value).HasInstances) {
+		return c.unseen(value.Doubtful, c.name+" of whole resources")
+	}
+	return c.invalid(c.expr, err.Error())
+}
+
+func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin != nil }
+
+// unseen returns a result that we do not work out.
+func (c invocation) unseen(why value.Why, note string) *value.Value {
+	gap := value.Unbounded(why)
+	gap.Op, gap.Operands, gap.Note, gap.Range = c.name, c.args, note, c.expr.Range()
+	result := value.UnknownOf(cty.DynamicPseudoType, gap)
+	c.addDoubt(result)
+	return result
+}
+
+func (c invocation) ctyArguments(fn function.Function) ([]cty.Value, *value.Value) {
+	params := fn.Params()
+	args := make([]cty.Value, len(c.args))
+	for i, arg := range c.args {
+		param := fn.VarParam()
+		if i < len(params) {
+			param = &params[i]
+		}
+		if param == nil {
+			return nil, c.invalid(c.expr, "too many arguments")
+		}
+		c.riskOfNull(arg, c.expr)
+		if arg = value.Convert(arg, param.Type); arg == nil {
+			return nil, c.wrongType()
+		}
+		args[i] = arg.Cty()
+	}
+	return args, nil
+}
+
+// partial labels the unknown parts of a result from cty.
+func (c invocation) partial(result cty.Value) *value.Value {
+	cause := value.WorstOf(c.args...)
+	if cause == nil {
+		unseen := c.unseen(value.Opaque, c.name+"(), which depends on the machine or the moment")
+		return value.FromCty(result, *unseen.Gap)
+	}
+	gap := c.gapFrom(cause)
+	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
+		gap.Vague = true
+		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
+		if !slices.Contains(needsWhole, c.name) && !(direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool) {
+			gap.Weaken()
+		}
+		for _, arg := range c.args {
+			if arg.IsOurs() {
+				c.addDoubt(arg)
+			} else if arg.Kind == value.String {
+				suggest(cause, arg)
+			}
+		}
+	} else if cause.Gap.Vague && result.Type() == cty.Bool {
+		gap.Weaken()
+	}
+	if !result.IsKnown() && !result.Type().IsPrimitiveType() {
+		gap.Note = c.name + "() of an unknown value has unknown keys and length"
+	}
+	out := value.FromCty(result, gap)
+	if c.name == "sort" && cause.Is(value.AfterApply) && !c.refines(cause) {
+		return value.UnknownOf(result.Type(), gap)
+	}
+	return out
+}

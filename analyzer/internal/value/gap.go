@@ -1,0 +1,267 @@
+package value
+
+import (
+	"math"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Why says to whom a value is unknown.
+type Why uint8
+
+// The reasons, each stronger than the one before.
+const (
+	// Opaque is wholly known to Terraform at plan time, and not to us.
+	Opaque Why = iota
+	// Doubtful is unknown to us, and in whole or part perhaps to Terraform too.
+	Doubtful
+	// AfterApply is surely unknown to Terraform at plan time.
+	AfterApply
+	// Failed stands for a value whose evaluation is an error.
+	Failed
+)
+
+// Gap is what is known about an Unknown value.
+type Gap struct {
+	Why     Why
+	NotNull bool
+	// Vague is set where Terraform may know more about an AfterApply value than this says.
+	Vague bool
+	// Counted is set where Terraform knows a Doubtful collection's length and keys.
+	Counted bool
+	// Shape is the kind that a value of no known type will have, or Unknown.
+	Shape Kind
+	// Min and Max bound a number, or the length of a collection.
+	Min, Max float64
+	Prefix   string
+	// Holds is an AfterApply value that is surely among this collection's items.
+	Holds *Value
+
+	// Hole is the open input to choose next in order to learn more. Open is
+	// set on the input's own value.
+	Hole Hole
+	Open bool
+
+	// Op and Operands are how the value was computed. Two values with equal
+	// ones are equal. A value with no Op is its Cause under another name.
+	Op       string
+	Operands []*Value
+	// Source is the instance whose attribute Op names, where there is one.
+	Source any
+	// Cause is the operand that makes this unknown, and nil at the start of a chain.
+	Cause *Value
+	// Note tells users about this step, which is at Range.
+	Note  string
+	Range hcl.Range
+}
+
+// Hole is an input whose value a search has not chosen yet. The evaluator
+// tells it what the code does with it.
+type Hole interface {
+	// Suggest offers a value that the code compares the input, its length or its keys with.
+	Suggest(*Value)
+	// Expect says which kind the code takes the input for.
+	Expect(Kind)
+	// Attribute reads an attribute of an input with no declared type. It
+	// returns nil where it is absent, and sure = false while that is open.
+	Attribute(name string) (v *Value, sure bool)
+}
+
+// contents is what a value holds besides known data.
+type contents uint8
+
+const (
+	holdsOpaque contents = 1 << iota
+	holdsDoubtful
+	holdsAfterApply
+	holdsFailed
+	holdsLazy
+)
+
+// Unbounded returns a gap that says nothing more than why.
+func Unbounded(why Why) Gap { return Gap{Why: why, Min: math.Inf(-1), Max: math.Inf(1)} }
+
+// UnknownOf returns an unknown value of a type.
+func UnknownOf(ty cty.Type, gap Gap) *Value {
+	both := &struct {
+		value Value
+		gap   Gap
+	}{gap: gap}
+	both.value = Value{ty: ty, Gap: &both.gap, holds: 1 << gap.Why}
+	return &both.value
+}
+
+// Leaf returns an unknown value at the start of a chain. Equal names stand for equal values.
+func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
+	gap := Unbounded(why)
+	gap.Op, gap.Note, gap.Range = name, note, at
+	return UnknownOf(ty, gap)
+}
+
+// Derive returns the gap of a result that is unknown because cause is.
+func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) Gap {
+	gap := Unbounded(cause.Gap.Why)
+	gap.Cause, gap.Hole, gap.Op, gap.Operands, gap.Range = cause, cause.Gap.Hole, op, operands, at
+	gap.Vague = cause.Gap.Vague
+	return gap
+}
+
+// Blame returns the gap of a result that is unknown unless all operands are
+// known, or false if they are. It looks at their tops only.
+func Blame(op string, at hcl.Range, operands ...*Value) (Gap, bool) {
+	var cause *Value
+	var hole Hole
+	ours := false
+	for _, operand := range operands {
+		if operand.Kind != Unknown {
+			continue
+		}
+		ours = ours || operand.IsOurs()
+		if hole == nil {
+			hole = operand.Gap.Hole
+		}
+		if cause == nil || operand.Gap.Why > cause.Gap.Why {
+			cause = operand
+		}
+	}
+	if cause == nil {
+		return Gap{}, false
+	}
+	gap := Derive(cause, op, at, operands...)
+	gap.Hole, gap.Vague = hole, gap.Vague || ours
+	return gap, true
+}
+
+// Weaken is for a result that may turn out known although its cause is not.
+func (g *Gap) Weaken() {
+	if g.Why == AfterApply {
+		g.Why = Doubtful
+	}
+}
+
+// Cover is for a result that is made from parts of these values.
+func (g *Gap) Cover(values ...*Value) {
+	for _, v := range values {
+		if g.Why == Opaque && v.MayWait() {
+			g.Why = Doubtful
+		}
+	}
+}
+
+// Is reports whether v is unknown for this reason.
+func (v *Value) Is(why Why) bool { return v.Kind == Unknown && v.Gap.Why == why }
+
+// IsOurs reports whether v is unknown because of what we cannot see.
+func (v *Value) IsOurs() bool { return v.Kind == Unknown && v.Gap.Why <= Doubtful }
+
+// IsKnown reports whether v is known throughout and holds no instance.
+func (v *Value) IsKnown() bool { return v.holds == 0 }
+
+// HasInstances reports whether v is or holds an instance.
+func (v *Value) HasInstances() bool { return v.holds&holdsLazy != 0 }
+
+// HasOurs reports whether v holds something that Terraform may see more of than we do.
+func (v *Value) HasOurs() bool { return v.holds&(holdsOpaque|holdsDoubtful|holdsLazy) != 0 }
+
+// MayWait reports whether any part of v could be unknown to Terraform.
+func (v *Value) MayWait() bool { return v.holds&^holdsOpaque != 0 }
+
+// HasFailed reports whether any part of v, instances aside, is an error.
+func (v *Value) HasFailed() bool { return v.holds&holdsFailed != 0 }
+
+// MayBeNull reports whether v is null or could be.
+func (v *Value) MayBeNull() bool { return v.Kind == Null || v.Kind == Unknown && !v.Gap.NotNull }
+
+// Changed returns an unknown value like v, of this type, with its gap changed.
+func (v *Value) Changed(ty cty.Type, change func(*Gap)) *Value {
+	gap := *v.Gap
+	change(&gap)
+	out := UnknownOf(ty, gap)
+	out.Marks, out.Origin = v.Marks, v.Origin
+	return out
+}
+
+// Via records that an unknown value passes through a named place.
+func (v *Value) Via(note string, at hcl.Range) *Value {
+	if v.Kind != Unknown {
+		return v
+	}
+	return v.Changed(v.ty, func(gap *Gap) {
+		gap.Op, gap.Operands, gap.Source = "", nil, nil
+		gap.Cause, gap.Note, gap.Range = v, note, at
+	})
+}
+
+// Worst returns the unknown value in v with the strongest reason, or nil. Of
+// equals it prefers one with a hole. It evaluates the instances that it meets.
+func (v *Value) Worst() *Value {
+	switch {
+	case v.IsKnown():
+		return nil
+	case v.Kind == Unknown && v.Gap.Holds != nil:
+		return v.Gap.Holds
+	case v.Kind == Unknown:
+		return v
+	}
+	items := v.Items
+	if v.Kind == Instance {
+		names, _ := v.Fields.Names()
+		for _, name := range names {
+			items = append(items, v.Fields.Field(name))
+		}
+	}
+	return WorstOf(items...)
+}
+
+// WorstOf is Worst over several values.
+func WorstOf(values ...*Value) *Value {
+	var worst *Value
+	for _, v := range values {
+		found := v.Worst()
+		switch {
+		case found == nil:
+		case worst == nil, found.Gap.Why > worst.Gap.Why:
+			worst = found
+		case found.Gap.Why == worst.Gap.Why && worst.Gap.Hole == nil && found.Gap.Hole != nil:
+			worst = found
+		}
+	}
+	return worst
+}
+
+// FirstHole returns an open input that one of the values depends on, or nil.
+func FirstHole(values ...*Value) Hole {
+	for _, v := range values {
+		switch {
+		case v.holds&^holdsLazy == 0:
+		case v.Kind == Unknown && v.Gap.Hole != nil:
+			return v.Gap.Hole
+		default:
+			if hole := FirstHole(v.Items...); hole != nil {
+				return hole
+			}
+		}
+	}
+	return nil
+}
+
+// Bounds returns the least and greatest that a number, or a collection's length, can be.
+func (v *Value) Bounds() (low, high float64) {
+	switch {
+	case v.Kind == Number:
+		return v.Float(), v.Float()
+	case v.Kind == Set && len(v.Items) > 1 && v.holds&holdsAfterApply != 0:
+		return 1, float64(len(v.Items))
+	case v.Kind != Unknown:
+		return float64(len(v.Items)), float64(len(v.Items))
+	case v.ty == cty.Number:
+		return v.Gap.Min, v.Gap.Max
+	case v.ty.IsTupleType():
+		return float64(v.ty.Length()), float64(v.ty.Length())
+	case v.ty.IsObjectType():
+		n := float64(len(v.ty.AttributeTypes()))
+		return n, n
+	}
+	return max(v.Gap.Min, 0), v.Gap.Max
+}

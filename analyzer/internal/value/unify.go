@@ -1,0 +1,102 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// unifyItems converts items to one type. It returns no items where Terraform finds none.
+func unifyItems(items []*Value) (cty.Type, []*Value) {
+	// cty's unification is quadratic, so it sees each type once.
+	var kinds []*Value
+	untyped := false
+	for _, item := range items {
+		switch {
+		case item.HasInstances(), item.Kind == Unknown && item.ty == cty.DynamicPseudoType:
+			untyped = true
+		case item.Kind == Null && item.ty == cty.DynamicPseudoType:
+		case !slices.ContainsFunc(kinds, func(kind *Value) bool { return sameType(kind, item) }):
+			kinds = append(kinds, item)
+		}
+	}
+	if len(kinds) == 0 || untyped && !kinds[0].Shape().IsPrimitive() {
+		return cty.DynamicPseudoType, items
+	}
+	element := kinds[0].Type()
+	if len(kinds) > 1 {
+		element, _ = convert.UnifyUnsafe(typesOf(kinds))
+	}
+	switch {
+	case element == cty.NilType && TupleOf(items).IsKnown():
+		return element, nil
+	case element == cty.NilType, untyped && element != cty.String:
+		return cty.DynamicPseudoType, items
+	case len(kinds) == 1 && !element.IsPrimitiveType():
+		return element, items
+	}
+	out := make([]*Value, len(items))
+	for i, item := range items {
+		if out[i] = Convert(item, element); out[i] == nil {
+			return element, nil
+		}
+	}
+	return element, out
+}
+
+// Unify returns v converted to the type that it shares with other, as the
+// branches of a conditional are. It leaves v alone where there is none.
+func Unify(v, other *Value) *Value {
+	have, theirs := v.Shape(), other.Shape()
+	var out *Value
+	switch {
+	case v.Kind == Null && have == Unknown && other.Kind != Instance:
+		out = NullOf(other.Type()).Marked(v.Marks).From(v.Origin)
+	case have == Unknown, have == Instance, have == String:
+	case theirs == Unknown && other.Kind == Unknown && other.Gap.Why != AfterApply:
+		if have == Tuple || have == Object {
+			out = v.Marked(Loose)
+		}
+	case have.IsPrimitive():
+		if theirs == String {
+			out = Convert(v, cty.String)
+		}
+	case have.IsSequence() && theirs.IsSequence(), have.IsMapping() && theirs.IsMapping():
+		out = unifyCollections(v, other)
+	}
+	if out == nil {
+		return v
+	}
+	return out
+}
+
+func unifyCollections(v, other *Value) *Value {
+	if sameType(v, other) {
+		return v
+	}
+	have, theirs := v.Shape(), other.Shape()
+	bare := other.Kind == Unknown && other.ty == cty.DynamicPseudoType
+	outer := List
+	switch {
+	case have.IsMapping():
+		outer = Map
+	case have != List && theirs != List && (have == Set || theirs == Set):
+		outer = Set
+	}
+	switch {
+	case bare && (have == Tuple || have == Object) && outer != Set:
+		return v.Marked(Loose)
+	case bare, v.Kind == Unknown, v.HasInstances(), other.HasInstances(), isEmptyLiteral(other):
+		return Convert(v, collectionType(outer, cty.DynamicPseudoType))
+	case isEmptyLiteral(v):
+		return Convert(v, collectionType(outer, other.Element()))
+	}
+	ty, _ := convert.UnifyUnsafe([]cty.Type{v.Type(), other.Type()})
+	if ty == cty.NilType {
+		return nil
+	}
+	return Convert(v, ty)
+}
+
+func isEmptyLiteral(v *Value) bool { return (v.Kind == Tuple || v.Kind == Object) && len(v.Items) == 0 }
