@@ -106,12 +106,12 @@ func (p parent) run(job job, analyze analyzeFunc) ([]byte, error) {
 
 func (p parent) open(ref TreeRef) (fs.FS, error) {
 	switch {
-	case ref.Dir != "":
-		root, err := os.OpenRoot(string(ref.Dir))
+	case ref.Folder.Path != "":
+		root, err := os.OpenRoot(ref.Folder.Path)
 		if err != nil {
 			return nil, err
 		}
-		return root.FS(), nil
+		return ref.Folder.on(root), nil
 	case ref.Number != 0:
 		return servedTree{p, ref.Number}, nil
 	}

@@ -35,8 +35,8 @@ func (h *host) share(tree fs.FS) TreeRef {
 	switch tree := tree.(type) {
 	case nil:
 		return TreeRef{}
-	case Dir:
-		return TreeRef{Dir: tree}
+	case Folder:
+		return TreeRef{Folder: tree}
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -16,6 +16,7 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/overlay"
 )
 
 func TestMain(m *testing.M) {
@@ -151,8 +152,8 @@ func TestLocalFolderKeepsItsBounds(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"link.tf": "main false", "out.tf": "true", "../secret": "true"} {
-		if got := said(t, Dir(inner), analyzer.Options{Engine: "read", Version: name}, Limits{}); got != want {
+	for name, want := range map[string]string{"link.tf": "main false", "new.tf": "new false", "out.tf": "true", "../secret": "true"} {
+		if got := said(t, Folder{inner, overlay.Patch{"new.tf": {Content: []byte("new")}}}, analyzer.Options{Engine: "read", Version: name}, Limits{}); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}

@@ -32,7 +32,7 @@ type job struct {
 // TreeRef is a folder that the child opens itself, or the number of a tree that
 // the parent serves. The zero value is no tree.
 type TreeRef struct {
-	Dir    Dir
+	Folder Folder
 	Number int
 }
 

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/internal/overlay"
+	"tfsteady/internal/rewrite"
+)
+
+func (p Program) check(ctx context.Context, args []string) (int, error) {
+	var request request
+	flags := flag.NewFlagSet("check", flag.ContinueOnError)
+	fix := flags.Bool("fix", false, "")
+	failOn := flags.String("fail-on", "", "")
+	if err := request.parse(flags, args, "text", "json", "sarif", "github", "markdown"); err != nil {
+		return exitTrouble, err
+	}
+	if err := choose("level", *failOn, "failure", "warning", "notice", "never"); err != nil {
+		return exitTrouble, err
+	}
+	session, err := p.open(ctx, request)
+	if err != nil {
+		return exitTrouble, err
+	}
+	defer session.root.Close()
+
+	report, err := session.analyze(ctx, nil)
+	if err == nil && *fix {
+		report, err = p.fix(ctx, session, report)
+	}
+	if err != nil {
+		return exitTrouble, err
+	}
+	report.FailOn = cmp.Or(finding.Level(*failOn), report.FailOn, finding.Failure)
+	return status(report, report.FailOn), session.output.Findings(p.Stdout, report)
+}
+
+// fix rewrites the files, says what it did, and returns what is left.
+func (p Program) fix(ctx context.Context, session *session, report *finding.Report) (*finding.Report, error) {
+	result, err := rewrite.Fix(session.root, report, func(patch overlay.Patch) (*finding.Report, error) {
+		return session.analyze(ctx, patch)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range result.Fixed {
+		fmt.Fprintln(p.Stderr, printable(fmt.Sprintf("fixed[%s] %s: %s", f.Rule, f.Address, f.Fix.Summary)))
+	}
+	for _, file := range result.Files {
+		fmt.Fprintln(p.Stderr, "wrote", printable(file))
+	}
+	return result.Report, nil
+}
+
+func (p Program) instances(ctx context.Context, args []string) (int, error) {
+	var request request
+	if err := request.parse(flag.NewFlagSet("instances", flag.ContinueOnError), args, "text", "json"); err != nil {
+		return exitTrouble, err
+	}
+	session, err := p.open(ctx, request)
+	if err != nil {
+		return exitTrouble, err
+	}
+	defer session.root.Close()
+
+	session.options.ListInstances = true
+	report, err := session.analyze(ctx, nil)
+	if err != nil {
+		return exitTrouble, err
+	}
+	return status(report, finding.Failure), session.output.Instances(p.Stdout, report)
+}
+
+func status(report *finding.Report, threshold finding.Level) int {
+	if report.Fails(threshold) {
+		return exitFindings
+	}
+	return exitPass
+}

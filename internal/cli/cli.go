@@ -1,0 +1,145 @@
+// Package cli is the command line: it reads flags and files, runs the analysis,
+// and turns the result into output and an exit status.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/docs/rules"
+	"tfsteady/internal/isolate"
+)
+
+// The exit statuses. That of an interrupt is the one shells use.
+const (
+	exitPass        = 0
+	exitFindings    = 1
+	exitTrouble     = 2
+	exitInterrupted = 130
+)
+
+//go:embed help/*.txt
+var help embed.FS
+
+var commands = []string{"check", "instances", "explain", "serve", "version", "help"}
+
+// Program is tfsteady with its surroundings.
+type Program struct {
+	Stdout, Stderr io.Writer
+	// Version is the release's. Without it, the one that Go recorded is used.
+	Version string
+	// Serve runs the service, and returns its exit status.
+	Serve func(ctx context.Context, args []string, stdout, stderr io.Writer) int
+}
+
+// Run runs the command that args name, and returns the exit status.
+func (p Program) Run(ctx context.Context, args []string) int {
+	if len(args) == 0 {
+		showHelp(p.Stderr, "help")
+		return exitTrouble
+	}
+	command, args := args[0], args[1:]
+	status, err := exitPass, error(nil)
+	switch command {
+	case "check":
+		status, err = p.check(ctx, args)
+	case "instances":
+		status, err = p.instances(ctx, args)
+	case "explain":
+		err = p.explain(args)
+	case "serve":
+		return p.Serve(ctx, args, p.Stdout, p.Stderr)
+	case "version", "--version", "-version", "-v":
+		_, err = fmt.Fprintf(p.Stdout, "tfsteady %s (%s, %s/%s)\n", p.version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	case "help", "--help", "-help", "-h":
+		if len(args) > 0 && slices.Contains(commands, args[0]) && args[0] != "help" {
+			return p.Run(ctx, []string{args[0], "--help"})
+		}
+		showHelp(p.Stdout, "help")
+	default:
+		command, err = "", usageError{unknown("command", command, commands)}
+	}
+	if err != nil {
+		return p.fail(ctx, command, err)
+	}
+	return status
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func (p Program) fail(ctx context.Context, command string, err error) int {
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		showHelp(p.Stdout, command)
+		return exitPass
+	case ctx.Err() != nil:
+		fmt.Fprintln(p.Stderr, "tfsteady: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(p.Stderr, "tfsteady:", printable(err.Error()))
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(p.Stderr, "Run '%s --help' for usage.\n", strings.TrimSpace("tfsteady "+command))
+	}
+	if crash, ok := errors.AsType[*isolate.CrashError](err); ok {
+		fmt.Fprintf(p.Stderr, "This is a bug in tfsteady.\n\n%s\n", printable(crash.Trace))
+	}
+	return exitTrouble
+}
+
+func showHelp(w io.Writer, command string) {
+	page, _ := help.ReadFile("help/" + command + ".txt")
+	options, _ := help.ReadFile("help/options.txt")
+	fmt.Fprint(w, strings.Replace(string(page), "{options}", strings.TrimRight(string(options), "\r\n"), 1))
+}
+
+func (p Program) version() string {
+	recorded := ""
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
+		recorded = info.Main.Version
+	}
+	return strings.TrimPrefix(cmp.Or(p.Version, recorded, "devel"), "v")
+}
+
+func (p Program) explain(args []string) error {
+	ids, err := parseFlags(flag.NewFlagSet("explain", flag.ContinueOnError), args)
+	switch {
+	case err != nil:
+		return err
+	case len(ids) > 1:
+		return usageError{errors.New("explain takes one rule")}
+	case len(ids) == 0:
+		for _, id := range finding.Rules() {
+			fmt.Fprintf(p.Stdout, "%-16s %s\n", id, rules.Summary(id))
+		}
+		return nil
+	}
+	page, ok := rules.Page(ids[0])
+	if !ok {
+		return unknown("rule", ids[0], finding.Rules())
+	}
+	_, err = fmt.Fprint(p.Stdout, page)
+	return err
+}
+
+// unknown names the nearest valid choice, or all of them if none is near.
+func unknown(kind, given string, valid []string) error {
+	distance := func(name string) int { return levenshtein.Distance(given, name, nil) }
+	nearest := slices.MinFunc(valid, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
+	if distance(nearest) <= max(2, len(nearest)/3) {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, given, nearest)
+	}
+	return fmt.Errorf("unknown %s %q; use one of: %s", kind, given, strings.Join(valid, ", "))
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"tfsteady/analyzer"
+)
+
+// maxInputBytes bounds a file that a flag names. A state can be large.
+const maxInputBytes = 256 << 20
+
+// options reads the files that the flags name.
+func (r request) options() (analyzer.Options, error) {
+	options := analyzer.Options{Engine: r.engine, Version: r.version}
+	var errs []error
+	read := func(flag, name string) *analyzer.File {
+		file, err := r.readInput(name)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("cannot read --%s %s: %w", flag, name, err))
+		}
+		return &file
+	}
+	for _, name := range r.varFiles {
+		options.VarFiles = append(options.VarFiles, *read("var-file", name))
+	}
+	for _, name := range r.schemas {
+		options.Schemas = append(options.Schemas, *read("schema", name))
+	}
+	if r.config != "" {
+		options.Settings = read("config", r.config)
+	}
+	if r.state != "" {
+		options.State = read("state", r.state)
+	}
+	return options, errors.Join(errs...)
+}
+
+// readInput names the file as the report does: from the analysed folder.
+func (r request) readInput(name string) (analyzer.File, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return analyzer.File{}, errors.Unwrap(err)
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, maxInputBytes+1))
+	if err != nil {
+		return analyzer.File{}, errors.Unwrap(err)
+	}
+	if len(content) > maxInputBytes {
+		return analyzer.File{}, fmt.Errorf("it is past the limit of %d MiB", maxInputBytes>>20)
+	}
+	relative, inside := within(r.path, name)
+	if !inside && filepath.IsAbs(name) {
+		relative = filepath.ToSlash(name)
+	}
+	return analyzer.File{Name: relative, Content: content}, nil
+}
