@@ -35,5 +35,5 @@ func ratio[T ~int64](a, b T) string {
 	if a <= 0 || b <= 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.2f", float64(a)/float64(b))
+	return fmt.Sprintf("%.3g", float64(a)/float64(b))
 }

@@ -121,7 +121,7 @@ func TestAddressThatLeadsElsewhereIsAWarning(t *testing.T) {
 	for status, address := range map[string]string{
 		"status 404": serve(t, http.NotFoundHandler()),
 		"status 503": newSite(t).url,
-		"status 308": serve(t, http.RedirectHandler(s.url+webhookPath, 308)), // GitHub follows none
+		"status 308": serve(t, http.RedirectHandler(s.url+webhookPath, http.StatusPermanentRedirect)), // GitHub follows none
 	} {
 		s.post(s.answers("address", address)).want(200, "did not arrive here", status, `id="register"`)
 	}
