@@ -11,10 +11,11 @@ import (
 
 // How many rows a list shows at most. A diff may have diffRows times as many.
 const (
-	commentRows = 12
-	summaryRows = 100
-	allRows     = math.MaxInt32 / diffRows
-	diffRows    = 25
+	commentRows  = 12
+	summaryRows  = 100
+	markdownRows = 1000
+	allRows      = math.MaxInt32 / diffRows
+	diffRows     = 25
 )
 
 // list is the start of a list, and the number of items left out.

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -50,8 +51,8 @@ func (p PullRequest) site() site {
 
 // Comment is the review comment on one finding.
 func (p PullRequest) Comment(f finding.Finding, placement Placement) string {
-	return fit(maxBody, func(rows int) string {
-		view := p.site().finding(f, min(rows, commentRows))
+	return fit(maxBody, commentRows, func(rows int) string {
+		view := p.site().finding(f, rows)
 		view.CanAccept = placement.CanAccept
 		if placement.Suggestion != nil {
 			view.Suggestion = suggestion(*placement.Suggestion)
@@ -72,19 +73,19 @@ func suggestion(text string) string {
 
 // ReviewBody heads a review. Others are the new findings that get no comment.
 func (p PullRequest) ReviewBody(commented, others []finding.Finding) string {
-	return fit(maxBody, func(rows int) string {
+	return fit(maxBody, commentRows, func(rows int) string {
 		return render("review", struct {
 			Tally  string
 			Others list[findingView]
-		}{tally(append(commented[:len(commented):len(commented)], others...)), p.site().findings(others, min(rows, commentRows))})
+		}{tally(slices.Concat(commented, others)), p.site().findings(others, rows)})
 	})
 }
 
 // Summary is the output of a completed check run. The report's findings do not
 // include the accepted ones, and notes are plain sentences that go on top.
 func (p PullRequest) Summary(report *finding.Report, accepted []Acceptance, notes ...string) (title, summary string) {
-	summary = fit(maxBody, func(rows int) string {
-		view := p.site().report(report, min(rows, summaryRows))
+	summary = fit(maxBody, summaryRows, func(rows int) string {
+		view := p.site().report(report, rows)
 		view.Accepted, view.Notes = first(accepted, rows), first(notes, rows).Items
 		return render("summary", view)
 	})
@@ -103,7 +104,7 @@ func Annotation(f finding.Finding) (title, message string) {
 }
 
 func (s site) annotation(f finding.Finding) (title, message string) {
-	message = fit(maxBody, func(rows int) string { return render("annotation", s.finding(f, min(rows, commentRows))) })
+	message = fit(maxBody, commentRows, func(rows int) string { return render("annotation", s.finding(f, rows)) })
 	return clip(oneLine(f.Rule+": "+f.Address), maxTitle), message
 }
 
@@ -145,8 +146,8 @@ func isHeadline(line string) bool {
 
 // fit renders with ever shorter lists until the text is within limit. Cutting
 // the text itself could leave a code span open. With no rows it always fits.
-func fit(limit int, render func(rows int) string) string {
-	for rows := 512; ; rows /= 2 {
+func fit(limit, rows int, render func(rows int) string) string {
+	for ; ; rows /= 2 {
 		if text := render(rows); len(text) <= limit || rows == 0 {
 			return text
 		}

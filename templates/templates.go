@@ -23,7 +23,7 @@ var files embed.FS
 var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"line": oneLine, "prose": prose, "code": code, "cell": cell, "fence": fence,
-		"count": count, "join": strings.Join, "capital": capital, "icon": icon, "short": shortCommit,
+		"count": count, "join": strings.Join, "hasSuffix": strings.HasSuffix, "capital": capital, "icon": icon, "short": shortCommit,
 		"inc": func(n int) int { return n + 1 },
 	}).ParseFS(files, "*.tmpl"))
 })
@@ -65,7 +65,7 @@ func (o Output) Findings(w io.Writer, report *finding.Report) error {
 	case "github":
 		return writeLine(w, site.workflowCommands(report))
 	case "markdown":
-		return writeLine(w, fit(maxJobSummary, func(rows int) string { return render("markdown", site.report(report, rows)) }))
+		return writeLine(w, fit(maxJobSummary, markdownRows, func(rows int) string { return render("markdown", site.report(report, rows)) }))
 	}
 	return fmt.Errorf("unknown format %q", o.Format)
 }

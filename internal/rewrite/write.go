@@ -11,16 +11,15 @@ import (
 )
 
 // write puts the draft on disk. The edits of a fix hold only together, so every
-// file is written beside its target before any takes its place, and a failure
-// after that puts the earlier ones back.
+// file is written beside its target before any takes its place.
 func (d *draft) write() error {
-	names, staged := d.edited(), map[string]string{}
+	staged := map[string]string{}
 	defer func() {
 		for _, temporary := range staged {
 			_ = d.root.Remove(temporary)
 		}
 	}()
-	for _, name := range names {
+	for _, name := range d.edited() {
 		err := d.unchangedOnDisk(name)
 		if err == nil {
 			staged[name], err = stage(d.root, name, d.files[name].Content)
@@ -29,6 +28,12 @@ func (d *draft) write() error {
 			return fmt.Errorf("cannot write %s, so nothing was changed: %w", name, err)
 		}
 	}
+	return d.replace(staged)
+}
+
+// replace moves each staged file into place, or none.
+func (d *draft) replace(staged map[string]string) error {
+	names := d.edited()
 	for i, name := range names {
 		if err := d.root.Rename(staged[name], name); err != nil {
 			return errors.Join(fmt.Errorf("cannot replace %s: %w", name, err), d.restore(names[:i]))

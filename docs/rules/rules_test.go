@@ -1,0 +1,191 @@
+package rules_test
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+	"tfsteady/docs/rules"
+)
+
+// code maps file names to their text.
+type code map[string]string
+
+func (c code) tree() fs.FS {
+	if c == nil {
+		return nil
+	}
+	tree := fstest.MapFS{}
+	for name, text := range c {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return tree
+}
+
+// change is head, and the base that is applied before it, if any.
+type change struct{ base, head code }
+
+// page is what the code blocks of a rule's page say.
+type page struct {
+	faulty, fixed, shown change
+	// command is run on shown, and prints each of the quotes.
+	command, quotes []string
+}
+
+var codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
+
+func blocks(t *testing.T, id, heading string) [][]string {
+	t.Helper()
+	text, _ := rules.Page(id)
+	_, section, ok := strings.Cut(text, "\n## "+heading+"\n")
+	if !ok {
+		t.Fatalf("the page has no section %q", heading)
+	}
+	section, _, _ = strings.Cut(section, "\n## ")
+	return codeBlock.FindAllStringSubmatch(section, -1)
+}
+
+func sides(diff string) (before, after string) {
+	for line := range strings.Lines(diff) {
+		text := line[min(1, len(line)-1):]
+		if line[0] != '+' {
+			before += text
+		}
+		if line[0] != '-' {
+			after += text
+		}
+	}
+	return before, after
+}
+
+func patch(t *testing.T, c code, diff string) code {
+	t.Helper()
+	before, after := sides(diff)
+	if strings.Count(c["main.tf"], before) != 1 {
+		t.Fatalf("this diff does not fit the example:\n%s", diff)
+	}
+	return code{"main.tf": strings.Replace(c["main.tf"], before, after, 1)}
+}
+
+func read(t *testing.T, id string) (p page) {
+	t.Helper()
+	example := blocks(t, id, "Example")[0]
+	p.faulty.head = code{"main.tf": example[2]}
+	if example[1] == "diff" {
+		before, after := sides(example[2])
+		p.faulty = change{code{"main.tf": before}, code{"main.tf": after}}
+	}
+	p.fixed = change{p.faulty.base, patch(t, p.faulty.head, blocks(t, id, "Fix")[0][2])}
+	p.shown = change{p.faulty.base, maps.Clone(p.faulty.head)}
+	for _, block := range blocks(t, id, "What Terraform does") {
+		first, rest, _ := strings.Cut(block[2], "\n")
+		switch block[1] {
+		case "diff":
+			p.shown = change{p.shown.head, patch(t, p.shown.head, block[2])}
+		case "hcl":
+			p.shown.base, p.shown.head[strings.TrimPrefix(first, "# ")] = nil, rest
+		case "console":
+			p.command, p.quotes = strings.Fields(first)[2:], slices.Collect(strings.Lines(rest))
+		}
+	}
+	return p
+}
+
+func TestEveryRuleHasItsPage(t *testing.T) {
+	names, _ := filepath.Glob("*.md")
+	if len(names) != len(finding.Rules()) {
+		t.Errorf("%d pages for %d rules", len(names), len(finding.Rules()))
+	}
+	for _, id := range finding.Rules() {
+		if summary := rules.Summary(id); !strings.HasSuffix(summary, ".") || strings.Contains(summary, "`") {
+			t.Errorf("%s: the summary is %q", id, summary)
+		}
+		blocks(t, id, "Why")
+		blocks(t, id, "When it stays silent")
+	}
+}
+
+func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
+	for _, id := range finding.Rules() {
+		t.Run(id, func(t *testing.T) {
+			found := func(c change) (ids []string) {
+				report, err := analyzer.Analyze(t.Context(), c.base.tree(), c.head.tree(), analyzer.Options{})
+				if err != nil || len(report.Skipped) > 0 {
+					t.Fatalf("got %+v, %v", report, err)
+				}
+				for _, f := range report.Findings {
+					ids = append(ids, f.Rule)
+				}
+				return ids
+			}
+			p := read(t, id)
+			if got := found(p.faulty); !slices.Equal(got, []string{id}) {
+				t.Errorf("the example gives %v", got)
+			}
+			if got := found(p.fixed); len(got) > 0 {
+				t.Errorf("the fixed example gives %v", got)
+			}
+		})
+	}
+}
+
+func TestTerraformSaysWhatIsQuoted(t *testing.T) {
+	if _, err := exec.LookPath("terraform"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("terraform is not installed")
+	}
+	for _, id := range finding.Rules() {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			p := read(t, id)
+			output, _ := plan(t, p.shown, p.command)
+			for _, quote := range p.quotes {
+				if quote != "...\n" && !strings.Contains(output, quote) {
+					t.Errorf("Terraform does not say %q, but:\n%s", quote, output)
+				}
+			}
+			// The callers that a page shows must work with the fix too.
+			fixed := change{p.fixed.base, maps.Clone(p.shown.head)}
+			maps.Copy(fixed.head, p.fixed.head)
+			if output, err := plan(t, fixed, p.command); err != nil || regexp.MustCompile(`[1-9] to (change|destroy)`).MatchString(output) {
+				t.Errorf("the fixed example gives %v:\n%s", err, output)
+			}
+		})
+	}
+}
+
+// plan applies base, and runs a page's command on head. The examples need no provider.
+func plan(t *testing.T, c change, args []string) (string, error) {
+	t.Helper()
+	dir := t.TempDir()
+	terraform := func(files code, args ...string) (string, error) {
+		_ = os.Remove(filepath.Join(dir, "main.tf"))
+		if err := os.CopyFS(dir, files.tree()); err != nil {
+			t.Fatal(err)
+		}
+		command := exec.Command("terraform", append(args, "-no-color")...)
+		command.Dir, command.Env = dir, append(os.Environ(), "CHECKPOINT_DISABLE=1")
+		output, err := command.CombinedOutput()
+		return string(output), err
+	}
+	if c.base != nil {
+		if output, err := terraform(c.base, "apply", "-auto-approve"); err != nil {
+			t.Fatalf("base: %v\n%s", err, output)
+		}
+	}
+	if !strings.HasPrefix(args[0], "-chdir") {
+		return terraform(c.head, args...)
+	}
+	if output, err := terraform(c.head, args[0], "get"); err != nil {
+		t.Fatalf("get: %v\n%s", err, output)
+	}
+	return terraform(code{"main.tf": c.head["main.tf"]}, args...)
+}
