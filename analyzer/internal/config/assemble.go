@@ -41,7 +41,9 @@ func (a *assembly) include(f *file) {
 	a.Removals = append(a.Removals, f.removals...)
 	a.Problems = append(a.Problems, f.problems...)
 	maps.Copy(a.ProviderSources, f.providerSources)
-	a.Backend = a.Backend || f.backend
+	if f.backend != "" {
+		a.Backend, a.BackendText = true, f.backend
+	}
 	a.ReadsFiles = a.ReadsFiles || f.readsFiles
 	a.ReadsWorkspace = a.ReadsWorkspace || f.readsWorkspace
 }
@@ -167,7 +169,7 @@ func (a *assembly) settleSources() {
 	for _, call := range a.Calls() {
 		if !hasSource(call) {
 			settled := *call
-			settled.SourceText, settled.VersionText = scope.text(call.Source), scope.text(call.Version)
+			settled.SourceText, settled.VersionText = scope.Text(call.Source), scope.Text(call.Version)
 			a.put(&settled)
 		}
 	}

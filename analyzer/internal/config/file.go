@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,7 +24,7 @@ type file struct {
 
 	requiredVersions []string
 	providerSources  map[string]string
-	backend          bool
+	backend          string
 
 	readsFiles, readsWorkspace bool
 	problems                   []finding.Skip
@@ -103,7 +104,7 @@ func (f *file) decodeTerraform(body *hclsyntax.Body) {
 	for _, block := range body.Blocks {
 		switch block.Type {
 		case "backend", "cloud", "state_store":
-			f.backend = true
+			f.backend = strings.Join(strings.Fields(string(block.Range().SliceBytes(f.content))), " ")
 		case "required_providers":
 			for name, attribute := range block.Body.Attributes {
 				f.decodeRequiredProvider(name, attribute.Expr)

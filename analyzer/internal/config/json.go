@@ -72,7 +72,7 @@ func parseJSONValue(name string, content []byte) (hcl.Expression, *finding.Skip)
 	start := hcl.Pos{Line: 1, Column: 1, Byte: len(content) - len(text)}
 	top, diagnostics := hcljson.ParseExpressionWithStartPos(text, name, start)
 	if diagnostics.HasErrors() {
-		return nil, syntaxError(name, diagnostics)
+		return nil, SyntaxError(name, diagnostics)
 	}
 	return top, nil
 }

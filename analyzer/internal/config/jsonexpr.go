@@ -66,7 +66,7 @@ func (r *jsonReader) text(value hcl.Expression, as reading) hclsyntax.Expression
 	}
 	expr, diagnostics := parse([]byte(text), whole.Filename, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		r.fail(problemAt(whole, "%s", syntaxError(whole.Filename, diagnostics).Reason))
+		r.fail(problemAt(whole, "%s", SyntaxError(whole.Filename, diagnostics).Reason))
 		return literal
 	}
 	place := func(pos hcl.Pos) hcl.Pos {

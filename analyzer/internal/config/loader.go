@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"tfsteady/analyzer/finding"
@@ -50,30 +51,48 @@ func NewLoader(remote Remote) *Loader {
 
 // Module reads one folder, and returns nil if it has no Terraform files.
 func (l *Loader) Module(t *tree.Tree, dir string, openTofu bool) *Module {
-	return l.module(t, "", dir, openTofu)
+	return l.module(place{origin{tree: t}, dir, openTofu}, nil)
 }
 
-func (l *Loader) module(t *tree.Tree, prefix, dir string, openTofu bool) *Module {
-	dir, err := t.Resolve(dir)
+// Extra is a file that joins a module from outside its folder.
+type Extra struct {
+	// Name is the Filename of its ranges.
+	Name    string
+	Content []byte
+	// Replaces is set where it wins over the module's own file of the same base name.
+	Replaces bool
+}
+
+// module takes extras by the base name that they have in the module.
+func (l *Loader) module(at place, extras map[string]Extra) *Module {
+	dir, err := at.tree.Resolve(at.dir)
 	if err != nil {
 		return nil
 	}
-	entries, err := t.ReadDir(dir)
+	own, err := at.tree.ReadDir(dir)
 	if err != nil {
 		return nil
 	}
-	names := FileNames(entries, openTofu)
+	entries := slices.Clip(own)
+	for name := range extras {
+		entries = append(entries, tree.Entry{Name: name})
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(FileNames(entries, at.openTofu))))
 	if len(names) == 0 {
 		return nil
 	}
 	var key strings.Builder
 	sources := make([]source, len(names))
 	for i, name := range names {
-		sources[i] = l.source(t, prefix, path.Join(dir, name))
-		fmt.Fprintf(&key, "%q %p\n", name, sources[i].file)
+		if extra, ok := extras[name]; ok && (extra.Replaces || !at.tree.Exists(path.Join(dir, name))) {
+			sources[i] = l.parsed(name, extra.Name, extra.Content)
+		} else {
+			sources[i] = l.source(at.origin, path.Join(dir, name))
+		}
+		fmt.Fprintf(&key, "%p\n", sources[i].file)
 	}
 	module := *l.modules.Get(key.String(), func() *Module { return assemble(sources) })
-	module.Tree, module.Dir, module.Prefix = t, dir, prefix
+	module.Tree, module.Dir, module.Prefix = at.tree, dir, at.prefix
 	return &module
 }
 
@@ -84,18 +103,21 @@ type source struct {
 	override bool
 }
 
-func (l *Loader) source(t *tree.Tree, prefix, name string) source {
-	resolved, content, err := read(t, name)
-	if err != nil {
-		problem := unreadable(prefix+name, err)
-		return source{file: l.files.Get(fileKey{name: problem.File + "\x00" + problem.Reason}, func() *file {
-			return &file{name: problem.File, problems: []finding.Skip{problem}}
-		})}
+func (l *Loader) source(from origin, name string) source {
+	resolved, content, err := read(from.tree, name)
+	if err == nil {
+		return l.parsed(path.Base(name), from.prefix+resolved, content)
 	}
-	isJSON, override := strings.HasSuffix(name, ".json"), isOverride(path.Base(name))
-	key := fileKey{fmt.Sprint(prefix, resolved, "\x00", isJSON, override), sha256.Sum256(content)}
-	parsed := l.files.Get(key, func() *file { return parseFile(prefix+resolved, content, isJSON, override) })
-	return source{parsed, override}
+	problem := unreadable(from.prefix+name, err)
+	return source{file: l.files.Get(fileKey{name: problem.File + "\x00" + problem.Reason}, func() *file {
+		return &file{name: problem.File, problems: []finding.Skip{problem}}
+	})}
+}
+
+func (l *Loader) parsed(baseName, name string, content []byte) source {
+	isJSON, override := strings.HasSuffix(baseName, ".json"), isOverride(baseName)
+	key := fileKey{fmt.Sprint(name, "\x00", isJSON, override), sha256.Sum256(content)}
+	return source{l.files.Get(key, func() *file { return parseFile(name, content, isJSON, override) }), override}
 }
 
 func read(t *tree.Tree, name string) (resolved string, content []byte, err error) {

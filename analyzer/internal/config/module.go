@@ -35,6 +35,8 @@ type Module struct {
 	ProviderSources map[string]string
 	// Backend is set by a backend or cloud block.
 	Backend bool
+	// BackendText is that block's source, with white space closed up.
+	BackendText string
 	// ReadsFiles is set where a function that reads files is called, and
 	// ReadsWorkspace where terraform.workspace is used.
 	ReadsFiles, ReadsWorkspace bool
@@ -111,6 +113,8 @@ type Input struct {
 	// Default is cty.NilVal for a required variable. It is as written, not yet converted to Type.
 	Default  cty.Value
 	Nullable bool
+	// Typed is set where there is a type argument, even "any".
+	Typed bool
 }
 
 // Body is the arguments and nested blocks of a block, in source order.

@@ -21,7 +21,7 @@ func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		return nil, syntaxError(name, diagnostics)
+		return nil, SyntaxError(name, diagnostics)
 	}
 	return parsed.Body.(*hclsyntax.Body), nil
 }
@@ -33,7 +33,7 @@ func ParseTemplate(name string, content []byte) (hclsyntax.Expression, *finding.
 	}
 	expr, diagnostics := hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		return nil, syntaxError(name, diagnostics)
+		return nil, SyntaxError(name, diagnostics)
 	}
 	return expr, nil
 }
@@ -51,12 +51,13 @@ func screen(name string, content []byte, start mode) *finding.Skip {
 
 var nestingReason = fmt.Sprintf("past the limit of %d levels of nesting", MaxNesting)
 
-// syntaxError reports the first error, as the later ones tend to follow from it.
-func syntaxError(name string, diagnostics hcl.Diagnostics) *finding.Skip {
+// SyntaxError returns a Blocking skip for the first error, as the later ones tend
+// to follow from it. Name is the file of one that has no range.
+func SyntaxError(name string, diagnostics hcl.Diagnostics) *finding.Skip {
 	first := diagnostics[slices.IndexFunc(diagnostics, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })]
 	problem := &finding.Skip{File: name, Line: 1, Reason: "syntax error: " + first.Summary + ". " + first.Detail, Blocking: true}
 	if first.Subject != nil {
-		problem.Line = max(first.Subject.Start.Line, 1)
+		problem.File, problem.Line = first.Subject.Filename, max(first.Subject.Start.Line, 1)
 	}
 	return problem
 }

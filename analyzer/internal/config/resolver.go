@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -60,7 +58,7 @@ func (r *Resolver) Module(dir string, openTofu bool) *Module {
 }
 
 func (r *Resolver) module(at place) *Module {
-	return r.modules.Get(at, func() *Module { return r.loader.module(at.tree, at.prefix, at.dir, at.openTofu) })
+	return r.modules.Get(at, func() *Module { return r.loader.module(at, nil) })
 }
 
 // Entry says where a plan starts.
@@ -70,8 +68,8 @@ type Entry struct {
 	OpenTofu bool
 	// Source, where set, names the root module as a call in Dir would.
 	Source, Version string
-	// Files are added to the root module's folder, by base name.
-	Files map[string][]byte
+	// Extras join the root module, by base name.
+	Extras map[string]Extra
 	// Input serves sources that use variables; see Static.Input.
 	Input func(name string) cty.Value
 }
@@ -86,23 +84,16 @@ func (r *Resolver) Node(entry Entry) (*Node, error) {
 			return nil, err
 		}
 	}
-	if len(entry.Files) > 0 {
-		l.root = r.overlaid(at, entry.Files)
+	var root *Module
+	if len(entry.Extras) > 0 {
+		root = r.loader.module(at, entry.Extras)
 	} else {
-		l.root = r.module(at)
+		root = r.module(at)
 	}
-	if l.root == nil {
+	if root == nil {
 		return nil, errNoFiles(at)
 	}
-	return l.link(at, &Static{Module: l.root, Input: entry.Input}).node, nil
-}
-
-func (r *Resolver) overlaid(at place, files map[string][]byte) *Module {
-	placed := map[string][]byte{}
-	for name, content := range files {
-		placed[path.Join(at.dir, name)] = content
-	}
-	return r.loader.module(at.tree.With(placed), at.prefix, at.dir, at.openTofu)
+	return l.link(at, &Static{Module: root, Input: entry.Input}).node, nil
 }
 
 func errNoFiles(at place) error {
@@ -112,7 +103,6 @@ func errNoFiles(at place) error {
 // linker resolves the calls below one root.
 type linker struct {
 	*Resolver
-	root      *Module
 	installed []installedModule
 	// private has the nodes that hold for this root alone.
 	private map[place]linked
@@ -167,7 +157,7 @@ func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) 
 		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", MaxCalls)
 	}
 	if !hasSource(call) {
-		source, version, reach = scope.text(call.Source), scope.text(call.Version), thisCall
+		source, version, reach = scope.Text(call.Source), scope.Text(call.Version), thisCall
 		if source == "" || version == "" && call.Version != nil && !scope.Value(call.Version.Expr).IsNull() {
 			return linked{reach: reach}, errors.New("its source depends on a value that the repository does not settle")
 		}
@@ -217,21 +207,6 @@ func (l *linker) enter(at place, scope *Static, call *Block) (linked, error) {
 
 func (l *linker) fits(known linked) bool {
 	return len(l.stack)+known.height <= MaxCallDepth
-}
-
-// IsLocalSource reports whether a module's source is a path in its own package.
-func IsLocalSource(source string) bool {
-	for _, prefix := range [...]string{"./", "../", `.\`, `..\`} {
-		if strings.HasPrefix(source, prefix) {
-			return true
-		}
-	}
-	return source == "." || source == ".."
-}
-
-// LocalPath returns the folder that a local source in dir names. Links are not resolved.
-func LocalPath(dir, source string) string {
-	return path.Join(dir, strings.ReplaceAll(source, `\`, "/"))
 }
 
 func (l *linker) locate(from place, source, version string) (place, error) {

@@ -2,23 +2,25 @@ package config
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"tfsteady/analyzer/internal/engine"
+	"tfsteady/analyzer/internal/funcs"
 )
 
 // Static evaluates what is settled before any plan: literals, locals and
-// variables, through a few functions. Anything else is unknown. It is not safe
+// variables, through functions. Anything else is unknown. It is not safe
 // for concurrent use.
 type Static struct {
 	Module *Module
 	// Input returns the value that a variable is given, or cty.NilVal for none.
 	// Where Input is nil, every variable is unknown.
 	Input func(name string) cty.Value
-	// Functions, where set, stand in for the few that module sources need.
-	Functions map[string]function.Function
+	// WorkDir, where set, is the folder that plan runs in. It lets files be read.
+	WorkDir string
 
 	values map[string]cty.Value
 	depth  int
@@ -31,19 +33,15 @@ const (
 	maxStaticSize  = 1 << 16
 )
 
-var sourceFunctions = map[string]function.Function{
-	"coalesce": stdlib.CoalesceFunc, "concat": stdlib.ConcatFunc, "format": stdlib.FormatFunc,
-	"join": stdlib.JoinFunc, "lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc,
-	"merge": stdlib.MergeFunc, "split": stdlib.SplitFunc, "trimprefix": stdlib.TrimPrefixFunc,
-	"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
-}
-
 // Value returns cty.DynamicVal where the expression is not settled.
 func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: s.Functions}
-	if s.Functions == nil {
-		context.Functions = sourceFunctions
-	}
+	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{}}
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics { // returns no diagnostics
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			context.Functions[call.Name] = s.function(call.Name)
+		}
+		return nil
+	})
 	named := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
 		root, name := traversal.RootName(), StepName(traversal, 1)
@@ -55,16 +53,42 @@ func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
 	for root, values := range named {
 		context.Variables[root] = cty.ObjectVal(values)
 	}
+	if s.WorkDir != "" && s.Module.Prefix == "" {
+		context.Variables["path"] = cty.ObjectVal(map[string]cty.Value{
+			"module": cty.StringVal(RelativePath(s.WorkDir, s.Module.Dir)), "root": cty.StringVal("."), "cwd": cty.DynamicVal,
+		})
+	}
 	value, diagnostics := Evaluate(expr, context)
 	if diagnostics.HasErrors() {
 		return cty.DynamicVal
 	}
+	value, _ = value.UnmarkDeep()
 	return value
 }
 
+func (s *Static) function(name string) function.Function {
+	if name == "try" {
+		return tryfunc.TryFunc
+	}
+	if found, ok := funcs.Lookup(name, engine.NewestTerraform); ok {
+		return found
+	}
+	if name == "file" && s.WorkDir != "" && s.Module.Prefix == "" {
+		found, _ := funcs.FileFunction(name, s.Module.Tree, s.WorkDir)
+		return found
+	}
+	return unknownFunction
+}
+
+var unknownFunction = function.New(&function.Spec{
+	VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true},
+	Type:     function.StaticReturnType(cty.DynamicPseudoType),
+	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
+})
+
 // Called returns the scope of a module that s calls.
 func (s *Static) Called(call *Block, module *Module) *Static {
-	return &Static{Module: module, Functions: s.Functions, Input: func(name string) cty.Value {
+	return &Static{Module: module, WorkDir: s.WorkDir, Input: func(name string) cty.Value {
 		if argument := call.Body.Attribute(name); argument != nil {
 			return s.Value(argument.Expr)
 		}
@@ -108,7 +132,7 @@ func (i *Input) accept(value cty.Value) cty.Value {
 	if i.Defaults != nil {
 		value = i.Defaults.Apply(value)
 	}
-	value, err := convert.Convert(value, i.Type)
+	value, err := funcs.Convert(value, i.Type)
 	if err != nil {
 		return cty.DynamicVal
 	}
@@ -117,7 +141,6 @@ func (i *Input) accept(value cty.Value) cty.Value {
 
 // spend takes the value's size from the budget, and stops once that is negative.
 func spend(value cty.Value, budget int) int {
-	value, _ = value.Unmark()
 	switch budget--; {
 	case !value.IsKnown() || value.IsNull():
 	case value.Type() == cty.String:
@@ -131,10 +154,10 @@ func spend(value cty.Value, budget int) int {
 	return budget
 }
 
-func (s *Static) text(attribute *Attribute) string {
+// Text returns the string that an argument settles to, or "". The argument may be nil.
+func (s *Static) Text(attribute *Attribute) string {
 	if attribute == nil {
 		return ""
 	}
-	value, _ := s.Value(attribute.Expr).UnmarkDeep()
-	return stringOf(value)
+	return stringOf(s.Value(attribute.Expr))
 }

@@ -15,6 +15,7 @@ func (f *file) decodeVariable(block *Block) {
 	block.Input = &Input{Type: cty.DynamicPseudoType, Nullable: flag(body, "nullable", true)}
 	var diagnostics hcl.Diagnostics
 	if attribute := body.Attributes["type"]; attribute != nil {
+		block.Input.Typed = true
 		block.Input.Type, block.Input.Defaults, diagnostics = typeConstraint(unquote(attribute.Expr))
 		f.failOn(diagnostics, attribute.SrcRange, "the type of "+block.Address)
 	}

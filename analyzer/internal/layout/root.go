@@ -27,6 +27,11 @@ type Root struct {
 	// Workspaces are the names that the code compares terraform.workspace
 	// with, and one other. It is empty where no module reads the workspace.
 	Workspaces []string
+	// Generated maps the name of each file that Terragrunt writes, and that the
+	// tree does not hold, to where its contents are given.
+	Generated map[string]hcl.Range
+
+	survey *survey
 }
 
 // Environment is one set of inputs for a root.

@@ -3,6 +3,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,11 +30,10 @@ type Settings struct {
 	FailOn finding.Level
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string
-	// Base is how the base revision describes its roots. It is nil without one.
-	Base *Settings
 
 	exclude, disabled []string
 	roots             []rootBlock
+	base              *Settings
 }
 
 // Root is what the settings say of one folder.
@@ -81,7 +81,7 @@ func Load(base, head *tree.Tree, override, fallback *File) (*Settings, []finding
 	merged, _ := read(base, fallback)
 	return &Settings{
 		FailOn: merged.FailOn, exclude: merged.exclude, disabled: merged.disabled,
-		roots: proposed.roots, Base: merged, Loosened: loosened(merged, proposed),
+		roots: proposed.roots, base: merged, Loosened: loosened(merged, proposed),
 	}, skips
 }
 
@@ -118,6 +118,19 @@ func loosened(before, after *Settings) []string {
 		}
 	}
 	return changes
+}
+
+// OfBase returns the settings that describe the base revision's roots.
+func (s *Settings) OfBase() *Settings {
+	return cmp.Or(s.base, s)
+}
+
+// Equal leaves out where each environment is declared.
+func (r Root) Equal(other Root) bool {
+	return r.Declared == other.Declared && r.Engine == other.Engine && r.Version == other.Version &&
+		slices.EqualFunc(r.Environments, other.Environments, func(a, b Environment) bool {
+			return a.Name == b.Name && a.Workspace == b.Workspace && slices.Equal(a.VarFiles, b.VarFiles)
+		})
 }
 
 // Enabled reports whether a rule is on.

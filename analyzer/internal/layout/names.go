@@ -1,0 +1,81 @@
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The words in a tfvars file's path that say what the file is for.
+var (
+	// fillerWords say nothing of which environment it is.
+	fillerWords = strings.Fields("terraform tofu opentofu tf tfvars auto var vars variable variables values input inputs param params parameters " +
+		"env envs environment environments config configs configuration conf settings stages workspace workspaces projects fixtures main")
+	// sharedWords mark values for every environment, and secretWords those that are given last.
+	sharedWords = strings.Fields("common shared global globals base defaults all")
+	secretWords = strings.Fields("secret secrets override overrides")
+	sampleWords = strings.Fields("example sample template dist")
+	stageWords  = strings.Fields("dev development test testing qa uat sit int integration stage staging stg preprod preproduction " +
+		"nonprod prod production prd live sandbox sbox demo perf review default")
+)
+
+// words splits a path at all that is not a letter or digit.
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+}
+
+// fold makes "Core_VPC" equal to "core-vpc".
+func fold(name string) string {
+	return strings.Join(words(name), "-")
+}
+
+// stem is a var file's path without its suffix.
+func stem(name string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+func hasWord(name string, list []string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(list, word) })
+}
+
+func hasOnlyWords(name string, lists ...[]string) bool {
+	return !slices.ContainsFunc(words(name), func(word string) bool {
+		return !slices.ContainsFunc(lists, func(list []string) bool { return slices.Contains(list, word) })
+	})
+}
+
+// isShared reports whether a file is named as a layer for others, like common.tfvars.
+func isShared(name string) bool {
+	base := path.Base(stem(name))
+	return hasWord(base, sharedWords) && hasOnlyWords(base, sharedWords, fillerWords)
+}
+
+func isSample(name string) bool {
+	base := path.Base(stem(name))
+	return hasWord(base, sampleWords) && hasOnlyWords(base, sampleWords, fillerWords, secretWords, stageWords)
+}
+
+// environmentPart returns what one segment of a file's path says of its
+// environment, less what only names the root: "prod" for network-prod.secrets.
+func environmentPart(segment string, root []string) string {
+	namesRoot := func(text string) bool {
+		return slices.ContainsFunc(root, func(folder string) bool { return fold(folder) == fold(text) })
+	}
+	if namesRoot(segment) || hasOnlyWords(segment, fillerWords, sharedWords, secretWords) {
+		return ""
+	}
+	for i, c := range segment {
+		if c != '.' && c != '-' && c != '_' {
+			continue
+		}
+		before, after := segment[:i], segment[i+1:]
+		if namesRoot(before) || hasOnlyWords(before, fillerWords, secretWords) {
+			return environmentPart(after, root)
+		}
+		if namesRoot(after) || hasOnlyWords(after, fillerWords, secretWords) {
+			return environmentPart(before, root)
+		}
+	}
+	return segment
+}
