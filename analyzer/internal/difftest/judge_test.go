@@ -1,0 +1,135 @@
+package difftest
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+)
+
+const users = `resource "terraform_data" "user" {
+  count = length(local.names)
+  input = local.names[count.index]
+}
+
+variable "on" {
+  default = true
+}
+
+resource "terraform_data" "log" {
+  count = var.on ? 1 : 0
+}
+
+output "log" {
+  value = terraform_data.log[0].id
+}
+`
+
+func usersWith(names, more string) Files {
+	return Files{"main.tf": users, "more.tf": "locals {\n  names = " + names + "\n}\n" + more}
+}
+
+// saying stands in for the analyzer, so that the judge itself is on trial.
+func saying(judge Judge, plan finding.Plan, findings ...finding.Finding) Judge {
+	plan.Environment.Root = "."
+	judge.Analyze = func(context.Context, fs.FS, fs.FS, analyzer.Options) (*finding.Report, error) {
+		return &finding.Report{Findings: findings, Plans: []finding.Plan{plan}}, nil
+	}
+	return judge
+}
+
+func at(level finding.Level, file string, line int, inputs map[string]any) finding.Finding {
+	return finding.Finding{Rule: finding.AbsentInstance, Level: level, File: file, Line: line, EndLine: line, Inputs: inputs}
+}
+
+func shift(fix []finding.Edit, instances ...string) finding.Finding {
+	f := finding.Finding{Rule: finding.IndexShift, Level: finding.Failure, Instances: instances, Environments: []finding.Environment{{}}}
+	if fix != nil {
+		f.Fix = &finding.Fix{Edits: fix}
+	}
+	return f
+}
+
+func toForEach(input, more string) []finding.Edit {
+	return []finding.Edit{
+		{File: "main.tf", Line: 2, EndLine: 3, Text: "  for_each = toset(local.names)\n" + input + "\n"},
+		{File: "moved.tf", Line: 1, EndLine: 0, Text: more},
+	}
+}
+
+func TestJudge(t *testing.T) {
+	_, judge := open(t, "terraform")
+	const (
+		user0, user1, log = "terraform_data.user[0]", "terraform_data.user[1]", "terraform_data.log[0]"
+		moved             = "moved {\n  from = terraform_data.user[1]\n  to   = terraform_data.user[\"b\"]\n}\n"
+		absent            = "output \"a\" {\n  value = terraform_data.user[5].id\n}\n"
+		unindexed         = "output \"b\" {\n  value = terraform_data.user.id\n}\n"
+	)
+	base, shifted, inPlace := usersWith(`["a", "b"]`, ""), usersWith(`["b"]`, ""), usersWith(`["a", "c"]`, "")
+	same := finding.Plan{Instances: []string{user0, user1, log}}
+	fewer := finding.Plan{Instances: []string{user0, log}, Destroyed: []string{user1}}
+	for name, test := range map[string]struct {
+		head  Files
+		judge Judge
+		want  []Kind
+	}{
+		"silence":           {base, saying(judge, same), nil},
+		"false failure":     {base, saying(judge, same, at(finding.Failure, "main.tf", 15, nil)), []Kind{FalseFailure}},
+		"witness":           {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": false})), nil},
+		"bad witness":       {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": true})), []Kind{BadWitness}},
+		"wrong instances":   {base, saying(judge, fewer), []Kind{WrongInstances}},
+		"undecided":         {base, saying(judge, finding.Plan{Instances: []string{log}, Undecided: []string{"terraform_data.user"}}), nil},
+		"missed error":      {usersWith(`["a", "b"]`, absent), saying(judge, same), []Kind{MissedError}},
+		"error behind one":  {usersWith(`["a", "b"]`, absent+unindexed), saying(judge, same, at(finding.Failure, "more.tf", 5, nil), at(finding.Failure, "more.tf", 8, nil)), nil},
+		"false behind one":  {usersWith(`["a", "b"]`, unindexed), saying(judge, same, at(finding.Failure, "more.tf", 5, nil), at(finding.Failure, "main.tf", 15, nil)), []Kind{FalseFailure}},
+		"missed shift":      {shifted, saying(judge, fewer), []Kind{MissedChurn}},
+		"shift with no fix": {shifted, saying(judge, fewer, shift(nil, user0, user1)), []Kind{NoFix}},
+		"edit in place":     {inPlace, saying(judge, same, shift(nil, user1)), []Kind{FalseFailure}},
+		"safe fix":          {shifted, saying(judge, fewer, shift(toForEach("  input    = each.key", moved), user1)), nil},
+		"fix with no move":  {shifted, saying(judge, fewer, shift(toForEach("  input    = each.key", ""), user1)), []Kind{UnsafeFix}},
+		"fix of the value":  {shifted, saying(judge, fewer, shift(toForEach("  input    = upper(each.key)", moved), user1)), []Kind{UnsafeFix}},
+		"fix that fails":    {shifted, saying(judge, fewer, shift(toForEach("  input    = count.index", moved), user1)), []Kind{UnsafeFix}},
+		"unformatted fix":   {shifted, saying(judge, fewer, shift(toForEach("  input = each.key", moved), user1)), []Kind{UnsafeFix}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, err := test.judge.Compare(t.Context(), Change{base, test.head})
+			var got []Kind
+			for _, d := range result.Disagreements {
+				got = append(got, d.Kind)
+			}
+			if err != nil || !slices.Equal(got, test.want) || result.Tally[Hidden] > 0 {
+				t.Errorf("got %v, %v and the error %v, want %v", result.Disagreements, result.Tally[Hidden], err, test.want)
+			}
+		})
+	}
+}
+
+func TestShrunkCaseReplays(t *testing.T) {
+	engine, judge := open(t, "terraform")
+	judge = saying(judge, finding.Plan{})
+	change := Change{usersWith(`["a"]`, ""), usersWith(`["a"]`, "output \"a\" {\n  value = terraform_data.user[5].id\n}\n")}
+	small := judge.Shrink(t.Context(), change, Disagreement{Kind: MissedError, Topic: "Invalid index"})
+	if text := small.Base["main.tf"] + small.Head["main.tf"]; strings.Contains(text, "log") || !strings.Contains(text, "user") {
+		t.Errorf("shrunk to %v", small)
+	}
+	c, live, err := judge.Record(t.Context(), engine, small)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := c.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	if c, err = ReadCase(dir); err != nil {
+		t.Fatal(err)
+	}
+	judge.Oracle = c.Recording
+	replayed, err := judge.Compare(t.Context(), c.Change)
+	if err != nil || len(live.Disagreements) != 1 || !slices.Equal(replayed.Disagreements, live.Disagreements) {
+		t.Errorf("replayed %v and the error %v, want %v", replayed.Disagreements, err, live.Disagreements)
+	}
+}

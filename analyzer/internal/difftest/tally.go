@@ -1,0 +1,78 @@
+package difftest
+
+import (
+	"fmt"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+)
+
+// Measure is something that is counted. A Kind counts its disagreements, and a
+// rule's id the changes in which the engine confirms that rule.
+type Measure string
+
+// The measures.
+const (
+	Changes      Measure = "changes"
+	Discarded    Measure = "seeds whose base does not apply"
+	Failing      Measure = "changes that fail to plan"
+	Disturbing   Measure = "changes that plan, and disturb existing instances"
+	Errors       Measure = "count, for_each, index and move errors"
+	ErrorsFound  Measure = "errors found"
+	OtherErrors  Measure = "errors of other kinds"
+	Failures     Measure = "failures reported"
+	Witnesses    Measure = "warnings reported"
+	Hidden       Measure = "findings not judged, since another error hides them"
+	Plans        Measure = "instance sets compared"
+	PlansDecided Measure = "instance sets with every block decided"
+	Churning     Measure = "changes with a shift or an address change"
+	ChurnFound   Measure = "shifts and address changes found"
+	ChurnFixed   Measure = "shifts and address changes with a fix"
+	Fixed        Measure = "changes with a fix"
+	FixedClean   Measure = "fixed changes that plan"
+	Unrecorded   Measure = "checks left out for want of a recorded answer"
+)
+
+// ShownRules are the rules whose findings an engine can confirm.
+var ShownRules = []string{
+	finding.UnknownKeys, finding.InvalidKeys, finding.MissingIndex, finding.AbsentInstance,
+	finding.KeyMismatch, finding.IndexShift, finding.AddressChange, finding.BadMove,
+}
+
+// Tally holds counts over any number of changes.
+type Tally map[Measure]int
+
+// Add adds other to t.
+func (t Tally) Add(other Tally) {
+	for measure, n := range other {
+		t[measure] += n
+	}
+}
+
+// Share is part as a percentage of whole.
+func (t Tally) Share(part, whole Measure) float64 {
+	return 100 * float64(t[part]) / float64(max(1, t[whole]))
+}
+
+func (t Tally) String() string {
+	rows := [][2]Measure{
+		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes},
+		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Witnesses}, {Hidden},
+		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Fixed},
+	}
+	for _, rule := range ShownRules {
+		rows = append(rows, [2]Measure{Measure(rule)})
+	}
+	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, UnsafeFix} {
+		rows = append(rows, [2]Measure{Measure(kind)})
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
+		if row[1] != "" {
+			fmt.Fprintf(&text, " (%.1f%%)", t.Share(row[0], row[1]))
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
