@@ -33,6 +33,7 @@ type payload struct {
 		ID      int64
 		Name    string
 		Private bool
+		URL     string `json:"html_url"`
 		Owner   struct{ Login string }
 	}
 	Before      string
@@ -74,7 +75,8 @@ func jobOf(event, delivery string, body []byte, appID int64) (*job.Job, error) {
 		return nil, nil
 	}
 	j.Delivery, j.Installation = delivery, p.Installation.ID
-	j.Repo = job.Repo{ID: p.Repository.ID, Owner: p.Repository.Owner.Login, Name: p.Repository.Name, Private: p.Repository.Private}
+	repo := p.Repository
+	j.Repo = job.Repo{ID: repo.ID, Owner: repo.Owner.Login, Name: repo.Name, Private: repo.Private, URL: repo.URL}
 	if j.Delivery == "" || j.Installation == 0 || j.Repo.Owner == "" || j.Repo.Name == "" || !commitHash.MatchString(j.Head) {
 		return nil, errors.New("the delivery lacks its id, installation, repository or commit")
 	}

@@ -58,6 +58,8 @@ type Repo struct {
 	Owner   string `json:"owner"`
 	Name    string `json:"name"`
 	Private bool   `json:"private"`
+	// URL is its page on the web.
+	URL string `json:"url"`
 }
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }

@@ -1,0 +1,177 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/google/go-github/v60/github"
+
+	"tfsteady/internal/githubapp"
+	"tfsteady/internal/job"
+	"tfsteady/internal/review"
+	"tfsteady/templates"
+)
+
+// task is one attempt at a job, with what it has learnt from GitHub so far.
+type task struct {
+	*Runner
+	job     job.Job
+	attempt job.Attempt
+	client  *githubapp.Installation
+	log     *slog.Logger
+
+	// runs are the App's check runs on the commit, newest first.
+	runs []*run
+	// pull is nil for a merge group.
+	pull      *github.PullRequest
+	mergeBase string
+	compared  []*github.CommitFile
+}
+
+// check concludes the commit's check, and then publishes its review. In that
+// order, no trouble with comments can hold up a merge.
+func (t *task) check(ctx context.Context) error {
+	if err := t.look(ctx); err != nil {
+		return err
+	}
+	if reason := t.obsolete(); reason != "" && t.job.Action == job.Review {
+		return t.withdraw(ctx, reason)
+	}
+	if err := t.compare(ctx); err != nil {
+		return err
+	}
+	current, err := t.openRun(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := t.analyze(ctx, t.mergeBase, t.job.Head)
+	if err != nil {
+		return err
+	}
+	return t.publish(ctx, current, found)
+}
+
+// look reads the commit's check runs, and the pull request as it is now:
+// deliveries come late and out of order.
+func (t *task) look(ctx context.Context) (err error) {
+	if err := t.listRuns(ctx); err != nil || t.job.InMergeQueue() {
+		return err
+	}
+	if t.pull, _, err = t.client.PullRequests.Get(ctx, t.job.Repo.Owner, t.job.Repo.Name, t.job.Pull); err != nil {
+		return fmt.Errorf("reading the pull request: %w", err)
+	}
+	// The API can lag behind a delivery. If it stays behind, the push was undone.
+	if t.pull.GetHead().GetSHA() == t.job.Before && t.job.Before != t.job.Head && t.attempt.Failures < 3 {
+		return errors.New("the pull request does not show the pushed commit yet")
+	}
+	return nil
+}
+
+// Why a run is out of date.
+const (
+	pullClosed  = "the pull request is closed"
+	branchMoved = "the branch has moved on to another commit"
+	baseChanged = "the base of the pull request has changed"
+)
+
+// obsolete says why nobody waits for this commit's check any more, or "".
+func (t *task) obsolete() string {
+	switch {
+	case t.pull == nil:
+		return ""
+	case t.pull.GetState() != "open":
+		return pullClosed
+	case t.pull.GetHead().GetSHA() != t.job.Head:
+		return branchMoved
+	}
+	return ""
+}
+
+// withdraw concludes the run that an earlier attempt left open, if there is one.
+func (t *task) withdraw(ctx context.Context, reason string) error {
+	current := t.newestRun()
+	if current == nil || current.completed() {
+		return nil
+	}
+	title, summary := templates.Unfinished(reason + ".")
+	return t.conclude(ctx, current, verdict{conclusion: "cancelled", title: title, summary: summary})
+}
+
+// compare finds the merge base. The base that an event names is only a tip of the base branch.
+func (t *task) compare(ctx context.Context) error {
+	base := t.job.GroupBase
+	if t.pull != nil {
+		base = t.pull.GetBase().GetSHA()
+	}
+	oneCommit := &github.ListOptions{PerPage: 1} // the first page has the files all the same
+	comparison, _, err := t.client.Repositories.CompareCommits(ctx, t.job.Repo.Owner, t.job.Repo.Name, base, t.job.Head, oneCommit)
+	if err != nil {
+		return fmt.Errorf("finding the merge base: %w", err)
+	}
+	t.mergeBase, t.compared = comparison.GetMergeBaseCommit().GetSHA(), comparison.Files
+	return nil
+}
+
+func (t *task) publish(ctx context.Context, current *run, found *analysis) error {
+	result, err := t.present(ctx, found)
+	if err != nil {
+		return err
+	}
+	if !current.completed() {
+		if err := t.conclude(ctx, current, t.verdictOf(result)); err != nil {
+			return err
+		}
+	}
+	if t.pull == nil || t.obsolete() != "" || len(result.Report.Findings) == 0 && t.pull.GetReviewComments() == 0 {
+		return nil
+	}
+	pull := review.Pull{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Number: t.job.Pull}
+	// A file that could not be fetched cost a comment its suggestion. The next attempt adds it.
+	return errors.Join(pull.Publish(ctx, result, t.compared), found.head.Err())
+}
+
+// rerunSuite queues a re-run for each subject of the commit. The event names
+// none for a fork, and each must wait for its own pull request's turn.
+func (t *task) rerunSuite(ctx context.Context) error {
+	subjects, err := t.subjects(ctx)
+	if err != nil {
+		return err
+	}
+	for subject := range subjects {
+		rerun := t.job
+		rerun.Action, rerun.Subject = job.Rerun, subject
+		rerun.Delivery = fmt.Sprintf("%s.%d", t.job.Delivery, subject.Pull)
+		if err := t.Enqueue(ctx, rerun); err != nil {
+			return fmt.Errorf("queueing a re-run: %w", err)
+		}
+	}
+	return nil
+}
+
+// subjects returns what the commit was checked for, or else the open pull requests that end in it.
+func (t *task) subjects(ctx context.Context) (map[job.Subject]bool, error) {
+	if err := t.listRuns(ctx); err != nil {
+		return nil, err
+	}
+	subjects := map[job.Subject]bool{}
+	for _, r := range t.runs {
+		subjects[r.Subject] = true
+	}
+	if len(subjects) > 0 {
+		return subjects, nil
+	}
+	pulls, err := githubapp.Pages(func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		return t.client.PullRequests.List(ctx, t.job.Repo.Owner, t.job.Repo.Name, &github.PullRequestListOptions{ListOptions: page})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listing pull requests: %w", err)
+	}
+	for _, pull := range pulls {
+		if pull.GetHead().GetSHA() == t.job.Head {
+			subjects[job.Subject{Pull: pull.GetNumber()}] = true
+		}
+	}
+	return subjects, nil
+}
