@@ -8,15 +8,21 @@ import (
 	"path/filepath"
 
 	"tfsteady/analyzer"
+	"tfsteady/internal/modules"
 )
 
 // maxInputBytes bounds a file that a flag names. A state can be large.
 const maxInputBytes = 256 << 20
 
-// options reads the files that the flags name.
+// options reads the files that the flags name, and opens the cache of modules.
 func (r request) options() (analyzer.Options, error) {
 	options := analyzer.Options{Engine: r.engine, Version: r.version}
 	var errs []error
+	if cache, err := os.UserCacheDir(); err == nil {
+		options.Modules = modules.ForCommand(modules.CommandOptions{CacheDir: filepath.Join(cache, "tfsteady"), Fetch: r.fetch})
+	} else if r.fetch {
+		errs = append(errs, fmt.Errorf("--fetch needs a cache folder: %w", err))
+	}
 	read := func(flag, name string) *analyzer.File {
 		file, err := r.readInput(name)
 		if err != nil {

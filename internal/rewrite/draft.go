@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,24 +14,15 @@ import (
 	"tfsteady/internal/overlay"
 )
 
-// draft is a folder with some files replaced in memory. It never changes.
+// draft is a tree with some files replaced in memory. It never changes.
 type draft struct {
-	root *os.Root
-	// realPath is the folder's absolute path, free of links.
-	realPath string
-	files    overlay.Patch
-	// originals has what the edited files held on disk, and nothing for a new one.
+	tree  fs.FS
+	files overlay.Patch
+	// originals has what the edited files held in the tree, and nothing for a new one.
 	originals map[string][]byte
 }
 
-func newDraft(root *os.Root) (*draft, error) {
-	absolute, err := filepath.Abs(root.Name())
-	if err != nil {
-		return nil, err
-	}
-	realPath, err := filepath.EvalSymlinks(absolute)
-	return &draft{root, realPath, overlay.Patch{}, map[string][]byte{}}, err
-}
+func newDraft(tree fs.FS) *draft { return &draft{tree, overlay.Patch{}, map[string][]byte{}} }
 
 func (d *draft) edited() []string { return slices.Sorted(maps.Keys(d.files)) }
 
@@ -40,15 +31,16 @@ func (d *draft) apply(findings []finding.Finding) (*draft, error) {
 	edits := map[string][]finding.Edit{}
 	for _, f := range findings {
 		for _, edit := range f.Fix.Edits {
-			var err error
-			if edit.File, err = d.resolve(edit.File); err != nil {
-				return nil, err
+			target, ok := resolve(d.tree, edit.File)
+			if !ok {
+				return nil, fmt.Errorf("a fix would write %s, which is outside the code; nothing was changed", edit.File)
 			}
-			edits[edit.File] = append(edits[edit.File], edit)
+			edit.File = target
+			edits[target] = append(edits[target], edit)
 		}
 	}
-	next := &draft{d.root, d.realPath, maps.Clone(d.files), maps.Clone(d.originals)}
-	current := overlay.New(d.root.FS(), d.files)
+	next := &draft{d.tree, maps.Clone(d.files), maps.Clone(d.originals)}
+	current := overlay.New(d.tree, d.files)
 	for name := range edits {
 		content, err := fs.ReadFile(current, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -65,25 +57,31 @@ func (d *draft) apply(findings []finding.Finding) (*draft, error) {
 	return next, nil
 }
 
-// resolve returns the file that name leads to, so that a link stays a link.
-func (d *draft) resolve(name string) (string, error) {
-	full := filepath.Join(d.realPath, filepath.FromSlash(name))
-	target, err := filepath.EvalSymlinks(full)
-	if errors.Is(err, fs.ErrNotExist) {
-		target, err = filepath.EvalSymlinks(filepath.Dir(full))
-		target = filepath.Join(target, filepath.Base(full))
-	}
-	if err != nil {
-		return "", err
-	}
-	relative, err := filepath.Rel(d.realPath, target)
-	relative = filepath.ToSlash(relative)
-	if err != nil || !fs.ValidPath(name) || !fs.ValidPath(relative) || slices.ContainsFunc(strings.Split(relative, "/"), isToolFolder) {
-		return "", fmt.Errorf("a fix would write %s, which is outside the code; nothing was changed", name)
-	}
-	return relative, nil
-}
+// maxLinks is Linux's limit on the links in one path.
+const maxLinks = 40
 
-func isToolFolder(name string) bool {
-	return slices.Contains([]string{".git", ".terraform", ".terragrunt-cache"}, strings.ToLower(name))
+var toolFolders = []string{".git", ".terraform", ".terragrunt-cache"}
+
+// resolve returns the file that name leads to, so that a link stays a link. It
+// refuses one outside the tree, or in a folder that a tool keeps for itself.
+func resolve(tree fs.FS, name string) (resolved string, ok bool) {
+	resolved, links := ".", 0
+	for rest := name; rest != ""; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(resolved, part)
+		if !fs.ValidPath(next) || slices.Contains(toolFolders, strings.ToLower(part)) {
+			return "", false
+		}
+		if info, err := fs.Lstat(tree, next); err != nil || info.Mode().Type() != fs.ModeSymlink {
+			resolved = next
+			continue
+		}
+		target, err := fs.ReadLink(tree, next)
+		if links++; err != nil || links > maxLinks || path.IsAbs(target) || filepath.IsAbs(target) {
+			return "", false
+		}
+		rest = filepath.ToSlash(target) + "/" + rest
+	}
+	return resolved, fs.ValidPath(name)
 }

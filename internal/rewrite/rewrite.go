@@ -1,8 +1,9 @@
-// Package rewrite applies the fixes of a report to a folder. It works on a
+// Package rewrite applies the fixes of a report to a tree. It works on a
 // draft in memory, and writes only the result that was analysed last.
 package rewrite
 
 import (
+	"io/fs"
 	"os"
 	"slices"
 
@@ -14,30 +15,43 @@ import (
 // fixes that overlap or that an earlier one brings to light.
 const maxRounds = 25
 
-// Analyze reports on the folder with a patch laid over it.
+// Analyze reports on the tree with a patch laid over it.
 type Analyze func(overlay.Patch) (*finding.Report, error)
 
-// Result is what Fix did.
+// Result is what was fixed.
 type Result struct {
 	// Fixed has one finding for each fix that was applied.
 	Fixed []finding.Finding
 	Files []string
-	// Report is the analysis of the folder as it is now.
+	// Report is the analysis of the fixed tree.
 	Report *finding.Report
 }
 
-// Fix applies the fixes in report, which describes root, and those that follow
-// from them, until none is left. After an error the folder is as it was.
+// Draft applies the fixes in report, which describes tree, and those that follow
+// from them, until none is left. It writes nothing.
+func Draft(tree fs.FS, report *finding.Report, analyze Analyze) (Result, overlay.Patch, error) {
+	result, final, err := settle(newDraft(tree), report, analyze)
+	if err != nil {
+		return Result{}, nil, err
+	}
+	return result, final.files, nil
+}
+
+// Fix is Draft for a folder, and writes the result. After an error the folder is as it was.
 func Fix(root *os.Root, report *finding.Report, analyze Analyze) (Result, error) {
-	current, err := newDraft(root)
+	result, final, err := settle(newDraft(root.FS()), report, analyze)
 	if err != nil {
 		return Result{}, err
 	}
+	return result, writer{root, final}.write()
+}
+
+func settle(current *draft, report *finding.Report, analyze Analyze) (Result, *draft, error) {
 	result := Result{Report: report}
 	for range maxRounds {
 		step, err := advance(current, result.Report, analyze)
 		if err != nil {
-			return Result{}, err
+			return Result{}, nil, err
 		}
 		if len(step.fixed) == 0 {
 			break
@@ -45,7 +59,7 @@ func Fix(root *os.Root, report *finding.Report, analyze Analyze) (Result, error)
 		current, result.Report, result.Fixed = step.draft, step.report, append(result.Fixed, step.fixed...)
 	}
 	result.Files = current.edited()
-	return result, current.write()
+	return result, current, nil
 }
 
 type step struct {

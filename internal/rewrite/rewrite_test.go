@@ -209,8 +209,7 @@ func TestEditMadeMeanwhileIsKept(t *testing.T) {
 func TestFailedReplacementIsUndone(t *testing.T) {
 	start := files{"a.tf": "a\n", "c.tf": "c\n"}
 	root := folder(t, start)
-	d, _ := newDraft(root)
-	d, err := d.apply([]finding.Finding{fixing("x", line("a.tf", 1, "A\n"), finding.Edit{File: "b.tf", Line: 1, Text: "B\n"}, line("c.tf", 1, "C\n"))})
+	d, err := newDraft(root.FS()).apply([]finding.Finding{fixing("x", line("a.tf", 1, "A\n"), finding.Edit{File: "b.tf", Line: 1, Text: "B\n"}, line("c.tf", 1, "C\n"))})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -220,8 +219,18 @@ func TestFailedReplacementIsUndone(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := d.replace(staged); err == nil {
+	if err := (writer{root, d}).replace(staged); err == nil {
 		t.Error("no error")
 	}
 	expect(t, root, start)
+}
+
+func TestDraftFixesAnyTreeInMemory(t *testing.T) {
+	tree := fstest.MapFS{"a.tf": {Data: []byte("a b\n")}}
+	_, patch, err := Draft(tree, &finding.Report{Findings: capitals(read(tree))}, func(patch overlay.Patch) (*finding.Report, error) {
+		return &finding.Report{Findings: capitals(read(overlay.New(tree, patch)))}, nil
+	})
+	if err != nil || len(patch) != 1 || string(patch["a.tf"].Content) != "A B\n" || read(tree)["a.tf"] != "a b\n" {
+		t.Errorf("got %v, %v", patch, err)
+	}
 }

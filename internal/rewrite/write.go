@@ -10,42 +10,48 @@ import (
 	"path"
 )
 
-// write puts the draft on disk. The edits of a fix hold only together, so every
-// file is written beside its target before any takes its place.
-func (d *draft) write() error {
+// writer puts a draft on disk.
+type writer struct {
+	root *os.Root
+	*draft
+}
+
+// write puts every file beside its target before any takes its place, because
+// the edits of a fix hold only together.
+func (w writer) write() error {
 	staged := map[string]string{}
 	defer func() {
 		for _, temporary := range staged {
-			_ = d.root.Remove(temporary)
+			_ = w.root.Remove(temporary)
 		}
 	}()
-	for _, name := range d.edited() {
-		err := d.unchangedOnDisk(name)
+	for _, name := range w.edited() {
+		err := w.unchangedOnDisk(name)
 		if err == nil {
-			staged[name], err = stage(d.root, name, d.files[name].Content)
+			staged[name], err = stage(w.root, name, w.files[name].Content)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot write %s, so nothing was changed: %w", name, err)
 		}
 	}
-	return d.replace(staged)
+	return w.replace(staged)
 }
 
 // replace moves each staged file into place, or none.
-func (d *draft) replace(staged map[string]string) error {
-	names := d.edited()
+func (w writer) replace(staged map[string]string) error {
+	names := w.edited()
 	for i, name := range names {
-		if err := d.root.Rename(staged[name], name); err != nil {
-			return errors.Join(fmt.Errorf("cannot replace %s: %w", name, err), d.restore(names[:i]))
+		if err := w.root.Rename(staged[name], name); err != nil {
+			return errors.Join(fmt.Errorf("cannot replace %s: %w", name, err), w.restore(names[:i]))
 		}
 		delete(staged, name)
 	}
 	return nil
 }
 
-func (d *draft) unchangedOnDisk(name string) error {
-	original, existed := d.originals[name]
-	now, err := d.root.ReadFile(name)
+func (w writer) unchangedOnDisk(name string) error {
+	original, existed := w.originals[name]
+	now, err := w.root.ReadFile(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !existed:
 		return nil
@@ -55,26 +61,26 @@ func (d *draft) unchangedOnDisk(name string) error {
 	return err
 }
 
-func (d *draft) restore(names []string) error {
+func (w writer) restore(names []string) error {
 	var errs []error
 	for _, name := range names {
-		if err := d.restoreFile(name); err != nil {
+		if err := w.restoreFile(name); err != nil {
 			errs = append(errs, fmt.Errorf("%s has its part of the fix and could not be put back: %w", name, err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-func (d *draft) restoreFile(name string) error {
-	original, existed := d.originals[name]
+func (w writer) restoreFile(name string) error {
+	original, existed := w.originals[name]
 	if !existed {
-		return d.root.Remove(name)
+		return w.root.Remove(name)
 	}
-	temporary, err := stage(d.root, name, original)
+	temporary, err := stage(w.root, name, original)
 	if err != nil {
 		return err
 	}
-	return d.root.Rename(temporary, name)
+	return w.root.Rename(temporary, name)
 }
 
 // stage writes content to a hidden file beside name, with name's mode and owner.
