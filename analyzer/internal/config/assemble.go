@@ -44,7 +44,8 @@ func (a *assembly) include(f *file) {
 	if f.backend != "" {
 		a.Backend, a.BackendText = true, f.backend
 	}
-	a.ReadsFiles = a.ReadsFiles || f.readsFiles
+	a.FileCalls = append(a.FileCalls, f.fileCalls...)
+	a.ReadsFiles = len(a.FileCalls) > 0
 	a.ReadsWorkspace = a.ReadsWorkspace || f.readsWorkspace
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// IsFileFunction reports whether a built-in function reads files.
+// IsFileFunction reports whether a built-in function reads files, or renders a template that may.
 func IsFileFunction(name string) bool {
 	name = strings.TrimPrefix(name, "core::")
-	return strings.HasPrefix(name, "file") || name == "templatefile"
+	return strings.HasPrefix(name, "file") || name == "templatefile" || name == "templatestring"
 }
 
 // IsWorkspace reports whether a reference is to the workspace's name.

@@ -26,8 +26,9 @@ type file struct {
 	providerSources  map[string]string
 	backend          string
 
-	readsFiles, readsWorkspace bool
-	problems                   []finding.Skip
+	fileCalls      []*hclsyntax.FunctionCallExpr
+	readsWorkspace bool
+	problems       []finding.Skip
 }
 
 func parseFile(name string, content []byte, isJSON, override bool) *file {
@@ -173,7 +174,9 @@ func (f *file) reference(block *hclsyntax.Block, name string) *Attribute {
 func (f *file) noteReads(node hclsyntax.Node) hcl.Diagnostics {
 	switch node := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		f.readsFiles = f.readsFiles || IsFileFunction(node.Name)
+		if IsFileFunction(node.Name) {
+			f.fileCalls = append(f.fileCalls, node)
+		}
 	case *hclsyntax.ScopeTraversalExpr:
 		f.readsWorkspace = f.readsWorkspace || IsWorkspace(node.Traversal)
 	}

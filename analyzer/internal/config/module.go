@@ -40,6 +40,8 @@ type Module struct {
 	// ReadsFiles is set where a function that reads files is called, and
 	// ReadsWorkspace where terraform.workspace is used.
 	ReadsFiles, ReadsWorkspace bool
+	// FileCalls are the calls that set ReadsFiles.
+	FileCalls []*hclsyntax.FunctionCallExpr
 	// Problems are the reasons why the module cannot be analysed, such as syntax errors.
 	Problems []finding.Skip
 }

@@ -28,7 +28,11 @@ func (o *Outline) Add(name string, content []byte) {
 		o.ReadsFiles = o.ReadsFiles || bytes.HasPrefix(next, []byte("(")) || startsComment(next)
 	})
 	if mayDeclareModule(content) {
-		eachAfter(content, "source", o.addSource)
+		eachAfter(content, "source", func(rest []byte) {
+			if before := len(content) - len(rest) - len("source") - 1; before < 0 || !isNameByte(content[before]) {
+				o.addSource(rest)
+			}
+		})
 	}
 }
 

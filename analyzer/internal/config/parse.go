@@ -16,7 +16,7 @@ import (
 // Parse reads a file in HCL's native syntax. It returns the body, or a Blocking
 // skip that says why there is none.
 func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
-	if problem := screen(name, content, inCode); problem != nil {
+	if problem := CheckNesting(name, content); problem != nil {
 		return nil, problem
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
@@ -36,6 +36,11 @@ func ParseTemplate(name string, content []byte) (hclsyntax.Expression, *finding.
 		return nil, SyntaxError(name, diagnostics)
 	}
 	return expr, nil
+}
+
+// CheckNesting returns a Blocking skip for a file in native syntax that must not reach the parser.
+func CheckNesting(name string, content []byte) *finding.Skip {
+	return screen(name, content, inCode)
 }
 
 // screen refuses what the parser would crash on or misname.

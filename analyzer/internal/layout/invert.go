@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -138,6 +137,9 @@ func (s *workspaceScope) likely(expr hclsyntax.Expression) string {
 	if text, ok := asString(s.static.Value(expr)); ok {
 		return text
 	}
+	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "regex" && len(call.Args) == 2 {
+		return sampleOf(s.likely(call.Args[0]))
+	}
 	template, ok := expr.(*hclsyntax.TemplateExpr)
 	if !ok {
 		return anyWord
@@ -152,17 +154,13 @@ func (s *workspaceScope) likely(expr hclsyntax.Expression) string {
 // unreplace puts back what replace took out: at the end if it starts with a separator.
 func unreplace(result, old, replacement string) string {
 	if len(old) > 2 && old[0] == '/' && old[len(old)-1] == '/' {
-		pattern, err := syntax.Parse(old[1:len(old)-1], syntax.Perl)
-		if err != nil || len(samples(pattern)) == 0 {
-			return result
-		}
-		old = strings.ReplaceAll(samples(pattern)[0], freeMark, "x")
+		old = sampleOf(old[1 : len(old)-1])
 	}
 	switch {
 	case replacement != "":
 		return strings.ReplaceAll(result, replacement, old)
 	case strings.TrimLeft(old, separators) != old:
-		return result + old
+		return result + strings.TrimPrefix(completed(old), anyWord)
 	}
 	return old + result
 }

@@ -1,9 +1,11 @@
 package layout
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -24,7 +26,7 @@ const (
 // findWorkspaces sets the root's Workspaces, and the Workspace of each
 // environment that is named after one.
 func (s *survey) findWorkspaces(root *Root) {
-	search := workspaceSearch{survey: s, names: map[string]bool{}, readers: map[*config.Node]bool{}}
+	search := workspaceSearch{survey: s, names: map[string]int{}, readers: map[*config.Node]bool{}}
 	if !search.reads(root.Node) {
 		return
 	}
@@ -42,16 +44,23 @@ func (s *survey) findWorkspaces(root *Root) {
 		}
 	}
 	for i, environment := range root.Environments {
-		if environment.Workspace == "" && environment.Name != DefaultName && (search.names[environment.Name] || inWorkspaceFolder(environment)) {
+		if environment.Workspace == "" && environment.Name != DefaultName && (search.names[environment.Name] > 0 || inWorkspaceFolder(environment)) {
 			root.Environments[i].Workspace = environment.Name
 		}
 	}
-	names := slices.Sorted(maps.Keys(search.names))
+	root.Workspaces = search.result()
+}
+
+// result keeps some names of every test, where one long list would crowd the others out.
+func (w *workspaceSearch) result() []string {
+	names := slices.SortedFunc(maps.Keys(w.names), func(a, b string) int { return cmp.Or(w.names[a]-w.names[b], cmp.Compare(a, b)) })
+	names = names[:min(len(names), maxWorkspaces)]
+	slices.Sort(names)
 	other := DefaultName
-	for search.names[other] {
-		other = "other-" + other
+	for number := 1; w.names[other] > 0; number++ {
+		other = "other" + strconv.Itoa(number)
 	}
-	root.Workspaces = append(names[:min(len(names), maxWorkspaces)], other)
+	return append(names, other)
 }
 
 func inWorkspaceFolder(environment Environment) bool {
@@ -61,7 +70,8 @@ func inWorkspaceFolder(environment Environment) bool {
 
 type workspaceSearch struct {
 	*survey
-	names      map[string]bool
+	// names has each one's best place, from 1, among those of one test.
+	names      map[string]int
 	readers    map[*config.Node]bool
 	scopes     int
 	usedInputs bool
@@ -89,10 +99,10 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 		if !slices.ContainsFunc(test.reads, scope.carries) {
 			continue
 		}
-		for _, wanted := range test.matches(scope.static.Value(test.against)) {
+		for i, wanted := range test.matches(scope.static.Value(test.against)) {
 			for _, name := range scope.solve(test.subject, wanted) {
 				if isWorkspaceName(name) {
-					w.names[name] = true
+					w.names[name] = min(cmp.Or(w.names[name], i+1), i+1)
 				}
 			}
 		}
