@@ -67,7 +67,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 	switch shape := v.Shape(); {
 	case v.Is(value.Failed):
 		return v
-	case v.Gap.Open && ty == cty.DynamicPseudoType:
+	case v.Gap.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Gap.NotNull):
 		return e.openAttribute(v, name, expr)
 	case shape.IsSequence() && v.Origin != nil && v.Origin.Whole:
 		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
@@ -84,7 +84,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 }
 
 func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
-	item, sure := v.Gap.Hole.Attribute(name)
+	item, sure := v.Gap.Hole.Attribute(name, e.attempts == 0)
 	if item == nil {
 		return e.invalid(expr, "there is no such attribute")
 	}
@@ -284,8 +284,11 @@ func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr)
 
 // anyItem stands for each item of an unknown collection.
 func anyItem(collection *value.Value, expr hclsyntax.Expression) *value.Value {
+	if collection.Gap.Open {
+		return collection.Gap.Hole.Item()
+	}
 	gap := value.Derive(collection, "any item", expr.Range(), collection)
-	gap.NotNull = collection.IsOurs() && (collection.Gap.Open || collection.Origin != nil && collection.Origin.Whole)
+	gap.NotNull = collection.IsOurs() && collection.Origin != nil && collection.Origin.Whole
 	return value.UnknownOf(collection.Element(), gap)
 }
 

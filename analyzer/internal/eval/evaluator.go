@@ -29,6 +29,8 @@ type Evaluator struct {
 	bindings *binding
 	// doubt is an unknown value on which an operation might have failed.
 	doubt *value.Value
+	// attempts counts the enclosing calls that have a fallback for an error.
+	attempts int
 }
 
 // Pick is an item that an instance takes from a collection by its own position.

@@ -71,7 +71,8 @@ func (c invocation) keys() *value.Value {
 		if m.Shape() == value.Unknown && !m.IsOurs() {
 			return value.UnknownOf(cty.DynamicPseudoType, gap)
 		}
-		return value.UnknownOf(cty.List(cty.String), gap).Marked(value.Loose)
+		gap.Shape = value.List
+		return value.UnknownOf(cty.DynamicPseudoType, gap)
 	}
 	items := make([]*value.Value, len(m.Keys))
 	for i := range items {
@@ -165,7 +166,9 @@ func (c invocation) lookupUnknown(m, key *value.Value) *value.Value {
 	}
 	start, doubt := len(c.Faults), c.doubt
 	c.doubt = nil
+	c.attempts++
 	item := c.index(m, key, c.expr)
+	c.attempts--
 	missing := c.doubt
 	c.Faults, c.doubt = c.Faults[:start], doubt
 	switch {

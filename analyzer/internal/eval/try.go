@@ -20,7 +20,9 @@ type attempt struct {
 func (e *Evaluator) attempt(expr hclsyntax.Expression) attempt {
 	start, outerDoubt := len(e.Faults), e.doubt
 	e.doubt = nil
+	e.attempts++
 	a := attempt{result: e.Value(expr)}
+	e.attempts--
 	a.doubt, e.doubt = e.doubt, outerDoubt
 	for _, fault := range e.Faults[start:] {
 		a.failed = a.failed || fault.Sure()

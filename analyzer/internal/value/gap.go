@@ -63,9 +63,12 @@ type Hole interface {
 	Suggest(*Value)
 	// Expect says which kind the code takes the input for.
 	Expect(Kind)
-	// Attribute reads an attribute of an input with no declared type. It
-	// returns nil where it is absent, and sure = false while that is open.
-	Attribute(name string) (v *Value, sure bool)
+	// Attribute reads an attribute of an input that is an object or has no
+	// declared type. It returns nil where it is absent, and sure = false while
+	// that is open. The code needs the attribute unless it has a fallback.
+	Attribute(name string, needed bool) (v *Value, sure bool)
+	// Item returns an open input that stands for each item of a collection.
+	Item() *Value
 }
 
 // contents is what a value holds besides known data.

@@ -97,12 +97,10 @@ type Fields interface {
 // Origin is a resource or module call, seen as the source of a value.
 type Origin struct {
 	Block *config.Block
-	// Address has the module path, without instance keys.
-	Address string
+	// Owner is the block in its instance of its module.
+	Owner any
 	// Whole is set on the block's own value, and not on what is made from it.
 	Whole bool
-	// Declares reports whether the block's instances have this attribute.
-	Declares func(name string) bool
 }
 
 // Derived returns the origin of a value that is made from one with origin o.

@@ -1,0 +1,244 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/schema"
+	"tfsteady/analyzer/internal/value"
+)
+
+// Declares implements value.Fields.
+func (i *Instance) Declares(name string) bool { return i.Block.Declares(name) }
+
+// Names implements value.Fields.
+func (i *Instance) Names() (names []string, complete bool) {
+	if i.Block.Config.Kind != config.Call {
+		return append(Arguments(i.Block.Config.Body), "id"), false
+	}
+	if i.Called() == nil {
+		return []string{"outputs"}, false
+	}
+	for _, declared := range i.called.Node.Module.Blocks {
+		if declared.Kind == config.Output {
+			names = append(names, declared.Name)
+		}
+	}
+	return names, true
+}
+
+// Field implements value.Fields.
+func (i *Instance) Field(name string) *value.Value {
+	if called := i.Called(); called != nil {
+		if output := called.Node.Module.ByAddress["output."+name]; output != nil {
+			return called.Block(output).Value()
+		}
+		return nil
+	}
+	field := i.fields[name]
+	if field == nil {
+		if field = i.resourceField(name); i.fields == nil {
+			i.fields = map[string]*value.Value{}
+		}
+		i.fields[name] = field
+	}
+	return field
+}
+
+func (i *Instance) resourceField(name string) *value.Value {
+	declared, known := i.Block.Config, i.Block.Schema
+	if declared.Kind == config.Call {
+		return i.unknown(name, cty.DynamicPseudoType, value.Doubtful, "an output of "+declared.Address+", a module that could not be read")
+	}
+	attribute := &schema.Attribute{Type: cty.DynamicPseudoType, Optional: true, Computed: true}
+	if block := known(); block != nil && block.Attributes[name] != nil {
+		attribute = block.Attributes[name]
+	} else if block != nil && block.Blocks[name] != nil {
+		return i.nestedField(name, block.Blocks[name])
+	}
+	given := value.Nil
+	if declared.Body.Attribute(name) != nil && !i.ignores(name) {
+		given = i.Part(name).Value
+	}
+	if declared.Type == "terraform_data" && (name == "input" || name == "triggers_replace") && !i.ignores(name) {
+		return given.Unmarked(value.OwnKey)
+	}
+	return i.settle(name, attribute, given)
+}
+
+// ignores reports whether the instance may keep an old value of an argument.
+func (i *Instance) ignores(name string) bool {
+	ignored := i.Block.Config.IgnoreChanges
+	return i.Block.Module.Plan.Prior != nil && (slices.Contains(ignored, name) || slices.Contains(ignored, "*")) && i.Prior() != nil
+}
+
+// settle returns an attribute's value from what the configuration gives for it.
+func (i *Instance) settle(name string, attribute *schema.Attribute, given *value.Value) *value.Value {
+	var field *value.Value
+	untyped := attribute.Type == cty.DynamicPseudoType
+	switch converted := value.Convert(given, attribute.Type); {
+	case given.Kind == value.Null:
+		field = i.computed(name, attribute)
+	case converted == nil, untyped && !given.Shape().IsPrimitive() && !given.Is(value.Failed):
+		field = i.unknown(name, attribute.Type, value.Doubtful, i.Block.Config.Address+"."+name+", which its provider may change")
+	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
+		field = converted.Changed(converted.Type(), func(gap *value.Gap) { gap.Why, gap.Open = value.Doubtful, false })
+	default:
+		field = converted.Unmarked(value.OwnKey).From(nil)
+	}
+	if attribute.Sensitive {
+		return field.Marked(value.Sensitive)
+	}
+	return field
+}
+
+// nestedField returns the blocks of one type, with what the provider adds to them.
+func (i *Instance) nestedField(name string, nested *schema.Nested) *value.Value {
+	given := i.Part(name).Value
+	if given.Kind != value.Tuple || i.ignores(name) || nested.Nesting != schema.List && nested.Nesting != schema.Single {
+		return i.computed(name, &schema.Attribute{Type: cty.DynamicPseudoType})
+	}
+	items := make([]*value.Value, len(given.Items))
+	for n, block := range given.Items {
+		if block.Kind != value.Object {
+			return i.computed(name, &schema.Attribute{Type: cty.DynamicPseudoType})
+		}
+		prefix := name + "[" + strconv.Itoa(n) + "]."
+		attributes := map[string]*value.Value{}
+		for inner, attribute := range nested.Block.Attributes {
+			set := block.Get(inner)
+			if set == nil {
+				set = value.Nil
+			}
+			attributes[inner] = i.settle(prefix+inner, attribute, set)
+		}
+		for inner := range nested.Block.Blocks {
+			attributes[inner] = i.computed(prefix+inner, &schema.Attribute{Type: cty.DynamicPseudoType})
+		}
+		items[n] = value.ObjectOf(attributes)
+	}
+	if nested.Nesting == schema.Single && len(items) > 0 {
+		return items[0]
+	}
+	return value.ListOf(cty.DynamicPseudoType, items)
+}
+
+// computed returns an attribute that the configuration leaves to the provider.
+func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Value {
+	declared := i.Block.Config
+	switch declared.Kind {
+	case config.Data:
+		return i.read(name, attribute)
+	case config.Ephemeral:
+		return i.unknown(name, attribute.Type, value.Doubtful, declared.Address+", an ephemeral resource")
+	}
+	fate, what := i.Fate(), declared.Address+"."+name
+	switch {
+	case declared.Type == "terraform_data" && name == "output":
+		return i.echo(fate, attribute)
+	case (fate == New || fate == Replaced) && attribute.AfterApply:
+		return i.afterApply(name, attribute, fate)
+	case fate != Kept:
+		return i.unknown(name, attribute.Type, value.Doubtful, what+", which its provider sets")
+	}
+	settled := name == "id" || name == "arn" || i.Block.Module.Plan.Applied
+	if stored := i.stored(name); stored != nil && (settled || i.change() == value.No) {
+		return stored
+	}
+	if !settled {
+		return i.unknown(name, attribute.Type, value.Doubtful, what+", which is in the state")
+	}
+	field := i.unknown(name, attribute.Type, value.Opaque, what+", which is in the state")
+	field.Gap.NotNull = name == "id" || name == "arn"
+	return field
+}
+
+func (i *Instance) afterApply(name string, attribute *schema.Attribute, fate Fate) *value.Value {
+	note := " is known only after apply, as the instance is new"
+	if fate == Replaced {
+		note = " is known only after apply, as this change replaces the instance"
+	}
+	field := i.unknown(name, attribute.Type, value.AfterApply, i.Block.Config.Address+i.Key.String()+"."+name+note)
+	field.Gap.NotNull = attribute.NotNull
+	return field
+}
+
+// echo is the output of terraform_data, which repeats its input once applied.
+func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
+	input := i.Field("input")
+	changed := value.TruthOf(fate != Kept)
+	if fate == Unsure {
+		changed = value.Maybe
+	} else if fate == Kept && !i.Block.Module.Plan.Applied {
+		changed = i.differs("input")
+	}
+	switch {
+	case changed == value.No, input.Kind == value.Null && fate != Kept && fate != Unsure:
+		return input
+	case changed == value.Maybe, input.IsOurs() && input.MayBeNull():
+		return i.unknown("output", attribute.Type, value.Doubtful, i.Block.Config.Address+".output")
+	case fate == Kept:
+		return i.unknown("output", input.Type(), value.AfterApply, i.Block.Config.Address+".output is known only after apply, as its input changes")
+	}
+	return i.afterApply("output", &schema.Attribute{Type: input.Type()}, fate)
+}
+
+// read returns an attribute of a data source.
+func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
+	declared := i.Block.Config
+	note := declared.Address + ", a data source"
+	waits := i.waitsFor()
+	switch {
+	case waits == nil:
+		if known := i.stored(name); known != nil {
+			return known
+		}
+		if content := i.localFile(name); content != nil {
+			return content
+		}
+		return i.unknown(name, attribute.Type, value.Opaque, note)
+	case waits.Is(value.Failed):
+		return waits
+	case waits.Is(value.AfterApply) && attribute.AfterApply:
+		field := i.unknown(name, attribute.Type, value.AfterApply, "so "+declared.Address+" is read during apply, and its "+name+" is unknown")
+		field.Gap.Cause = waits
+		return field
+	}
+	field := i.unknown(name, attribute.Type, value.Doubtful, note)
+	field.Gap.Hole = waits.Gap.Hole
+	return field
+}
+
+// localFile reads the one data source whose answer is in the repository.
+func (i *Instance) localFile(name string) *value.Value {
+	if i.Block.Config.Type != "local_file" || name != "content" || i.Block.Schema() == nil {
+		return nil
+	}
+	filename, context := i.Part("filename").Value, i.Block.Module.Plan.Context
+	if filename.Kind != value.String || path.IsAbs(filename.Text) || len(i.Block.Config.DependsOn) > 0 {
+		return nil
+	}
+	content, err := context.Files.ReadFile(path.Join(context.WorkDir, filename.Text))
+	if err != nil {
+		return nil
+	}
+	return value.StringOf(string(content))
+}
+
+// stored returns an attribute from a real state, or nil.
+func (i *Instance) stored(name string) *value.Value {
+	if prior := i.Prior(); prior != nil && prior.Attributes != nil {
+		return prior.Attributes.Get(name)
+	}
+	return nil
+}
+
+func (i *Instance) unknown(name string, ty cty.Type, why value.Why, note string) *value.Value {
+	field := value.Leaf(ty, why, name, note, i.Block.Config.Header)
+	field.Gap.Source = i
+	return field
+}

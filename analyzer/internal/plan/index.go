@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/refs"
+)
+
+// Index remembers what can be said of modules without evaluating them. It is safe for concurrent use.
+type Index struct {
+	modules sync.Map // *config.Module to func() *Outline
+}
+
+// Outline is the references in one module.
+type Outline struct {
+	// Kinds lists the kinds of block that the module has.
+	Kinds []config.Kind
+
+	module *config.Module
+	blocks map[*config.Block][]Piece
+}
+
+// Piece is one part of a block, with what it refers to.
+type Piece struct {
+	Part string
+	Refs []refs.Ref
+	// Inert is set where evaluating the part can show nothing about instances.
+	Inert bool
+}
+
+// Of returns a module's outline.
+func (x *Index) Of(module *config.Module) *Outline {
+	build, found := x.modules.Load(module)
+	if !found {
+		build, _ = x.modules.LoadOrStore(module, sync.OnceValue(func() *Outline { return outline(module) }))
+	}
+	return build.(func() *Outline)()
+}
+
+func outline(module *config.Module) *Outline {
+	o := &Outline{module: module, blocks: make(map[*config.Block][]Piece, len(module.Blocks))}
+	for _, block := range module.Blocks {
+		if !slices.Contains(o.Kinds, block.Kind) {
+			o.Kinds = append(o.Kinds, block.Kind)
+		}
+		for _, part := range Parts(block) {
+			piece := Piece{Part: part, Inert: !strings.HasPrefix(part, "#") || part == ValuePart}
+			Expressions(block, part, func(expr hclsyntax.Expression) {
+				if !isLiteral(expr) {
+					found := refs.In(module, expr)
+					piece.Refs = append(piece.Refs, found...)
+					piece.Inert = piece.Inert && isInert(expr, found)
+				}
+			})
+			o.blocks[block] = append(o.blocks[block], piece)
+		}
+	}
+	return o
+}
+
+func isLiteral(expr hclsyntax.Expression) bool {
+	template, isTemplate := expr.(*hclsyntax.TemplateExpr)
+	_, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral || isTemplate && template.IsStringLiteral()
+}
+
+// isInert reports whether an expression only passes a value on.
+func isInert(expr hclsyntax.Expression, found []refs.Ref) bool {
+	reference, isReference := expr.(*hclsyntax.ScopeTraversalExpr)
+	switch {
+	case !isReference:
+		return false
+	case len(found) == 0:
+		return len(reference.Traversal) <= 2
+	}
+	target := found[0].Target
+	named := target.Kind == config.Variable || target.Kind == config.Local
+	return len(found[0].Rest) == 0 || len(found[0].Rest) == 1 && !named && target.Repetition() == nil && found[0].Output() != ""
+}
+
+// Pieces returns the parts of a block.
+func (o *Outline) Pieces(block *config.Block) []Piece { return o.blocks[block] }
+
+// Refs returns the references in one part of a block, or with "" in all of them.
+func (o *Outline) Refs(block *config.Block, part string) []refs.Ref {
+	var found []refs.Ref
+	for _, piece := range o.blocks[block] {
+		if part == "" || piece.Part == part {
+			found = append(found, piece.Refs...)
+		}
+	}
+	return found
+}
+
+// Expressions visits the expressions in one part of a block.
+func Expressions(block *config.Block, part string, visit func(hclsyntax.Expression)) {
+	switch part {
+	case KeysPart:
+		visit(block.Repetition().Expr)
+	case ValuePart:
+		if block.Value != nil {
+			visit(block.Value.Expr)
+		}
+	case PreconditionsPart, PostconditionsPart:
+		all := block.Preconditions
+		if part == PostconditionsPart {
+			all = block.Postconditions
+		}
+		for _, condition := range all {
+			if visit(condition.Test); condition.Message != nil {
+				visit(condition.Message)
+			}
+		}
+	default:
+		bodyExpressions(block.Body, part, visit)
+	}
+}
+
+func bodyExpressions(body *config.Body, name string, visit func(hclsyntax.Expression)) {
+	for _, attribute := range body.Attributes {
+		if name == "" || attribute.Name == name {
+			visit(attribute.Expr)
+		}
+	}
+	for _, nested := range body.Blocks {
+		if name != "" && nested.Type != name {
+			continue
+		}
+		if nested.ForEach != nil {
+			visit(nested.ForEach.Expr)
+		}
+		bodyExpressions(nested.Body, "", visit)
+	}
+}
