@@ -26,7 +26,12 @@ func TestMain(m *testing.M) {
 
 var hoard [][]byte
 
-func descend(n int) int { return descend(n+1) + 1 }
+func descend(n int) int {
+	if n < 0 {
+		return 0
+	}
+	return descend(n+1) + 1
+}
 
 // misbehave stands in for the analyzer, and does what options.Engine says.
 func misbehave(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error) {
