@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/isolate"
+	"tfsteady/internal/modules"
 	"tfsteady/internal/snapshot"
 )
 
@@ -20,14 +21,10 @@ type analysis struct {
 	head      *snapshot.Snapshot
 }
 
-func (t *task) source(owner, name string) snapshot.Source {
-	return snapshot.Source{Client: t.client, Owner: owner, Name: name, Cache: t.Cache}
-}
-
 // analyze returns an error only for a fault of ours or GitHub's. A fault of the
 // repository is in the report.
 func (t *task) analyze(ctx context.Context, mergeBase, commit string) (*analysis, error) {
-	source := t.source(t.job.Repo.Owner, t.job.Repo.Name)
+	source := snapshot.Source{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Cache: t.Cache}
 	base, head := source.Open(ctx, mergeBase), source.Open(ctx, commit)
 	report, err := t.report(ctx, base, head)
 	if errors.Is(err, analyzer.ErrNoTerraform) {
@@ -60,7 +57,15 @@ func (t *task) report(ctx context.Context, base, head *snapshot.Snapshot) (*find
 	if err != nil {
 		return nil, err
 	}
-	return isolate.Analyze(ctx, base, head, analyzer.Options{Changed: changed, DefaultSettings: defaults}, t.Limits)
+	repositories := modules.NewInstallation(t.client, t.Cache)
+	report, err := isolate.Analyze(ctx, base, head, analyzer.Options{
+		Changed: changed, DefaultSettings: defaults,
+		Modules: modules.ForApp(modules.AppOptions{
+			Repositories: repositories, Host: modules.WebHost(t.client.BaseURL.String()),
+			Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Registries: t.Registries,
+		}),
+	}, t.Limits)
+	return report, cmp.Or(repositories.Err(), err)
 }
 
 var terraformEndings = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".hcl", ".hcl.json"}

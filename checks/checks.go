@@ -31,6 +31,8 @@ type Runner struct {
 	Cache    *snapshot.Cache
 	Accepted accepted.Store
 	Limits   isolate.Limits
+	// Registries are the only module registries that are asked.
+	Registries []string
 	// Enqueue stores a job that follows from another.
 	Enqueue func(context.Context, job.Job) error
 	Metrics *metrics.Metrics

@@ -30,11 +30,10 @@ type payload struct {
 	Installation struct{ ID int64 }
 	Sender       struct{ Login string }
 	Repository   struct {
-		ID      int64
-		Name    string
-		Private bool
-		URL     string `json:"html_url"`
-		Owner   struct{ Login string }
+		ID    int64
+		Name  string
+		URL   string `json:"html_url"`
+		Owner struct{ Login string }
 	}
 	Before      string
 	Changes     struct{ Base *struct{} }
@@ -76,7 +75,7 @@ func jobOf(event, delivery string, body []byte, appID int64) (*job.Job, error) {
 	}
 	j.Delivery, j.Installation = delivery, p.Installation.ID
 	repo := p.Repository
-	j.Repo = job.Repo{ID: repo.ID, Owner: repo.Owner.Login, Name: repo.Name, Private: repo.Private, URL: repo.URL}
+	j.Repo = job.Repo{ID: repo.ID, Owner: repo.Owner.Login, Name: repo.Name, URL: repo.URL}
 	if j.Delivery == "" || j.Installation == 0 || j.Repo.Owner == "" || j.Repo.Name == "" || !commitHash.MatchString(j.Head) {
 		return nil, errors.New("the delivery lacks its id, installation, repository or commit")
 	}

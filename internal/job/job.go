@@ -54,10 +54,9 @@ func (s Subject) InMergeQueue() bool { return s.GroupBase != "" }
 
 // Repo is the repository that a delivery is about.
 type Repo struct {
-	ID      int64  `json:"id"`
-	Owner   string `json:"owner"`
-	Name    string `json:"name"`
-	Private bool   `json:"private"`
+	ID    int64  `json:"id"`
+	Owner string `json:"owner"`
+	Name  string `json:"name"`
 	// URL is its page on the web.
 	URL string `json:"url"`
 }

@@ -12,9 +12,9 @@ import (
 type state string
 
 const (
-	open     state = "open"
-	fixed    state = "fixed"
-	excused  state = "accepted"
+	open    state = "open"
+	fixed   state = "fixed"
+	excused state = "accepted"
 	// replaced is final: a newer thread stands for the finding.
 	replaced state = "replaced"
 )

@@ -37,7 +37,7 @@ func (s *service) newApp(credentials setup.Credentials) (*app, error) {
 	a := &app{github: github, accepted: accepted.Store{DB: s.db.DB}, metrics: s.metrics, log: s.log}
 	runner := &checks.Runner{
 		App: github, Cache: snapshot.NewCache(s.settings.CacheMB << 20), Accepted: a.accepted,
-		Limits: s.settings.limits(), Metrics: s.metrics, Log: s.log,
+		Limits: s.settings.limits(), Registries: s.settings.registries, Metrics: s.metrics, Log: s.log,
 	}
 	a.queue, err = queue.New(s.db, queue.Config{Workers: s.settings.Workers, Handle: runner.Run, Sweep: a.sweep, Log: s.log})
 	if err != nil {

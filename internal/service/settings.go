@@ -16,6 +16,7 @@ import (
 	"github.com/sethvargo/go-envconfig"
 
 	"tfsteady/internal/isolate"
+	"tfsteady/internal/modules"
 	"tfsteady/internal/setup"
 )
 
@@ -38,6 +39,8 @@ type Settings struct {
 	// The limits of one analysis. Zero leaves the command's.
 	TimeLimit     time.Duration `env:"TIME_LIMIT"`
 	MemoryLimitMB int64         `env:"MEMORY_LIMIT_MB"`
+
+	registries []string
 }
 
 // ReadSettings checks the environment. Each error names its variable.
@@ -47,6 +50,9 @@ func ReadSettings(ctx context.Context, getenv func(string) string) (Settings, er
 		return s, withVariable(err)
 	}
 	var err error
+	if s.registries, err = modules.ParseRegistries(s.Registries); err != nil {
+		return s, fmt.Errorf("TFSTEADY_REGISTRIES: %w", err)
+	}
 	if s.DataDir == "" {
 		// Replicas that are given credentials need no folder.
 		if s.DataDir, err = defaultDataDir(); s.DatabaseURL != "" && s.AppID != 0 {
