@@ -142,6 +142,13 @@ func distinctFunc() function.Function {
 	})
 }
 
+// containsFunc differs from stdlib's in refusing to look for null.
+func containsFunc() function.Function {
+	params := stdlib.ContainsFunc.Params()
+	params[1].AllowNull = false
+	return scalar(cty.Bool, stdlib.ContainsFunc.Call, params...)
+}
+
 func indexFunc() function.Function {
 	return scalar(cty.Number, func(args []cty.Value) (cty.Value, error) {
 		if ty := args[0].Type(); !ty.IsListType() && !ty.IsTupleType() {
@@ -182,6 +189,7 @@ func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
+	// Terraform gives an empty list for an unknown key, but it may know a key that we do not.
 	if !args[0].IsWhollyKnown() || !both.IsWhollyKnown() {
 		return cty.UnknownVal(ty), nil
 	}

@@ -117,11 +117,12 @@ func (f folder) glob(args []cty.Value) (cty.Value, error) {
 	if !ok {
 		return unknown, nil
 	}
-	fixed, pattern := doublestar.SplitPattern(path.Join(".", args[1].AsString()))
+	// The path may hold a pattern too.
+	fixed, pattern := doublestar.SplitPattern(path.Join(".", args[0].AsString(), args[1].AsString()))
 	if !doublestar.ValidatePattern(pattern) {
 		return cty.NilVal, function.NewArgError(1, doublestar.ErrBadPattern)
 	}
-	start, ok := Resolve(dir, fixed)
+	start, ok := Resolve(f.dir, fixed)
 	if !ok {
 		return unknown, nil
 	}

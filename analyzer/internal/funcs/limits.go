@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"go.yaml.in/yaml/v3"
 )
 
 // ErrTooLarge is wrapped by the error of a call that Terraform would accept
@@ -89,6 +90,34 @@ func checkSetProduct(args []cty.Value) error {
 		size *= knownLength(arg)
 	}
 	return checkElements(size)
+}
+
+// checkAliases counts a YAML document's nodes as they are once its aliases are expanded.
+func checkAliases(args []cty.Value) error {
+	source := knownString(args[0])
+	if !strings.Contains(source, "&") || !strings.Contains(source, "*") {
+		return nil
+	}
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(source), &document) != nil {
+		return nil // yamldecode says why
+	}
+	sizes := map[*yaml.Node]float64{}
+	return checkElements(expandedSize(&document, sizes) - float64(len(sizes)))
+}
+
+func expandedSize(node *yaml.Node, sizes map[*yaml.Node]float64) float64 {
+	if _, counted := sizes[node]; !counted {
+		sizes[node] = 1
+		if node.Alias != nil {
+			sizes[node] = expandedSize(node.Alias, sizes)
+		}
+		for _, child := range node.Content {
+			size := expandedSize(child, sizes)
+			sizes[node] += size
+		}
+	}
+	return sizes[node]
 }
 
 func checkIndent(args []cty.Value) error {

@@ -104,7 +104,7 @@ func keysByItem(lists cty.Value) (map[string][]cty.Value, error) {
 }
 
 // legacyConstructor is list or map, which Terraform 0.15 removed.
-func legacyConstructor(impl func(args []cty.Value) (cty.Value, error)) function.Function {
+func legacyConstructor(impl body) function.Function {
 	return function.New(&function.Spec{
 		VarParam: new(anything("vals")),
 		Type:     function.StaticReturnType(cty.DynamicPseudoType),

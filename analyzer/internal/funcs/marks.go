@@ -45,16 +45,10 @@ func ephemeralAsNull(v cty.Value) (cty.Value, error) {
 	})
 }
 
-func isSensitiveFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{anything("value")},
-		Type:   function.StaticReturnType(cty.Bool),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			marked := args[0].HasMark(Sensitive)
-			if !marked && !args[0].IsKnown() {
-				return cty.UnknownVal(cty.Bool), nil // it may turn out sensitive
-			}
-			return cty.BoolVal(marked), nil
-		},
-	})
+func isSensitive(args []cty.Value) (cty.Value, error) {
+	marked := args[0].HasMark(Sensitive)
+	if !marked && !args[0].IsKnown() {
+		return cty.UnknownVal(cty.Bool), nil // it may turn out sensitive
+	}
+	return cty.BoolVal(marked), nil
 }

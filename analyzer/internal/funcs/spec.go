@@ -23,14 +23,27 @@ func anything(name string) function.Parameter {
 
 func notNull(b *cty.RefinementBuilder) *cty.RefinementBuilder { return b.NotNull() }
 
-// scalar is a function whose implementation sees only known, unmarked arguments.
-func scalar(result cty.Type, impl func(args []cty.Value) (cty.Value, error), params ...function.Parameter) function.Function {
-	return function.New(&function.Spec{
-		Params:       params,
-		Type:         function.StaticReturnType(result),
-		RefineResult: notNull,
-		Impl:         func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
-	})
+// body sees only known, unmarked arguments, unless a parameter allows others.
+type body func(args []cty.Value) (cty.Value, error)
+
+func fixedType(result cty.Type, impl body, params []function.Parameter) *function.Spec {
+	return &function.Spec{
+		Params: params,
+		Type:   function.StaticReturnType(result),
+		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return impl(args) },
+	}
+}
+
+// scalar is a function whose result has one type and, even while unknown, is not null.
+func scalar(result cty.Type, impl body, params ...function.Parameter) function.Function {
+	spec := fixedType(result, impl, params)
+	spec.RefineResult = notNull
+	return function.New(spec)
+}
+
+// unrefined is a function of whose unknown result Terraform knows only the type.
+func unrefined(result cty.Type, impl body, params ...function.Parameter) function.Function {
+	return function.New(fixedType(result, impl, params))
 }
 
 func stringFunc(impl func(string) (string, error)) function.Function {

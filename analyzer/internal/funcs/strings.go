@@ -11,10 +11,10 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-func predicate(test func(s, part string) bool) function.Function {
-	return scalar(cty.Bool, func(args []cty.Value) (cty.Value, error) {
+func predicate(test func(s, part string) bool) body {
+	return func(args []cty.Value) (cty.Value, error) {
 		return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
-	}, text("str"), text("part"))
+	}
 }
 
 func startsWithFunc() function.Function {
