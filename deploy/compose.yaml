@@ -14,6 +14,9 @@ services:
       TFSTEADY_GITHUB_API_URL:
       TFSTEADY_ALLOWED_OWNERS:
       TFSTEADY_REGISTRIES:
+      TFSTEADY_TIME_LIMIT:
+      TFSTEADY_MEMORY_LIMIT_MB:
+      TFSTEADY_CACHE_MB:
     volumes:
       - data:/data
     tmpfs: [/tmp]
@@ -22,7 +25,7 @@ services:
     security_opt: ["no-new-privileges:true"]
     # Room for each worker's analysis to reach its own limit of 2 GiB.
     mem_limit: 5g
-    stop_grace_period: 30s
+    stop_grace_period: 40s
 
 volumes:
   data:

@@ -34,3 +34,14 @@ func TestBuildContextHoldsEveryPackageOfTheBinary(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryVariableIsOneThatTheServiceHas(t *testing.T) {
+	known := strings.Fields(run(t, top, binary(t), "serve", "--help"))
+	for _, file := range []string{"Dockerfile", "deploy/compose.yaml", chart + "/templates/deployment.yaml", "docs/installing.md"} {
+		for _, name := range regexp.MustCompile(`TFSTEADY_\w+`).FindAllString(read(t, top, file), -1) {
+			if !slices.Contains(known, name) {
+				t.Errorf("%s has %s", file, name)
+			}
+		}
+	}
+}

@@ -29,7 +29,7 @@ spec:
       automountServiceAccountToken: false
       # A Service named tfsteady would fill the environment with TFSTEADY_ variables.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 30
+      terminationGracePeriodSeconds: 40
       imagePullSecrets: {{ toJson .Values.imagePullSecrets }}
       nodeSelector: {{ toJson .Values.nodeSelector }}
       tolerations: {{ toJson .Values.tolerations }}
