@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 )
 
@@ -14,15 +15,20 @@ type Outline struct {
 	// ReadsFiles is set where a file function may be called, and NamesVarFiles
 	// where it may be on a tfvars file.
 	ReadsFiles, NamesVarFiles bool
+	// ListsCode is set where fileset may be given a literal pattern that finds Terraform files.
+	ListsCode bool
 }
+
+var codePattern = regexp.MustCompile(`(\.tf|\.tofu|\*)"\s*,?\s*\)`)
 
 // Add takes in one more file.
 func (o *Outline) Add(name string, content []byte) {
 	if strings.HasSuffix(name, ".json") { // escapes can spell anything
-		o.Unsure, o.ReadsFiles, o.NamesVarFiles = true, true, true
+		o.Unsure, o.ReadsFiles, o.NamesVarFiles, o.ListsCode = true, true, true, true
 		return
 	}
 	o.NamesVarFiles = o.NamesVarFiles || bytes.Contains(content, []byte("tfvars"))
+	o.ListsCode = o.ListsCode || bytes.Contains(content, []byte("fileset")) && codePattern.Match(content)
 	eachAfter(content, "file", func(rest []byte) {
 		next := bytes.TrimLeft(bytes.TrimLeftFunc(rest, inFunctionName), " \t\r\n")
 		o.ReadsFiles = o.ReadsFiles || bytes.HasPrefix(next, []byte("(")) || startsComment(next)

@@ -15,7 +15,7 @@ func (r *reach) mayBeShown(root *Root) bool {
 	for _, node := range root.Node.Nodes() {
 		for _, call := range node.Module.FileCalls {
 			ending := nameEnding(call, node.Module)
-			if r.folderLinks || slices.ContainsFunc(r.others, func(name string) bool { return strings.HasSuffix(name, ending) }) {
+			if r.folderLinks || slices.ContainsFunc(r.names, func(name string) bool { return strings.HasSuffix(name, ending) }) {
 				return true
 			}
 		}

@@ -76,23 +76,16 @@ func stack(key []string, byKey map[string][]layer) Environment {
 	return environment
 }
 
-// folderLayers keys the files of one folder. A file whose name is no stage, and
-// that sets nothing which a sibling sets, is a part of its folder's values
-// (tags.tfvars) and not an alternative to the others.
+// folderLayers keys the files of one folder. Files that set the same variables,
+// or are named for stages, are alternatives. One that stands apart is a part of
+// its folder's values where something shows that, and otherwise a guess.
 func folderLayers(dir string, siblings []pairing, stems map[string]int) []layer {
-	root := segments(dir)
-	folder := segments(path.Dir(siblings[0].name))
-	for i := 0; len(folder) > 0 && i < len(root) && folder[0] == root[i]; i++ {
-		folder = folder[1:]
-	}
-	var folderKey []string
-	for _, segment := range folder {
-		folderKey = extend(folderKey, environmentPart(segment, root))
-	}
-	setBy := map[string]int{}
+	shared := folderKey(dir, path.Dir(siblings[0].name))
+	setBy, anyNeeded := map[string]int{}, false
 	for _, sibling := range siblings {
-		for _, name := range sibling.sets {
-			if !isShared(sibling.name) && !isSample(sibling.name) {
+		if !isShared(sibling.name) && !isSample(sibling.name) {
+			anyNeeded = anyNeeded || sibling.needed
+			for _, name := range sibling.sets {
 				setBy[name]++
 			}
 		}
@@ -101,14 +94,30 @@ func folderLayers(dir string, siblings []pairing, stems map[string]int) []layer 
 	layers := make([]layer, len(siblings))
 	for i, file := range siblings {
 		base := path.Base(stem(file.name))
-		layers[i] = layer{file, extend(folderKey, environmentPart(base, root))}
-		apart := len(file.sets) > 0 && !slices.ContainsFunc(file.sets, func(name string) bool { return setBy[name] > 1 })
-		if apart && len(setBy) > len(file.sets) && len(layers[i].key) > len(folderKey) && !hasWord(base, stageWords) && !isSample(file.name) {
-			layers[i].key = folderKey
-			layers[i].guessed = file.guessed || !contested && stems[base] == 1 && len(folderKey) == 0
+		layers[i] = layer{file, extend(shared, environmentPart(base, segments(dir)))}
+		apart := len(file.sets) > 0 && len(file.sets) < len(setBy) && !slices.ContainsFunc(file.sets, func(name string) bool { return setBy[name] > 1 })
+		switch {
+		case !apart || len(layers[i].key) == len(shared) || hasWord(base, stageWords) || isSample(file.name):
+		case file.needed || stems[base] > 1 || !contested && (anyNeeded || len(shared) > 0):
+			layers[i].key = shared
+		default:
+			layers[i].guessed = file.guessed || !contested || anyNeeded
 		}
 	}
 	return layers
+}
+
+// folderKey returns what a folder's path says of an environment, after it parts from the root's.
+func folderKey(root, folder string) []string {
+	rootPath, rest := segments(root), segments(folder)
+	for i := 0; len(rest) > 0 && i < len(rootPath) && rest[0] == rootPath[i]; i++ {
+		rest = rest[1:]
+	}
+	var key []string
+	for _, segment := range rest {
+		key = extend(key, environmentPart(segment, rootPath))
+	}
+	return key
 }
 
 // extend leaves out an empty part, and one that repeats its folder, as in prod/prod.tfvars.

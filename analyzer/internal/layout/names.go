@@ -13,7 +13,7 @@ var (
 	fillerWords = strings.Fields("terraform tofu opentofu tf tfvars auto var vars variable variables values input inputs param params parameters " +
 		"env envs environment environments config configs configuration conf settings stages workspace workspaces projects fixtures main")
 	// sharedWords mark values for every environment, and secretWords those that are given last.
-	sharedWords = strings.Fields("common shared global globals base defaults all")
+	sharedWords = strings.Fields("common shared global globals base defaults all tags")
 	secretWords = strings.Fields("secret secrets override overrides")
 	sampleWords = strings.Fields("example sample template dist")
 	stageWords  = strings.Fields("dev development test testing qa uat sit int integration stage staging stg preprod preproduction " +
@@ -49,6 +49,11 @@ func hasOnlyWords(name string, lists ...[]string) bool {
 func isShared(name string) bool {
 	base := path.Base(stem(name))
 	return hasWord(base, sharedWords) && hasOnlyWords(base, sharedWords, fillerWords)
+}
+
+// isFixture is isExample, less a last folder named "test", which is more often a stage.
+func isFixture(dir string) bool {
+	return isExample(strings.TrimSuffix("/"+dir, "/test"))
 }
 
 func isSample(name string) bool {

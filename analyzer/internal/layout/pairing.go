@@ -20,6 +20,8 @@ type varFile struct {
 type pairing struct {
 	varFile
 	guessed bool
+	// needed is set where it gives a value to a variable that has no default.
+	needed bool
 }
 
 // pairVarFiles returns the files of each root. A file's path proposes roots,
@@ -99,7 +101,15 @@ type pairer struct {
 }
 
 func (p *pairer) add(dir string, file varFile, guessed bool) {
-	p.pairs[dir] = append(p.pairs[dir], pairing{file, guessed || isSample(file.name)})
+	p.pairs[dir] = append(p.pairs[dir], p.pairing(dir, file, guessed || isSample(file.name)))
+}
+
+func (p *pairer) pairing(dir string, file varFile, guessed bool) pairing {
+	needed := slices.ContainsFunc(file.sets, func(name string) bool {
+		variable := p.module(dir).ByAddress["var."+name]
+		return variable != nil && variable.Value == nil
+	})
+	return pairing{file, guessed, needed}
 }
 
 func (p *pairer) takesFiles(dir string) bool {
@@ -150,7 +160,7 @@ func (p *pairer) byPath(file varFile) bool {
 		p.add(root, file, len(named) > 1)
 	}
 	if len(named) == 0 && aboveFits {
-		p.add(above, file, isExample(config.RelativePath(above, dir)) && !isDeployed(p.module(above)))
+		p.add(above, file, isFixture(config.RelativePath(above, dir)) && !isDeployed(p.module(above)))
 	}
 	return len(named) > 0 || aboveFits
 }
@@ -198,7 +208,7 @@ func (p *pairer) byNames(file varFile, roots []string, placed map[string]bool) {
 	var takers []string
 	for _, dir := range roots {
 		if len(p.module(dir).Problems) == 0 && p.declared(dir, file) > 0 && (!placed[dir] || isShared(file.name)) &&
-			isExample(dir) == isExample(path.Dir(file.name)) && (p.fits(dir, file) || p.suppliesRequired(dir, file)) {
+			isFixture(dir) == isFixture(path.Dir(file.name)) && (p.fits(dir, file) || p.suppliesRequired(dir, file)) {
 			takers = append(takers, dir)
 		}
 	}
@@ -245,7 +255,7 @@ func (p *pairer) addCompanions(files []varFile) {
 				for _, file := range shared[folder] {
 					if file.name != own.name && p.declared(dir, file) > 0 {
 						pairs = slices.DeleteFunc(pairs, func(pair pairing) bool { return pair.name == file.name })
-						pairs = append(pairs, pairing{varFile: file})
+						pairs = append(pairs, p.pairing(dir, file, false))
 					}
 				}
 			}

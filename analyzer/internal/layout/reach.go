@@ -19,8 +19,8 @@ type reach struct {
 	// inputs has the folders in which a tfvars file changed, and readers those
 	// that may read a changed file with a function.
 	inputs, readers map[string]bool
-	// others has the base names of the changed files that are not code.
-	others []string
+	// names has the base names of the changed paths.
+	names []string
 	// vanished has the folders that held a module only in base.
 	vanished              []string
 	varFiles, engineFiles bool
@@ -44,10 +44,8 @@ func newReach(before, after *survey, changed []string) *reach {
 	for name := range r.paths {
 		edited = append(edited, graph.readers[name]...)
 		base := path.Base(name)
-		if !config.IsFileName(base) {
-			r.others = append(r.others, base)
-			r.folderLinks = r.folderLinks || before.isFolderLink(name) || after.isFolderLink(name)
-		}
+		r.names = append(r.names, base)
+		r.folderLinks = r.folderLinks || before.isFolderLink(name) || after.isFolderLink(name)
 		switch {
 		case config.IsFileName(base):
 			edited = append(edited, path.Dir(name))
@@ -62,7 +60,7 @@ func newReach(before, after *survey, changed []string) *reach {
 		if outline.variableSources && anyCode {
 			edited = append(edited, dir)
 		}
-		if outline.ReadsFiles && otherFiles || outline.NamesVarFiles && r.varFiles {
+		if outline.ReadsFiles && otherFiles || outline.NamesVarFiles && r.varFiles || outline.ListsCode && anyCode {
 			readers = append(readers, dir)
 		}
 	}

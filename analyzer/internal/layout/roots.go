@@ -107,7 +107,8 @@ func (s *survey) hasVarFiles(dir string, environments []Environment) bool {
 // link sets the root's Node and engine, and returns what cannot be parsed in it.
 func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, err error) {
 	choice := s.chooseEngine(root.Dir)
-	entry.OpenTofu = choice.openTofu || !choice.settled && s.hasTofuFiles(config.LocalPath(entry.Dir, entry.Source))
+	dir := config.LocalPath(entry.Dir, entry.Source)
+	entry.OpenTofu = choice.openTofu || s.hasTofuFiles(dir) && (!choice.settled || s.options.Engine == "" && s.resolver.Module(dir, false) == nil)
 	entry.Input = func(name string) cty.Value { return commonValue(root.Environments, name) }
 	if root.Node, err = s.resolver.Node(entry); err != nil {
 		return nil, err

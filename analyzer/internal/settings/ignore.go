@@ -94,7 +94,7 @@ func parseComment(comment string) (ignore Ignore, mistakes []string) {
 	switch {
 	case separator != ":" && distance(verb, "ignore") > 2: // prose that starts with our name
 		return Ignore{}, nil
-	case verb != "ignore" || separator == "-":
+	case verb != "ignore" || separator != ":":
 		return Ignore{}, []string{unknown("directive", "tfsteady"+separator+verb, []string{"tfsteady:ignore"})}
 	case rules == "":
 		return Ignore{}, []string{"it names no rule; write tfsteady:ignore RULE REASON"}

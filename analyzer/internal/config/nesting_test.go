@@ -1,0 +1,79 @@
+package config
+
+import (
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	for _, unit := range []string{
+		"[", "(", "{a=", "!", "- ", "a ? b : ", `"${`, `["]",`, "[ # ]\n", "[ /* ] */", "[<<E\n]\nE\n,", "[*]", "1 + ", "f(", `["\"]",`, `["$${",`,
+	} {
+		_, problem := Parse("a.tf", []byte("\na = a"+strings.Repeat(unit, 2*MaxNesting)))
+		if problem == nil || problem.Reason != nestingReason || problem.Line < 2 || !problem.Blocking {
+			t.Errorf("%q: got %+v", unit, problem)
+		}
+	}
+	deep := func(unit string) string { return strings.Repeat(unit, 2*MaxNesting) }
+	for name, content := range map[string]string{
+		"for.tf": "a = {for a in b : a => " + deep("!\n"), "if.tf": `a = "` + deep("%{if a}"),
+		"a.tf.json": deep(`["]",`), "string.tf.json": `{"locals": {"a": "${` + deep(`\u005b`) + `"}}`,
+	} {
+		if problems := NewLoader(nil).Module(files{name: content}.tree(), ".", false).Problems; problems[0].Reason != nestingReason {
+			t.Errorf("%s: got %+v", name, problems)
+		}
+	}
+	if _, problem := ParseTemplate("a.tpl", []byte(`"`+deep("%{for a in b}"))); problem == nil || problem.Reason != nestingReason {
+		t.Errorf("template: got %+v", problem)
+	}
+}
+
+func TestLongFlatCodeIsAccepted(t *testing.T) {
+	long := func(unit string) string { return strings.Repeat(unit, 2*MaxNesting) }
+	for _, value := range []string{
+		"[" + long("-1, a ? b : c, x[*].id,") + "]", "{\n" + long("a-b : !c\n") + "}", `"` + long(`[({\"$${%%{`) + `"`,
+		"<<-E\r\n" + long("[(\"\r\n") + "  E\r\n", "1 " + long("# [(\n") + long("/* { */"), `"` + long("%{if a}${b}%{else}%{endif}") + `"`,
+		"{\n" + long("wait_for = -1\n") + "}", "{\nfor_each = 1\n" + long("a = b * 2\n") + "}",
+	} {
+		if _, problem := Parse("a.tf", []byte("a = "+value)); problem != nil {
+			t.Errorf("%.30q: got %+v", value, problem)
+		}
+	}
+}
+
+// FuzzNesting repeats a piece of text. What the scanner lets through must parse on a small stack.
+func FuzzNesting(f *testing.F) {
+	f.Add("a = ", `["${`)
+	f.Add("a = <<E\n", "%{if a}")
+	defer debug.SetMaxStack(debug.SetMaxStack(32 << 20))
+	f.Fuzz(func(t *testing.T, start, unit string) {
+		if body, problem := Parse("a.tf", []byte(start+strings.Repeat(unit[:min(len(unit), 12)], 10*MaxNesting))); (body == nil) == (problem == nil) {
+			t.Errorf("got %v and %v", body, problem)
+		}
+	})
+}
+
+// FuzzOutline holds the outline to its promise of never showing too little.
+func FuzzOutline(f *testing.F) {
+	f.Add(native)
+	for _, source := range []string{`"./a" # x`, `("./a")`, `"./\u0061"`, "<<E\n./a\nE", `"./a" != "" ? "./b" : ""`, `"./${"a"}"`} {
+		f.Add("module m {\nsource /**/ = " + source + "\n}\nmodule\"n\"{\n\tsource=" + source + "\na = (file #\n(1))\n}")
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		var outline Outline
+		outline.Add("a.tf", []byte(content))
+		m := NewLoader(nil).Module(files{"a.tf": content}.tree(), ".", false)
+		for _, call := range m.Calls() {
+			if IsLocalSource(call.SourceText) && !outline.Unsure && !slices.Contains(outline.Sources, call.SourceText) {
+				t.Errorf("%q is not in %+v", call.SourceText, outline)
+			}
+		}
+		if slices.ContainsFunc(m.FileCalls, func(call *hclsyntax.FunctionCallExpr) bool { return call.Name == "file" }) && !outline.ReadsFiles {
+			t.Errorf("a call of file is not in %+v", outline)
+		}
+	})
+}
