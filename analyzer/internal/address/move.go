@@ -3,6 +3,7 @@ package address
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/internal/config"
 )
@@ -78,6 +79,16 @@ func Declared(root *config.Node, a Address) (block *config.Block, sure bool) {
 		node = node.Children[block.Name]
 	}
 	return block, true
+}
+
+// NodeAt returns the module at a path of calls under root, or nil.
+func NodeAt(root *config.Node, path Address) *config.Node {
+	for _, step := range path {
+		if root = root.Children[strings.TrimPrefix(step.Name, "module.")]; root == nil {
+			break
+		}
+	}
+	return root
 }
 
 // Within reports whether an address lies in the module at a path, whatever the keys.

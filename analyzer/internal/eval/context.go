@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tfsteady/analyzer/internal/engine"
 	"tfsteady/analyzer/internal/funcs"
 	"tfsteady/analyzer/internal/value"
@@ -25,8 +27,10 @@ type Context struct {
 
 // Differences say where an evaluation leaned on newer behaviour.
 type Differences struct {
-	// Unknowns is set where an older version knows less, and Faults where it hides fewer errors.
-	Unknowns, Faults bool
+	// Unknowns is set where an older version knows less.
+	Unknowns bool
+	// Hidden has the expressions whose errors && and || hid.
+	Hidden map[hclsyntax.Expression]bool
 }
 
 func (c *Context) leanedOnUnknowns() {

@@ -77,5 +77,9 @@ func (e *Evaluator) noteHidden(faults []Fault, unknown bool) {
 		return
 	}
 	e.Older.Unknowns = e.Older.Unknowns || unknown
-	e.Older.Faults = e.Older.Faults || slices.ContainsFunc(faults, func(f Fault) bool { return f.Matters() })
+	for _, fault := range faults {
+		if fault.Matters() {
+			e.Older.Hidden[fault.Expr] = true
+		}
+	}
 }

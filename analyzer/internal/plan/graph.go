@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/refs"
 )
 
@@ -26,15 +25,15 @@ func VertexOf(block *Block, part string) Vertex {
 	return Vertex{Block: block}
 }
 
-// Faults returns the faults of the step, over all of its instances.
-func (v Vertex) Faults() []eval.Fault {
-	var faults []eval.Fault
-	for _, piece := range v.Block.outline().Pieces(v.Block.Config) {
-		if (v.Part == "" || v.Part == piece.Part) && (!piece.Inert || len(piece.Refs) > 0) {
-			faults = append(faults, v.Block.Faults(piece.Part)...)
+// Pieces returns the parts that the step evaluates, without those that cannot fail.
+func (v Vertex) Pieces() []Piece {
+	var pieces []Piece
+	for _, piece := range v.Block.Pieces() {
+		if (v.Part == "" || v.Part == piece.Part) && !piece.Inert {
+			pieces = append(pieces, piece)
 		}
 	}
-	return faults
+	return pieces
 }
 
 func (b *Block) outline() *Outline { return b.Module.Plan.Index.Of(b.Module.Node.Module) }

@@ -29,8 +29,10 @@ type Outline struct {
 type Piece struct {
 	Part string
 	Refs []refs.Ref
-	// Inert is set where evaluating the part can show nothing about instances.
+	// Inert is set where the part only passes a value on, and so cannot fail.
 	Inert bool
+	// Telling is set where it could have a fault that is about instances.
+	Telling bool
 }
 
 // Of returns a module's outline.
@@ -57,6 +59,7 @@ func outline(module *config.Module) *Outline {
 					piece.Inert = piece.Inert && isInert(expr, found)
 				}
 			})
+			piece.Telling = !piece.Inert
 			o.blocks[block] = append(o.blocks[block], piece)
 		}
 	}

@@ -63,20 +63,31 @@ func (m *Module) Walk(samples bool, visit func(*Block)) {
 	}
 }
 
-// Find returns the block at a path of names in each instance of the calls on
-// the way, samples included. The path's keys are not looked at.
-func (m *Module) Find(path address.Address) []*Block {
+// Modules returns every instance of the module at a path of calls, samples
+// included. The path's keys are not looked at.
+func (m *Module) Modules(path address.Address) []*Module {
+	if len(path) == 0 {
+		return []*Module{m}
+	}
 	declared := m.Node.Module.ByAddress[path[0].Name]
 	if declared == nil {
 		return nil
 	}
-	if len(path) == 1 {
-		return []*Block{m.Block(declared)}
-	}
-	var found []*Block
+	var found []*Module
 	for _, instance := range m.Block(declared).Expansion().Evaluated() {
 		if called := instance.Called(); called != nil {
-			found = append(found, called.Find(path[1:])...)
+			found = append(found, called.Modules(path[1:])...)
+		}
+	}
+	return found
+}
+
+// Find returns the block at a path in each of its Modules.
+func (m *Module) Find(path address.Address) []*Block {
+	var found []*Block
+	for _, module := range m.Modules(path[:len(path)-1]) {
+		if declared := module.Node.Module.ByAddress[path.Last().Name]; declared != nil {
+			found = append(found, module.Block(declared))
 		}
 	}
 	return found

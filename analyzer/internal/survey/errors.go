@@ -1,0 +1,245 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/engine"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/witness"
+)
+
+// searchBudget is the evaluation steps that the searches in one root may take together.
+const searchBudget = 20_000_000
+
+// Error is an error that Terraform gives, and that the change brings.
+type Error struct {
+	Site
+	Level finding.Level
+	// Environments has those that show it. The first does so with Witness, if there is one.
+	Environments []finding.Environment
+	Setting      *Setting
+	Witness      *witness.Witness
+	// FirstApply is set where only a new workspace shows it.
+	FirstApply bool
+	// Hidden is set where Terraform stops at another error first.
+	Hidden bool
+	// UpTo is set where only versions up to this one show it.
+	UpTo *engine.Engine
+}
+
+// Errors returns the errors about instances that evaluation shows.
+func (s *Survey) Errors() []*Error {
+	if s.surveyed {
+		return s.errors
+	}
+	s.surveyed = true
+	older := s.head.Context.Older
+	for _, scenario := range s.Scenarios() {
+		sitesIn(scenario.Fresh, false, onlyKeys)
+	}
+	keysDiffer := older != nil && older.Unknowns
+	s.gather(everyPart, func(Site) bool { return true })
+	if older != nil {
+		s.gatherOlder(keysDiffer, older)
+	}
+	return s.errors
+}
+
+func everyPart(*plan.Block, plan.Piece) bool { return true }
+
+func onlyKeys(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart }
+
+func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
+	var open [][]Site
+	for _, setting := range s.Settings {
+		setting.gatherOwn(parts)
+		open = append(open, setting.risks(parts))
+	}
+	s.head.Context.Older = nil
+	limit := s.Budget.Spent() + searchBudget
+	for i, setting := range s.Settings {
+		for _, risk := range open[i] {
+			if !worthSearching(risk) || !setting.isWorthSearching(risk) {
+				continue
+			}
+			if s.Budget.Spent() > limit || !setting.search(risk) {
+				s.giveUp(risk)
+			}
+		}
+	}
+}
+
+// gatherOwn adds the errors that the repository's own inputs show.
+func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
+	for _, scenario := range t.Scenarios {
+		for _, site := range sitesIn(scenario.Head, false, parts) {
+			level := finding.Warning
+			if t.failsEverywhere(site) {
+				level = finding.Failure
+			}
+			if !site.stoodIn(scenario.Base) || level == finding.Failure && !t.stoodEverywhere(site) {
+				t.add(&Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
+			}
+		}
+		if scenario.Head == scenario.Fresh {
+			continue
+		}
+		// Only what is unknown differs between the two plans, and only keys can fail on that.
+		for _, site := range sitesIn(scenario.Fresh, false, onlyKeys) {
+			if now, _ := site.in(scenario.Head); now == nil && !site.stoodIn(scenario.BaseFresh) {
+				t.add(&Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+			}
+		}
+	}
+}
+
+func (t *Setting) failsEverywhere(site Site) bool {
+	for _, scenario := range t.Scenarios {
+		if same, _ := site.in(scenario.Head); same == nil {
+			return false
+		}
+	}
+	if !t.Environment.Guessed {
+		return true
+	}
+	// Files that may belong to another root prove nothing, so the fault must hold without them.
+	unpaired := t.Scenarios[0].Fresh.Inputs
+	unpaired.Variable = plan.Unset
+	same, _ := site.in(t.survey.head.Fresh(unpaired))
+	return same != nil
+}
+
+func (t *Setting) stoodEverywhere(site Site) bool {
+	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.stoodIn(scenario.Base) })
+}
+
+// add records an error. Of two at one site it keeps the worse, with the environments of both.
+func (t *Setting) add(e *Error, workspace string) {
+	s := t.survey
+	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}
+	for node := e.Block.Module; node.Call != nil && e.Level == finding.Failure; node = node.Call.Block.Module {
+		if node.Node.Unpinned {
+			e.Level = finding.Warning
+		}
+	}
+	at := slices.IndexFunc(s.errors, func(other *Error) bool { return other.key() == e.key() })
+	if at < 0 {
+		s.errors = append(s.errors, e)
+		return
+	}
+	kept, other := s.errors[at], e
+	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && !kept.Level.AtLeast(e.Level) {
+		kept, other = e, kept
+	}
+	if other.Level == kept.Level && other.Hidden == kept.Hidden {
+		kept.Environments = append(kept.Environments, other.Environments...)
+	}
+	s.errors[at] = kept
+}
+
+// risks returns the faults that other inputs might bring about.
+func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
+	s := t.survey
+	if !t.hasChoices() {
+		return nil
+	}
+	return sitesIn(t.Space().Open(), true, func(block *plan.Block, piece plan.Piece) bool {
+		return parts(block, piece) && !s.leavesToAnother(block.Module)
+	})
+}
+
+func (t *Setting) hasChoices() bool {
+	for _, declared := range t.survey.Head.Node.Module.Blocks {
+		if declared.Input != nil && t.varies(declared) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Survey) leavesToAnother(module *plan.Module) bool {
+	for ; s.Head.Example && module.Call != nil; module = module.Call.Block.Module {
+		if s.JudgedAlone(module.Node.Module) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Setting) isWorthSearching(risk Site) bool {
+	s := t.survey
+	for _, known := range s.errors {
+		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
+		if known.key() == risk.key() && !known.Hidden && (known.Level == finding.Failure || slices.ContainsFunc(known.Environments, isHere)) {
+			return false
+		}
+	}
+	if risk.Fault.Kind == eval.DuplicateKey {
+		return true
+	}
+	return t.inBase() == nil || !s.OnlyCodeChanged || s.Edited(risk.Vertex()) != nil
+}
+
+// search looks for inputs that make a risk an error, and reports whether it was thorough.
+func (t *Setting) search(risk Site) bool {
+	found, thorough := t.Space().Find(witness.Goal{
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+			site, next := risk.in(p)
+			if site == nil {
+				return nil, next
+			}
+			return new(site.Vertex()), nil
+		},
+		Accept: func(w *witness.Witness) bool {
+			site, _ := risk.in(w.Plan)
+			return !site.stoodIn(t.BaseWith(w))
+		},
+	})
+	if found != nil {
+		site, _ := risk.in(found.Plan)
+		t.add(&Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
+	}
+	return thorough
+}
+
+func (s *Survey) giveUp(risk Site) {
+	at := Place(risk.Block, risk.Fault.Expr.Range())
+	s.Skips = append(s.Skips, finding.Skip{
+		File: at.Filename, Line: at.Start.Line,
+		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),
+	})
+}
+
+// lastBefore has the last versions before each change in how values are evaluated, newest first.
+var lastBefore = []engine.Engine{
+	{Major: 1, Minor: 11}, {Major: 1, Minor: 5}, {Minor: 13}, {OpenTofu: true, Major: 1, Minor: 9},
+}
+
+// gatherOlder adds, as notices, the errors that only an older allowed version gives.
+func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
+	oldest, inUse := s.Head.Oldest, s.Head.Engine
+	hidden := differences.Hidden
+	for _, version := range lastBefore {
+		allowed := version.OpenTofu == inUse.OpenTofu && version.AtLeast(oldest.Major, oldest.Minor) && !version.AtLeast(inUse.Major, inUse.Minor)
+		if !allowed || !keysDiffer && len(hidden) == 0 {
+			continue
+		}
+		older := newSurvey(s.Subject, version)
+		parts := onlyKeys
+		if len(hidden) > 0 {
+			parts = everyPart
+		}
+		older.gather(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
+		for _, e := range older.errors {
+			if !slices.ContainsFunc(s.errors, func(other *Error) bool { return other.key() == e.key() }) {
+				e.Level, e.UpTo = finding.Notice, &version
+				s.errors = append(s.errors, e)
+			}
+		}
+		hidden = nil
+	}
+}

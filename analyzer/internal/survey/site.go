@@ -1,0 +1,209 @@
+package survey
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+// Site is a fault at one expression, in one instance of its module.
+type Site struct {
+	Block *plan.Block
+	Part  string
+	Fault eval.Fault
+}
+
+// siteKey is a site whatever the plan and the keys of its modules.
+type siteKey struct {
+	address string
+	expr    hclsyntax.Expression
+}
+
+func (s Site) key() siteKey { return siteKey{s.Block.Path().Static(), s.Fault.Expr} }
+
+// Vertex returns the step of the plan that has the fault.
+func (s Site) Vertex() plan.Vertex { return plan.VertexOf(s.Block, s.Part) }
+
+// Source returns the block whose instances are at stake, or nil.
+func (s Site) Source() *plan.Block {
+	if s.Fault.Origin == nil {
+		return nil
+	}
+	return s.Fault.Origin.Owner.(*plan.Block)
+}
+
+// sitesIn returns the first of each fault that matters in a plan, among the parts that wanted accepts.
+func sitesIn(p *plan.Plan, samples bool, wanted func(*plan.Block, plan.Piece) bool) []Site {
+	var sites []Site
+	seen := map[siteKey]int{}
+	p.Top.Walk(samples, func(block *plan.Block) {
+		for _, piece := range block.Pieces() {
+			if !piece.Telling || !wanted(block, piece) || !block.IsEvaluated() {
+				continue
+			}
+			for _, fault := range block.Faults(piece.Part) {
+				if !fault.Matters() {
+					continue
+				}
+				site := Site{Block: block, Part: piece.Part, Fault: fault}
+				if at, found := seen[site.key()]; !found {
+					seen[site.key()] = len(sites)
+					sites = append(sites, site)
+				} else if fault.Kind != eval.DuplicateKey && isHidden(sites[at]) {
+					sites[at] = site
+				}
+			}
+		}
+	})
+	return sites
+}
+
+// isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
+func isHidden(site Site) bool {
+	if !site.Fault.Sure() {
+		return false
+	}
+	for before := range site.Vertex().Before() {
+		for _, piece := range before.Pieces() {
+			hides := func(fault eval.Fault) bool { return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused) }
+			if slices.ContainsFunc(before.Block.Faults(piece.Part), hides) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// in returns the site as another plan of head has it. Failing that, it returns an input that could bring it about.
+func (s Site) in(p *plan.Plan) (*Site, value.Hole) {
+	var next value.Hole
+	for _, block := range p.Top.Find(s.Block.Path()) {
+		for _, fault := range block.Faults(s.Part) {
+			switch {
+			case fault.Expr != s.Fault.Expr || !fault.Matters():
+			case fault.Sure():
+				return &Site{Block: block, Part: s.Part, Fault: fault}, nil
+			case next == nil:
+				next = fault.Hole
+			}
+		}
+	}
+	return nil, next
+}
+
+// stoodIn reports whether a plan of base has the same fault, though lines moved or a name changed.
+func (s Site) stoodIn(base *plan.Plan) bool {
+	if base == nil {
+		return false
+	}
+	head := s.Block.Module.Plan.Root
+	for _, block := range s.counterparts(base) {
+		for _, piece := range block.Pieces() {
+			if piece.Inert || (piece.Part == plan.KeysPart) != (s.Part == plan.KeysPart) {
+				continue
+			}
+			for _, fault := range block.Faults(piece.Part) {
+				old := Site{Block: block, Part: piece.Part, Fault: fault}
+				if fault.Sure() && fault.Matters() && s.resembles(old, head) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (s Site) resembles(old Site, head *config.Node) bool {
+	renamed := old.Block.Config.Address != s.Block.Config.Address
+	switch {
+	case s.Text() == old.Text():
+		return s.Part == old.Part && (s.Fault.Kind == old.Fault.Kind || s.Part != plan.KeysPart)
+	case renamed || s.Part != old.Part || (s.Source() == nil) != (old.Source() == nil):
+		return false
+	case s.Source() == nil:
+		return s.Fault.Kind == old.Fault.Kind
+	}
+	still, _ := address.Declared(head, old.Source().Path())
+	return still == nil || s.Source().Path().Static() == old.Source().Path().Static()
+}
+
+// Text returns the expression at fault, without its spacing.
+func (s Site) Text() string {
+	return strings.Join(strings.Fields(s.Block.Module.Node.Module.Text(s.Fault.Expr.Range())), "")
+}
+
+// counterparts returns the site's block in base or, where base lacks it, the
+// blocks of its kind that went from the same module.
+func (s Site) counterparts(base *plan.Plan) []*plan.Block {
+	here := s.Block.Module.Node.Module
+	var found []*plan.Block
+	for _, module := range base.Top.Modules(s.Block.Module.Path()) {
+		if same := module.Node.Module.ByAddress[s.Block.Config.Address]; same != nil {
+			found = append(found, module.Block(same))
+			continue
+		}
+		for _, old := range module.Node.Module.Blocks {
+			if old.Kind == s.Block.Config.Kind && here.ByAddress[old.Address] == nil {
+				found = append(found, module.Block(old))
+			}
+		}
+	}
+	return found
+}
+
+// Edited returns the nearest of a step, and those that it waits for, whose code differs from base's. It returns nil if none does.
+func (s *Survey) Edited(vertex plan.Vertex) *plan.Vertex {
+	if s.Base == nil || s.IsEdited(vertex) {
+		return &vertex
+	}
+	for before := range vertex.Before() {
+		if s.IsEdited(before) {
+			return &before
+		}
+	}
+	return nil
+}
+
+// IsEdited reports whether a step's own code differs from base's.
+func (s *Survey) IsEdited(vertex plan.Vertex) bool {
+	if s.Base == nil {
+		return true
+	}
+	node := address.NodeAt(s.Base.Node, vertex.Block.Module.Path())
+	if node == nil {
+		return true
+	}
+	now, before := vertex.Block.Config, node.Module.ByAddress[vertex.Block.Config.Address]
+	if before == now || before == nil {
+		return before == nil
+	}
+	return code(node.Module, before, vertex.Part) != code(vertex.Block.Module.Node.Module, now, vertex.Part)
+}
+
+// code returns the text of a step, with that of any override.
+func code(module *config.Module, block *config.Block, part string) string {
+	var text strings.Builder
+	write := func(expr hclsyntax.Expression) { text.WriteString(module.Text(expr.Range()) + "\n") }
+	switch {
+	case part == "":
+		text.WriteString(module.Text(block.Range))
+		block.Expressions(write)
+	case part != plan.KeysPart:
+		plan.Expressions(block, part, write)
+	default:
+		if repetition := block.Repetition(); repetition != nil {
+			text.WriteString(module.Text(repetition.Range))
+		}
+		for _, expr := range block.DependsOn {
+			write(expr)
+		}
+	}
+	return strings.Join(strings.Fields(text.String()), " ")
+}

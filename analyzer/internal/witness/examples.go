@@ -1,0 +1,170 @@
+package witness
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/value"
+)
+
+// example returns the nth made-up value for a slot. Examples differ from each
+// other, and look enough like what the name asks for that providers take them.
+func example(s *slot, n int) *value.Value {
+	if s.current != nil && s.current.Kind == value.Object && s.isUntyped() || s.kind() == value.Object {
+		return exampleObject(s, n)
+	}
+	switch kind := s.kind(); {
+	case kind == value.Bool:
+		return value.BoolOf(n%2 == 1)
+	case kind == value.Number:
+		return value.IntOf(n + 1)
+	case kind == value.String && s.spelledKind() == value.Bool:
+		return value.StringOf("false")
+	case kind == value.String && s.spelledKind() == value.Number:
+		return value.StringOf(strconv.Itoa(n + 1))
+	case kind == value.String:
+		return value.StringOf(exampleText(s.name, n))
+	case s.ty.IsTupleType():
+		var items []*value.Value
+		for _, ty := range s.ty.TupleElementTypes() {
+			items = append(items, example(&slot{name: s.name, ty: ty}, n))
+		}
+		return value.TupleOf(items)
+	case kind.IsMapping():
+		return s.typed(value.ObjectOf(nil))
+	}
+	return s.typed(value.TupleOf([]*value.Value{example(s.firstItem(), n)}))
+}
+
+func exampleObject(s *slot, n int) *value.Value {
+	attributes := map[string]*value.Value{}
+	for _, child := range s.attributes(func(has *slot) bool { return has.needed }) {
+		attributes[child.name] = child.current
+		if isOptional := s.ty.IsObjectType() && s.ty.AttributeOptional(child.name); !isOptional {
+			attributes[child.name] = example(child, n)
+		}
+	}
+	return value.ObjectOf(attributes)
+}
+
+// attributes returns the slots of an object's attributes. With no declared
+// type they are those that it has now, and those that present accepts.
+func (s *slot) attributes(present func(*slot) bool) []*slot {
+	var children []*slot
+	switch {
+	case s.ty.IsObjectType():
+		for name := range s.ty.AttributeTypes() {
+			children = append(children, s.child(attribute, name))
+		}
+	case s.current != nil && len(s.current.Keys) > 0:
+		for _, name := range s.current.Keys {
+			children = append(children, s.child(attribute, name))
+		}
+	default:
+		for _, has := range s.children {
+			if has.role == presence && present(has) {
+				children = append(children, s.child(attribute, has.name))
+			}
+		}
+	}
+	return children
+}
+
+func (s *slot) typed(v *value.Value) *value.Value {
+	if s.ty == cty.DynamicPseudoType {
+		return v
+	}
+	if converted := value.Convert(v, s.ty); converted != nil {
+		return converted
+	}
+	return v
+}
+
+func exampleKey(n int) string {
+	if n == 0 {
+		return "example"
+	}
+	return "example" + strconv.Itoa(n+1)
+}
+
+func exampleText(name string, n int) string {
+	words := strings.Split(name, "_")
+	ends := func(endings ...string) bool {
+		last := words[len(words)-1]
+		for _, ending := range endings {
+			if last == ending || last == ending+"s" {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case ends("id", "name", "suffix", "type", "key"):
+	case ends("arn") && strings.Contains(name, "polic"), ends("policies"):
+		return "arn:aws:iam::123456789012:policy/" + exampleKey(n)
+	case ends("arn"):
+		return "arn:aws:iam::123456789012:role/" + exampleKey(n)
+	case strings.Contains(name, "ipv6") && ends("prefixes"):
+		return strconv.Itoa(n)
+	case strings.Contains(name, "ipv6") && (strings.Contains(name, "cidr") || ends("range")):
+		return fmt.Sprintf("2001:db8:0:%x::/64", n+1)
+	case strings.Contains(name, "cidr"), ends("subnet", "range"):
+		return fmt.Sprintf("10.0.%d.0/24", n+1)
+	case ends("az", "zone"):
+		return "us-east-1" + string(rune('a'+n))
+	case ends("region"):
+		return "us-east-" + strconv.Itoa(n+1)
+	case ends("policy", "json", "document"):
+		return `{"Id":"` + exampleKey(n) + `"}`
+	case ends("email"):
+		return exampleKey(n) + "@example.com"
+	case ends("url"):
+		return "https://example.com/" + exampleKey(n)
+	}
+	return exampleKey(n)
+}
+
+// matching returns a hint itself or, where it reads as a regular expression, a text that it matches.
+func matching(hint string) string {
+	if !strings.ContainsAny(hint, `^$[\`) {
+		return hint
+	}
+	pattern, err := syntax.Parse(hint, syntax.Perl)
+	if err != nil {
+		return hint
+	}
+	return shortestMatch(pattern)
+}
+
+func shortestMatch(pattern *syntax.Regexp) string {
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		return string(pattern.Rune)
+	case syntax.OpCharClass:
+		for _, preferred := range "a1A" {
+			for i := 0; i < len(pattern.Rune); i += 2 {
+				if pattern.Rune[i] <= preferred && preferred <= pattern.Rune[i+1] {
+					return string(preferred)
+				}
+			}
+		}
+		return string(pattern.Rune[:min(1, len(pattern.Rune))])
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return "a"
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpAlternate:
+		return shortestMatch(pattern.Sub[0])
+	case syntax.OpRepeat:
+		return strings.Repeat(shortestMatch(pattern.Sub[0]), pattern.Min)
+	case syntax.OpConcat:
+		var text strings.Builder
+		for _, part := range pattern.Sub {
+			text.WriteString(shortestMatch(part))
+		}
+		return text.String()
+	}
+	return ""
+}

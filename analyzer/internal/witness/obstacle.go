@@ -1,0 +1,87 @@
+package witness
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+// obstacle is an error that makes inputs invalid, or keeps a plan from getting to the goal.
+type obstacle struct {
+	block *plan.Block
+	part  string
+	expr  hclsyntax.Expression
+}
+
+// earlierError returns an error in a step that shown waits for.
+func (s *Space) earlierError(shown plan.Vertex) *obstacle {
+	for before := range shown.Before() {
+		for _, piece := range before.Pieces() {
+			for _, fault := range before.Block.Faults(piece.Part) {
+				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr}
+				// An error that the repository's own inputs have too is more likely ours: a file that is generated, say.
+				if fault.Kind != eval.Invalid || !found.isIn(s.baseline) {
+					return found
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// refusal returns a validation or condition that does not hold anywhere in a plan.
+func refusal(p *plan.Plan) (found *obstacle) {
+	p.Top.Walk(false, func(block *plan.Block) {
+		if found != nil || len(block.Config.Preconditions)+len(block.Config.Postconditions) == 0 {
+			return
+		}
+		for _, part := range []string{plan.PreconditionsPart, plan.PostconditionsPart} {
+			for _, fault := range block.Faults(part) {
+				if fault.Kind == eval.Refused || !fault.Matters() && !block.IsResource() {
+					found = &obstacle{block: block, part: part, expr: fault.Expr}
+				}
+			}
+		}
+	})
+	return found
+}
+
+func (o *obstacle) isIn(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Top.Find(o.block.Path()), func(block *plan.Block) bool {
+		return slices.ContainsFunc(block.Faults(o.part), func(fault eval.Fault) bool { return fault.Expr == o.expr })
+	})
+}
+
+// holeIn returns an input that bears on the obstacle in a plan with open inputs, or nil.
+func (o *obstacle) holeIn(open *plan.Plan) value.Hole {
+	for _, block := range open.Top.Find(o.block.Path()) {
+		for _, fault := range block.Faults(o.part) {
+			if fault.Expr == o.expr {
+				return fault.Hole
+			}
+		}
+		expansion := block.Expansion()
+		var values []*value.Value
+		for _, instance := range expansion.Evaluated() {
+			if o.part != plan.KeysPart {
+				values = append(values, instance.Part(o.part).Value)
+			}
+		}
+		for ; ; block = block.Module.Call.Block {
+			if keys := block.Expansion().Open; keys != nil {
+				values = append(values, keys)
+			}
+			if block.Module.Call == nil {
+				break
+			}
+		}
+		if next := value.FirstHole(values...); next != nil {
+			return next
+		}
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+// Package witness finds valid inputs under which a plan shows something.
+//
+// It starts with every input unknown, evaluates only what the goal needs, and
+// chooses a value for the one input that evaluation is stuck on. A guard that
+// is decided ends a branch. What it finds is replayed with every input set.
+package witness
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+// Space is the inputs that a root may be given.
+type Space struct {
+	program    *plan.Program
+	fixed      plan.Inputs
+	varies     func(*config.Block) bool
+	workspaces []*value.Value
+	// baseline is the plan with the repository's own inputs.
+	baseline *plan.Plan
+
+	slots      map[*config.Block]*slot
+	workspace  *slot
+	start      *state
+	kept       int
+	validating bool
+	// lessons counts what was learned that changes made-up values.
+	lessons int
+}
+
+// NewSpace returns the inputs around those of baseline. The workspace is varied
+// among the names given, of which the first is baseline's.
+func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, workspaces []string) *Space {
+	s := &Space{program: baseline.Program, fixed: baseline.Inputs, varies: varies, baseline: baseline, slots: map[*config.Block]*slot{}}
+	for _, name := range workspaces {
+		s.workspaces = append(s.workspaces, value.StringOf(name))
+	}
+	if len(workspaces) > 1 {
+		s.workspace = &slot{path: "terraform.workspace", ty: cty.String, current: s.workspaces[0], neverNull: true}
+	}
+	s.learnValidations()
+	s.start = &state{space: s}
+	return s
+}
+
+// learnValidations lets each variable hear which values its validations list.
+func (s *Space) learnValidations() {
+	s.validating = true
+	top := (&state{space: s}).openPlan().Top
+	for _, declared := range top.Node.Module.Blocks {
+		if declared.Kind == config.Variable && len(declared.Preconditions) > 0 {
+			top.Block(declared).Faults(plan.PreconditionsPart)
+		}
+	}
+	s.validating = false
+}
+
+// Open returns the plan in which every input that may vary is unknown.
+func (s *Space) Open() *plan.Plan { return s.start.openPlan() }
+
+// slotOf returns nil for a variable that does not vary.
+func (s *Space) slotOf(variable *config.Block) *slot {
+	known, found := s.slots[variable]
+	if found || !s.varies(variable) {
+		return known
+	}
+	current := s.fixed.Variable(variable)
+	if current == nil {
+		current = s.program.Default(variable)
+	}
+	if current == nil || current.IsKnown() {
+		input := variable.Input
+		known = &slot{
+			variable: variable, name: variable.Name, path: variable.Address,
+			ty: input.Type, defaults: input.Defaults, current: current, neverNull: !input.Nullable,
+		}
+	}
+	s.slots[variable] = known
+	return known
+}
+
+// Witness is a full set of inputs.
+type Witness struct {
+	// Plan is a first plan with them.
+	Plan *plan.Plan
+	// Changed has the variables that differ from the repository's own inputs, or that those leave unset.
+	Changed map[string]*value.Value
+	// Workspace is the one that the plan runs in.
+	Workspace string
+
+	state *state
+}
+
+// Chose reports whether the search chose a variable's value, be it the one that it had.
+func (w *Witness) Chose(variable *config.Block) bool {
+	for at := w.state; at.parent != nil; at = at.parent {
+		if at.slot.variable == variable {
+			return true
+		}
+	}
+	return false
+}
+
+func (st *state) witness() *Witness {
+	inputs := st.inputs(st.closed)
+	w := &Witness{Plan: st.space.program.Fresh(inputs), Changed: map[string]*value.Value{}, Workspace: inputs.Workspace.Text, state: st}
+	for at := st; at.parent != nil; at = at.parent {
+		if variable := at.slot.variable; variable != nil && w.Changed[variable.Name] == nil {
+			whole := st.space.slots[variable]
+			if v := st.closed(whole); whole.current == nil || value.Equal(v, whole.current, true) != value.Yes {
+				w.Changed[variable.Name] = v
+			}
+		}
+	}
+	for _, variable := range st.space.required() {
+		w.Changed[variable.Name] = st.closed(st.space.slots[variable])
+	}
+	return w
+}
+
+// required lists the variables that must be given for a plan to run at all.
+func (s *Space) required() []*config.Block {
+	var required []*config.Block
+	for _, declared := range s.program.Root.Module.Blocks {
+		if declared.Kind == config.Variable && declared.Input.Default == cty.NilVal {
+			if whole := s.slotOf(declared); whole != nil && whole.current == nil {
+				required = append(required, declared)
+			}
+		}
+	}
+	return required
+}
