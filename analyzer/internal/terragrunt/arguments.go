@@ -19,6 +19,15 @@ type arguments struct {
 
 // list gives an argument's elements. An unknown list is one unknown element.
 func (a arguments) list(name string) []cty.Value {
+	if attribute, ok := a.body.Attributes[name]; ok {
+		if written, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
+			var items []cty.Value
+			for _, item := range written.Exprs {
+				items = append(items, a.file.withGaps(item))
+			}
+			return items
+		}
+	}
 	switch v := a.file.argument(a.body, name); {
 	case v.IsNull():
 		return nil
@@ -105,10 +114,9 @@ func (l *loader) addFlags(unit *Unit, block arguments) {
 
 // knownStart gives as much of a string as is known, and whether that is all of it.
 func knownStart(v cty.Value) (start string, whole bool) {
-	if !v.IsKnown() && v.Type() == cty.String {
-		return v.Range().StringPrefix(), false
-	}
-	return asString(v)
+	text, known := asString(v)
+	start, _, hasGap := strings.Cut(text, gap)
+	return start, known && !hasGap
 }
 
 func (u *Unit) addVar(assignment string, whole bool, at hcl.Range) {
@@ -124,7 +132,7 @@ func (u *Unit) addVar(assignment string, whole bool, at hcl.Range) {
 
 // addVarFile looks where Terraform runs: in the module's files with the unit's over them.
 func (l *loader) addVarFile(unit *Unit, written cty.Value, required bool) {
-	text, known := asString(written)
+	text, known := knownStart(written)
 	name, inTree := locate(unit.Dir, text)
 	if known && inTree && !l.exists(name) && required && unit.Source.Dir != "" {
 		name, inTree = locate(unit.Source.Dir, text)

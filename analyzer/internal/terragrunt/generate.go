@@ -18,7 +18,7 @@ import (
 // generate has the arguments of a generate block.
 type generate entries
 
-// gap stands in generated text for what is unknown. It reads as a name, in a
+// gap stands in text for what is unknown. It reads as a name, in a
 // string or outside one, and holds checkout so that one search finds both.
 const gap = "unknown" + checkout
 
@@ -32,17 +32,23 @@ func (f *file) generateBlocks() map[string]generate {
 	for _, block := range blocks(f.body, "generate") {
 		items := map[string]Input{}
 		for name, attribute := range block.Body.Attributes {
-			items[name] = Input{f.value(attribute.Expr), attribute.Expr.Range()}
-			if template, ok := attribute.Expr.(*hclsyntax.TemplateExpr); ok && name == "contents" {
-				items[name] = Input{f.textWithGaps(template), template.Range()}
+			evaluate := f.value
+			if name == "contents" {
+				evaluate = f.withGaps
 			}
+			items[name] = Input{evaluate(attribute.Expr), attribute.Expr.Range()}
 		}
 		found[label(block)] = generate{items: items}
 	}
 	return found
 }
 
-func (f *file) textWithGaps(template *hclsyntax.TemplateExpr) cty.Value {
+// withGaps is value, except that a template keeps the parts that are known.
+func (f *file) withGaps(expr hclsyntax.Expression) cty.Value {
+	template, ok := expr.(*hclsyntax.TemplateExpr)
+	if !ok {
+		return f.value(expr)
+	}
 	var text strings.Builder
 	for _, part := range template.Parts {
 		s, known := asString(f.value(part))

@@ -17,6 +17,8 @@ func (in Input) Received(declared cty.Type) cty.Value {
 	v := in.Value
 	literal := declared == cty.NilType || declared.IsPrimitiveType()
 	switch {
+	case v.IsNull():
+		return v // it travels in a file of its own
 	case literal && !v.IsWhollyKnown():
 		return cty.UnknownVal(cty.String)
 	case literal && v.Type() != cty.String:
@@ -48,9 +50,7 @@ func parseValue(text cty.Value) cty.Value {
 func (e entries) passed() map[string]Input {
 	inputs := make(map[string]Input, len(e.items))
 	for name, in := range e.items {
-		if !in.Value.IsNull() {
-			inputs[name] = Input{portable(in.Value), in.Range}
-		}
+		inputs[name] = Input{portable(in.Value), in.Range}
 	}
 	return inputs
 }

@@ -26,7 +26,7 @@ type Unit struct {
 	Skip bool
 
 	// Inputs reach Terraform as TF_VAR_ variables, so every tfvars file wins
-	// over them. A null input is left out, as Terragrunt leaves it out.
+	// over them. A null input is null, whatever the variable's default.
 	Inputs map[string]Input
 	// VarFiles are the existing files that extra_arguments gives to plan, in order.
 	VarFiles []string

@@ -1,0 +1,2 @@
+from_file      = "first"
+flag_then_file = "first"
