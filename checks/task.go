@@ -128,8 +128,7 @@ func (t *task) publish(ctx context.Context, current *run, found *analysis) error
 		return nil
 	}
 	pull := review.Pull{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Number: t.job.Pull}
-	// A file that could not be fetched cost a comment its suggestion. The next attempt adds it.
-	return errors.Join(pull.Publish(ctx, result, t.compared), found.head.Err())
+	return pull.Publish(ctx, result, t.compared)
 }
 
 // rerunSuite queues a re-run for each subject of the commit. The event names

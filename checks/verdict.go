@@ -34,7 +34,7 @@ var (
 // present sets the accepted findings apart, and works out what can be offered for the rest.
 func (t *task) present(ctx context.Context, found *analysis) (review.Result, error) {
 	report := *found.report
-	result := review.Result{Commit: t.job.Head, Report: &report, Text: templates.PullRequest{
+	result := review.Result{Commit: t.job.Head, Report: &report, ReadErr: found.head.Err, Text: templates.PullRequest{
 		Head: found.head, BlobURL: t.job.Repo.URL + "/blob/" + t.job.Head, MergeBase: found.mergeBase,
 	}}
 	if slices.ContainsFunc(report.Findings, accepted.Eligible) {

@@ -46,6 +46,7 @@ type Queue struct {
 	client *river.Client[*sql.Tx]
 	log    *slog.Logger
 	shares *shares
+	inbox  inbox
 }
 
 // delivery is the stored form of a job. A change to job.Job that older
@@ -77,16 +78,6 @@ func New(db *database.DB, config Config) (*Queue, error) {
 		DiscardedJobRetentionPeriod: retention,
 	})
 	return q, err
-}
-
-// Enqueue returns once the job is stored. A delivery that is queued or done
-// already is not stored again.
-func (q *Queue) Enqueue(ctx context.Context, j job.Job) error {
-	_, err := q.client.Insert(ctx, delivery{j}, &river.InsertOpts{
-		Priority:   q.shares.priority(j.Installation, time.Now()),
-		UniqueOpts: river.UniqueOpts{ByArgs: true},
-	})
-	return err
 }
 
 // Run works until ctx ends, and then drains: running jobs get some time to

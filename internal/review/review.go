@@ -31,6 +31,8 @@ type Result struct {
 	Report   *finding.Report
 	Accepted []templates.Acceptance
 	Text     templates.PullRequest
+	// ReadErr returns the first read of Text.Head that failed for no fault of the file.
+	ReadErr func() error
 }
 
 // comparedFiles is where GitHub cuts short the files of a comparison.
@@ -54,8 +56,8 @@ func (p Pull) Publish(ctx context.Context, result Result, compared []*github.Com
 		patches[file.GetFilename()] = file.GetPatch()
 	}
 	plan := makePlan(result, parseDiff(patches), threads)
-	if len(plan.edits)+len(plan.comments) == 0 {
-		return nil
+	if err := result.ReadErr(); err != nil || len(plan.edits)+len(plan.comments) == 0 {
+		return err
 	}
 	now, _, err := p.Client.PullRequests.Get(ctx, p.Owner, p.Name, p.Number)
 	if err != nil || now.GetHead().GetSHA() != result.Commit || now.GetState() != "open" {
