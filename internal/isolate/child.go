@@ -97,6 +97,9 @@ func (p parent) run(job job, analyze analyzeFunc) ([]byte, error) {
 	if job.HasProgress {
 		job.Options.Progress = func(done, total int) { _ = p.call("Progress", [2]int{done, total}, nil) }
 	}
+	if err := p.call("FailOn", analyzer.FailOn(base, head, job.Options), nil); err != nil {
+		return nil, err
+	}
 	report, err := analyze(context.Background(), base, head, job.Options)
 	if err != nil {
 		return nil, err

@@ -66,6 +66,14 @@ func (h *host) Progress(count [2]int, _ *bool) error {
 	return nil
 }
 
+// FailOn comes before the analysis, so that a check stays advisory past a limit.
+func (h *host) FailOn(threshold finding.Level, _ *bool) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.failOn = threshold
+	return nil
+}
+
 func (h *host) Finish(outcome Outcome, _ *bool) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -33,6 +33,8 @@ func Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options, li
 // Child describes the process that an analysis runs in.
 type Child struct {
 	Limits Limits
+	// Background lowers the child's priority on Unix, so that a server stays responsive.
+	Background bool
 	// CPUProfile, if set, is the file that the child writes its profile to.
 	CPUProfile string
 }
@@ -51,7 +53,7 @@ func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.O
 		HasModules: options.Modules != nil, HasProgress: options.Progress != nil,
 	}
 	var stderr headBuffer
-	err := runChild(running, host, &stderr)
+	err := c.run(running, host, &stderr)
 	outcome, failOn := host.close()
 
 	switch {
@@ -69,8 +71,8 @@ func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.O
 	return nil, &CrashError{Exit: err, Trace: stderr.String()}
 }
 
-// runChild serves one child until it exits.
-func runChild(ctx context.Context, host *host, stderr *headBuffer) error {
+// run serves one child until it exits.
+func (c Child) run(ctx context.Context, host *host, stderr *headBuffer) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -89,7 +91,11 @@ func runChild(ctx context.Context, host *host, stderr *headBuffer) error {
 	if conn.Reader, err = command.StdoutPipe(); err != nil {
 		return err
 	}
-	if err := command.Start(); err != nil {
+	start := (*exec.Cmd).Start
+	if c.Background {
+		start = startInBackground
+	}
+	if err := start(command); err != nil {
 		return err
 	}
 	go server.ServeConn(conn)

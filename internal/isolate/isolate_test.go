@@ -111,6 +111,17 @@ func TestLimitsGiveABlockingSkip(t *testing.T) {
 	}
 }
 
+func TestAdvisoryCheckStaysSoPastALimit(t *testing.T) {
+	advisory := fstest.MapFS{".tfsteady.hcl": {Data: []byte(`fail_on = "never"`)}}
+	child := Child{Limits: Limits{Stack: 8 << 20}, Background: true}
+	for base, want := range map[*fstest.MapFS]finding.Level{&advisory: finding.Never, &sample: finding.Failure} {
+		report, err := child.Analyze(t.Context(), base, advisory, analyzer.Options{Engine: "recurse"})
+		if err != nil || report.FailOn != want || len(report.Skipped) != 1 {
+			t.Errorf("got %+v, %v, want %s", report, err, want)
+		}
+	}
+}
+
 func TestCrashIsAnErrorThatQuotesNoCode(t *testing.T) {
 	_, err := Analyze(t.Context(), nil, sample, analyzer.Options{Engine: "panic"}, Limits{})
 	crash, ok := errors.AsType[*CrashError](err)
