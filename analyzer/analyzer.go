@@ -5,9 +5,17 @@ package analyzer
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/driver"
+	"tfsteady/analyzer/internal/layout"
+	"tfsteady/analyzer/internal/schema"
+	"tfsteady/analyzer/internal/settings"
+	"tfsteady/analyzer/internal/state"
+	"tfsteady/analyzer/internal/tree"
 )
 
 // ErrNoTerraform means that neither tree holds a Terraform module.
@@ -19,5 +27,74 @@ var ErrNoTerraform = errors.New("no Terraform files found")
 // Symbolic links are followed inside a tree that implements [fs.ReadLinkFS],
 // and are never passed to its Open. An error means that nothing could be analysed.
 func Analyze(ctx context.Context, base, head fs.FS, options Options) (*finding.Report, error) {
-	return nil, errors.ErrUnsupported
+	job, err := newJob(ctx, base, head, options)
+	if err != nil {
+		return nil, err
+	}
+	report, err := job.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isEmpty := report.Coverage.Roots == 0 && len(report.Skipped) == 0
+	if isEmpty && !layout.HasTerraform(job.Head) && (job.Base == nil || !layout.HasTerraform(job.Base)) {
+		err = ErrNoTerraform
+	}
+	if failure := job.ReadError(); failure != nil {
+		err = failure
+	}
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// FailOn returns the threshold that the settings ask for, and analyses nothing.
+func FailOn(base, head fs.FS, options Options) finding.Level {
+	loaded, _ := settings.Load(treeOf(base), tree.New(head), (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	return loaded.FailOn
+}
+
+func treeOf(files fs.FS) *tree.Tree {
+	if files == nil {
+		return nil
+	}
+	return tree.New(files)
+}
+
+func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job, error) {
+	job := &driver.Job{
+		Base: treeOf(base), Head: tree.New(head), Changed: options.Changed,
+		Layout:  layout.Options{Engine: options.Engine, Version: options.Version, Threads: options.Threads},
+		Loader:  config.NewLoader(remote(ctx, options.Modules)),
+		Schemas: schema.Builtin(), ListInstances: options.ListInstances, Progress: options.Progress,
+	}
+	for _, file := range options.VarFiles {
+		job.Layout.VarFiles = append(job.Layout.VarFiles, settings.File(file))
+	}
+	err := job.Layout.Check()
+	if err != nil {
+		return nil, err
+	}
+	job.Settings, job.Skips = settings.Load(job.Base, job.Head, (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	for _, file := range options.Schemas {
+		if job.Schemas, err = job.Schemas.With(file.Content); err != nil {
+			return nil, fmt.Errorf("read the schemas in %s: %w", file.Name, err)
+		}
+	}
+	if file := options.State; file != nil {
+		if job.State, err = state.Read(file.Content, job.Schemas); err != nil {
+			return nil, fmt.Errorf("read the state in %s: %w", file.Name, err)
+		}
+	}
+	return job, nil
+}
+
+func remote(ctx context.Context, modules ModuleSource) config.Remote {
+	if modules == nil {
+		return nil
+	}
+	return func(source, version string) (config.Package, error) {
+		module, err := modules.Module(ctx, source, version)
+		return config.Package{Files: module.Package, Dir: module.Dir, ID: module.ID, Pinned: module.Pinned}, err
+	}
 }

@@ -27,7 +27,7 @@ func Parse(expr hcl.Expression) (Address, error) {
 		step := Step{Name: name}
 		if traversal = rest; len(traversal) > 0 {
 			if index, keyed := traversal[0].(hcl.TraverseIndex); keyed {
-				if step.Key = literalKey(index.Key); step.Key.Kind == NoKey {
+				if step.Key = KeyOf(index.Key); step.Key.Kind == NoKey {
 					return nil, errors.New("has a key that is no string or whole number")
 				}
 				traversal = traversal[1:]
@@ -62,9 +62,10 @@ func stepName(traversal hcl.Traversal) (string, hcl.Traversal) {
 	return name[1:], traversal[length:]
 }
 
-func literalKey(key cty.Value) Key {
+// KeyOf converts a string or whole number. Anything else is no key.
+func KeyOf(key cty.Value) Key {
 	switch {
-	case key.IsNull():
+	case key == cty.NilVal || key.IsNull():
 	case key.Type() == cty.String:
 		return Name(key.AsString())
 	case key.Type() == cty.Number:

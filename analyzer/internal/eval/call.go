@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -129,6 +130,9 @@ func (c invocation) viaCty() *value.Value {
 	var marks value.Marks
 	for _, arg := range c.args {
 		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
+	}
+	if strings.HasPrefix(c.name, "file") && len(c.args) > 0 && c.args[0].Kind == value.String {
+		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
 	key, keep := c.key()
 	if result := c.results[key]; keep && result != nil {

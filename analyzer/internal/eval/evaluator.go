@@ -25,6 +25,8 @@ type Evaluator struct {
 	Scope  Scope
 	Faults []Fault
 	Picks  []Pick
+	// Reads has the files, and the folders that fileset walks, as paths in the tree.
+	Reads []string
 
 	bindings *binding
 	// doubt is an unknown value on which an operation might have failed.

@@ -88,6 +88,7 @@ func (c invocation) render(source *value.Value) *value.Value {
 	c.templates++
 	result := inner.Value(template)
 	c.templates--
+	c.Reads = append(c.Reads, inner.Reads...)
 	if inner.doubt != nil {
 		c.addDoubt(inner.doubt)
 	}

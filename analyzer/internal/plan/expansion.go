@@ -30,6 +30,8 @@ type Expansion struct {
 	// Sample stands for every instance where only we cannot tell the keys.
 	Sample *Instance
 	Faults []eval.Fault
+
+	reads []string
 }
 
 // Decided reports whether Instances are all the instances.
@@ -82,7 +84,7 @@ func (b *Block) Expansion() *Expansion {
 	default:
 		x.enabled(keys)
 	}
-	x.result.Faults = x.Faults
+	x.result.Faults, x.result.reads = x.Faults, x.Reads
 	result := x.result
 	b.expansion = &result
 	return b.expansion

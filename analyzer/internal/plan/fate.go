@@ -50,7 +50,7 @@ func (i *Instance) decideFate() Fate {
 	default:
 		return New
 	}
-	replaced := value.No
+	replaced := value.TruthOf(i.Prior().Tainted)
 	for _, name := range triggers {
 		replaced = max(replaced, i.differs(name))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/config"
@@ -20,9 +21,17 @@ type Index struct {
 type Outline struct {
 	// Kinds lists the kinds of block that the module has.
 	Kinds []config.Kind
+	// Misused has the references that Terraform rejects before it evaluates anything.
+	Misused []Use
 
 	module *config.Module
 	blocks map[*config.Block][]Piece
+}
+
+// Use is a reference, with the block that holds it.
+type Use struct {
+	User *config.Block
+	Ref  refs.Ref
 }
 
 // Piece is one part of a block, with what it refers to.
@@ -32,7 +41,8 @@ type Piece struct {
 	// Inert is set where the part only passes a value on, and so cannot fail.
 	Inert bool
 	// Telling is set where it could have a fault that is about instances.
-	Telling bool
+	Telling    bool
+	ReadsFiles bool
 }
 
 // Of returns a module's outline.
@@ -57,13 +67,35 @@ func outline(module *config.Module) *Outline {
 					found := refs.In(module, expr)
 					piece.Refs = append(piece.Refs, found...)
 					piece.Inert = piece.Inert && isInert(expr, found)
+					piece.ReadsFiles = piece.ReadsFiles || module.ReadsFiles && readsFiles(expr)
 				}
 			})
 			piece.Telling = !piece.Inert
 			o.blocks[block] = append(o.blocks[block], piece)
+			o.noteMisuses(block, piece.Refs)
+		}
+		for _, body := range block.Provisioners {
+			bodyExpressions(body, "", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })
 		}
 	}
 	return o
+}
+
+func (o *Outline) noteMisuses(user *config.Block, found []refs.Ref) {
+	for _, ref := range found {
+		if ref.IsMisuse() {
+			o.Misused = append(o.Misused, Use{User: user, Ref: ref})
+		}
+	}
+}
+
+func readsFiles(expr hclsyntax.Expression) (reads bool) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		reads = reads || isCall && config.IsFileFunction(call.Name)
+		return nil
+	})
+	return reads
 }
 
 func isLiteral(expr hclsyntax.Expression) bool {

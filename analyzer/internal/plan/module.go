@@ -47,6 +47,7 @@ func (m *Module) IsSample() bool { return m.Call != nil && m.Call.IsSample() }
 // Walk visits the blocks of the module, and of every instance of the modules
 // below it. With samples it also enters calls whose keys are not known.
 func (m *Module) Walk(samples bool, visit func(*Block)) {
+	m.Plan.Context.Budget.Spend(len(m.Node.Module.Blocks))
 	for _, declared := range m.Node.Module.Blocks {
 		block := m.Block(declared)
 		visit(block)
@@ -109,6 +110,15 @@ func (m *Module) At(at address.Address) (block *Block, sure bool) {
 		return nil, call == nil && expansion.Decided()
 	}
 	return call.Called().At(at[1:])
+}
+
+// Instance returns the instance at an address, or nil. It is not sure where keys on the way are not known.
+func (m *Module) Instance(at address.Address) (instance *Instance, sure bool) {
+	block, sure := m.At(at)
+	if block == nil {
+		return nil, sure
+	}
+	return block.Expansion().Get(at.Last().Key), block.Expansion().Decided()
 }
 
 // Reference implements eval.Scope.

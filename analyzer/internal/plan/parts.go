@@ -25,6 +25,7 @@ type Result struct {
 	Value  *value.Value
 	Faults []eval.Fault
 	Picks  []eval.Pick
+	Reads  []string
 }
 
 // Arguments lists the names of a body's arguments and the types of its nested blocks.
@@ -84,7 +85,7 @@ func (i *Instance) Part(name string) *Result {
 	default:
 		result.Value = argument(e, declared.Body, name)
 	}
-	result.Faults, result.Picks = e.Faults, e.Picks
+	result.Faults, result.Picks, result.Reads = e.Faults, e.Picks, e.Reads
 	return result
 }
 
@@ -181,6 +182,21 @@ func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, u
 		e.Under(collection, start)
 	}
 	return blocks, collection
+}
+
+// Reads returns the files that the block reads, and the folders that it lists.
+func (b *Block) Reads() []string {
+	var names []string
+	for _, piece := range b.Pieces() {
+		if piece.ReadsFiles && piece.Part == KeysPart {
+			names = append(names, b.Expansion().reads...)
+		} else if piece.ReadsFiles {
+			for _, instance := range b.Expansion().Evaluated() {
+				names = append(names, instance.Part(piece.Part).Reads...)
+			}
+		}
+	}
+	return names
 }
 
 // Faults returns the errors that Terraform reports, or might, in one part of

@@ -16,7 +16,8 @@ type Object struct {
 	// Instance is set where it comes from an applied base, and Attributes where from a real state.
 	Instance   *Instance
 	Attributes *value.Value
-	Data       bool
+	// Data is set for a data source, and Tainted where the next plan replaces the object.
+	Data, Tainted bool
 	// Moves are the moved blocks that took it.
 	Moves []address.Move
 }

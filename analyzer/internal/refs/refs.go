@@ -58,6 +58,16 @@ func (r Ref) Output() string {
 	return ""
 }
 
+// IsMisuse reports whether the reference takes an attribute straight from a
+// resource that has count or for_each, or gives a key to one that has neither.
+func (r Ref) IsMisuse() bool {
+	if r.Target.Kind > config.Ephemeral || len(r.Rest) == 0 {
+		return false
+	}
+	_, keyed := r.Rest[0].(hcl.TraverseIndex)
+	return keyed != (r.Target.Count != nil || r.Target.ForEach != nil)
+}
+
 // Closure returns the declarations that an expression names, directly or
 // through locals, each once and nearest first.
 func Closure(module *config.Module, expr hclsyntax.Expression) []*config.Block {

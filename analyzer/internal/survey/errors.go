@@ -143,25 +143,17 @@ func (t *Setting) add(e *Error, workspace string) {
 
 // risks returns the faults that other inputs might bring about.
 func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
-	s := t.survey
-	if !t.hasChoices() {
+	s, open := t.survey, t.Open()
+	if open == nil {
 		return nil
 	}
-	return sitesIn(t.Space().Open(), true, func(block *plan.Block, piece plan.Piece) bool {
-		return parts(block, piece) && !s.leavesToAnother(block.Module)
+	return sitesIn(open, true, func(block *plan.Block, piece plan.Piece) bool {
+		return parts(block, piece) && !s.LeavesToAnother(block.Module)
 	})
 }
 
-func (t *Setting) hasChoices() bool {
-	for _, declared := range t.survey.Head.Node.Module.Blocks {
-		if declared.Input != nil && t.varies(declared) {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *Survey) leavesToAnother(module *plan.Module) bool {
+// LeavesToAnother reports whether a module instance is in an example's call of another root.
+func (s *Survey) LeavesToAnother(module *plan.Module) bool {
 	for ; s.Head.Example && module.Call != nil; module = module.Call.Block.Module {
 		if s.JudgedAlone(module.Node.Module) {
 			return true
@@ -178,10 +170,17 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 			return false
 		}
 	}
-	if risk.Fault.Kind == eval.DuplicateKey {
-		return true
+	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || len(s.Edits(t, risk.Vertex())) > 0 || t.dropsAValue()
+}
+
+// dropsAValue reports whether the change leaves unset a variable that base set.
+func (t *Setting) dropsAValue() bool {
+	for name := range t.inBase().Values {
+		if _, isSet := t.Environment.Values[name]; !isSet {
+			return true
+		}
 	}
-	return t.inBase() == nil || !s.OnlyCodeChanged || s.Edited(risk.Vertex()) != nil
+	return false
 }
 
 // search looks for inputs that make a risk an error, and reports whether it was thorough.
@@ -207,7 +206,7 @@ func (t *Setting) search(risk Site) bool {
 }
 
 func (s *Survey) giveUp(risk Site) {
-	at := Place(risk.Block, risk.Fault.Expr.Range())
+	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
 	s.Skips = append(s.Skips, finding.Skip{
 		File: at.Filename, Line: at.Start.Line,
 		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),

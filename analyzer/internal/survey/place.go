@@ -1,26 +1,39 @@
 package survey
 
 import (
+	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/address"
 )
 
 // IsRemote reports whether a range lies in a package outside the analysed tree.
 func IsRemote(at hcl.Range) bool { return strings.Contains(at.Filename, "//") }
 
-// Place returns a range in a block or, where that is in a remote module, the
-// version or source of the call that brings the module in.
-func Place(block *plan.Block, at hcl.Range) hcl.Range {
-	for call := block.Module.Call; call != nil && IsRemote(at); call = call.Block.Module.Call {
-		switch declared := call.Block.Config; {
-		case declared.Version != nil:
-			at = declared.Version.Range
-		case declared.Source != nil:
-			at = declared.Source.Range
-		}
+// Place returns where to show a range that is in or below the module at a path.
+// For code that the tree does not hold, that is the line that brings it in.
+func (s *Survey) Place(module address.Address, at hcl.Range) hcl.Range {
+	if generated, found := s.Head.Generated[at.Filename]; found {
+		return generated
 	}
-	return at
+	if !IsRemote(at) {
+		return at
+	}
+	node := s.Head.Node
+	if node.Remote {
+		return hcl.Range{Filename: path.Join(s.Head.Dir, "terragrunt.hcl"), Start: hcl.InitialPos, End: hcl.InitialPos}
+	}
+	for _, step := range module {
+		call := node.Module.ByAddress[step.Name]
+		if node = node.Children[call.Name]; !node.Remote {
+			continue
+		}
+		if call.Version != nil {
+			return call.Version.Range
+		}
+		return call.Source.Range
+	}
+	return hcl.Range{}
 }

@@ -56,7 +56,7 @@ func sitesIn(p *plan.Plan, samples bool, wanted func(*plan.Block, plan.Piece) bo
 				if at, found := seen[site.key()]; !found {
 					seen[site.key()] = len(sites)
 					sites = append(sites, site)
-				} else if fault.Kind != eval.DuplicateKey && isHidden(sites[at]) {
+				} else if sites[at].Block != block && isHidden(sites[at]) {
 					sites[at] = site
 				}
 			}
@@ -156,54 +156,4 @@ func (s Site) counterparts(base *plan.Plan) []*plan.Block {
 		}
 	}
 	return found
-}
-
-// Edited returns the nearest of a step, and those that it waits for, whose code differs from base's. It returns nil if none does.
-func (s *Survey) Edited(vertex plan.Vertex) *plan.Vertex {
-	if s.Base == nil || s.IsEdited(vertex) {
-		return &vertex
-	}
-	for before := range vertex.Before() {
-		if s.IsEdited(before) {
-			return &before
-		}
-	}
-	return nil
-}
-
-// IsEdited reports whether a step's own code differs from base's.
-func (s *Survey) IsEdited(vertex plan.Vertex) bool {
-	if s.Base == nil {
-		return true
-	}
-	node := address.NodeAt(s.Base.Node, vertex.Block.Module.Path())
-	if node == nil {
-		return true
-	}
-	now, before := vertex.Block.Config, node.Module.ByAddress[vertex.Block.Config.Address]
-	if before == now || before == nil {
-		return before == nil
-	}
-	return code(node.Module, before, vertex.Part) != code(vertex.Block.Module.Node.Module, now, vertex.Part)
-}
-
-// code returns the text of a step, with that of any override.
-func code(module *config.Module, block *config.Block, part string) string {
-	var text strings.Builder
-	write := func(expr hclsyntax.Expression) { text.WriteString(module.Text(expr.Range()) + "\n") }
-	switch {
-	case part == "":
-		text.WriteString(module.Text(block.Range))
-		block.Expressions(write)
-	case part != plan.KeysPart:
-		plan.Expressions(block, part, write)
-	default:
-		if repetition := block.Repetition(); repetition != nil {
-			text.WriteString(module.Text(repetition.Range))
-		}
-		for _, expr := range block.DependsOn {
-			write(expr)
-		}
-	}
-	return strings.Join(strings.Fields(text.String()), " ")
 }

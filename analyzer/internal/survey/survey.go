@@ -14,6 +14,7 @@ import (
 	"tfsteady/analyzer/internal/layout"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/schema"
+	"tfsteady/analyzer/internal/tree"
 	"tfsteady/analyzer/internal/value"
 	"tfsteady/analyzer/internal/witness"
 )
@@ -23,11 +24,11 @@ type Subject struct {
 	Head *layout.Root
 	// Base is nil where there is no base, or the root is new.
 	Base *layout.Root
-	// Compared is set where there is a base revision. BaseUnreadable is set
-	// where the root is there, and could not be read.
-	Compared, BaseUnreadable bool
-	// OnlyCodeChanged is set where no file but Terraform code differs from base.
-	OnlyCodeChanged bool
+	// BaseUnreadable is set where base has the root, and it could not be read.
+	BaseUnreadable bool
+	// HeadTree and BaseTree are the revisions, and Changed the paths that differ.
+	HeadTree, BaseTree *tree.Tree
+	Changed            []string
 	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
 	State     *plan.State
 	Variables map[string]*value.Value
@@ -205,6 +206,29 @@ func (t *Setting) Space() *witness.Space {
 		t.space = witness.NewSpace(t.Scenarios[0].Fresh, t.varies, t.workspaces())
 	}
 	return t.space
+}
+
+// SpaceWith is Space with one variable fixed.
+func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *witness.Space {
+	own := t.Scenarios[0].Fresh.Inputs
+	inputs := plan.Inputs{Workspace: own.Workspace, Variable: func(variable *config.Block) *value.Value {
+		if variable == fixed {
+			return v
+		}
+		return own.Variable(variable)
+	}}
+	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
+	return witness.NewSpace(t.survey.head.Fresh(inputs), varies, t.workspaces())
+}
+
+// Open returns the plan in which every input that may vary is unknown, or nil where none may.
+func (t *Setting) Open() *plan.Plan {
+	for _, declared := range t.survey.Head.Node.Module.Blocks {
+		if declared.Input != nil && t.varies(declared) {
+			return t.Space().Open()
+		}
+	}
+	return nil
 }
 
 func (t *Setting) varies(variable *config.Block) bool {

@@ -170,7 +170,9 @@ func (v *Value) AsMap(element cty.Type) *Value {
 }
 
 // InstanceOf returns an instance whose attributes are evaluated on demand.
-func InstanceOf(fields Fields) *Value { return &Value{Kind: Instance, Fields: fields, holds: holdsLazy} }
+func InstanceOf(fields Fields) *Value {
+	return &Value{Kind: Instance, Fields: fields, holds: holdsLazy}
+}
 
 func collection(kind Kind, element cty.Type, keys []string, items []*Value) *Value {
 	v := &Value{Kind: kind, ty: element, Keys: keys, Items: items}

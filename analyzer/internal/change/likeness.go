@@ -1,0 +1,211 @@
+package change
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+// likeliest narrows the new instances that are made like a leaver down to those that may be it.
+func (p *pairing) likeliest(gone *leaver, alike []*plan.Instance) []*plan.Instance {
+	candidates := slices.DeleteFunc(p.unclaimed(alike), func(arrival *plan.Instance) bool { return !p.mayBeRenamed(gone, arrival) })
+	last := gone.at.Last()
+	for _, isLikelier := range []func(*plan.Instance) bool{
+		func(arrival *plan.Instance) bool { return isSameBlock(gone, arrival) },
+		func(arrival *plan.Instance) bool { return arrival.Block.Config.Address == last.Name },
+		func(arrival *plan.Instance) bool { return slices.Equal(keysOf(gone.at), keysOf(arrival.Path())) },
+		func(arrival *plan.Instance) bool { return p.hasSameItem(gone, arrival) },
+		func(arrival *plan.Instance) bool { return arrival.Key == last.Key },
+		func(arrival *plan.Instance) bool { return isRespelled(last.Key, arrival.Key) },
+	} {
+		if len(candidates) > 1 && slices.ContainsFunc(candidates, isLikelier) {
+			candidates = slices.DeleteFunc(candidates, func(arrival *plan.Instance) bool { return !isLikelier(arrival) })
+		}
+	}
+	return candidates
+}
+
+func keysOf(at address.Address) []string {
+	var keys []string
+	for _, step := range at {
+		if step.Key.Kind != address.NoKey {
+			keys = append(keys, keyText(step.Key))
+		}
+	}
+	return keys
+}
+
+func keyText(key address.Key) string {
+	if key.Kind == address.IntKey {
+		return strconv.Itoa(key.Int)
+	}
+	return key.Text
+}
+
+func isSameBlock(gone *leaver, arrival *plan.Instance) bool {
+	block := arrival.Block.Path()
+	was := gone.objects[0].Was
+	return slices.Equal(gone.at.WithKey(address.Key{}), block) ||
+		len(was) == len(gone.objects[0].At) && slices.Equal(was[:len(gone.at)].WithKey(address.Key{}), block)
+}
+
+// mayBeRenamed tells a rename from one thing being removed and a like one added.
+func (p *pairing) mayBeRenamed(gone *leaver, arrival *plan.Instance) bool {
+	wasMoved := len(gone.objects[0].Moves) > 0
+	if isSameBlock(gone, arrival) {
+		return wasMoved || gone.at.Last().Key.Kind != arrival.Key.Kind || p.isRekeyed(gone, arrival)
+	}
+	if wasMoved && gone.at.Static() == arrival.Path().Static() {
+		return true
+	}
+	if declared, sure := address.Declared(p.Head.Root, gone.at); declared != nil && !wasMoved || !sure {
+		return false
+	}
+	return p.comes(arrival) && !p.isOtherUseOfModule(gone, arrival)
+}
+
+// comes reports whether the change declares an instance's block.
+func (p *pairing) comes(arrival *plan.Instance) bool {
+	if p.Base == nil {
+		return len(p.within[arrival.Block.Path().String()]) == 0
+	}
+	declared, _ := address.Declared(p.Base.Root, arrival.Path())
+	return declared == nil
+}
+
+// isOtherUseOfModule reports whether two resources are the same part of two
+// calls of one module, which were found not to be the same call.
+func (p *pairing) isOtherUseOfModule(gone *leaver, arrival *plan.Instance) bool {
+	if gone.old == nil || gone.old.Block.Config.Kind == config.Call || gone.old.Block.Config.Address != arrival.Block.Config.Address {
+		return false
+	}
+	before, now := gone.old.Block.Module, arrival.Block.Module
+	return before.Call != nil && now.Call != nil && before.Node.Module.Dir == now.Node.Module.Dir &&
+		p.firstMissing(gone.at) < len(gone.at) && p.outermostNewCall(arrival) != nil && len(gone.at) == len(arrival.Path())
+}
+
+// isRekeyed tells a key that is spelled anew from one key being dropped and
+// another added. Equal arguments say nothing where every instance has them.
+func (p *pairing) isRekeyed(gone *leaver, arrival *plan.Instance) bool {
+	if arrival.Key.Kind != address.StringKey {
+		return false
+	}
+	if gone.old == nil {
+		return usesEach(arrival.Block.Config)
+	}
+	before, now := gone.old.Block, arrival.Block
+	rewritten := keysCode(before) != keysCode(now)
+	if isRespelled(gone.at.Last().Key, arrival.Key) && (rewritten || squashed(gone.at.Last().Key.Text) == squashed(arrival.Key.Text)) {
+		return true
+	}
+	if each := gone.old.Each(); rewritten && each != nil && each.Kind.IsMapping() && p.hasSameItem(gone, arrival) {
+		return true
+	}
+	content := gone.old.Content(p.items)
+	return usesEach(now.Config) && !slices.ContainsFunc(before.Expansion().Instances, func(other *plan.Instance) bool {
+		return other != gone.old && other.Content(p.items) == content
+	})
+}
+
+func keysCode(block *plan.Block) string {
+	if block.Config.ForEach == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(block.Module.Node.Module.Text(block.Config.ForEach.Expr.Range())), "")
+}
+
+func usesEach(block *config.Block) (uses bool) {
+	block.Expressions(func(expr hclsyntax.Expression) {
+		for _, traversal := range expr.Variables() {
+			uses = uses || traversal.RootName() == "each"
+		}
+	})
+	return uses
+}
+
+// isRespelled reports whether one key is the other with other case or punctuation, or with words added.
+func isRespelled(a, b address.Key) bool {
+	x, y := words(keyText(a)), words(keyText(b))
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	for start := 0; len(x) > 0 && start+len(x) <= len(y); start++ {
+		if slices.Equal(x, y[start:start+len(x)]) {
+			return true
+		}
+	}
+	return len(x) > 0 && squashed(keyText(a)) == squashed(keyText(b))
+}
+
+func words(key string) []string {
+	return strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}
+
+func squashed(key string) string { return strings.Join(words(key), "") }
+
+// hasSameItem reports whether a new instance is for the item that a leaver was for.
+func (p *pairing) hasSameItem(gone *leaver, arrival *plan.Instance) bool {
+	if gone.old == nil {
+		return false
+	}
+	now := p.marksOf(arrival)
+	return slices.ContainsFunc(p.marksOf(gone.old), func(mark value.Digest) bool { return slices.Contains(now, mark) })
+}
+
+// marksOf returns digests that each tell an instance from the others of its block.
+func (p *pairing) marksOf(instance *plan.Instance) []value.Digest {
+	var marks []value.Digest
+	if instance.Key.Kind == address.StringKey && !instance.IsPositional() {
+		marks = append(marks, value.DigestOf(instance.Key.Text))
+	}
+	for _, item := range Items(instance) {
+		if item.Value.Kind != value.Bool && item.Value.Kind != value.Null {
+			marks = append(marks, p.items.Of(item.Value), p.items.Of(nameOf(item.Value)))
+		}
+		for _, pick := range item.Picks[:min(len(item.Picks), 1)] {
+			if instance.Each() == nil {
+				marks = append(marks, p.items.Of(pick.Item))
+			}
+		}
+	}
+	return marks
+}
+
+// matchByItem settles a leaver whose block now has another kind of key, and
+// whose arguments changed too. It reports whether it did.
+func (p *pairing) matchByItem(gone *leaver, siblings []*plan.Instance) bool {
+	block := siblings[0].Block
+	wasPositional := gone.old != nil && gone.old.IsPositional() && !siblings[0].IsPositional()
+	if gone.at.Last().Key.Kind == siblings[0].Key.Kind && !wasPositional {
+		return false
+	}
+	same := slices.DeleteFunc(slices.Clone(siblings), func(arrival *plan.Instance) bool { return !p.hasSameItem(gone, arrival) })
+	wasAlone := gone.old != nil && len(gone.old.Block.Expansion().Instances) == 1
+	switch {
+	case len(same) == 1:
+		p.pair(gone, same[0])
+	case wasAlone && len(block.Expansion().Instances) == 1:
+		p.pair(gone, siblings[0])
+	case len(same) == 0 && gone.old != nil && len(Items(gone.old)) > 0 && p.hasFollowed(block):
+		// Other items were found again and this one was not: it is dropped on purpose.
+		return false
+	default:
+		p.leaveUnpaired(gone, block)
+	}
+	return true
+}
+
+// hasFollowed reports whether any of a block's instances has an object, or is paired with one.
+func (p *pairing) hasFollowed(block *plan.Block) bool {
+	return slices.ContainsFunc(block.Expansion().Instances, func(instance *plan.Instance) bool {
+		return p.claimed[instance] || p.before(instance) != nil
+	})
+}

@@ -1,0 +1,128 @@
+package driver
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/value"
+)
+
+// plans says what each scenario of a root would have and do.
+func (j *Job) plans(pass *rules.Pass) []finding.Plan {
+	var plans []finding.Plan
+	for _, scenario := range pass.Scenarios() {
+		summary := finding.Plan{Environment: scenario.Describe(), Engine: pass.Head.Engine.String()}
+		if j.ListInstances {
+			summary.Instances, summary.Undecided = listInstances(scenario.Head, config.Managed, config.Data)
+		}
+		if compared := pass.Change(scenario); compared != nil {
+			summary.Added = sorted(compared.Added, (*plan.Instance).Path)
+			summary.Destroyed = sorted(compared.Destroyed, func(object *plan.Object) address.Address { return object.Was })
+			for _, object := range slices.SortedFunc(slices.Values(compared.Moved), byOldAddress) {
+				summary.Moved = append(summary.Moved, finding.Move{From: object.Was.String(), To: object.At.String()})
+			}
+		} else if j.Base != nil {
+			summary.Added, _ = listInstances(scenario.Head, config.Managed)
+		}
+		plans = append(plans, summary)
+	}
+	return plans
+}
+
+func byOldAddress(a, b *plan.Object) int { return address.Compare(a.Was, b.Was) }
+
+func sorted[T any](items []T, addressOf func(T) address.Address) []string {
+	paths := make([]address.Address, len(items))
+	for i, item := range items {
+		paths[i] = addressOf(item)
+	}
+	slices.SortFunc(paths, address.Compare)
+	var names []string
+	for _, path := range paths {
+		names = append(names, path.String())
+	}
+	return names
+}
+
+func listInstances(p *plan.Plan, kinds ...config.Kind) (instances, undecided []string) {
+	var known []*plan.Instance
+	var open []*plan.Block
+	p.Top.Walk(false, func(block *plan.Block) {
+		isCall := block.Config.Kind == config.Call
+		if !isCall && !slices.Contains(kinds, block.Config.Kind) {
+			return
+		}
+		expansion := block.Expansion()
+		if !expansion.Decided() || isCall && len(expansion.Instances) > 0 && expansion.Instances[0].Called() == nil {
+			open = append(open, block)
+		} else if !isCall {
+			known = append(known, expansion.Instances...)
+		}
+	})
+	return sorted(known, (*plan.Instance).Path), sorted(open, (*plan.Block).Path)
+}
+
+// outcome is how a block fares over all scenarios and module instances.
+type outcome struct {
+	block *plan.Block
+	// opaque is where we could not tell its keys, and failed where they are an error.
+	opaque, failed *value.Value
+	decided        bool
+}
+
+// coverage counts a block as decided where we could always tell its keys, or
+// that they are an error, and they are not an error everywhere.
+func coverage(pass *rules.Pass) finding.Coverage {
+	var order []*outcome
+	outcomes := map[string]*outcome{}
+	for _, scenario := range pass.Scenarios() {
+		scenario.Head.Top.Walk(false, func(block *plan.Block) {
+			if block.Config.Repetition() == nil {
+				return
+			}
+			name := block.Path().Static()
+			o := outcomes[name]
+			if o == nil {
+				o = &outcome{block: block}
+				outcomes[name], order = o, append(order, o)
+			}
+			switch open := block.Expansion().Open; {
+			case open == nil:
+				o.decided = true
+			case open.IsOurs():
+				o.opaque = open
+			default:
+				o.failed = open
+			}
+		})
+	}
+	counted := finding.Coverage{Blocks: len(order)}
+	for _, o := range order {
+		if o.decided && o.opaque == nil {
+			counted.Decided++
+			continue
+		}
+		at := pass.Place(o.block.Module.Path(), o.block.Config.Repetition().Range)
+		counted.Undecided = append(counted.Undecided, finding.Undecided{
+			Root: pass.Head.Dir, Address: o.block.Path().Static(), File: at.Filename, Line: at.Start.Line, Reason: o.reason(pass.Survey),
+		})
+	}
+	return counted
+}
+
+func (o *outcome) reason(s *survey.Survey) string {
+	if o.opaque != nil {
+		return "depends on " + o.opaque.Chain()[0].Note
+	}
+	first := o.failed.Chain()[0]
+	if at := s.Place(o.block.Module.Path(), first.Range); at.Filename != "" {
+		return fmt.Sprintf("depends on %s at %s:%d", first.Note, at.Filename, at.Start.Line)
+	}
+	return "depends on " + first.Note
+}

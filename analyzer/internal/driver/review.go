@@ -1,0 +1,126 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/layout"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/tree"
+)
+
+const (
+	// mostSteps bounds the evaluation of one root, over all its environments.
+	mostSteps = 60_000_000
+	// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
+	mostCalls = 50_000
+)
+
+// review is what one root shows.
+type review struct {
+	target layout.Change
+	// unaffected is set where the change turns out not to reach the root.
+	unaffected bool
+	results    []*rules.Result
+	skips      []finding.Skip
+	plans      []finding.Plan
+	coverage   finding.Coverage
+}
+
+func (r *review) addTo(report *finding.Report) {
+	if r.unaffected {
+		return
+	}
+	report.Plans = append(report.Plans, r.plans...)
+	total := &report.Coverage
+	total.Roots++
+	total.Blocks += r.coverage.Blocks
+	total.Decided += r.coverage.Decided
+	total.Undecided = append(total.Undecided, r.coverage.Undecided...)
+}
+
+// review analyses one root of a tree. A limit gives a Blocking skip, and only an ended context an error.
+func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree) (*review, error) {
+	r := &review{target: target}
+	stop := guard(target, func() {
+		pass := j.newPass(ctx, target, head)
+		if r.unaffected = target.MayRead && !j.readsChange(pass); r.unaffected {
+			return
+		}
+		if !j.ListInstances {
+			r.results = pass.Run(j.Settings.Enabled)
+		}
+		r.plans, r.coverage = j.plans(pass), coverage(pass)
+		r.skips = append(pass.Skips, missingModules(pass.Survey)...)
+	})
+	if stop != nil {
+		if stop.File == "" || strings.Contains(stop.File, "//") || !head.Exists(stop.File) {
+			stop.File, stop.Line = target.Head.Dir, 0
+		}
+		*r = review{target: target, skips: []finding.Skip{{
+			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("the root %s was not analysed: %v", target.Head.Dir, stop.Err),
+		}}}
+	}
+	return r, ctx.Err()
+}
+
+// guard runs work on a root, and returns the limit that stopped it, if one did.
+func guard(target layout.Change, work func()) *eval.Stop {
+	for _, root := range []*layout.Root{target.Head, target.Base} {
+		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
+			return &eval.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)}
+		}
+	}
+	return eval.Guard(work)
+}
+
+func countCalls(node *config.Node, counted map[*config.Node]int) int {
+	total, found := counted[node]
+	if !found {
+		for _, child := range node.Children {
+			total = min(total+1+countCalls(child, counted), mostCalls+1)
+		}
+		counted[node] = total
+	}
+	return total
+}
+
+func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree) *rules.Pass {
+	subject := survey.Subject{
+		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
+		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
+		JudgedAlone: func(module *config.Module) bool { return module.Prefix == "" && j.standalone[module.Dir] },
+		Schemas:     j.Schemas, Index: &j.index, Budget: eval.NewBudget(ctx, mostSteps),
+	}
+	if j.State != nil && target.Head.Dir == j.stateRoot {
+		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
+	}
+	return rules.NewPass(survey.New(subject))
+}
+
+// readsChange reports whether a root reads a changed file, at head or at base.
+func (j *Job) readsChange(pass *rules.Pass) (reads bool) {
+	isChanged := func(read string) bool {
+		for _, name := range append(j.Head.Trail(read), read) {
+			if slices.ContainsFunc(j.Changed, func(changed string) bool {
+				return name == "." || strings.HasPrefix(changed+"/", name+"/")
+			}) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, scenario := range pass.Scenarios() {
+		scenario.Fresh.Top.Walk(true, func(block *plan.Block) {
+			reads = reads || slices.ContainsFunc(block.Reads(), isChanged)
+		})
+	}
+	return reads
+}

@@ -1,0 +1,50 @@
+package driver
+
+import (
+	"cmp"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/tree"
+)
+
+// missingModules names each call whose module could not be had.
+func missingModules(s *survey.Survey) []finding.Skip {
+	var skips []finding.Skip
+	seen := map[*config.Node]bool{}
+	address.Walk(s.Head.Node, func(node *config.Node, path address.Address) {
+		if seen[node] {
+			return
+		}
+		seen[node] = true
+		for _, call := range node.Module.Calls() {
+			if reason, isMissing := node.Missing[call.Name]; isMissing {
+				at := s.Place(path, call.Header)
+				skips = append(skips, finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: call.Address + " was not analysed: " + reason})
+			}
+		}
+	})
+	return skips
+}
+
+func limitSkip(limit *tree.LimitError) finding.Skip {
+	return finding.Skip{File: limit.Path, Reason: limit.Error(), Blocking: true}
+}
+
+func (j *Job) limitSkips() []finding.Skip {
+	var skips []finding.Skip
+	for _, limit := range j.Head.Exceeded() {
+		skips = append(skips, limitSkip(limit))
+	}
+	return skips
+}
+
+func tidy(skips []finding.Skip) []finding.Skip {
+	slices.SortFunc(skips, func(a, b finding.Skip) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Reason, b.Reason))
+	})
+	return append([]finding.Skip{}, slices.Compact(skips)...)
+}

@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/change"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/survey"
+)
+
+var addressChange = Rule{ID: finding.AddressChange, Run: func(p *Pass) []*Result {
+	// Until its moved blocks are accepted, nobody can say where a root's objects end up.
+	if len(p.rejectedMoves()) > 0 {
+		return nil
+	}
+	var results gathered
+	for _, scenario := range p.Scenarios() {
+		if compared := p.Change(scenario); compared != nil {
+			for _, rename := range compared.Renames() {
+				results.add(p.renameResult(scenario, rename), scenario)
+			}
+		}
+	}
+	if p.Base == nil || p.State != nil {
+		return results
+	}
+	for _, latent := range change.Latents(p.Symbolic()) {
+		isReported := func(result *Result) bool { return result.Block.Config == latent.Block.Config }
+		if !slices.ContainsFunc(results, isReported) && p.mayHaveInstances(latent) {
+			results = append(results, p.latentResult(latent))
+		}
+	}
+	return results
+}}
+
+func (p *Pass) renameResult(scenario *survey.Scenario, rename *change.Rename) *Result {
+	harmed := slices.Clone(rename.Unpaired)
+	for _, pair := range rename.Pairs {
+		harmed = append(harmed, pair.Objects...)
+	}
+	example := harmed[0].Was.String() + " has no place in " + rename.Block.Path().String()
+	if len(rename.Pairs) > 0 {
+		pair := rename.Pairs[0]
+		example = wasOf(pair) + " becomes " + pair.To.Address()
+	}
+	n := len(harmed)
+	message := fmt.Sprintf("%s and no moved block leads it there, so Terraform will destroy %s and create %s anew.",
+		example, plural(n, "existing instance"), verb(n, "it", "them"))
+	result := p.blockResult(harmLevel(scenario, rename.Block), rename.Block, message)
+	result.Renames, result.Instances = []*change.Rename{rename}, addresses(harmed)
+	result.Remedy = "Add a moved block for each of them, from its old address to its place in " + rename.Block.Config.Address + "."
+	if len(rename.Unpaired) > 0 {
+		result.Remedy += " The code does not say which is which."
+	}
+	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
+	for _, object := range harmed {
+		if last := len(object.Moves) - 1; last >= 0 {
+			move := object.Moves[last]
+			p.addCause(result, move.Module, move.Block.To.Range, "this moved block leads to "+object.At.String()+", which does not exist")
+		}
+	}
+	return result
+}
+
+func wasOf(pair change.Pair) string {
+	object := pair.Objects[0]
+	return object.Was[:max(1, len(object.Was)-len(object.At)+len(pair.From))].String()
+}
+
+// mayHaveInstances reports whether the repository's own inputs leave the
+// question open: they do not decide the block, or it is a library's and empty.
+func (p *Pass) mayHaveInstances(latent change.Latent) bool {
+	for _, scenario := range p.Scenarios() {
+		if scenario.Base == nil {
+			continue
+		}
+		before, now := scenario.Base.Top.Find(latent.Old.Path()), scenario.Head.Top.Find(latent.Block.Path())
+		if slices.ContainsFunc(before, isUndecided) || slices.ContainsFunc(before, hasInstances) && slices.ContainsFunc(now, isUndecided) {
+			return true
+		}
+	}
+	return p.Head.Library && !p.Head.Example || p.Head.Example && len(latent.Block.Module.Path()) == 0 && p.Head.Library
+}
+
+func isUndecided(block *plan.Block) bool {
+	return block.Expansion().Sample != nil || block.Module.IsSample() && len(block.Expansion().Instances) > 0
+}
+
+func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }
+
+func (p *Pass) latentResult(latent change.Latent) *Result {
+	old, now := latent.Old.Config, latent.Block.Config
+	what := latent.Old.Path().Static() + " becomes " + latent.Block.Path().Static()
+	remedy := "Add a moved block from " + old.Address + " to " + now.Address + "."
+	if latent.Old.Path().Static() == latent.Block.Path().Static() {
+		what = now.Address + " goes from " + keying(old) + " to " + keying(now)
+		remedy = "Add a moved block for each instance. Where the keys come from callers, each caller must write its own, so release this as a breaking change."
+	}
+	result := p.blockResult(finding.Warning, latent.Block,
+		what+" with no moved block, so Terraform will destroy and create anew every instance that exists. The repository does not say whether any does.")
+	result.Latent, result.Remedy = &latent, remedy
+	return result
+}
+
+func keying(block *config.Block) string {
+	if block.Count == nil && block.ForEach == nil {
+		return "a single instance"
+	}
+	return keyword(block)
+}

@@ -1,0 +1,143 @@
+package survey
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/tree"
+)
+
+// mostEdits bounds the edits that are blamed for one finding.
+const mostEdits = 3
+
+// Edit is a line that the change touches.
+type Edit struct {
+	Module address.Address
+	At     hcl.Range
+	What   string
+}
+
+// Edits returns what the change touches on the way to a step: code, values in the setting, and files that are read.
+func (s *Survey) Edits(setting *Setting, vertex plan.Vertex) []Edit {
+	before := setting.inBase()
+	if before == nil {
+		return nil
+	}
+	var edits []Edit
+	for _, step := range append([]plan.Vertex{vertex}, slices.Collect(vertex.Before())...) {
+		declared, path := step.Block.Config, step.Block.Module.Path()
+		if given, isSet := setting.Environment.Values[declared.Name]; isSet && declared.Kind == config.Variable && len(path) == 0 {
+			if old, wasSet := before.Values[declared.Name]; !wasSet || !old.Value.RawEquals(given.Value) {
+				edits = append(edits, Edit{At: s.firstEditIn(given.Range), What: "the value of " + declared.Address})
+			}
+		}
+		if s.IsEdited(step) {
+			edits = append(edits, Edit{Module: path, At: s.firstEditIn(rangeOf(step)), What: declared.Address})
+		}
+		for _, name := range step.Block.Reads() {
+			if slices.Contains(s.Changed, name) {
+				edits = append(edits, Edit{At: s.firstEditIn(hcl.Range{Filename: name, Start: hcl.InitialPos}), What: name + ", which " + declared.Address + " reads"})
+			}
+		}
+	}
+	edits = edits[:min(len(edits), mostEdits)]
+	slices.Reverse(edits)
+	return edits
+}
+
+func rangeOf(step plan.Vertex) hcl.Range {
+	if argument := step.Block.Config.Body.Attribute(step.Part); argument != nil {
+		return argument.Range
+	}
+	return step.Block.Config.Range
+}
+
+// firstEditIn returns the first line from a range on that does not go on as it does in base's copy of the file.
+func (s *Survey) firstEditIn(at hcl.Range) hcl.Range {
+	if IsRemote(at) {
+		return at
+	}
+	now, old := linesOf(s.HeadTree, at.Filename), linesOf(s.BaseTree, at.Filename)
+	line := at.Start.Line
+	if line < 1 || line > len(now) {
+		return at
+	}
+	same := 0
+	for start := range old {
+		n := 0
+		for start+n < len(old) && line+n <= len(now) && old[start+n] == now[line+n-1] {
+			n++
+		}
+		same = max(same, n)
+	}
+	if line += same; line > len(now) || at.End.Line > 0 && line > at.End.Line {
+		return at
+	}
+	return hcl.Range{Filename: at.Filename, Start: hcl.Pos{Line: line}, End: hcl.Pos{Line: line}}
+}
+
+func linesOf(files *tree.Tree, name string) []string {
+	content, _ := files.ReadFile(name) // a file that is not there has no lines
+	var lines []string
+	for line := range bytes.Lines(content) {
+		lines = append(lines, strings.Join(strings.Fields(string(line)), " "))
+	}
+	return lines
+}
+
+// Edited returns the nearest of a step, and those that it waits for, whose code differs from base's. It returns nil if none does.
+func (s *Survey) Edited(vertex plan.Vertex) *plan.Vertex {
+	if s.Base == nil || s.IsEdited(vertex) {
+		return &vertex
+	}
+	for before := range vertex.Before() {
+		if s.IsEdited(before) {
+			return &before
+		}
+	}
+	return nil
+}
+
+// IsEdited reports whether a step's own code differs from base's.
+func (s *Survey) IsEdited(vertex plan.Vertex) bool {
+	if s.Base == nil {
+		return true
+	}
+	node := address.NodeAt(s.Base.Node, vertex.Block.Module.Path())
+	if node == nil {
+		return true
+	}
+	now, before := vertex.Block.Config, node.Module.ByAddress[vertex.Block.Config.Address]
+	if before == now || before == nil {
+		return before == nil
+	}
+	return code(node.Module, before, vertex.Part) != code(vertex.Block.Module.Node.Module, now, vertex.Part)
+}
+
+// code returns the text of a step, with that of any override.
+func code(module *config.Module, block *config.Block, part string) string {
+	var text strings.Builder
+	write := func(expr hclsyntax.Expression) { text.WriteString(module.Text(expr.Range()) + "\n") }
+	switch {
+	case part == "":
+		text.WriteString(module.Text(block.Range))
+		block.Expressions(write)
+	case part != plan.KeysPart:
+		plan.Expressions(block, part, write)
+	default:
+		if repetition := block.Repetition(); repetition != nil {
+			text.WriteString(module.Text(repetition.Range))
+		}
+		for _, expr := range block.DependsOn {
+			write(expr)
+		}
+	}
+	return strings.Join(strings.Fields(text.String()), " ")
+}
