@@ -18,7 +18,8 @@ archives:
         formats: [zip]
     files:
       - README.md
-      - docs/**/*.md
+      - docs/*.md
+      - docs/rules/*.md
       - deploy/app-manifest.json
       - deploy/helm/**/*
 
