@@ -22,7 +22,7 @@ import (
 // pieces are what a map key or a file name can hold, and Markdown or a terminal would act on.
 var pieces = []string{
 	"@victim", "<img src=x>", "<!--", "-->", "</details>", "[a](https://evil.example)", "www.evil.example", "#12", "GH-12", ":tada:",
-	"`", "``", "```", "\n```suggestion\nsmuggled\n```\n", strings.Repeat("`", 300), "~~~", "|", `\`, `\|`, `"`, "(", ")", "[", "]", "]: ",
+	"`", " `a ", "``", "```", "\n```suggestion\nsmuggled\n```\n", strings.Repeat("`", 300), "~~~", "|", `\`, `\|`, `"`, "(", ")", "[", "]", "]: ",
 	"&#64;victim", "*", "_", "$x$", "\n", "\r", "\n\n", "\t", " ", " ", " = ", ".", "word", "\x1b[2J", "\u202e", "\xff", "\n::error::x",
 }
 

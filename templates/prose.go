@@ -10,6 +10,8 @@ var (
 	// plainWord has no meaning to Markdown or to GitHub, but for issueReference.
 	plainWord      = regexp.MustCompile(`^[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*['’]?$|^\d+(?:[.,]\d+)+$`)
 	issueReference = regexp.MustCompile(`(?i)gh-\d`)
+	// markedCode is a command that a message has put in backticks.
+	markedCode = regexp.MustCompile("^`([a-z][^`]*)`([.,;:)]*)(?: |$)")
 
 	operators = []string{"=", "==", "!=", "<", "<=", ">", ">=", "&&", "||", "?", ":", "=>", "+", "-", "*", "/", "%"}
 	// keywords are code wherever they stand, and blockTypes before "block".
@@ -73,6 +75,10 @@ func splitWords(sentence string) []word {
 		var w word
 		if strings.HasPrefix(rest, "(") && len(rest) > 1 && rest[1] != ' ' {
 			w.before, rest = "(", rest[1:]
+		}
+		if marked := markedCode.FindStringSubmatch(rest); marked != nil {
+			words, rest = append(words, word{w.before, marked[1], marked[2], true}), rest[len(marked[0]):]
+			continue
 		}
 		end, closed := wordEnd(rest)
 		w.text = rest[:max(closed, len(strings.TrimRight(rest[:end], ".,;:!?)")))]

@@ -3,6 +3,7 @@ package templates
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 )
@@ -67,6 +68,8 @@ type remark struct {
 	At                          place
 	Root, Rule, Address, Reason string
 	Blocking                    bool
+	// Alike counts the skips for the same reason that are left out after this one.
+	Alike int
 }
 
 func blockingFirst(skips []finding.Skip) []finding.Skip {
@@ -83,6 +86,26 @@ func (v reportView) Skipped() list[remark] {
 	return firstAs(blockingFirst(v.Report.Skipped), v.rows, func(s finding.Skip) remark {
 		return remark{At: v.site.place(s.File, s.Line, s.Line), Reason: s.Reason, Blocking: s.Blocking}
 	})
+}
+
+// FewSkips has only the first few harmless skips for each reason, so that a
+// hundred remote modules do not bury the findings. A reason's subject, up to
+// its first colon, is not compared.
+func (v reportView) FewSkips() (shown []remark) {
+	const few = 3
+	shownAt := map[string][]int{}
+	for _, skip := range v.Skipped().Items {
+		_, why, found := strings.Cut(skip.Reason, ": ")
+		if !found {
+			why = skip.Reason
+		}
+		if at := shownAt[why]; len(at) >= few && !skip.Blocking {
+			shown[at[len(at)-1]].Alike++
+			continue
+		}
+		shownAt[why], shown = append(shownAt[why], len(shown)), append(shown, skip)
+	}
+	return shown
 }
 
 func (v reportView) Ignored() list[remark] {

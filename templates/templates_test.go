@@ -83,6 +83,20 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestManyLikeSkipsAreFolded(t *testing.T) {
+	report := &finding.Report{Skipped: []finding.Skip{{Reason: "a template is missing"}}}
+	for _, name := range strings.Split("abcdefghij", "") {
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: "module." + name + ": it is not downloaded"})
+	}
+	text := findings(t, templates.Output{Format: "text"}, report)
+	if !strings.Contains(text, "a template") || strings.Count(text, "not downloaded") != 3 || !strings.Contains(text, "7 more for the same reason") {
+		t.Errorf("got %s", text)
+	}
+	if _, summary := pull.Summary(report, nil); !strings.Contains(summary, "<summary>11 parts") || !strings.Contains(summary, "module.j") {
+		t.Errorf("got %s", summary)
+	}
+}
+
 func TestColorOnlyAddsEscapes(t *testing.T) {
 	colored := findings(t, templates.Output{Format: "text", Head: head, Color: true}, sampleReport())
 	stripped := regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(colored, "")
