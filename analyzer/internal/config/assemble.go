@@ -115,6 +115,9 @@ func (a *assembly) overrideBlock(syntax *hclsyntax.Block) {
 	if original := a.ByAddress[address]; original != nil && original.syntax != nil {
 		merged := *original.syntax
 		merged.Body = mergeBodies(merged.Body, syntax.Body)
+		if merged.Body.Attributes["count"] != nil { // Terraform accepts both after a merge, and takes count
+			delete(merged.Body.Attributes, "for_each")
+		}
 		syntax = &merged
 	} else if address != "provider."+syntax.Labels[0] { // a default provider exists without a block
 		a.Problems = append(a.Problems, problemAt(syntax.DefRange(), "there is no %s to override", address))

@@ -256,7 +256,7 @@ terraform { required_version = "1.5.0" }
 locals { a = var.new }
 provider "a" {}
 resource "a" "b" {
-  count = var.first
+  for_each = var.unused
   dynamic "rule" {
     for_each = var.rules
     content {}

@@ -97,6 +97,9 @@ func (r *Resolver) Node(entry Entry) (*Node, error) {
 }
 
 func errNoFiles(at place) error {
+	if _, err := at.tree.ReadDir(at.dir); err != nil {
+		return err
+	}
 	return fmt.Errorf("%s has no Terraform files", at.prefix+at.dir)
 }
 

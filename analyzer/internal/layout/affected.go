@@ -40,6 +40,9 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		root, rootSkips := after.root(dir)
 		if direct {
 			skips[i] = rootSkips
+			for j := range rootSkips {
+				rootSkips[j].Blocking = rootSkips[j].Blocking && !before.isSkeleton(dir)
+			}
 		}
 		if root != nil && (direct || reach.mayBeShown(root)) {
 			changes[i] = reach.withBase(root)
@@ -47,6 +50,15 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		}
 	})
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
+}
+
+// isSkeleton reports whether a folder holds files to be copied elsewhere, which never were a module.
+func (s *survey) isSkeleton(dir string) bool {
+	if !slices.Contains(segments(dir), "templates") {
+		return false
+	}
+	module := s.resolver.Module(dir, false)
+	return module != nil && len(module.Problems) > 0
 }
 
 func baseOptions(base, head *tree.Tree, options Options) Options {

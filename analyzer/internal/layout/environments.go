@@ -107,7 +107,7 @@ func (e *Environment) apply(file *config.Values) []finding.Skip {
 	switch {
 	case bytes.HasPrefix(file.Source, []byte("\x00GITCRYPT")) || bytes.HasPrefix(file.Source, []byte("$ANSIBLE_VAULT")):
 		skip.Blocking, skip.Reason = false, "the file is encrypted, so its values are not known"
-	case placeholder.Match(file.Source):
+	case isTemplate(file):
 		skip.Blocking, skip.Reason = false, "the file is a template that is filled in before plan, so its values are not known"
 	case e.Guessed || file.Source == nil: // such as a link to a secret that is not committed
 		skip.Blocking = false
@@ -117,6 +117,15 @@ func (e *Environment) apply(file *config.Values) []finding.Skip {
 
 // placeholder matches what pipelines replace in a file: Jinja, envsubst, Azure DevOps and Octopus.
 var placeholder = regexp.MustCompile(`\{\{[^{}\n]+\}\}|\{%.*%\}|\$\{[A-Z][A-Z0-9_]*\}|#\{[\w.]+\}|\b__[A-Za-z][\w.-]*__\b`)
+
+// isTemplate does not let a placeholder in some string excuse a syntax error on another line.
+func isTemplate(file *config.Values) bool {
+	lines := bytes.Split(file.Source, []byte("\n"))
+	if at := file.Problem.Line - 1; strings.HasPrefix(file.Problem.Reason, "syntax error") && at < len(lines) {
+		return placeholder.Match(lines[at])
+	}
+	return placeholder.Match(file.Source)
+}
 
 func hasPlaceholder(value cty.Value) bool {
 	if value.Type() != cty.String || value.IsNull() || !value.IsKnown() {

@@ -118,7 +118,7 @@ func TestEnvironments(t *testing.T) {
 			[]string{". dev [dev.tfvars]", ". prod [prod.tfvars] in prod"},
 		},
 		"files that cannot be read": {
-			files{"main.tf": root, "dev.tfvars": "a = {% if x %}", "prod.tfvars": "\x00GITCRYPT\x00", "qa.tfvars": "\na = ["},
+			files{"main.tf": root, "dev.tfvars": "a = {% if x %}", "prod.tfvars": "\x00GITCRYPT\x00", "qa.tfvars": "b = \"{{ .Chart }}\"\na = ["},
 			[]string{". dev [dev.tfvars] open", ". prod [prod.tfvars] open", ". qa [qa.tfvars] open", "skip dev.tfvars:1", "skip prod.tfvars:1", "skip qa.tfvars:2 blocking"},
 		},
 		"settings": {

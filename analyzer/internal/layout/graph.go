@@ -22,7 +22,6 @@ type callGraph struct {
 type folderOutline struct {
 	config.Outline
 	callees, linked []string
-	hasTofuFiles    bool
 	// variableSources is set where inputs decide what it calls.
 	variableSources bool
 }
@@ -68,13 +67,12 @@ func (s *survey) outline(dir string) *folderOutline {
 		name := path.Join(dir, entry.Name)
 		content, _ := s.tree.ReadFile(name)
 		outline.Add(name, content)
-		outline.hasTofuFiles = outline.hasTofuFiles || config.IsTofuFileName(entry.Name)
 		if entry.Kind == tree.Link {
 			outline.linked = append(outline.linked, s.tree.Trail(name)...)
 		}
 	}
 	if outline.Unsure {
-		for _, openTofu := range slices.Compact([]bool{false, outline.hasTofuFiles}) {
+		for _, openTofu := range slices.Compact([]bool{false, holds(s.tofuDirs, dir)}) {
 			sources, variable := localSources(s.resolver.Module(dir, openTofu))
 			outline.Sources, outline.variableSources = append(outline.Sources, sources...), outline.variableSources || variable
 		}

@@ -109,6 +109,10 @@ func TestRoots(t *testing.T) {
 			files{"a/main.tf": backend + calls("../b", "../c"), "b/main.tf": backend, "c/main.tf": "", "d/main.tf": "", "d/terraform.tfvars": ""},
 			[]string{"a backend", "b backend", "d"},
 		},
+		"a stage named test": {
+			files{"live/test/main.tf": backend, "examples/test/main.tf": backend, "test/fixture/main.tf": ""},
+			[]string{"examples/test backend example", "live/test backend", "test/fixture example library"},
+		},
 		"hidden folders": {
 			files{"a/main.tf": calls("../.m"), ".m/main.tf": calls("../b"), "b/main.tf": "", "a/.terraform/modules/x/main.tf": "{", ".github/main.tf": "{"},
 			[]string{"a library"},

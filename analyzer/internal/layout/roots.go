@@ -123,9 +123,13 @@ func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, 
 	return problems, nil
 }
 
+// hasTofuFiles looks in dir and in the modules that it may call.
 func (s *survey) hasTofuFiles(dir string) bool {
-	for dir := range s.graph().below(dir) {
-		if s.graph().folder(dir).hasTofuFiles {
+	if len(s.tofuDirs) == 0 { // then a base's other folders need not be read
+		return false
+	}
+	for below := range s.graph().below(dir) {
+		if holds(s.tofuDirs, below) {
 			return true
 		}
 	}
@@ -147,7 +151,10 @@ func commonValue(environments []Environment, name string) cty.Value {
 
 // finish does what plain roots and Terragrunt units have in common.
 func (s *survey) finish(root *Root) {
-	root.survey, root.Example = s, isExample(root.Dir)
+	root.survey = s
+	for _, name := range segments(root.Dir) {
+		root.Example = root.Example || isExample(name) && (name != "test" || !root.Backend)
+	}
 	for _, environment := range root.Environments {
 		maps.DeleteFunc(environment.Values, func(name string, _ Value) bool { return root.Node.Module.ByAddress["var."+name] == nil })
 	}

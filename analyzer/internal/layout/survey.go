@@ -55,13 +55,13 @@ func (s *survey) over(edited *tree.Tree) *survey {
 
 // folders is what the names in a tree show. Each list is sorted.
 type folders struct {
-	moduleDirs, unitDirs, varFiles, links []string
+	moduleDirs, tofuDirs, unitDirs, varFiles, links []string
 }
 
 func listFolders(t *tree.Tree) folders {
 	var f folders
 	f.visit(t, ".")
-	for _, names := range [][]string{f.moduleDirs, f.unitDirs, f.varFiles, f.links} {
+	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitDirs, f.varFiles, f.links} {
 		slices.Sort(names)
 	}
 	return f
@@ -79,6 +79,9 @@ func (f *folders) visit(t *tree.Tree, dir string) {
 			}
 		case config.IsFileName(entry.Name):
 			isModule = true
+			if config.IsTofuFileName(entry.Name) {
+				f.tofuDirs = append(f.tofuDirs, dir)
+			}
 		case entry.Name == terragrunt.FileName || entry.Name == terragrunt.FileName+".json":
 			f.unitDirs = append(f.unitDirs, dir)
 		case isVarFile(entry.Name):
@@ -105,7 +108,7 @@ func holds(sorted []string, name string) bool {
 
 // module reads a folder before its engine is known, with any files for OpenTofu.
 func (s *survey) module(dir string) *config.Module {
-	return s.resolver.Module(dir, s.graph().folder(dir).hasTofuFiles)
+	return s.resolver.Module(dir, holds(s.tofuDirs, dir))
 }
 
 func isVarFile(name string) bool {
