@@ -19,6 +19,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// need lets the test go on, and fail, where CI lacks the program.
+func need(t *testing.T, program string) {
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+}
+
 func written(t *testing.T, f files) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -101,9 +108,7 @@ func TestChangeEditsOneRootOfACopy(t *testing.T) {
 }
 
 func TestTerraformPlansTheGeneratedRepositories(t *testing.T) {
-	if _, err := exec.LookPath("terraform"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+	need(t, "terraform")
 	t.Setenv("CHECKPOINT_DISABLE", "1")
 	for want, root := range map[string]string{
 		"10 to add": filepath.Join(written(t, manyRoots(2)), "stacks/s1"),
@@ -115,6 +120,27 @@ func TestTerraformPlansTheGeneratedRepositories(t *testing.T) {
 		output(t, "terraform", "-chdir="+root, "init")
 		if plan := output(t, "terraform", "-chdir="+root, "plan", "-no-color"); !strings.Contains(plan, "Plan: "+want) {
 			t.Errorf("want %s:\n%s", want, plan)
+		}
+	}
+}
+
+func TestEveryModeMeasuresTheRealBinary(t *testing.T) {
+	need(t, "tflint")
+	binary := filepath.Join(t.TempDir(), "tfsteady")
+	output(t, "go", "build", "-o", binary, "tfsteady/cmd/tfsteady")
+	for mode, works := range map[string][]string{
+		"tree":   {"| roots 1, decided 4/4, findings 0 |"},
+		"change": {"| `stacks/s0`: roots 1, decided 5/5, findings 0 |"},
+		"scale":  {"| roots 10, decided 40/40, findings 0 |", "decided 2/2, findings 0", "decided 1/1, findings 1", "decided 80/80, findings 0", "decided 1/1, findings 0"},
+	} {
+		rows := strings.Split(strings.TrimSpace(table(t, "-tfsteady", binary, "-size=1", "-runs=1", mode)), "\n")
+		if len(rows) != 2+len(works) {
+			t.Fatalf("%s: %q", mode, rows)
+		}
+		for i, work := range works {
+			if row := rows[2+i]; !strings.Contains(row, work) || strings.Count(row, "|") != strings.Count(rows[1], "|") {
+				t.Errorf("%s: want %s in\n%s\n%s", mode, work, rows[0], row)
+			}
 		}
 	}
 }

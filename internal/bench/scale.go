@@ -21,8 +21,8 @@ type dimension struct {
 
 var dimensions = []dimension{
 	{"roots", 1, manyRoots, nil},
-	{"instances", 10, manyInstances, nil},
-	{"instances that shift", 10, func(n int) files { return countedList(1, n) }, func(n int) files { return countedList(0, n) }},
+	{"instances", 40, manyInstances, nil},
+	{"instances that shift", 5, func(n int) files { return countedList(1, n) }, func(n int) files { return countedList(0, n) }},
 	{"module calls", 2, manyCalls, nil},
 	{"chained locals", 10, chainedLocals, nil},
 }
@@ -61,8 +61,8 @@ func (b *bench) scaleRow(d dimension) error {
 	}
 	least, small, large := checks[0].usage, checks[1].usage, checks[2].usage
 	b.row(d.name, fmt.Sprintf("%d → %d", n, n*growth),
-		seconds(small.cpu)+" → "+seconds(large.cpu), ratio(large.cpu, small.cpu), ratio(large.cpu-least.cpu, small.cpu-least.cpu),
-		mebibytes(small.peak)+" → "+mebibytes(large.peak), ratio(large.peak, small.peak), ratio(large.peak-least.peak, small.peak-least.peak),
+		seconds(small.cpu)+" → "+seconds(large.cpu), ratio(large.cpu, small.cpu), netRatio(large.cpu, small.cpu, least.cpu),
+		mebibytes(small.peak)+" → "+mebibytes(large.peak), ratio(large.peak, small.peak), netRatio(large.peak, small.peak, least.peak),
 		work)
 	return nil
 }

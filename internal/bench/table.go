@@ -30,10 +30,15 @@ func mebibytes(bytes int64) string {
 	return fmt.Sprintf("%d MiB", bytes>>20)
 }
 
-// ratio is a dash where noise has left nothing to divide.
 func ratio[T ~int64](a, b T) string {
-	if a <= 0 || b <= 0 {
+	return fmt.Sprintf("%.3g", float64(a)/float64(b))
+}
+
+// netRatio leaves out a fixed cost. It is a dash where b is so near that cost
+// that the result would be noise.
+func netRatio[T ~int64](a, b, fixed T) string {
+	if b-fixed < fixed/4 {
 		return "-"
 	}
-	return fmt.Sprintf("%.3g", float64(a)/float64(b))
+	return ratio(a-fixed, b-fixed)
 }
