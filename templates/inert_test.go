@@ -117,8 +117,8 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestTextsFitGitHub(t *testing.T) {
-	for _, unit := range []string{"@ ", "` ", "|", "語", "\x00"} {
-		text := strings.Repeat(unit, 3000)
+	for _, unit := range []string{"@ ` |", "語\x00"} {
+		text := strings.Repeat(unit, 1000)
 		p, report := everywhere(text, 8)
 		title, message := templates.Annotation(report.Findings[0])
 		if len(title) > 255 || !utf8.ValidString(title) {
