@@ -310,6 +310,7 @@ func TestProblems(t *testing.T) {
 		"a.tf:1: the default of var.v is not valid":           {"a.tf": `variable "v" { default = var.w }`},
 		"override.tf:1: there is no a.b to override":          {"override.tf": `resource a b {}`},
 		"a.tf:1: the file is saved as UTF-16":                 {"a.tf": "\xff\xfel\x00"},
+		"a.tf:1: syntax error: the lines end in CR":           {"a.tf": "locals {\r}\r"},
 		"a.tf:1: cannot be read: the path leads out":          {"a.tf": "-> ../x.tf"},
 		"a.tf.json:2: syntax error: a JSON object must stand": {"a.tf.json": "{\"resource\":\n1}"},
 		"a.tf.json:2: syntax error: Missing expression":       {"a.tf.json": "{\"locals\":\n{\"a\": \"\\n\\n${\"}}"},

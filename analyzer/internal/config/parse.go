@@ -21,7 +21,11 @@ func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		return nil, SyntaxError(name, diagnostics)
+		problem := SyntaxError(name, diagnostics)
+		if bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")) {
+			problem.Reason = "syntax error: the lines end in CR alone, and Terraform reads only LF or CRLF"
+		}
+		return nil, problem
 	}
 	return parsed.Body.(*hclsyntax.Body), nil
 }
