@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"regexp"
 	"slices"
 
 	"tfsteady/analyzer/finding"
@@ -64,6 +65,29 @@ func (c *comparison) displacedBy(files Files, env environment) []string {
 	return addresses
 }
 
+var (
+	numberKey = regexp.MustCompile(`\[\d+\]`)
+	stringKey = regexp.MustCompile(`\["[^"]*"\]`)
+)
+
+// rekeyed returns the instances that a plan deletes while it fills their block
+// with another kind of key, as when count gives way to for_each.
+func rekeyed(plan oracle.Answer) []string {
+	keyed := func(address, number, text string) string {
+		return stringKey.ReplaceAllString(numberKey.ReplaceAllString(address, number), text)
+	}
+	var addresses []string
+	for _, gone := range plan.Changes {
+		if gone.Action == "delete" && slices.ContainsFunc(plan.Changes, func(made oracle.Change) bool {
+			return made.Action == "create" && keyed(made.Address, "", "") == keyed(gone.Address, "", "") &&
+				keyed(made.Address, "#", "$$") != keyed(gone.Address, "#", "$$")
+		}) {
+			addresses = append(addresses, gone.Previous)
+		}
+	}
+	return addresses
+}
+
 // needless returns the instances that a plan disturbs although as many objects
 // with the very same arguments are wanted.
 func needless(plan oracle.Answer, had, wanted []oracle.Object) []string {
@@ -86,7 +110,7 @@ func needless(plan oracle.Answer, had, wanted []oracle.Object) []string {
 }
 
 // checkChurn holds a shift or an address change against the plans of its
-// environments: each instance that it names is disturbed, and one is displaced.
+// environments: each instance that it names is disturbed, and one is displaced or rekeyed.
 func (c *comparison) checkChurn(f finding.Finding) verdict {
 	var harmed, displaced []string
 	intentKnown := true
@@ -99,7 +123,7 @@ func (c *comparison) checkChurn(f finding.Finding) verdict {
 		for _, change := range disturbed(plan) {
 			harmed = append(harmed, change.Previous)
 		}
-		displaced = append(displaced, c.displaced(env)...)
+		displaced = slices.Concat(displaced, c.displaced(env), rekeyed(plan))
 		intentKnown = intentKnown && len(c.apply(c.Head, env).Errors) == 0
 	}
 	if spared := without(f.Instances, harmed); len(spared) > 0 || len(f.Instances) == 0 {

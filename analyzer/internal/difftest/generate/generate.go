@@ -5,6 +5,7 @@ package generate
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 )
 
@@ -32,7 +33,9 @@ func New(seed uint64, dialect Dialect) Change {
 	for range pick(g, 1, 1, 1, 2) {
 		change.Edits = append(change.Edits, g.edit())
 	}
-	change.Head = g.render()
+	for change.Head = g.render(); maps.Equal(change.Base, change.Head); change.Head = g.render() {
+		change.Edits = append(change.Edits, g.edit())
+	}
 	return change
 }
 

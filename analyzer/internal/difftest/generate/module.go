@@ -86,6 +86,10 @@ func (g *generator) render() map[string]string {
 			g.assign(t, s.name, s.value(), s.value())
 		}
 	}
+	if g.environments && t["dev.tfvars"] == nil {
+		t.add("dev.tfvars", "# The defaults will do.")
+		t.add("prod.tfvars", "# The defaults will do.")
+	}
 	files := map[string]string{}
 	for file, paragraphs := range t {
 		text := strings.Join(paragraphs, "\n\n") + "\n"
