@@ -40,8 +40,8 @@ type Job struct {
 	index plan.Index
 	// stateRoot is the folder of the root that State belongs to.
 	stateRoot string
-	// standalone has the folders of the roots that are no example.
-	standalone map[string]bool
+	// standalone has the modules that a root other than an example uses.
+	standalone map[*config.Module]bool
 }
 
 // Run analyses the job.
@@ -104,9 +104,11 @@ func (j *Job) targets() ([]layout.Change, error) {
 	} else {
 		targets, skips = j.everyRoot()
 	}
-	j.Skips, j.standalone = append(j.Skips, skips...), map[string]bool{}
+	j.Skips, j.standalone = append(j.Skips, skips...), map[*config.Module]bool{}
 	for _, target := range targets {
-		j.standalone[target.Head.Dir] = !target.Head.Example
+		for _, node := range target.Head.Node.Nodes() {
+			j.standalone[node.Module] = j.standalone[node.Module] || !target.Head.Example
+		}
 	}
 	return targets, j.placeState(targets)
 }

@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/layout"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/rules"
 	"tfsteady/analyzer/internal/survey"
@@ -82,6 +83,9 @@ func coverage(pass *rules.Pass) finding.Coverage {
 	var order []*outcome
 	outcomes := map[string]*outcome{}
 	for _, scenario := range pass.Scenarios() {
+		if scenario.Setting.Environment.Open && slices.ContainsFunc(pass.Head.Environments, isReadable) {
+			continue // it is a named skip
+		}
 		scenario.Head.Top.Walk(false, func(block *plan.Block) {
 			if block.Config.Repetition() == nil {
 				return
@@ -115,6 +119,8 @@ func coverage(pass *rules.Pass) finding.Coverage {
 	}
 	return counted
 }
+
+func isReadable(environment layout.Environment) bool { return !environment.Open }
 
 func (o *outcome) reason(s *survey.Survey) string {
 	if o.opaque != nil {

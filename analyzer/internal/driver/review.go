@@ -96,7 +96,7 @@ func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree
 	subject := survey.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
-		JudgedAlone: func(module *config.Module) bool { return module.Prefix == "" && j.standalone[module.Dir] },
+		JudgedAlone: func(module *config.Module) bool { return j.standalone[module] },
 		Schemas:     j.Schemas, Index: &j.index, Budget: eval.NewBudget(ctx, mostSteps),
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {

@@ -78,7 +78,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 		return unknownItem(v, value.StringOf(name), ty.AttributeType(name), expr)
 	}
 	key := value.StringOf(name)
-	suggest(v, key)
+	suggestKey(v, key)
 	e.risk(expr, v, v)
 	return unknownItem(v, key, v.Element(), expr)
 }
@@ -104,6 +104,13 @@ func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expre
 func suggest(unknown, hint *value.Value) {
 	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() {
 		unknown.Gap.Hole.Suggest(hint)
+	}
+}
+
+// suggestKey passes on a key only where the input decides the collection's keys.
+func suggestKey(collection, key *value.Value) {
+	if collection.Gap.Open || collection.Origin != nil || collection.Shape() != value.Unknown {
+		suggest(collection, key)
 	}
 }
 
@@ -180,7 +187,7 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 	default:
 		expect(v, value.Map)
 	}
-	suggest(v, key)
+	suggestKey(v, key)
 	if !surelyWithin(v, key) && !key.Is(value.AfterApply) {
 		e.risk(expr, v, holeFirst(v, key))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/funcs"
 	"tfsteady/analyzer/internal/value"
 )
@@ -31,7 +32,11 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
 	case name == "can" && !expr.ExpandFinal:
 		return e.can(expr)
 	}
-	c := invocation{Evaluator: e, expr: expr, name: name, args: e.values(expr.Args)}
+	c := invocation{Evaluator: e, expr: expr, name: name}
+	if name == "convert" && len(expr.Args) == 2 {
+		return c.convertTo()
+	}
+	c.args = e.values(expr.Args)
 	if expr.ExpandFinal {
 		if result := c.expandFinal(); result != nil {
 			return result
@@ -131,19 +136,23 @@ func (c invocation) viaCty() *value.Value {
 	for _, arg := range c.args {
 		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
 	}
-	if strings.HasPrefix(c.name, "file") && len(c.args) > 0 && c.args[0].Kind == value.String {
+	if config.IsFileFunction(c.name) && len(c.args) > 0 && c.args[0].Kind == value.String {
 		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
 	key, keep := c.key()
-	if result := c.results[key]; keep && result != nil {
-		return result.Marked(marks)
+	if !keep {
+		return c.compute().Marked(marks)
+	}
+	results := &c.Memo.decoded
+	if config.IsFileFunction(c.name) {
+		results = &c.read
+	}
+	if result, found := results.Load(key); found {
+		return result.(*value.Value).Marked(marks)
 	}
 	result := c.compute()
-	if keep && result.IsKnown() {
-		if c.results == nil {
-			c.results = map[callKey]*value.Value{}
-		}
-		c.results[key] = result
+	if result.IsKnown() {
+		results.Store(key, result)
 	}
 	return result.Marked(marks)
 }
@@ -177,7 +186,9 @@ func (c invocation) compute() *value.Value {
 	}
 	if result.IsWhollyKnown() {
 		known := value.Constant(result)
-		c.Budget.Spend(len(known.Items) + len(known.Text)/bytesPerStep)
+		if _, kept := c.key(); !kept { // else the first root to ask would pay for all
+			c.Budget.Spend(len(known.Items) + len(known.Text)/bytesPerStep)
+		}
 		return known
 	}
 	return c.partial(result)

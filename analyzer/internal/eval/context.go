@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -18,11 +19,19 @@ type Context struct {
 	Files   funcs.Files
 	WorkDir string
 	Budget  *Budget
+	Memo    *Memo
 	// Older, if set, learns what would differ on an older version.
 	Older *Differences
 
-	results   map[callKey]*value.Value
+	// read has the results of file functions, which depend on WorkDir.
+	read      sync.Map
 	templates int
+}
+
+// Memo keeps the work on large texts that every root would repeat. It is safe for concurrent use.
+type Memo struct {
+	decoded   sync.Map // callKey to *value.Value
+	templates sync.Map // text to hclsyntax.Expression, which is nil for one that is not valid
 }
 
 // Differences say where an evaluation leaned on newer behaviour.

@@ -54,12 +54,16 @@ func (f *Fault) Matters() bool {
 // Fail records a fault and returns the value of what failed.
 func (e *Evaluator) Fail(fault Fault) *value.Value {
 	e.Faults = append(e.Faults, fault)
-	return FailedAt(fault.Expr.Range())
+	note := "an error"
+	if fault.Kind == UnknownKeys {
+		note = "keys that are known only after apply"
+	}
+	return FailedAt(fault.Expr.Range(), note)
 }
 
 // FailedAt returns the value of an expression that is an error.
-func FailedAt(at hcl.Range) *value.Value {
-	return value.Leaf(cty.DynamicPseudoType, value.Failed, "error", "an error", at)
+func FailedAt(at hcl.Range, note string) *value.Value {
+	return value.Leaf(cty.DynamicPseudoType, value.Failed, "error", note, at)
 }
 
 func (e *Evaluator) invalid(expr hclsyntax.Expression, detail string) *value.Value {

@@ -2,9 +2,11 @@ package eval
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -23,6 +25,20 @@ func (c invocation) convert() *value.Value {
 		c.addDoubt(v)
 	}
 	return converted.From(v.Origin.Derived())
+}
+
+// convertTo is convert, whose second argument is a type.
+func (c invocation) convertTo() *value.Value {
+	ty, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(c.expr.Args[1])
+	if c.args = c.values(c.expr.Args[:1]); diagnostics.HasErrors() {
+		return c.unseen(value.Doubtful, "convert() to a type that tfsteady does not know")
+	}
+	converted := value.TargetOf(ty, defaults).Convert(c.args[0])
+	if converted == nil {
+		return c.wrongType()
+	}
+	c.risk(c.expr, value.Nil, c.args[0])
+	return converted
 }
 
 func (c invocation) sensitive() *value.Value { return c.args[0].Marked(value.Sensitive) }
@@ -76,9 +92,16 @@ func (c invocation) render(source *value.Value) *value.Value {
 		c.risk(c.expr, value.Nil, gap.Cause)
 		return c.unknown(cty.DynamicPseudoType, gap)
 	}
-	c.Budget.Spend(len(source.Text))
-	template, diagnostics := hclsyntax.ParseTemplate([]byte(source.Text), "template", hcl.InitialPos)
-	if diagnostics.HasErrors() || c.templates >= deepestTemplate {
+	parsed, found := c.Memo.templates.Load(source.Text)
+	if !found {
+		expr, problem := config.ParseTemplate("template", []byte(source.Text))
+		if problem == nil {
+			parsed = expr
+		}
+		c.Memo.templates.Store(source.Text, parsed)
+	}
+	template, valid := parsed.(hclsyntax.Expression)
+	if !valid || c.templates >= deepestTemplate {
 		return c.invalid(c.expr, "the template is not valid")
 	}
 	inner := Evaluator{Context: c.Context}

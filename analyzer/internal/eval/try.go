@@ -101,7 +101,7 @@ func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) *value.Value {
 		return e.Fail(Fault{Kind: BadCall, Expr: expr, Origin: lost.Origin, Subject: lost.Subject, Key: lost.Key, Detail: "try"})
 	}
 	e.risk(expr, value.Nil.From(lost.Origin), doubted[0].doubt)
-	return e.firstOf(doubted, FailedAt(expr.Range()), expr)
+	return e.firstOf(doubted, FailedAt(expr.Range(), "an error"), expr)
 }
 
 // fallback keeps the blame on a block where its absence makes try return null or nothing.

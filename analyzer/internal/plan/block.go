@@ -22,6 +22,7 @@ type Block struct {
 	expansion *Expansion
 	origin    *value.Origin
 	pending   memo[value.Truth]
+	carrying  memo[bool]
 	// computing and expanding break reference cycles, which Terraform rejects anyway.
 	computing, expanding bool
 }
@@ -89,20 +90,20 @@ func (b *Block) named(v *value.Value) *value.Value {
 
 func (b *Block) variable() *value.Value {
 	plan, input := b.Module.Plan, b.Config.Input
+	declared := plan.Index.Variable(b.Config)
 	var given *value.Value
 	if call := b.Module.Call; call == nil {
-		plan.Variables = append(plan.Variables, b.Config)
 		given = plan.Inputs.Variable(b.Config)
 	} else if argument := call.Block.Config.Body.Attribute(b.Config.Name); argument != nil {
 		passed := call.Part(argument.Name).Value.Unmarked(value.OwnKey)
-		if given = value.ConvertInput(passed, input.Type, input.Defaults); given == nil {
-			given = eval.FailedAt(argument.Range)
+		if given = declared.Type.Convert(passed); given == nil {
+			given = eval.FailedAt(argument.Range, "an argument that does not fit its type")
 		}
 	}
-	fallback := plan.Default(b.Config)
+	fallback := declared.Default
 	switch {
 	case given == nil && fallback == nil:
-		given = Unset(b.Config)
+		given = declared.Unset
 	case given == nil, given.Kind == value.Null && !input.Nullable && fallback != nil:
 		given = fallback
 	case given.Kind == value.Unknown && !input.Nullable && !given.Gap.NotNull:
@@ -112,13 +113,6 @@ func (b *Block) variable() *value.Value {
 		})
 	}
 	return b.named(given)
-}
-
-// Unset returns the value of a variable that nothing in the repository sets.
-func Unset(variable *config.Block) *value.Value {
-	ty := variable.Input.Type.WithoutOptionalAttributesDeep()
-	unset := value.Leaf(ty, value.Opaque, variable.Address, variable.Address+", which no file sets", variable.Header)
-	return unset.Changed(ty, func(gap *value.Gap) { gap.NotNull = true })
 }
 
 // collection returns the value of a resource or module call.
@@ -145,7 +139,7 @@ func (b *Block) collection() *value.Value {
 
 func (b *Block) openCollection(keys *value.Value) *value.Value {
 	if !keys.IsOurs() {
-		return eval.FailedAt(b.Config.Repetition().Range)
+		return keys
 	}
 	gap := value.Derive(keys, b.Config.Address, b.Config.Header, keys)
 	gap.Counted = keys.Is(value.Opaque) || keys.Gap.Counted

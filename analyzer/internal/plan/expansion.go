@@ -190,7 +190,7 @@ func (x *expander) forEach(keys *value.Value) {
 	case keys.Marks&value.Secret != 0:
 		x.reject(secrecy(keys))
 	case isList && !isImport && keys.Marks&value.Loose != 0:
-		x.forEachUnknown(value.Leaf(cty.DynamicPseudoType, value.Opaque, "set", "a value that may be a list or a set", x.expr.Range()))
+		x.forEachLoose(keys)
 	case shape.IsPrimitive(), isList && !isImport:
 		x.reject("is a " + shape.String() + ", not a map or a set of strings")
 	case keys.Kind == value.Unknown:
@@ -204,6 +204,16 @@ func (x *expander) forEach(keys *value.Value) {
 	default:
 		x.forEachKnown(keys)
 	}
+}
+
+// forEachLoose is for a list that Terraform may hold as a set. If the block plans at all, it does.
+func (x *expander) forEachLoose(keys *value.Value) {
+	isText := func(item *value.Value) bool { return item.Kind == value.String }
+	if keys.Kind != value.Unknown && !slices.ContainsFunc(keys.Items, func(item *value.Value) bool { return !isText(item) }) {
+		x.forEachKnown(value.SetOf(cty.String, keys.Items))
+		return
+	}
+	x.forEachUnknown(value.Leaf(cty.DynamicPseudoType, value.Opaque, "set", "a value that may be a list or a set", x.expr.Range()))
 }
 
 func (x *expander) forEachKnown(keys *value.Value) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"path"
 	"slices"
 	"strconv"
 
@@ -83,6 +82,8 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 	switch converted := value.Convert(given, attribute.Type); {
 	case given.Kind == value.Null:
 		field = i.computed(name, attribute)
+	case untyped && given.Kind.IsSequence() && given.IsKnown() && value.Convert(given, cty.List(cty.String)) != nil:
+		field = value.TupleOf(given.Items).Marked(given.Marks&value.Secret | value.Loose)
 	case converted == nil, untyped && !given.Shape().IsPrimitive() && !given.Is(value.Failed):
 		field = i.unknown(name, attribute.Type, value.Doubtful, i.Block.Config.Address+"."+name+", which its provider may change")
 	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
@@ -140,6 +141,8 @@ func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Val
 	switch {
 	case declared.Type == "terraform_data" && name == "output":
 		return i.echo(fate, attribute)
+	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options" && i.validatedDomains() != nil:
+		return i.validationOptions(attribute)
 	case (fate == New || fate == Replaced) && attribute.AfterApply:
 		return i.afterApply(name, attribute, fate)
 	case fate != Kept:
@@ -167,26 +170,6 @@ func (i *Instance) afterApply(name string, attribute *schema.Attribute, fate Fat
 	return field
 }
 
-// echo is the output of terraform_data, which repeats its input once applied.
-func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
-	input := i.Field("input")
-	changed := value.TruthOf(fate != Kept)
-	if fate == Unsure {
-		changed = value.Maybe
-	} else if fate == Kept && !i.Block.Module.Plan.Applied {
-		changed = i.differs("input")
-	}
-	switch {
-	case changed == value.No, input.Kind == value.Null && fate != Kept && fate != Unsure:
-		return input
-	case changed == value.Maybe, input.IsOurs() && input.MayBeNull():
-		return i.unknown("output", attribute.Type, value.Doubtful, i.Block.Config.Address+".output")
-	case fate == Kept:
-		return i.unknown("output", input.Type(), value.AfterApply, i.Block.Config.Address+".output is known only after apply, as its input changes")
-	}
-	return i.afterApply("output", &schema.Attribute{Type: input.Type()}, fate)
-}
-
 // read returns an attribute of a data source.
 func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 	declared := i.Block.Config
@@ -211,22 +194,6 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 	field := i.unknown(name, attribute.Type, value.Doubtful, note)
 	field.Gap.Hole = waits.Gap.Hole
 	return field
-}
-
-// localFile reads the one data source whose answer is in the repository.
-func (i *Instance) localFile(name string) *value.Value {
-	if i.Block.Config.Type != "local_file" || name != "content" || i.Block.Schema() == nil {
-		return nil
-	}
-	filename, context := i.Part("filename").Value, i.Block.Module.Plan.Context
-	if filename.Kind != value.String || path.IsAbs(filename.Text) || len(i.Block.Config.DependsOn) > 0 {
-		return nil
-	}
-	content, err := context.Files.ReadFile(path.Join(context.WorkDir, filename.Text))
-	if err != nil {
-		return nil
-	}
-	return value.StringOf(string(content))
 }
 
 // stored returns an attribute from a real state, or nil.

@@ -5,16 +5,20 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/refs"
+	"tfsteady/analyzer/internal/value"
 )
 
 // Index remembers what can be said of modules without evaluating them. It is safe for concurrent use.
 type Index struct {
-	modules sync.Map // *config.Module to func() *Outline
+	modules   sync.Map // *config.Module to func() *Outline
+	variables sync.Map // *config.Block to *Variable
+	memo      eval.Memo
 }
 
 // Outline is the references in one module.
@@ -24,7 +28,6 @@ type Outline struct {
 	// Misused has the references that Terraform rejects before it evaluates anything.
 	Misused []Use
 
-	module *config.Module
 	blocks map[*config.Block][]Piece
 }
 
@@ -37,12 +40,9 @@ type Use struct {
 // Piece is one part of a block, with what it refers to.
 type Piece struct {
 	Part string
-	Refs []refs.Ref
+	refs.Facts
 	// Inert is set where the part only passes a value on, and so cannot fail.
 	Inert bool
-	// Telling is set where it could have a fault that is about instances.
-	Telling    bool
-	ReadsFiles bool
 }
 
 // Of returns a module's outline.
@@ -54,28 +54,53 @@ func (x *Index) Of(module *config.Module) *Outline {
 	return build.(func() *Outline)()
 }
 
+// Variable is a variable's declaration as values.
+type Variable struct {
+	Type *value.Target
+	// Default is nil for a required variable. Unset stands for a value that nothing in the repository gives.
+	Default, Unset *value.Value
+}
+
+// Variable returns what a variable accepts.
+func (x *Index) Variable(block *config.Block) *Variable {
+	if known, found := x.variables.Load(block); found {
+		return known.(*Variable)
+	}
+	v := &Variable{Type: value.TargetOf(block.Input.Type, block.Input.Defaults)}
+	if block.Input.Default != cty.NilVal {
+		if v.Default = v.Type.Convert(value.Constant(block.Input.Default)); v.Default == nil {
+			v.Default = eval.FailedAt(block.Header, "a default that does not fit its type")
+		}
+	}
+	v.Unset = value.Leaf(v.Type.Type, value.Opaque, block.Address, block.Address+", which no file sets", block.Header)
+	v.Unset.Gap.NotNull = true
+	known, _ := x.variables.LoadOrStore(block, v)
+	return known.(*Variable)
+}
+
 func outline(module *config.Module) *Outline {
-	o := &Outline{module: module, blocks: make(map[*config.Block][]Piece, len(module.Blocks))}
+	o := &Outline{blocks: make(map[*config.Block][]Piece, len(module.Blocks))}
 	for _, block := range module.Blocks {
 		if !slices.Contains(o.Kinds, block.Kind) {
 			o.Kinds = append(o.Kinds, block.Kind)
 		}
-		for _, part := range Parts(block) {
-			piece := Piece{Part: part, Inert: !strings.HasPrefix(part, "#") || part == ValuePart}
+		parts := Parts(block)
+		pieces := make([]Piece, len(parts))
+		for i, part := range parts {
+			piece := &pieces[i]
+			piece.Part, piece.Inert = part, !strings.HasPrefix(part, "#") || part == ValuePart
 			Expressions(block, part, func(expr hclsyntax.Expression) {
-				if !isLiteral(expr) {
-					found := refs.In(module, expr)
-					piece.Refs = append(piece.Refs, found...)
-					piece.Inert = piece.Inert && isInert(expr, found)
-					piece.ReadsFiles = piece.ReadsFiles || module.ReadsFiles && readsFiles(expr)
-				}
+				start := len(piece.Refs)
+				piece.Scan(module, expr)
+				piece.Inert = piece.Inert && isInert(expr, piece.Refs[start:])
 			})
-			piece.Telling = !piece.Inert
-			o.blocks[block] = append(o.blocks[block], piece)
 			o.noteMisuses(block, piece.Refs)
 		}
 		for _, body := range block.Provisioners {
 			bodyExpressions(body, "", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })
+		}
+		if len(pieces) > 0 {
+			o.blocks[block] = pieces
 		}
 	}
 	return o
@@ -89,15 +114,6 @@ func (o *Outline) noteMisuses(user *config.Block, found []refs.Ref) {
 	}
 }
 
-func readsFiles(expr hclsyntax.Expression) (reads bool) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		reads = reads || isCall && config.IsFileFunction(call.Name)
-		return nil
-	})
-	return reads
-}
-
 func isLiteral(expr hclsyntax.Expression) bool {
 	template, isTemplate := expr.(*hclsyntax.TemplateExpr)
 	_, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
@@ -109,7 +125,7 @@ func isInert(expr hclsyntax.Expression, found []refs.Ref) bool {
 	reference, isReference := expr.(*hclsyntax.ScopeTraversalExpr)
 	switch {
 	case !isReference:
-		return false
+		return isLiteral(expr)
 	case len(found) == 0:
 		return len(reference.Traversal) <= 2
 	}

@@ -125,7 +125,6 @@ func (m *Module) Instance(at address.Address) (instance *Instance, sure bool) {
 func (m *Module) Reference(traversal hcl.Traversal) (*value.Value, int) {
 	switch root := traversal.RootName(); {
 	case config.IsWorkspace(traversal), root == "terraform" && config.StepName(traversal, 1) == "env":
-		m.Plan.ReadWorkspace = true
 		return m.Plan.Inputs.Workspace, 2
 	case root == "path" && config.StepName(traversal, 1) == "module":
 		return m.Plan.pathOf(m.Node.Module), 2

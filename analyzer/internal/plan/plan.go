@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/schema"
@@ -26,7 +24,6 @@ type Program struct {
 	Index   *Index
 
 	packages *mounts
-	defaults map[*config.Block]*value.Value
 	paths    map[*config.Module]*value.Value
 	schemas  map[*config.Block]*schema.Block
 }
@@ -34,24 +31,12 @@ type Program struct {
 // NewProgram sets the files of context to the root's.
 func NewProgram(root *config.Node, context *eval.Context, schemas *schema.Table, index *Index) *Program {
 	packages := &mounts{own: root.Module.Tree, workDir: root.Module.Dir}
-	context.Files, context.WorkDir = packages, root.Module.Dir
+	context.Files, context.WorkDir, context.Memo = packages, root.Module.Dir, &index.memo
 	return &Program{
 		Root: root, Context: context, Schemas: schemas, Index: index, packages: packages,
-		defaults: map[*config.Block]*value.Value{}, paths: map[*config.Module]*value.Value{},
+		paths:   map[*config.Module]*value.Value{},
 		schemas: map[*config.Block]*schema.Block{},
 	}
-}
-
-// Default returns a variable's default in its type, or nil if it has none.
-func (p *Program) Default(variable *config.Block) *value.Value {
-	converted, found := p.defaults[variable]
-	if input := variable.Input; !found && input.Default != cty.NilVal {
-		if converted = value.ConvertInput(value.Constant(input.Default), input.Type, input.Defaults); converted == nil {
-			converted = eval.FailedAt(variable.Header)
-		}
-		p.defaults[variable] = converted
-	}
-	return converted
 }
 
 // pathOf returns path.module.
@@ -124,9 +109,6 @@ type Plan struct {
 	Prior *State
 	// Applied is set for the world after the run, where nothing is left to come after apply.
 	Applied bool
-	// Variables lists the root variables that were read, and ReadWorkspace whether the workspace was.
-	Variables     []*config.Block
-	ReadWorkspace bool
 
 	objects *value.Digester
 }

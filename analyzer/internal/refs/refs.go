@@ -32,13 +32,9 @@ func Resolve(module *config.Module, traversal hcl.Traversal) (*config.Block, int
 
 // In returns the references in an expression.
 func In(module *config.Module, expr hclsyntax.Expression) []Ref {
-	var found []Ref
-	for _, traversal := range hclsyntax.Variables(expr) {
-		if target, steps := Resolve(module, traversal); target != nil {
-			found = append(found, Ref{Target: target, Traversal: traversal, Rest: traversal[steps:]})
-		}
-	}
-	return found
+	var facts Facts
+	facts.Scan(module, expr)
+	return facts.Refs
 }
 
 // Output returns the name of the module output that a reference takes, or ""

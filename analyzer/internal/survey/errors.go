@@ -108,7 +108,7 @@ func (t *Setting) failsEverywhere(site Site) bool {
 	}
 	// Files that may belong to another root prove nothing, so the fault must hold without them.
 	unpaired := t.Scenarios[0].Fresh.Inputs
-	unpaired.Variable = plan.Unset
+	unpaired.Variable = t.survey.unset
 	same, _ := site.in(t.survey.head.Fresh(unpaired))
 	return same != nil
 }

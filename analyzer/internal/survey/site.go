@@ -45,7 +45,7 @@ func sitesIn(p *plan.Plan, samples bool, wanted func(*plan.Block, plan.Piece) bo
 	seen := map[siteKey]int{}
 	p.Top.Walk(samples, func(block *plan.Block) {
 		for _, piece := range block.Pieces() {
-			if !piece.Telling || !wanted(block, piece) || !block.IsEvaluated() {
+			if !wanted(block, piece) || !block.IsTelling(piece) || !block.IsEvaluated() {
 				continue
 			}
 			for _, fault := range block.Faults(piece.Part) {

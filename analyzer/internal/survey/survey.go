@@ -32,7 +32,7 @@ type Subject struct {
 	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
 	State     *plan.State
 	Variables map[string]*value.Value
-	// JudgedAlone reports whether a module is also a root. An example leaves the search in it to that root.
+	// JudgedAlone reports whether a root that is no example uses a module. An example leaves the search in it to that root.
 	JudgedAlone func(*config.Module) bool
 
 	Schemas *schema.Table
@@ -114,7 +114,7 @@ func (s *Survey) Scenarios() []*Scenario {
 func (s *Survey) Symbolic() (head, base *plan.Plan) {
 	if s.symbolic[0] == nil {
 		workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
-		inputs := plan.Inputs{Variable: plan.Unset, Workspace: workspace}
+		inputs := plan.Inputs{Variable: s.unset, Workspace: workspace}
 		if s.symbolic[0] = s.head.Apply(inputs); s.base != nil {
 			s.symbolic[1] = s.base.Apply(inputs)
 		}
@@ -181,6 +181,8 @@ func (s *Survey) inputs(environment layout.Environment, workspace string) plan.I
 	}}
 }
 
+func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
+
 func (s *Survey) input(environment layout.Environment, variable *config.Block) *value.Value {
 	given, isSet := environment.Values[variable.Name]
 	v := s.Variables[variable.Name]
@@ -190,12 +192,12 @@ func (s *Survey) input(environment layout.Environment, variable *config.Block) *
 		gap.Op, gap.Note, gap.Range = variable.Address, variable.Address+", whose value comes from outside the repository", given.Range
 		v = value.FromCty(given.Value, gap)
 	case v == nil && environment.Open:
-		return plan.Unset(variable)
+		return s.unset(variable)
 	case v == nil:
 		return nil
 	}
-	if v = value.ConvertInput(v, variable.Input.Type, variable.Input.Defaults); v == nil {
-		return eval.FailedAt(given.Range)
+	if v = s.Index.Variable(variable).Type.Convert(v); v == nil {
+		return eval.FailedAt(given.Range, "a value that does not fit its type")
 	}
 	return v
 }
@@ -258,7 +260,7 @@ func (t *Setting) BaseWith(w *witness.Witness) *plan.Plan {
 		if given == nil {
 			return before.Inputs.Variable(variable)
 		}
-		return value.ConvertInput(given, variable.Input.Type, variable.Input.Defaults)
+		return t.survey.Index.Variable(variable).Type.Convert(given)
 	}})
 }
 

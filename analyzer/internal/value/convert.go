@@ -1,37 +1,31 @@
 package value
 
 import (
-	"maps"
-	"slices"
-	"strconv"
-
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // Convert returns v as Terraform converts it to a type, or nil if it cannot be.
-func Convert(v *Value, ty cty.Type) *Value { return ConvertInput(v, ty, nil) }
+func Convert(v *Value, ty cty.Type) *Value { return TargetOf(ty, nil).Convert(v) }
 
-// ConvertInput is Convert that also fills in the defaults of optional attributes.
-func ConvertInput(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
-	want := KindOf(ty)
+// Convert also fills in the defaults of optional attributes. It returns nil where v does not fit.
+func (t *Target) Convert(v *Value) *Value {
 	var out *Value
 	switch {
-	case want == Unknown, v.Kind == want && want.IsPrimitive():
+	case t.Kind == Unknown, v.Kind == t.Kind && t.Kind.IsPrimitive():
 		return v
 	case v.Kind == Null:
-		out = NullOf(plain(ty))
+		out = t.null
 	case v.Kind == Unknown:
-		return convertUnknown(v, plain(ty))
-	case want.IsPrimitive():
-		out = convertPrimitive(v, want)
-	case want == Object:
-		out = convertToObject(v, ty, defaults)
-	case want == Tuple:
-		out = convertToTuple(v, ty, defaults)
+		return convertUnknown(v, t)
+	case t.Kind.IsPrimitive():
+		out = convertPrimitive(v, t.Kind)
+	case t.Kind == Object:
+		out = t.convertToObject(v)
+	case t.Kind == Tuple:
+		out = t.convertToTuple(v)
 	default:
-		out = convertToCollection(v, ty, defaults)
+		out = t.convertToCollection(v)
 	}
 	if out == nil || out == v {
 		return out
@@ -39,22 +33,15 @@ func ConvertInput(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
 	return out.Marked(v.Marks &^ Loose).From(v.Origin)
 }
 
-func plain(ty cty.Type) cty.Type {
-	if ty.IsPrimitiveType() || ty.IsCollectionType() && ty.ElementType().IsPrimitiveType() {
-		return ty
-	}
-	return ty.WithoutOptionalAttributesDeep()
-}
-
-func convertUnknown(v *Value, ty cty.Type) *Value {
-	have, want := v.Shape(), KindOf(ty)
+func convertUnknown(v *Value, t *Target) *Value {
+	have, want, ty := v.Shape(), t.Kind, t.Type
 	if v.Gap.Open {
 		v.Gap.Hole.Expect(want)
 	}
 	switch {
-	case v.ty.Equals(ty), v.Is(Failed):
+	case v.Is(Failed), have == want && !t.fills && v.ty.Equals(ty):
 		return v
-	case have == want && ty.HasDynamicTypes() && v.ty != cty.DynamicPseudoType:
+	case have == want && t.open && v.ty != cty.DynamicPseudoType:
 		return v
 	case have == Unknown:
 	case have.IsPrimitive() != want.IsPrimitive(), have.IsSequence() != want.IsSequence():
@@ -67,7 +54,7 @@ func convertUnknown(v *Value, ty cty.Type) *Value {
 	}
 	low, high := v.Bounds()
 	return v.Changed(ty, func(gap *Gap) {
-		gap.Open = false
+		gap.Open = gap.Open && have == want && v.ty != cty.DynamicPseudoType
 		switch {
 		case want.IsPrimitive() && have != want:
 			blank := Unbounded(gap.Why)
@@ -110,81 +97,68 @@ func convertPrimitive(v *Value, want Kind) *Value {
 	return Constant(converted)
 }
 
-func child(defaults *typeexpr.Defaults, key string) *typeexpr.Defaults {
-	if defaults == nil {
-		return nil
-	}
-	return defaults.Children[key]
-}
-
-func convertToObject(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
+func (t *Target) convertToObject(v *Value) *Value {
 	get := v.Get
 	if v.Kind == Instance {
 		get = v.Fields.Field
 	} else if !v.Kind.IsMapping() {
 		return nil
 	}
-	types := ty.AttributeTypes()
-	keys := slices.Sorted(maps.Keys(types))
-	items := make([]*Value, len(keys))
-	for i, key := range keys {
-		item := get(key)
-		if item == nil && !ty.AttributeOptional(key) {
+	items := make([]*Value, len(t.Parts))
+	for i, part := range t.Parts {
+		switch item := get(part.Name); {
+		case item == nil && !part.Optional:
 			return nil
-		}
-		if item == nil {
-			item = Nil
-		}
-		if item.Kind == Null && defaults != nil {
-			if fallback, found := defaults.DefaultValues[key]; found {
-				item = Constant(fallback)
+		case part.Default != nil && (item == nil || item.Kind == Null):
+			items[i] = part.Default
+		case item == nil:
+			items[i] = part.null
+		default:
+			if items[i] = part.Convert(item); items[i] == nil {
+				return nil
 			}
 		}
-		if items[i] = ConvertInput(item, types[key], child(defaults, key)); items[i] == nil {
-			return nil
-		}
 	}
-	return SortedObject(keys, items)
+	return SortedObject(t.names, items)
 }
 
-func convertToTuple(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
-	if !v.Kind.IsSequence() || len(v.Items) != ty.Length() {
+func (t *Target) convertToTuple(v *Value) *Value {
+	if !v.Kind.IsSequence() || len(v.Items) != len(t.Parts) {
 		return nil
 	}
 	items := make([]*Value, len(v.Items))
 	for i, item := range v.Items {
-		if items[i] = ConvertInput(item, ty.TupleElementType(i), child(defaults, strconv.Itoa(i))); items[i] == nil {
+		if items[i] = t.Parts[i].Convert(item); items[i] == nil {
 			return nil
 		}
 	}
 	return TupleOf(items)
 }
 
-func convertToCollection(v *Value, ty cty.Type, defaults *typeexpr.Defaults) *Value {
-	want, element := KindOf(ty), ty.ElementType()
+func (t *Target) convertToCollection(v *Value) *Value {
+	want, element := t.Kind, t.Element.Type
 	if v.Kind == Instance && want == Map {
 		if v = v.Expanded(); v.Kind == Unknown {
-			return convertUnknown(v, plain(ty))
+			return convertUnknown(v, t)
 		}
 	}
 	switch low, high := v.Bounds(); {
 	case want.IsSequence() && !v.Kind.IsSequence(), want == Map && !v.Kind.IsMapping():
 		return nil
-	case v.Kind == want && defaults == nil && (element == cty.DynamicPseudoType || v.ty.Equals(element)):
+	case v.Kind == want && (t.Element == Anything || t.Element.Kind.IsPrimitive() && v.ty == element):
 		return v
 	case want == List && low != high:
 		return UncountedList(v)
 	}
 	items := make([]*Value, len(v.Items))
 	for i, item := range v.Items {
-		if items[i] = ConvertInput(item, element, child(defaults, "")); items[i] == nil {
+		if items[i] = t.Element.Convert(item); items[i] == nil {
 			return nil
 		}
 	}
-	element = plain(element)
-	if element.HasDynamicTypes() && len(items) == 0 && v.Kind != Tuple && v.Kind != Object {
+	if t.open && len(items) == 0 && v.Kind != Tuple && v.Kind != Object {
 		element = v.ty
-	} else if element.HasDynamicTypes() && len(items) > 0 {
+	} else if t.open && len(items) > 0 {
 		if element, items = unifyItems(items); items == nil {
 			return nil
 		}

@@ -36,9 +36,9 @@ func unifyItems(items []*Value) (cty.Type, []*Value) {
 	case len(kinds) == 1 && !element.IsPrimitiveType():
 		return element, items
 	}
-	out := make([]*Value, len(items))
+	out, target := make([]*Value, len(items)), TargetOf(element, nil)
 	for i, item := range items {
-		if out[i] = Convert(item, element); out[i] == nil {
+		if out[i] = target.Convert(item); out[i] == nil {
 			return element, nil
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -28,10 +26,10 @@ func example(s *slot, n int) *value.Value {
 		return value.StringOf(strconv.Itoa(n + 1))
 	case kind == value.String:
 		return value.StringOf(exampleText(s.name, n))
-	case s.ty.IsTupleType():
+	case s.target.Kind == value.Tuple:
 		var items []*value.Value
-		for _, ty := range s.ty.TupleElementTypes() {
-			items = append(items, example(&slot{name: s.name, ty: ty}, n))
+		for _, part := range s.target.Parts {
+			items = append(items, example(&slot{name: s.name, target: part.Target}, n))
 		}
 		return value.TupleOf(items)
 	case kind.IsMapping():
@@ -44,7 +42,7 @@ func exampleObject(s *slot, n int) *value.Value {
 	attributes := map[string]*value.Value{}
 	for _, child := range s.attributes(func(has *slot) bool { return has.needed }) {
 		attributes[child.name] = child.current
-		if isOptional := s.ty.IsObjectType() && s.ty.AttributeOptional(child.name); !isOptional {
+		if part := s.target.Attribute(child.name); part == nil || !part.Optional {
 			attributes[child.name] = example(child, n)
 		}
 	}
@@ -56,9 +54,9 @@ func exampleObject(s *slot, n int) *value.Value {
 func (s *slot) attributes(present func(*slot) bool) []*slot {
 	var children []*slot
 	switch {
-	case s.ty.IsObjectType():
-		for name := range s.ty.AttributeTypes() {
-			children = append(children, s.child(attribute, name))
+	case s.target.Kind == value.Object:
+		for _, part := range s.target.Parts {
+			children = append(children, s.child(attribute, part.Name))
 		}
 	case s.current != nil && len(s.current.Keys) > 0:
 		for _, name := range s.current.Keys {
@@ -75,10 +73,7 @@ func (s *slot) attributes(present func(*slot) bool) []*slot {
 }
 
 func (s *slot) typed(v *value.Value) *value.Value {
-	if s.ty == cty.DynamicPseudoType {
-		return v
-	}
-	if converted := value.Convert(v, s.ty); converted != nil {
+	if converted := s.target.Convert(v); converted != nil {
 		return converted
 	}
 	return v

@@ -54,13 +54,13 @@ func (st *state) options(s *slot) []option {
 		options = constants(options, s.primitives(kind))
 	case isRecord:
 		options = append(options, objectOption)
-	case s.ty.IsTupleType():
+	case s.target.Kind == value.Tuple:
 		options = append(options, option{id: "example", constant: example(s, 0)})
 	default:
 		options = append(options, s.sizes(kind)...)
 	}
 	if s.mayBeNull() && !s.isNull() {
-		options = append(options, constant(value.Convert(value.Nil, s.ty)))
+		options = append(options, constant(s.target.Null()))
 	}
 	return options
 }
@@ -186,5 +186,5 @@ func (s *slot) holeType() cty.Type {
 	if s.isUntyped() && s.current != nil && s.current.Kind.IsPrimitive() {
 		return s.current.Type()
 	}
-	return s.ty.WithoutOptionalAttributesDeep()
+	return s.target.Type
 }

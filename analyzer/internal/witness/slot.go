@@ -3,7 +3,6 @@ package witness
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/config"
@@ -33,8 +32,7 @@ type slot struct {
 	role     role
 	// name is the variable's or attribute's, and path leads to the slot from the variable.
 	name, path string
-	ty         cty.Type
-	defaults   *typeexpr.Defaults
+	target     *value.Target
 	// current is the value that the repository gives, or nil.
 	current *value.Value
 	// neverNull is set where null would be replaced or is not to be invented.
@@ -47,11 +45,17 @@ type slot struct {
 	needed   bool
 	item     *slot
 	children []*slot
+	named    map[childName]*slot
+}
+
+type childName struct {
+	role role
+	name string
 }
 
 // kind is the kind of value to invent.
 func (s *slot) kind() value.Kind {
-	if kind := value.KindOf(s.ty); kind != value.Unknown {
+	if kind := s.target.Kind; kind != value.Unknown {
 		return kind
 	}
 	if s.current != nil && s.current.Kind != value.Null {
@@ -69,7 +73,7 @@ func (s *slot) kind() value.Kind {
 	return s.expected
 }
 
-func (s *slot) isUntyped() bool { return s.ty == cty.DynamicPseudoType }
+func (s *slot) isUntyped() bool { return s.target == value.Anything }
 
 func (s *slot) isNull() bool { return s.current != nil && s.current.Kind == value.Null }
 
@@ -79,12 +83,9 @@ func (s *slot) firstItem() *slot {
 	if s.item != nil {
 		return s.item
 	}
-	s.item = &slot{variable: s.variable, parent: s, role: firstItem, name: s.name, path: s.path + "[]", ty: cty.DynamicPseudoType, neverNull: true}
-	if s.ty.IsCollectionType() {
-		s.item.ty = s.ty.ElementType()
-	}
-	if s.defaults != nil {
-		s.item.defaults = s.defaults.Children[""]
+	s.item = &slot{variable: s.variable, parent: s, role: firstItem, name: s.name, path: s.path + "[]", target: value.Anything, neverNull: true}
+	if s.target.Element != nil {
+		s.item.target = s.target.Element
 	}
 	if s.current != nil && len(s.current.Items) > 0 {
 		s.item.current = s.current.Items[0]
@@ -93,36 +94,31 @@ func (s *slot) firstItem() *slot {
 }
 
 func (s *slot) child(role role, name string) *slot {
-	for _, child := range s.children {
-		if child.role == role && child.name == name {
-			return child
-		}
+	if known := s.named[childName{role, name}]; known != nil {
+		return known
 	}
-	child := &slot{variable: s.variable, parent: s, role: role, name: name, path: s.path + "." + name, ty: cty.DynamicPseudoType}
+	child := &slot{variable: s.variable, parent: s, role: role, name: name, path: s.path + "." + name, target: value.Anything}
 	if s.current != nil && role == attribute {
 		child.current = s.current.Get(name)
 	}
-	if s.ty.IsObjectType() {
-		s.describeAttribute(child)
+	if part := s.target.Attribute(name); part != nil {
+		child.declare(part)
 	}
-	s.children = append(s.children, child)
+	if s.named == nil {
+		s.named = map[childName]*slot{}
+	}
+	s.children, s.named[childName{role, name}] = append(s.children, child), child
 	return child
 }
 
-func (s *slot) describeAttribute(child *slot) {
-	child.ty = s.ty.AttributeType(child.name)
-	var fallback *value.Value
-	if s.defaults != nil {
-		child.defaults = s.defaults.Children[child.name]
-		if given, found := s.defaults.DefaultValues[child.name]; found && !given.IsNull() {
-			fallback, child.neverNull = value.ConvertInput(value.Constant(given), child.ty, child.defaults), true
-		}
+func (s *slot) declare(part *value.Part) {
+	s.target, s.neverNull = part.Target, part.Default != nil
+	fallback := part.Default
+	if fallback == nil && part.Optional {
+		fallback, s.tested = part.Null(), true
 	}
-	if fallback == nil && s.ty.AttributeOptional(child.name) {
-		fallback, child.tested = value.Convert(value.Nil, child.ty), true
-	}
-	if child.current == nil {
-		child.current = fallback
+	if s.current == nil {
+		s.current = fallback
 	}
 }
 
@@ -163,8 +159,8 @@ func (h *hole) Item() *value.Value { return h.state.open(h.firstItem()) }
 
 // Attribute implements value.Hole.
 func (h *hole) Attribute(name string, needed bool) (v *value.Value, sure bool) {
-	if h.ty.IsObjectType() {
-		if !h.ty.HasAttribute(name) {
+	if h.target.Kind == value.Object {
+		if h.target.Attribute(name) == nil {
 			return nil, true
 		}
 		return h.state.open(h.child(attribute, name)), true

@@ -39,7 +39,7 @@ func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, workspaces [
 		s.workspaces = append(s.workspaces, value.StringOf(name))
 	}
 	if len(workspaces) > 1 {
-		s.workspace = &slot{path: "terraform.workspace", ty: cty.String, current: s.workspaces[0], neverNull: true}
+		s.workspace = &slot{path: "terraform.workspace", target: value.TargetOf(cty.String, nil), current: s.workspaces[0], neverNull: true}
 	}
 	s.learnValidations()
 	s.start = &state{space: s}
@@ -67,15 +67,14 @@ func (s *Space) slotOf(variable *config.Block) *slot {
 	if found || !s.varies(variable) {
 		return known
 	}
-	current := s.fixed.Variable(variable)
+	current, declared := s.fixed.Variable(variable), s.program.Index.Variable(variable)
 	if current == nil {
-		current = s.program.Default(variable)
+		current = declared.Default
 	}
 	if current == nil || current.IsKnown() {
-		input := variable.Input
 		known = &slot{
 			variable: variable, name: variable.Name, path: variable.Address,
-			ty: input.Type, defaults: input.Defaults, current: current, neverNull: !input.Nullable,
+			target: declared.Type, current: current, neverNull: !variable.Input.Nullable,
 		}
 	}
 	s.slots[variable] = known
@@ -111,12 +110,13 @@ func (st *state) witness() *Witness {
 		if variable := at.slot.variable; variable != nil && w.Changed[variable.Name] == nil {
 			whole := st.space.slots[variable]
 			if v := st.closed(whole); whole.current == nil || value.Equal(v, whole.current, true) != value.Yes {
-				w.Changed[variable.Name] = v
+				w.Changed[variable.Name] = whole.target.Brief(v)
 			}
 		}
 	}
 	for _, variable := range st.space.required() {
-		w.Changed[variable.Name] = st.closed(st.space.slots[variable])
+		whole := st.space.slots[variable]
+		w.Changed[variable.Name] = whole.target.Brief(st.closed(whole))
 	}
 	return w
 }

@@ -1,7 +1,6 @@
 package witness
 
 import (
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/config"
@@ -114,21 +113,20 @@ func (st *state) open(s *slot) *value.Value {
 	if o := st.chosen(s); o != nil {
 		return st.build(s, *o, st.open)
 	}
-	ty := s.holeType()
-	return st.unknown(s, ty, s.path).Changed(ty, func(gap *value.Gap) {
-		gap.Open, gap.NotNull = true, !s.isNull()
-		if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
-			gap.Shape = s.current.Kind
-		}
-		if ty == cty.Number && len(s.listed) == 0 && (s.current == nil || s.current.Float() >= 0) {
-			gap.Min = 0
-		}
-	})
+	v := st.unknown(s, s.holeType(), s.path)
+	v.Gap.Open, v.Gap.NotNull = true, !s.isNull()
+	if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
+		v.Gap.Shape = s.current.Kind
+	}
+	if v.Shape() == value.Number && len(s.listed) == 0 && (s.current == nil || s.current.Float() >= 0) {
+		v.Gap.Min = 0
+	}
+	return v
 }
 
 func (st *state) unknown(s *slot, ty cty.Type, name string) *value.Value {
 	gap := value.Unbounded(value.Opaque)
-	gap.Op, gap.Hole, gap.Range = name, &hole{slot: s, state: st}, hcl.Range{}
+	gap.Op, gap.Hole = name, &hole{slot: s, state: st}
 	return value.UnknownOf(ty, gap)
 }
 
