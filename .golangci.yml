@@ -22,6 +22,15 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    depguard:
+      rules:
+        analyzer:
+          list-mode: lax
+          files: ["**/analyzer/**"]
+          allow: [tfsteady/analyzer]
+          deny:
+            - pkg: tfsteady
+              desc: the analyzer imports nothing outside itself
 
 formatters:
   enable:

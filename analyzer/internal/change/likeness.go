@@ -20,6 +20,9 @@ func (p *pairing) likeliest(gone *leaver, alike []*plan.Instance) []*plan.Instan
 	last := gone.at.Last()
 	for _, isLikelier := range []func(*plan.Instance) bool{
 		func(arrival *plan.Instance) bool { return isSameBlock(gone, arrival) },
+		func(arrival *plan.Instance) bool {
+			return slices.Equal(gone.at[:len(gone.at)-1], arrival.Block.Module.Path())
+		},
 		func(arrival *plan.Instance) bool { return arrival.Block.Config.Address == last.Name },
 		func(arrival *plan.Instance) bool { return slices.Equal(keysOf(gone.at), keysOf(arrival.Path())) },
 		func(arrival *plan.Instance) bool { return p.hasSameItem(gone, arrival) },

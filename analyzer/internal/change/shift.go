@@ -260,5 +260,5 @@ func (c *Change) IsDisturbed(object *plan.Object) bool {
 	if instance == nil {
 		return sure
 	}
-	return instance.Disturbed() != value.No
+	return instance.Fate() == plan.Replaced || instance.Rewritten() != value.No
 }

@@ -11,6 +11,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/survey"
 )
 
 // group is one fault, with the result that each root has for it.
@@ -95,7 +96,7 @@ func fingerprint(groups []*group) {
 	seen := map[string]int{}
 	for _, g := range groups {
 		identity := g.members[0].Identity
-		if len(g.Instances) > 0 {
+		if len(g.Instances) > 0 || survey.IsRemote(g.members[0].At) {
 			identity += " " + g.Address
 		}
 		if seen[identity]++; seen[identity] > 1 {

@@ -143,7 +143,7 @@ func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value
 	origin := v.Origin
 	switch v.Kind {
 	case value.Instance:
-		if item = instanceItem(v, key); origin != nil && origin.Block.Repetition() != nil {
+		if item = instanceItem(v, key, expr); origin != nil && origin.Block.Repetition() != nil {
 			origin = nil
 		}
 	case value.Map, value.Object:
@@ -163,13 +163,12 @@ func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value
 }
 
 // instanceItem takes a key as an attribute's name, unless it can be none.
-func instanceItem(instance, key *value.Value) *value.Value {
+func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.Value {
 	name := key.AsText()
 	if !hclsyntax.ValidIdentifier(name) {
 		return nil
 	}
-	fromLoop := key.Marks&value.OwnKey != 0
-	if fromLoop && instance.Fields.Declares("id") && !instance.Fields.Declares(name) {
+	if _, computed := expr.(*hclsyntax.IndexExpr); computed && instance.Fields.Declares("id") && !instance.Fields.Declares(name) {
 		return nil
 	}
 	return instance.Fields.Field(name)

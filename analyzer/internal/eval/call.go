@@ -113,8 +113,14 @@ func (c invocation) fail(subject *value.Value) *value.Value {
 }
 
 func (c invocation) wrongType() *value.Value {
+	if first := c.args[0]; first.Origin != nil && first.Origin.Whole && slices.Contains(needsForm, c.name) {
+		return c.Fail(Fault{Kind: WrongForm, Expr: c.expr, Origin: first.Origin, Subject: first, Detail: c.name})
+	}
 	return c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
 }
+
+// needsForm are the functions that refuse a block's value only for its count or for_each.
+var needsForm = []string{"keys", "values", "lookup", "element", "one", "coalescelist", "slice"}
 
 // afterApply are the functions whose result no plan knows.
 var afterApply = []string{"timestamp", "uuid", "bcrypt"}
@@ -241,7 +247,7 @@ func (c invocation) ctyArguments(fn function.Function) ([]cty.Value, *value.Valu
 		}
 		c.riskOfNull(arg, c.expr)
 		if arg = value.Convert(arg, param.Type); arg == nil {
-			return nil, c.wrongType()
+			return nil, c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
 		}
 		args[i] = arg.Cty()
 	}

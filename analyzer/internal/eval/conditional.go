@@ -140,6 +140,16 @@ func spanning(gap value.Gap, a, b *value.Value) *value.Value {
 	return value.UnknownOf(ty, gap)
 }
 
+// mayCoincide reports whether two values could be both null, equal numbers, or collections of one length.
+func mayCoincide(a, b *value.Value) bool {
+	if shape := a.Shape(); a.MayBeNull() && b.MayBeNull() || shape == value.String || shape == value.Bool {
+		return a.MayBeNull() && b.MayBeNull()
+	}
+	lowA, highA := a.Bounds()
+	lowB, highB := b.Bounds()
+	return a.Shape() == value.Unknown || b.Shape() == value.Unknown || lowA <= highB && lowB <= highA
+}
+
 // narrowed returns the known value that Terraform makes of an unknown one with only one possibility.
 func (e *Evaluator) narrowed(v, a, b *value.Value) *value.Value {
 	ty := v.Type()
@@ -147,7 +157,7 @@ func (e *Evaluator) narrowed(v, a, b *value.Value) *value.Value {
 	case a.Kind == value.Null && b.Kind == value.Null && e.refines(v):
 		return a
 	case !v.Gap.NotNull || v.Gap.Min != v.Gap.Max || ty != cty.Number && !ty.IsCollectionType():
-		if v.Gap.Vague && v.Gap.Min <= v.Gap.Max && ty != cty.String && ty != cty.Bool {
+		if v.Gap.Vague && mayCoincide(a, b) {
 			return v.Changed(ty, (*value.Gap).Weaken)
 		}
 		return v

@@ -21,6 +21,8 @@ const (
 	NoSuchAttribute
 	NullUse
 	BadCall
+	// WrongForm is a function for maps that is given a count block, or the like.
+	WrongForm
 	DuplicateKey
 	// UnknownKeys and InvalidKeys are about the value of count, for_each or enabled.
 	UnknownKeys

@@ -129,7 +129,7 @@ func (c invocation) slice() *value.Value {
 	}
 	switch {
 	case !from.IsWhole() || !to.IsWhole() || from.Int < 0 || from.Int > to.Int:
-		return c.wrongType()
+		return c.invalid(c.expr, "the indexes are not valid")
 	case to.Int > int64(len(list.Items)):
 		return c.fail(list)
 	}

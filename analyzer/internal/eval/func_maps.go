@@ -133,7 +133,7 @@ func (c invocation) lookupItem(m, key *value.Value) *value.Value {
 	case item != nil:
 		return item
 	case len(c.args) == 2 && m.Kind == value.Instance:
-		return c.wrongType()
+		return c.invalid(c.expr, "there is no such output")
 	case len(c.args) == 2:
 		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key})
 	}

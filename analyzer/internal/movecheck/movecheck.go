@@ -3,6 +3,7 @@ package movecheck
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -48,9 +49,9 @@ func Check(p *plan.Plan) []Rejection {
 		return rejections
 	}
 	if cycle := firstInCycle(moves); cycle != nil {
-		return []Rejection{*cycle}
+		rejections = append(rejections, *cycle)
 	}
-	return checkEnds(p, moves)
+	return append(rejections, checkEnds(p, moves)...)
 }
 
 func malformed(path address.Address, block *config.Move) Rejection {
@@ -93,9 +94,10 @@ func checkRemoval(node *config.Node, path address.Address, block *config.Removal
 	if declared == nil {
 		return nil
 	}
-	rejection.At, rejection.Summary = block.Range, "Removed "+map[string]string{"Resource": "resource", "Module": "module"}[kind]+" still exists"
+	rejection.Module = slices.Concat(path, from[:len(from)-1])
+	rejection.At, rejection.Summary = declared.Header, "Removed "+strings.ToLower(kind)+" still exists"
 	rejection.Problem, rejection.Remedy = from.String()+" is removed and still declared", "Delete the declaration, or the removed block."
-	rejection.Other, rejection.OtherNote = declared.Header, from.String()+" is declared here"
+	rejection.Other, rejection.OtherNote = block.Header, "this block removes it"
 	return rejection
 }
 

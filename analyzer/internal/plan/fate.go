@@ -125,6 +125,11 @@ func (i *Instance) change() value.Truth {
 	if i.Block.Module.Plan.Applied {
 		return value.No
 	}
+	return i.Rewritten()
+}
+
+// Rewritten reports whether an instance that exists gets other arguments.
+func (i *Instance) Rewritten() value.Truth {
 	names := Arguments(i.Block.Config.Body)
 	if before := i.Prior().Instance; before != nil {
 		names = append(names, Arguments(before.Block.Config.Body)...)
@@ -159,6 +164,13 @@ func (i *Instance) triggeredBy(expr hclsyntax.Expression) value.Truth {
 	if target.Is(value.AfterApply) {
 		if source, ok := target.Gap.Source.(*Instance); ok && source.Prior() != nil {
 			return value.Yes
+		}
+	}
+	if before := i.Prior().Instance; before != nil {
+		old := before.Block.Module.Plan
+		evaluator = eval.Evaluator{Context: old.Context, Scope: before}
+		if old.Digest(evaluator.Value(expr)) == i.Block.Module.Plan.Digest(target) {
+			return value.No
 		}
 	}
 	for _, ref := range refs.In(i.Block.Module.Node.Module, expr) {

@@ -102,9 +102,9 @@ func (m *Module) appendTarget(before []Vertex, ref refs.Ref, everything bool) []
 			continue
 		}
 		for _, declared := range called.Node.Module.Blocks {
-			if declared.Kind == config.Call {
+			if declared.Kind == config.Call && everything {
 				before = called.appendTarget(before, refs.Ref{Target: declared}, true)
-			} else {
+			} else if declared.Kind == config.Output || everything {
 				before = append(before, Vertex{Block: called.Block(declared)})
 			}
 		}

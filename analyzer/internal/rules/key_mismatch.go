@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/survey"
 )
@@ -21,6 +22,12 @@ var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
 	return append(results, p.errorResults(func(e *survey.Error) *explanation {
 		source := e.Source()
 		switch {
+		case e.Fault.Kind == eval.WrongForm:
+			return &explanation{
+				problem: source.Config.Address + " has " + keying(source.Config) + " and " + quoted(e) + " expects other keys",
+				summary: "Invalid function argument",
+				remedy:  "A block with count is a list, one with for_each is a map, and any other is one object. Use " + source.Config.Address + " as what it is.",
+			}
 		case source == nil || source.Config.Count != nil || source.Config.Enabled != nil || takesBlockForSingle(e):
 			return nil
 		case source.Config.ForEach == nil:
