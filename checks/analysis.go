@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,61 +13,66 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/isolate"
 	"tfsteady/internal/modules"
+	"tfsteady/internal/overlay"
 	"tfsteady/internal/snapshot"
 )
 
-// analysis is what a commit brings to its merge base.
+// analysis is what the job's commit brings to a merge base.
 type analysis struct {
-	report    *finding.Report
-	mergeBase string
-	head      *snapshot.Snapshot
+	mergeBase  string
+	base, head *snapshot.Snapshot
+	report     *finding.Report
 }
 
 // analyze returns an error only for a fault of ours or GitHub's. A fault of the
 // repository is in the report.
-func (t *task) analyze(ctx context.Context, mergeBase, commit string) (*analysis, error) {
+func (t *task) analyze(ctx context.Context, mergeBase string) (*analysis, error) {
 	source := snapshot.Source{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Cache: t.Cache}
-	base, head := source.Open(ctx, mergeBase), source.Open(ctx, commit)
-	report, err := t.report(ctx, base, head)
-	if errors.Is(err, analyzer.ErrNoTerraform) {
-		report, err = &finding.Report{FailOn: finding.Failure}, nil
+	a := &analysis{mergeBase: mergeBase, base: source.Open(ctx, mergeBase), head: source.Open(ctx, t.job.Head)}
+	// With no Terraform in head there is nothing to plan, whatever base had.
+	found, err := a.head.Contains(isTerraform)
+	if found {
+		a.report, err = t.report(ctx, a, nil)
 	}
-	// Errors come back from the child process as text, or as a skip.
-	err = cmp.Or(head.Err(), base.Err(), err)
+	if a.report == nil {
+		a.report = &finding.Report{FailOn: finding.Failure}
+	}
 	if limit, ok := errors.AsType[*snapshot.LimitError](err); ok {
-		failOn := finding.Failure
-		if report != nil {
-			failOn = report.FailOn
-		}
-		report = &finding.Report{Skipped: []finding.Skip{{Reason: limit.Error(), Blocking: true}}, FailOn: failOn}
-		head, err = source.Open(ctx, commit), nil
+		a.report = &finding.Report{Skipped: []finding.Skip{{Reason: limit.Error(), Blocking: true}}, FailOn: a.report.FailOn}
+		a.head, err = source.Open(ctx, t.job.Head), nil
 	}
-	return &analysis{report: report, mergeBase: mergeBase, head: head}, err
+	if errors.Is(err, analyzer.ErrNoTerraform) {
+		err = nil
+	}
+	return a, err
 }
 
-func (t *task) report(ctx context.Context, base, head *snapshot.Snapshot) (*finding.Report, error) {
-	// With no Terraform in head there is nothing to plan, whatever base had.
-	if found, err := head.Contains(isTerraform); !found {
-		return nil, cmp.Or(err, analyzer.ErrNoTerraform)
-	}
+// report runs the analyzer on head, with a patch laid over it if there is one.
+func (t *task) report(ctx context.Context, a *analysis, patch overlay.Patch) (*finding.Report, error) {
 	// Any path may matter: a root can read any file.
-	changed, err := snapshot.Changed(base, head)
+	changed, err := snapshot.Changed(a.base, a.head)
 	if err != nil {
 		return nil, err
+	}
+	var head fs.FS = a.head
+	if patch != nil {
+		head, changed = overlay.New(a.head, patch), slices.AppendSeq(changed, maps.Keys(patch))
+		slices.Sort(changed)
 	}
 	defaults, err := t.organisationSettings(ctx)
 	if err != nil {
 		return nil, err
 	}
 	repositories := modules.NewInstallation(t.client, t.Cache)
-	report, err := isolate.Analyze(ctx, base, head, analyzer.Options{
-		Changed: changed, DefaultSettings: defaults,
+	report, err := isolate.Analyze(ctx, a.base, head, analyzer.Options{
+		Changed: slices.Compact(changed), DefaultSettings: defaults,
 		Modules: modules.ForApp(modules.AppOptions{
 			Repositories: repositories, Host: modules.WebHost(t.client.BaseURL.String()),
 			Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Registries: t.Registries,
 		}),
 	}, t.Limits)
-	return report, cmp.Or(repositories.Err(), err)
+	// A failed fetch comes back from the child process as mere text, or as a skip.
+	return report, cmp.Or(a.head.Err(), a.base.Err(), repositories.Err(), err)
 }
 
 var terraformEndings = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".hcl", ".hcl.json"}

@@ -36,7 +36,7 @@ func (t *task) press(ctx context.Context) error {
 	if err := t.compare(ctx); err != nil {
 		return err
 	}
-	found, err := t.analyze(ctx, pressed.MergeBase, t.job.Head)
+	found, err := t.analyze(ctx, pressed.MergeBase)
 	if err != nil {
 		return err
 	}

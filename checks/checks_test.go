@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"tfsteady/internal/accepted"
 	"tfsteady/internal/database"
@@ -119,6 +120,20 @@ func TestJobOutlastsAnOutage(t *testing.T) {
 	b.attempt(job.Attempt{Failures: 50}, retried)
 	b.github.Intercept(nil)
 	b.attempt(job.Attempt{Failures: 51}, done, "failure")
+}
+
+func TestRateLimitIsWaitedOutButNotForEver(t *testing.T) {
+	b := newBench(t)
+	b.github.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.Handler) {
+		if strings.Contains(r.URL.Path, "/git/trees/") {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		serve.ServeHTTP(w, r)
+	})
+	b.attempt(job.Attempt{Received: time.Now(), Failures: patience}, retried, "")
+	b.attempt(job.Attempt{Received: time.Now().Add(-maxWait)}, abandoned, "neutral")
 }
 
 func TestDeletedRepositoryEndsTheJob(t *testing.T) {

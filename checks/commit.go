@@ -1,9 +1,9 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -14,6 +14,8 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/githubapp"
+	"tfsteady/internal/overlay"
+	"tfsteady/internal/rewrite"
 )
 
 // commitSubject also tells the App's own commit from another. The message quotes
@@ -51,83 +53,52 @@ func (t *task) commitFixes(ctx context.Context, found *analysis) error {
 	case obstacle != "":
 		return obstacle
 	}
-	result, err := t.present(ctx, found)
+	patch, err := t.draftFixes(ctx, found)
 	if err != nil {
 		return err
 	}
-	files := fixedFiles(found.head, result.Report.Findings)
-	if err := found.head.Err(); err != nil {
-		return err
-	}
-	if len(files) == 0 {
-		return refusal("there is no fix that it can commit")
-	}
-	commit, err := t.createCommit(ctx, found.head, files)
+	commit, err := t.createCommit(ctx, found.head, patch)
 	if err != nil {
 		return fmt.Errorf("creating the commit: %w", err)
-	}
-	// Each fix was proven alone. No branch points at this commit until they are proven together.
-	after, err := t.analyze(ctx, found.mergeBase, commit)
-	if err != nil {
-		return err
-	}
-	if !improves(found.report, after.report) {
-		return refusal("the fixes do not hold together, so apply them one at a time")
 	}
 	return t.advanceBranch(ctx, commit)
 }
 
-// fixedFiles returns the new content of each file. A fix that clashes with an
-// earlier one, or that edits a link, is left out whole.
-func fixedFiles(head fs.FS, findings []finding.Finding) map[string][]byte {
-	files := map[string][]byte{}
-	var taken []finding.Edit
-	for _, f := range findings {
-		if f.Fix == nil {
-			continue
-		}
-		edits := slices.Concat(taken, f.Fix.Edits)
-		if changed, err := applied(head, edits, f.Fix); err == nil {
-			taken = edits
-			maps.Copy(files, changed)
-		}
+// draftFixes does in memory what `tfsteady check --fix` does, except that it
+// leaves alone what somebody has accepted.
+func (t *task) draftFixes(ctx context.Context, found *analysis) (overlay.Patch, error) {
+	set, err := t.Accepted.Of(ctx, t.job.Repo.ID, t.job.Pull)
+	if err != nil {
+		return nil, fmt.Errorf("reading what was accepted: %w", err)
 	}
-	return files
+	unaccepted := func(report finding.Report) *finding.Report {
+		report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return set.By(f) != "" })
+		return &report
+	}
+	var fault error
+	_, patch, err := rewrite.Draft(found.head, unaccepted(*found.report), func(patch overlay.Patch) (*finding.Report, error) {
+		var report *finding.Report
+		if report, fault = t.report(ctx, found, patch); fault != nil {
+			return nil, fault
+		}
+		return unaccepted(*report), nil
+	})
+	if fault = cmp.Or(fault, found.head.Err()); fault != nil {
+		return nil, fault
+	}
+	if err != nil || len(patch) == 0 {
+		return nil, refusal("there is no fix that it can commit")
+	}
+	return patch, nil
 }
 
-// applied makes all the edits in the files that one fix touches.
-func applied(head fs.FS, edits []finding.Edit, fix *finding.Fix) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	for _, edit := range fix.Edits {
-		content, err := fs.ReadFile(head, edit.File)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		here := slices.DeleteFunc(slices.Clone(edits), func(e finding.Edit) bool { return e.File != edit.File })
-		if files[edit.File], err = finding.Apply(content, here); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-// improves reports whether findings went, and none came or got worse.
-func improves(before, after *finding.Report) bool {
-	levels := map[string]finding.Level{}
-	for _, f := range before.Findings {
-		levels[f.Fingerprint] = f.Level
-	}
-	worse := func(f finding.Finding) bool { return !levels[f.Fingerprint].AtLeast(f.Level) }
-	broken := func(s finding.Skip) bool { return s.Blocking && !slices.Contains(before.Skipped, s) }
-	return len(after.Findings) < len(before.Findings) && !slices.ContainsFunc(after.Findings, worse) && !slices.ContainsFunc(after.Skipped, broken)
-}
-
-func (t *task) createCommit(ctx context.Context, head fs.FS, files map[string][]byte) (string, error) {
+func (t *task) createCommit(ctx context.Context, head fs.FS, patch overlay.Patch) (string, error) {
 	git, owner, repo := t.client.Git, t.job.Repo.Owner, t.job.Repo.Name
 	var entries []*github.TreeEntry
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range slices.Sorted(maps.Keys(patch)) {
 		// Base64 keeps every byte, which JSON text would not.
-		blob, _, err := git.CreateBlob(ctx, owner, repo, &github.Blob{Encoding: new("base64"), Content: new(base64.StdEncoding.EncodeToString(files[name]))})
+		content := base64.StdEncoding.EncodeToString(patch[name].Content)
+		blob, _, err := git.CreateBlob(ctx, owner, repo, &github.Blob{Encoding: new("base64"), Content: &content})
 		if err != nil {
 			return "", err
 		}

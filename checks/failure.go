@@ -21,6 +21,8 @@ const (
 	maxFailures = 12
 	// maxCrashes ends a job that may itself be what kills the process.
 	maxCrashes = 8
+	// maxWait ends the check of a commit that needs more calls than any hour allows.
+	maxWait = 3 * time.Hour
 )
 
 var (
@@ -46,15 +48,17 @@ func (t *task) settle(ctx context.Context, err error) (outcome, error) {
 	switch {
 	case err == nil:
 		return done, nil
-	case waits || ctx.Err() != nil:
+	case ctx.Err() != nil || waits && time.Since(t.attempt.Received) < maxWait:
 		return postponed, err
 	case errors.Is(err, githubapp.ErrUninstalled):
 		return abandoned, fmt.Errorf("%w: %w", job.ErrHopeless, err)
-	case failures < patience && !lasting(err):
+	case failures < patience && !lasting(err) && !waits:
 		return retried, err
 	}
 	concluded, failure := t.giveUp(ctx, err)
 	switch {
+	case waits && (failure != nil || !concluded):
+		return postponed, err
 	case failure != nil && !githubapp.Refused(failure):
 		return retried, errors.Join(err, failure)
 	case failure == nil && !concluded && failures < maxFailures && !lasting(err) && !githubapp.Refused(err):
@@ -95,12 +99,15 @@ func (t *task) giveUp(ctx context.Context, cause error) (concluded bool, err err
 
 // explain words an error for the pull request, without the service's own addresses.
 func explain(err error) string {
+	_, waited := errors.AsType[*job.Postponed](err)
 	_, unreachable := errors.AsType[*url.Error](err)
 	switch status := githubapp.Status(err); {
 	case lasting(err):
 		return err.Error()
 	case status != 0:
 		return fmt.Sprintf("GitHub kept answering with status %d", status)
+	case waited:
+		return "GitHub's rate limit held it up for hours"
 	case unreachable:
 		return "GitHub could not be reached"
 	}

@@ -46,7 +46,7 @@ func (t *task) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := t.analyze(ctx, t.mergeBase, t.job.Head)
+	found, err := t.analyze(ctx, t.mergeBase)
 	if err != nil {
 		return err
 	}

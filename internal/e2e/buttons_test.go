@@ -33,7 +33,7 @@ func TestCommitFixes(t *testing.T) {
 	// The answer to the update is lost, and the button is pressed twice.
 	updated, release := a.hold("PATCH .*/git/refs/", true)
 	a.post(run.Press("fix", fakegithub.Pusher))
-	<-updated
+	updated()
 	release()
 	a.send(run.Press("fix", fakegithub.Pusher))
 	a.await("the new commit's check", func() bool { return len(pull.Runs()) > 0 })
@@ -89,7 +89,7 @@ func TestCommitFixesLosesARaceWithAPush(t *testing.T) {
 	repo, pull, run := a.shift()
 	updating, release := a.hold("PATCH .*/git/refs/", false)
 	a.post(run.Press("fix", fakegithub.Pusher))
-	<-updating
+	updating()
 	pull.Push(workers("b", "c", "d"))
 	pushed := pull.Head()
 	release()

@@ -47,7 +47,7 @@ func TestSupersededCommitGetsNoComment(t *testing.T) {
 	first := pull.Head()
 	reading, release := a.hold("/git/trees/", false)
 	a.post(pull.Event("opened"))
-	<-reading
+	reading()
 	a.post(pull.Push(safe))
 	release()
 	a.settle()
@@ -64,7 +64,7 @@ func TestClosedPullRequestConcludesAndReopens(t *testing.T) {
 	pull := a.Repo("acme/infra", optional).Pull(broken)
 	created, release := a.hold("POST .*/check-runs", true)
 	a.post(pull.Event("opened"))
-	<-created
+	created()
 	a.post(pull.SetClosed(true))
 	release()
 	a.settle()

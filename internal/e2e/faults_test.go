@@ -45,7 +45,7 @@ func TestKillLosesAndDoublesNothing(t *testing.T) {
 			written, _ := a.hold(write, true)
 			pull := a.Repo("acme/infra", optional).Pull(broken)
 			a.post(pull.Event("opened"))
-			<-written
+			written()
 			a.kill()
 			a.start()
 			a.settle()
@@ -97,7 +97,7 @@ func TestRateLimitHoldsOnlyItsInstallation(t *testing.T) {
 	})
 	waiting, free := a.Repo("acme/infra", optional).Pull(broken), a.Repo("globex/infra", optional).Pull(broken)
 	a.post(waiting.Event("opened"))
-	<-refused
+	a.awaitClosed("the refusal", refused)
 	a.send(free.Event("opened"))
 	a.reviewedOnce(waiting)
 	a.reviewedOnce(free)

@@ -22,6 +22,9 @@ import (
 	"tfsteady/internal/fakegithub"
 )
 
+// patience only ends a test that has failed.
+const patience = 2 * time.Minute
+
 var binary string
 
 func TestMain(m *testing.M) {
@@ -47,6 +50,7 @@ type app struct {
 	env []string
 
 	url     string
+	starts  int
 	process *exec.Cmd
 	ended   chan struct{}
 	log     *logBuffer
@@ -85,7 +89,13 @@ var listening = regexp.MustCompile(`"msg":"listening","addr":"([^"]+)"`)
 // start listens on the address of the first start, where GitHub delivers.
 func (a *app) start() {
 	a.t.Helper()
-	starts := len(listening.FindAllString(a.log.String(), -1))
+	a.launch()
+	a.awaitListening()
+}
+
+func (a *app) launch() {
+	a.t.Helper()
+	a.starts++
 	a.process, a.ended = exec.Command(binary, "serve"), make(chan struct{})
 	a.process.Env, a.process.Stdout, a.process.Stderr = a.env, a.log, a.log
 	if err := a.process.Start(); err != nil {
@@ -95,7 +105,11 @@ func (a *app) start() {
 		_ = process.Wait()
 		close(ended)
 	}(a.process, a.ended)
-	a.await("the service to listen", func() bool { return len(listening.FindAllString(a.log.String(), -1)) > starts })
+}
+
+func (a *app) awaitListening() {
+	a.t.Helper()
+	a.await("the service to listen", func() bool { return len(listening.FindAllString(a.log.String(), -1)) == a.starts })
 	if a.url == "" {
 		addr := listening.FindStringSubmatch(a.log.String())[1]
 		a.url, a.env = "http://"+addr, append(a.env, "TFSTEADY_ADDR="+addr)
@@ -112,10 +126,19 @@ func (a *app) kill() {
 
 func (a *app) await(what string, holds func() bool) {
 	a.t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			a.t.Fatalf("gave up waiting for %s", what)
 		}
+	}
+}
+
+func (a *app) awaitClosed(what string, signal <-chan struct{}) {
+	a.t.Helper()
+	select {
+	case <-signal:
+	case <-time.After(patience):
+		a.t.Fatalf("gave up waiting for %s", what)
 	}
 }
 
@@ -190,7 +213,7 @@ func (a *app) metric(series string) string {
 
 // hold stops the first call whose "METHOD /path" matches, before it takes effect
 // or after. It is let go, with no answer if it was after, at release or the test's end.
-func (a *app) hold(pattern string, after bool) (reached <-chan struct{}, release func()) {
+func (a *app) hold(pattern string, after bool) (await, release func()) {
 	arrived, released := make(chan struct{}), make(chan struct{})
 	first := make(chan struct{}, 1)
 	first <- struct{}{}
@@ -214,7 +237,7 @@ func (a *app) hold(pattern string, after bool) (reached <-chan struct{}, release
 	})
 	release = sync.OnceFunc(func() { close(released) })
 	a.t.Cleanup(release)
-	return arrived, release
+	return func() { a.awaitClosed(pattern, arrived) }, release
 }
 
 type discard struct{}

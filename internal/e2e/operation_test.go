@@ -57,7 +57,7 @@ func TestSIGTERMDrains(t *testing.T) {
 	running, late := repo.Pull(broken), repo.Pull(broken)
 	reading, release := a.hold("/git/blobs/", false)
 	a.post(running.Event("opened"))
-	<-reading
+	reading()
 	if err := a.process.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +67,7 @@ func TestSIGTERMDrains(t *testing.T) {
 	})
 	a.post(late.Event("opened"))
 	release()
-	<-a.ended
+	a.awaitClosed("the service to end", a.ended)
 	if status := a.process.ProcessState.ExitCode(); status != 0 {
 		t.Errorf("exit status %d", status)
 	}

@@ -20,11 +20,17 @@ import (
 func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	t.Parallel()
 	database, github := startPostgres(t), fakegithub.New(t)
-	start := func() *app {
+	var replicas []*app
+	for range 3 { // together, so that all of them find the database empty
 		replica := newApp(t, github, "TFSTEADY_DATABASE_URL="+database.url)
-		replica.start()
-		return replica
+		replica.launch()
+		replicas = append(replicas, replica)
 	}
+	for _, replica := range replicas {
+		replica.awaitListening()
+	}
+	victim, second, third := replicas[0], replicas[1], replicas[2]
+
 	var pulls []*fakegithub.Pull
 	open := func(replicas ...*app) {
 		pull := github.Repo(fmt.Sprintf("org%d/infra", len(pulls)), optional).Pull(broken)
@@ -38,11 +44,13 @@ func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	}
 
 	// The victim is alone when it takes its job, so the kill is sure to hit one.
-	victim := start()
+	second.kill()
+	third.kill()
 	posted, _ := victim.hold("POST .*/check-runs", true)
 	open(victim)
-	<-posted
-	second, third := start(), start()
+	posted()
+	second.start()
+	third.start()
 
 	var working sync.Once
 	reached, restarted := make(chan struct{}), make(chan struct{})
@@ -58,7 +66,7 @@ func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	for range 9 {
 		open(victim, second, third)
 	}
-	<-reached
+	second.awaitClosed("a review", reached)
 	victim.kill()
 
 	database.control("stop", "--mode=immediate")

@@ -45,11 +45,11 @@ func (w *worker) NextRetry(stored *river.Job[delivery]) time.Time {
 }
 
 func forRiver(err error) error {
-	if postponed, ok := errors.AsType[*job.Postponed](err); ok {
-		return river.JobSnooze(max(time.Until(postponed.Until), time.Second))
-	}
 	if errors.Is(err, job.ErrHopeless) {
 		return river.JobCancel(err)
+	}
+	if postponed, ok := errors.AsType[*job.Postponed](err); ok {
+		return river.JobSnooze(max(time.Until(postponed.Until), time.Second))
 	}
 	return err
 }
