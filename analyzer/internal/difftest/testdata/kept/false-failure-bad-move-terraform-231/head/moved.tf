@@ -1,0 +1,7 @@
+removed {
+  from = terraform_data.user
+
+  lifecycle {
+    destroy = false
+  }
+}

@@ -1,0 +1,7 @@
+variable "zones" {
+  type = list(string)
+  default = [
+    "api",
+    "search",
+  ]
+}

@@ -1,0 +1,8 @@
+variable "zones" {
+  type = list(string)
+  default = [
+    "mail",
+    "api",
+    "search",
+  ]
+}

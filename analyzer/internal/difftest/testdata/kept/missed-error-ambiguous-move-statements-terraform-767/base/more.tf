@@ -1,0 +1,5 @@
+module "cache" {
+  source = "./modules/cache"
+  count  = local.needed ? 1 : 0
+
+}

@@ -1,0 +1,7 @@
+resource "terraform_data" "subnet" {
+  for_each = toset(var.targets)
+
+  input = {
+    name = "${var.prefix}-subnet-${each.key}"
+  }
+}

@@ -1,0 +1,3 @@
+apps = ["auth", "db"]
+
+zones = ["api", "node10", "db", "node9"]

@@ -1,0 +1,5 @@
+resource "terraform_data" "record" {
+  input = {
+    name = "${var.prefix}-record"
+  }
+}

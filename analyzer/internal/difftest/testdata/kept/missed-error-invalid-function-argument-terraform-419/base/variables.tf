@@ -1,0 +1,4 @@
+variable "services" {
+  type    = list(string)
+  default = ["jobs", "zürich", "cron"]
+}
