@@ -12,7 +12,7 @@ const (
 	// An analysis is short and most of what it parses stays alive, so the heap
 	// may grow fast until it reaches comfortable. Past that it is collected at
 	// one and a half times what is alive.
-	gcPercent   = 400
+	gcPercent   = 1000
 	comfortable = 400 << 20
 
 	// outOfMemory is also how the runtime begins when an allocation is refused.
