@@ -64,13 +64,14 @@ func (t *task) report(ctx context.Context, a *analysis, patch overlay.Patch) (*f
 		return nil, err
 	}
 	repositories := modules.NewInstallation(t.client, t.Cache)
-	report, err := isolate.Analyze(ctx, a.base, head, analyzer.Options{
+	child := isolate.Child{Limits: t.Limits, Background: true}
+	report, err := child.Analyze(ctx, a.base, head, analyzer.Options{
 		Changed: slices.Compact(changed), DefaultSettings: defaults,
 		Modules: modules.ForApp(modules.AppOptions{
 			Repositories: repositories, Host: modules.WebHost(t.client.BaseURL.String()),
 			Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Registries: t.Registries,
 		}),
-	}, t.Limits)
+	})
 	// A failed fetch comes back from the child process as mere text, or as a skip.
 	return report, cmp.Or(a.head.Err(), a.base.Err(), repositories.Err(), err)
 }
