@@ -42,7 +42,7 @@ var (
 
 // parseSource splits a module call's source into its package and the folder in it.
 func parseSource(source, version string) (address, string, error) {
-	if module, err := tfaddr.ParseModuleSource(source); err == nil && !hostedForm.MatchString(source) {
+	if module, err := tfaddr.ParseModuleSource(source); err == nil {
 		return address{registryKind, module.Package.String(), strings.TrimSpace(version)}, module.Subdir, nil
 	}
 	return parseLocation(source)

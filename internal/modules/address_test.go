@@ -9,6 +9,8 @@ import (
 // Nothing here is fetched.
 var sources = map[string]string{
 	"acme/vpc/aws":                          "registry registry.terraform.io/acme/vpc/aws ~>1 ",
+	"gitlab.com/acme/vpc/aws":               "registry gitlab.com/acme/vpc/aws ~>1 ",
+	"github.com/acme/vpc/aws":               "git https://github.com/acme/vpc.git  aws",
 	"example.com:8443/acme/vpc/aws//a/../b": "registry example.com:8443/acme/vpc/aws ~>1 b",
 
 	"github.com/acme/vpc":                                                  "git https://github.com/acme/vpc.git  ",

@@ -58,14 +58,14 @@ func (f *file) referencedEntries(reference hcl.Traversal) (entries, bool) {
 		return entries{}, false
 	}
 	step, _ := reference[1].(hcl.TraverseAttr)
-	// The bound on depth also bounds the work, which nothing remembers.
-	const maxDepth = 4
-	if f.locals[step.Name] == nil || f.tracing[step.Name] || len(f.tracing) >= maxDepth {
+	if f.locals[step.Name] == nil {
 		return entries{}, false
 	}
-	f.tracing[step.Name] = true
-	defer delete(f.tracing, step.Name)
-	return f.entries(f.locals[step.Name].Expr), true
+	if _, ok := f.localEntries[step.Name]; !ok {
+		f.localEntries[step.Name] = entries{open: true} // what a cycle sees
+		f.localEntries[step.Name] = f.entries(f.locals[step.Name].Expr)
+	}
+	return f.localEntries[step.Name], true
 }
 
 func entriesOf(v cty.Value, at hcl.Range) entries {

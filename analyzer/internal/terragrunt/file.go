@@ -20,19 +20,18 @@ type file struct {
 	body  *hclsyntax.Body
 	child *file
 
-	functions map[string]function.Function
-	locals    hclsyntax.Attributes
-	values    map[string]cty.Value
-	// tracing has the locals whose entries are being listed.
-	tracing map[string]bool
-	parents *[]include
-	config  *config
+	functions    map[string]function.Function
+	locals       hclsyntax.Attributes
+	values       map[string]cty.Value
+	localEntries map[string]entries
+	parents      *[]include
+	config       *config
 }
 
 func newFile(l *loader, name, dir string, body *hclsyntax.Body, child *file) *file {
 	f := &file{
 		loader: l, name: name, dir: dir, body: body, child: child,
-		locals: hclsyntax.Attributes{}, values: map[string]cty.Value{}, tracing: map[string]bool{},
+		locals: hclsyntax.Attributes{}, values: map[string]cty.Value{}, localEntries: map[string]entries{},
 	}
 	for _, block := range blocks(body, "locals") {
 		maps.Copy(f.locals, block.Body.Attributes)
