@@ -6,7 +6,6 @@ import (
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/refs"
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -34,11 +33,10 @@ func Items(instance *plan.Instance) []Item {
 	if len(picks) == 0 {
 		return nil
 	}
-	module := instance.Block.Module.Node.Module
-	counted := refs.Closure(module, instance.Block.Config.Repetition().Expr)
+	counted := instance.Block.Closure(instance.Block.Config.Repetition().Expr)
 	var items []Item
 	for _, pick := range picks {
-		source := sharedSource(refs.Closure(module, pick.From), counted)
+		source := sharedSource(instance.Block.Closure(pick.From), counted)
 		if source == "" {
 			continue
 		}

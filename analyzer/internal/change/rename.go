@@ -14,6 +14,8 @@ type Rename struct {
 	Pairs []Pair
 	// Unpaired are harmed objects whose new address we cannot tell. With any, no fix is safe.
 	Unpaired []*plan.Object
+	// Misplaced are objects that a moved block leads to an instance of the block that is for another item.
+	Misplaced []Pair
 }
 
 // Pair is a resource or module instance, and the new one that is made in its place.
@@ -42,7 +44,7 @@ type pairing struct {
 
 // Renames returns the blocks whose instances exist under other addresses.
 func (c *Change) Renames() []*Rename {
-	if len(c.orphans) == 0 || len(c.Added) == 0 {
+	if (len(c.orphans) == 0 || len(c.Added) == 0) && len(c.Moved) == 0 {
 		return nil
 	}
 	p := &pairing{Change: c, settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{}}
@@ -56,6 +58,7 @@ func (c *Change) Renames() []*Rename {
 	}
 	p.pairModules()
 	p.pairResources()
+	p.findMisplaced()
 	return p.renames
 }
 

@@ -42,7 +42,7 @@ func (e *Evaluator) attribute(v *value.Value, name string, expr hclsyntax.Expres
 	var item *value.Value
 	switch v.Kind {
 	case value.Null:
-		return e.nullUse(v, expr)
+		return e.nullUse(v, expr, "Attempt to get attribute from null value")
 	case value.Unknown:
 		return e.unknownAttribute(v, name, expr)
 	case value.Instance:
@@ -102,7 +102,8 @@ func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expre
 }
 
 func suggest(unknown, hint *value.Value) {
-	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() {
+	// A test for null says nothing of the inputs that a value is only computed from.
+	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
 		unknown.Gap.Hole.Suggest(hint)
 	}
 }
@@ -127,9 +128,9 @@ func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value
 	case key.Is(value.Failed):
 		return key
 	case v.Kind == value.Null:
-		return e.nullUse(v, expr)
+		return e.nullUse(v, expr, "Attempt to index null value")
 	case key.Kind == value.Null:
-		return e.nullUse(key, expr)
+		return e.nullUse(key, expr, "Invalid index")
 	case v.Kind == value.Unknown:
 		return e.indexUnknown(v, key, expr)
 	case v.Kind.IsPrimitive(), v.Kind == value.Set:
@@ -230,7 +231,7 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
 	case source.Is(value.Failed):
 		return source
 	case source.Kind == value.Null && shape.IsSequence():
-		return e.nullUse(source, expr)
+		return e.nullUse(source, expr, "Splat of null value")
 	case source.Kind == value.Null:
 		return itemOf(source, value.TupleOf(nil)).From(source.Origin.Derived())
 	case source.Kind == value.Unknown && (shape.IsSequence() || shape == value.Unknown || !source.Gap.NotNull):

@@ -166,11 +166,7 @@ func (e *Evaluator) narrowed(v, a, b *value.Value) *value.Value {
 	case ty == cty.Number && a.Kind == value.Number, v.Gap.Max == 0 && a.Kind != value.Unknown:
 		return a
 	case ty.IsListType(), ty.IsSetType() && v.Gap.Max == 1:
-		items := make([]*value.Value, int(v.Gap.Max))
-		for i := range items {
-			items[i] = value.UnknownOf(ty.ElementType(), value.Derive(v, "item", v.Gap.Range, v, value.IntOf(i)))
-		}
-		return value.Convert(value.TupleOf(items), ty)
+		return value.Itemised(v, ty, int(v.Gap.Max))
 	}
 	return v
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/engine"
 	"tfsteady/analyzer/internal/funcs"
@@ -25,6 +26,7 @@ type Context struct {
 
 	// read has the results of file functions, which depend on WorkDir.
 	read      sync.Map
+	recent    map[string]cty.Value
 	templates int
 }
 

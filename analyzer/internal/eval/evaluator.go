@@ -24,6 +24,7 @@ type Evaluator struct {
 	*Context
 	Scope  Scope
 	Faults []Fault
+	Risks  []Risk
 	Picks  []Pick
 	// Reads has the files, and the folders that fileset walks, as paths in the tree.
 	Reads []string

@@ -45,6 +45,13 @@ type Fault struct {
 	Hole value.Hole
 }
 
+// Risk is an expression that could fail for a reason that has nothing to do
+// with instances, and the input to choose next in order to tell.
+type Risk struct {
+	Expr hclsyntax.Expression
+	Hole value.Hole
+}
+
 // Sure reports whether the fault happens, and not only might.
 func (f *Fault) Sure() bool { return f.Hole == nil }
 
@@ -72,8 +79,9 @@ func (e *Evaluator) invalid(expr hclsyntax.Expression, detail string) *value.Val
 	return e.Fail(Fault{Expr: expr, Detail: detail})
 }
 
-func (e *Evaluator) nullUse(null *value.Value, expr hclsyntax.Expression) *value.Value {
-	return e.Fail(Fault{Kind: NullUse, Expr: expr, Origin: null.Origin, Subject: null})
+// nullUse takes Terraform's heading for the error, or "" where that depends on the context.
+func (e *Evaluator) nullUse(null *value.Value, expr hclsyntax.Expression, summary string) *value.Value {
+	return e.Fail(Fault{Kind: NullUse, Expr: expr, Origin: null.Origin, Subject: null, Detail: summary})
 }
 
 // risk records that an operation on subject could fail, depending on an unknown value.
@@ -82,8 +90,12 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 		return
 	}
 	e.addDoubt(unknown)
-	if subject.Origin != nil && unknown.Gap.Hole != nil {
-		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, Hole: unknown.Gap.Hole})
+	switch hole := unknown.Gap.Hole; {
+	case hole == nil:
+	case subject.Origin != nil:
+		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, Hole: hole})
+	default:
+		e.Risks = append(e.Risks, Risk{Expr: expr, Hole: hole})
 	}
 }
 
@@ -137,7 +149,7 @@ func (e *Evaluator) aside(expr hclsyntax.Expression) *value.Value {
 // primitive converts an operand that must not be null.
 func (e *Evaluator) primitive(v *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
 	if v.Kind == value.Null {
-		return e.nullUse(v, expr)
+		return e.nullUse(v, expr, "")
 	}
 	e.riskOfNull(v, expr)
 	converted := value.Convert(v, ty)

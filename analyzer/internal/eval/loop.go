@@ -48,7 +48,7 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 func (e *Evaluator) Iterable(v *value.Value, expr hclsyntax.Expression) *value.Value {
 	switch {
 	case v.Kind == value.Null:
-		return e.nullUse(v, expr)
+		return e.nullUse(v, expr, "")
 	case v.Kind == value.Instance:
 		return v.Expanded()
 	case v.Shape().IsPrimitive():

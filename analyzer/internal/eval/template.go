@@ -22,7 +22,10 @@ func (e *Evaluator) template(expr *hclsyntax.TemplateExpr) *value.Value {
 	}
 	parts := make([]*value.Value, len(expr.Parts))
 	for i, part := range expr.Parts {
-		parts[i] = e.primitive(e.Value(part), cty.String, part)
+		if parts[i] = e.Value(part); parts[i].Kind == value.Null {
+			parts[i] = e.nullUse(parts[i], part, "Invalid template interpolation value")
+		}
+		parts[i] = e.primitive(parts[i], cty.String, part)
 	}
 	return e.concatenate(parts, expr.SrcRange)
 }

@@ -177,23 +177,3 @@ func stillThere(module *plan.Module, move address.Move) *plan.Block {
 	}
 	return block
 }
-
-// firstInCycle returns the rejection of a move whose target leads back to its source.
-func firstInCycle(moves []address.Move) *Rejection {
-	bySource := map[string][]address.Move{}
-	for _, move := range moves {
-		from := slices.Concat(move.Module, move.From).String()
-		bySource[from] = append(bySource[from], move)
-	}
-	for _, move := range moves {
-		start, at := slices.Concat(move.Module, move.From).String(), slices.Concat(move.Module, move.To).String()
-		for steps := 0; steps < len(moves) && len(bySource[at]) > 0 && at != start; steps++ {
-			next := bySource[at][0]
-			if at = slices.Concat(next.Module, next.To).String(); at == start {
-				return new(reject(move, "The moved blocks from "+start+" lead back to it", "Cyclic dependency in move statements",
-					"Delete the moved block that undoes another, or go through a new name."))
-			}
-		}
-	}
-	return nil
-}

@@ -186,6 +186,7 @@ func (x *expander) forEach(keys *value.Value) {
 	}
 	shape, isImport := keys.Shape(), x.block.Config.Kind == config.Import
 	isList := shape == value.List || shape == value.Tuple
+	least, _ := keys.Bounds()
 	switch {
 	case keys.Marks&value.Secret != 0:
 		x.reject(secrecy(keys))
@@ -193,6 +194,8 @@ func (x *expander) forEach(keys *value.Value) {
 		x.forEachLoose(keys)
 	case shape.IsPrimitive(), isList && !isImport:
 		x.reject("is a " + shape.String() + ", not a map or a set of strings")
+	case shape == value.Set && !isImport && least > 0 && (keys.Element() == cty.Number || keys.Element() == cty.Bool) && (keys.IsOurs() || !keys.MayWait()):
+		x.reject("is a set of " + keys.Element().FriendlyName() + "s, not of strings")
 	case keys.Kind == value.Unknown:
 		x.forEachUnknown(keys)
 	case (shape == value.Set || isImport) && !keys.IsKnown() && keys.Worst() != nil:

@@ -28,7 +28,8 @@ type Outline struct {
 	// Misused has the references that Terraform rejects before it evaluates anything.
 	Misused []Use
 
-	blocks map[*config.Block][]Piece
+	blocks   map[*config.Block][]Piece
+	closures sync.Map // hclsyntax.Expression to []*config.Block
 }
 
 // Use is a reference, with the block that holds it.
@@ -132,6 +133,16 @@ func isInert(expr hclsyntax.Expression, found []refs.Ref) bool {
 	target := found[0].Target
 	named := target.Kind == config.Variable || target.Kind == config.Local
 	return len(found[0].Rest) == 0 || len(found[0].Rest) == 1 && !named && target.Repetition() == nil && found[0].Output() != ""
+}
+
+// Closure returns the declarations that an expression of the module names, directly or through locals.
+func (b *Block) Closure(expr hclsyntax.Expression) []*config.Block {
+	closures := &b.outline().closures
+	found, isKnown := closures.Load(expr)
+	if !isKnown {
+		found, _ = closures.LoadOrStore(expr, refs.Closure(b.Module.Node.Module, expr))
+	}
+	return found.([]*config.Block)
 }
 
 // Pieces returns the parts of a block.

@@ -24,6 +24,7 @@ const (
 type Result struct {
 	Value  *value.Value
 	Faults []eval.Fault
+	Risks  []eval.Risk
 	Picks  []eval.Pick
 	Reads  []string
 }
@@ -85,7 +86,7 @@ func (i *Instance) Part(name string) *Result {
 	default:
 		result.Value = argument(e, declared.Body, name)
 	}
-	result.Faults, result.Picks, result.Reads = e.Faults, e.Picks, e.Reads
+	result.Faults, result.Risks, result.Picks, result.Reads = e.Faults, e.Risks, e.Picks, e.Reads
 	return result
 }
 

@@ -49,17 +49,22 @@ func (p *Pass) renameResult(scenario *survey.Scenario, rename *change.Rename) *R
 	n := len(harmed)
 	message := fmt.Sprintf("%s and no moved block leads it there, so Terraform will destroy %s and create %s anew.",
 		example, plural(n, "existing instance"), verb(n, "it", "them"))
+	if len(rename.Misplaced) > 0 {
+		wrong := rename.Misplaced[0]
+		message = fmt.Sprintf("%s is moved to %s and belongs at %s, so Terraform will rewrite or replace %s.",
+			wasOf(wrong), wrong.From, wrong.To.Address(), plural(n, "existing instance"))
+	}
 	result := p.blockResult(harmLevel(scenario, rename.Block), rename.Block, message)
 	result.Renames, result.Instances = []*change.Rename{rename}, addresses(harmed)
 	result.Remedy = "Add a moved block for each of them, from its old address to its place in " + rename.Block.Config.Address + "."
-	if len(rename.Unpaired) > 0 {
+	if len(rename.Unpaired) > len(rename.Misplaced) {
 		result.Remedy += " The code does not say which is which."
 	}
 	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {
 		if last := len(object.Moves) - 1; last >= 0 {
 			move := object.Moves[last]
-			p.addCause(result, move.Module, move.Block.To.Range, "this moved block leads to "+object.At.String()+", which does not exist")
+			p.addCause(result, move.Module, move.Block.To.Range, "this moved block leads "+object.Was.String()+" to "+object.At.String())
 		}
 	}
 	return result
@@ -82,7 +87,7 @@ func (p *Pass) mayHaveInstances(latent change.Latent) bool {
 			return true
 		}
 	}
-	return p.Head.Library && !p.Head.Example || p.Head.Example && len(latent.Block.Module.Path()) == 0 && p.Head.Library
+	return p.Head.Library && !p.Head.Example
 }
 
 func isUndecided(block *plan.Block) bool {

@@ -49,6 +49,9 @@ func (p *Pass) errorResults(explain func(*survey.Error) *explanation) []*Result 
 
 func sentence(e *survey.Error, account *explanation) string {
 	text := account.problem + `, so the plan stops with "` + account.summary + `".`
+	if account.summary == "" {
+		text = account.problem + ", so the plan stops on a null value."
+	}
 	switch circumstance := circumstances(e); {
 	case e.UpTo != nil:
 		return text + " This holds for " + e.UpTo.String() + " and older, which the root still allows" + strings.TrimSuffix(", "+circumstance, ", ") + "."
@@ -160,7 +163,7 @@ func summaryOf(fault eval.Fault) string {
 	case fault.Kind == eval.NoSuchAttribute:
 		return "Unsupported attribute"
 	case fault.Kind == eval.NullUse:
-		return "an error about a null value"
+		return fault.Detail
 	case fault.Kind == eval.NoSuchKey:
 		return "Invalid index"
 	case fault.Detail == "one", fault.Detail == "slice", fault.Subject != nil && fault.Subject.Kind == value.Null && fault.Detail != "coalesce":

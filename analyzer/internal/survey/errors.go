@@ -1,14 +1,11 @@
 package survey
 
 import (
-	"fmt"
 	"slices"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/engine"
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/value"
 	"tfsteady/analyzer/internal/witness"
 )
 
@@ -61,13 +58,21 @@ func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching
 	}
 	s.head.Context.Older = nil
 	limit := s.Budget.Spent() + searchBudget
+	settled := map[siteKey]*witness.Witness{}
 	for i, setting := range s.Settings {
 		for _, risk := range open[i] {
 			if !worthSearching(risk) || !setting.isWorthSearching(risk) {
 				continue
 			}
-			if s.Budget.Spent() > limit || !setting.search(risk) {
+			found, isSettled := settled[risk.key()]
+			switch {
+			case found != nil:
+				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
+			case isSettled:
+			case s.Budget.Spent() > limit:
 				s.giveUp(risk)
+			default:
+				setting.search(risk, settled)
 			}
 		}
 	}
@@ -139,106 +144,4 @@ func (t *Setting) add(e *Error, workspace string) {
 		kept.Environments = append(kept.Environments, other.Environments...)
 	}
 	s.errors[at] = kept
-}
-
-// risks returns the faults that other inputs might bring about.
-func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
-	s, open := t.survey, t.Open()
-	if open == nil {
-		return nil
-	}
-	return sitesIn(open, true, func(block *plan.Block, piece plan.Piece) bool {
-		return parts(block, piece) && !s.LeavesToAnother(block.Module)
-	})
-}
-
-// LeavesToAnother reports whether a module instance is in an example's call of another root.
-func (s *Survey) LeavesToAnother(module *plan.Module) bool {
-	for ; s.Head.Example && module.Call != nil; module = module.Call.Block.Module {
-		if s.JudgedAlone(module.Node.Module) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *Setting) isWorthSearching(risk Site) bool {
-	s := t.survey
-	for _, known := range s.errors {
-		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
-		if known.key() == risk.key() && !known.Hidden && (known.Level == finding.Failure || slices.ContainsFunc(known.Environments, isHere)) {
-			return false
-		}
-	}
-	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || len(s.Edits(t, risk.Vertex())) > 0 || t.dropsAValue()
-}
-
-// dropsAValue reports whether the change leaves unset a variable that base set.
-func (t *Setting) dropsAValue() bool {
-	for name := range t.inBase().Values {
-		if _, isSet := t.Environment.Values[name]; !isSet {
-			return true
-		}
-	}
-	return false
-}
-
-// search looks for inputs that make a risk an error, and reports whether it was thorough.
-func (t *Setting) search(risk Site) bool {
-	found, thorough := t.Space().Find(witness.Goal{
-		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
-			site, next := risk.in(p)
-			if site == nil {
-				return nil, next
-			}
-			return new(site.Vertex()), nil
-		},
-		Accept: func(w *witness.Witness) bool {
-			site, _ := risk.in(w.Plan)
-			return !site.stoodIn(t.BaseWith(w))
-		},
-	})
-	if found != nil {
-		site, _ := risk.in(found.Plan)
-		t.add(&Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
-	}
-	return thorough
-}
-
-func (s *Survey) giveUp(risk Site) {
-	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
-	s.Skips = append(s.Skips, finding.Skip{
-		File: at.Filename, Line: at.Start.Line,
-		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),
-	})
-}
-
-// lastBefore has the last versions before each change in how values are evaluated, newest first.
-var lastBefore = []engine.Engine{
-	{Major: 1, Minor: 11}, {Major: 1, Minor: 5}, {Minor: 13}, {OpenTofu: true, Major: 1, Minor: 9},
-}
-
-// gatherOlder adds, as notices, the errors that only an older allowed version gives.
-func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
-	oldest, inUse := s.Head.Oldest, s.Head.Engine
-	hidden := differences.Hidden
-	for _, version := range lastBefore {
-		allowed := version.OpenTofu == inUse.OpenTofu && version.AtLeast(oldest.Major, oldest.Minor) && !version.AtLeast(inUse.Major, inUse.Minor)
-		if !allowed || !keysDiffer && len(hidden) == 0 {
-			continue
-		}
-		older := newSurvey(s.Subject, version)
-		parts := onlyKeys
-		if len(hidden) > 0 {
-			parts = everyPart
-		}
-		older.gather(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
-		for _, e := range older.errors {
-			if !slices.ContainsFunc(s.errors, func(other *Error) bool { return other.key() == e.key() }) {
-				e.Level, e.UpTo = finding.Notice, &version
-				s.errors = append(s.errors, e)
-			}
-		}
-		hidden = nil
-	}
 }

@@ -53,6 +53,9 @@ func convertUnknown(v *Value, t *Target) *Value {
 		ty = collectionType(want, element)
 	}
 	low, high := v.Bounds()
+	if low == high && v.Gap.NotNull && !v.Is(Doubtful) && (want == List || want == Set && high <= 1 || want == Map && high == 0) {
+		return Itemised(v, ty, int(high))
+	}
 	return v.Changed(ty, func(gap *Gap) {
 		gap.Open = gap.Open && have == want && v.ty != cty.DynamicPseudoType
 		switch {
@@ -65,6 +68,15 @@ func convertUnknown(v *Value, t *Target) *Value {
 			gap.Min, gap.Max = low, high
 		}
 	}).Unmarked(Loose)
+}
+
+// Itemised returns an unknown collection of known length as a known one of unknown items.
+func Itemised(v *Value, ty cty.Type, length int) *Value {
+	items := make([]*Value, length)
+	for i := range items {
+		items[i] = UnknownOf(ty.ElementType(), Derive(v, "item", v.Gap.Range, v, IntOf(i)))
+	}
+	return collection(KindOf(ty), ty.ElementType(), nil, items).Marked(v.Marks &^ Loose).From(v.Origin.Derived())
 }
 
 func collectionType(kind Kind, element cty.Type) cty.Type {

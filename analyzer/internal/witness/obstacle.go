@@ -15,6 +15,8 @@ type obstacle struct {
 	block *plan.Block
 	part  string
 	expr  hclsyntax.Expression
+	// reported is set for an error that gets a finding of its own.
+	reported bool
 }
 
 // earlierError returns an error in a step that shown waits for.
@@ -22,7 +24,7 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 	for before := range shown.Before() {
 		for _, piece := range before.Pieces() {
 			for _, fault := range before.Block.Faults(piece.Part) {
-				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr}
+				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr, reported: fault.Matters()}
 				// An error that the repository's own inputs have too is more likely ours: a file that is generated, say.
 				if fault.Kind != eval.Invalid || !found.isIn(s.baseline) {
 					return found
@@ -67,9 +69,14 @@ func (o *obstacle) holeIn(open *plan.Plan) value.Hole {
 		expansion := block.Expansion()
 		var values []*value.Value
 		for _, instance := range expansion.Evaluated() {
-			if o.part != plan.KeysPart {
-				values = append(values, instance.Part(o.part).Value)
+			if o.part == plan.KeysPart {
+				break
 			}
+			result := instance.Part(o.part)
+			if at := slices.IndexFunc(result.Risks, func(risk eval.Risk) bool { return risk.Expr == o.expr }); at >= 0 {
+				return result.Risks[at].Hole
+			}
+			values = append(values, result.Value)
 		}
 		for ; ; block = block.Module.Call.Block {
 			if keys := block.Expansion().Open; keys != nil {

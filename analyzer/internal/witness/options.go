@@ -24,7 +24,9 @@ const (
 	// longestList bounds an invented collection.
 	longestList = 8
 	// mostKeys bounds the keys tried for a map.
-	mostKeys = 4
+	mostKeys = 3
+	// mostTexts bounds the texts tried for an item of a collection.
+	mostTexts = 6
 )
 
 var objectOption = option{id: "object"}
@@ -96,7 +98,7 @@ func (s *slot) primitives(kind value.Kind) []*value.Value {
 	}
 	for from := s; from != nil; from = from.parent {
 		for _, hint := range from.hints {
-			if hint.Kind == value.String {
+			if hint.Kind == value.String && (s.parent == nil || len(values) < mostTexts || from == s && s.role != firstItem) {
 				values = append(values, value.StringOf(matching(hint.Text)))
 			}
 		}

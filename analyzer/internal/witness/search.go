@@ -13,7 +13,7 @@ import (
 const MostSteps = 2000
 
 // replayCost is the steps that a replay counts for, as it evaluates far more.
-const replayCost = 20
+const replayCost = 40
 
 // Goal is what a search looks for.
 type Goal struct {
@@ -24,20 +24,63 @@ type Goal struct {
 	Accept func(*Witness) bool
 }
 
-// Find returns the least change of inputs that it finds to show a goal, or
-// nil. It is not thorough where it ran out of steps.
-func (s *Space) Find(goal Goal) (found *Witness, thorough bool) {
-	q := &search{Goal: goal, space: s}
-	if st := q.explore(s.start); st != nil {
-		return q.minimise(st).witness(), true
+// Outcome is how a search ends.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Absent Outcome = iota
+	Found
+	// Hidden means that the goal showed only behind an error that has its own finding.
+	Hidden
+	OutOfSteps
+)
+
+// Find returns the least change of inputs that it finds to show a goal, or nil.
+func (s *Space) Find(goal Goal) (*Witness, Outcome) {
+	// Searches in a row are often about one block, and share their first choices.
+	if s.kept >= mostKept {
+		s.kept, s.start.next = 0, nil
 	}
-	return nil, q.steps <= MostSteps
+	q := &search{Goal: goal, space: s}
+	switch st := q.explore(s.start); {
+	case st != nil:
+		return q.minimise(st).witness(), Found
+	case q.hidden:
+		return nil, Hidden
+	case q.steps > MostSteps:
+		return nil, OutOfSteps
+	}
+	return nil, Absent
+}
+
+// Try returns a witness with the same changes as one from another space, or nil if they do not show the goal here.
+func (s *Space) Try(goal Goal, like *Witness) *Witness {
+	st := s.start
+	for _, declared := range s.program.Root.Module.Blocks {
+		if given := like.Changed[declared.Name]; given != nil && declared.Kind == config.Variable && like.Chose(declared) {
+			whole := s.slotOf(declared)
+			if whole == nil {
+				return nil
+			}
+			st = &state{space: s, parent: st, slot: whole, option: option{constant: whole.typed(given)}}
+		}
+	}
+	if s.workspace != nil {
+		st = &state{space: s, parent: st, slot: s.workspace, option: option{constant: value.StringOf(like.Workspace)}}
+	}
+	if holds, _ := (&search{Goal: goal, space: s}).replay(st); !holds {
+		return nil
+	}
+	return st.witness()
 }
 
 type search struct {
 	Goal
 	space *Space
 	steps int
+	// hidden is set once the goal was found behind another finding, and so waits for that one's fix.
+	hidden bool
 }
 
 func (q *search) explore(st *state) *state {
@@ -49,6 +92,7 @@ func (q *search) explore(st *state) *state {
 		lessons := q.space.lessons
 		holds, hindrance := q.replay(st)
 		if hindrance != nil {
+			q.hidden = q.hidden || hindrance.reported
 			if next = hindrance.holeIn(st.openPlan()); lessons != q.space.lessons {
 				return q.explore(st)
 			}
@@ -91,12 +135,12 @@ func (st *state) isRefused(variable *config.Block) bool {
 // replay reports whether the state, completed, makes a witness. If not, it
 // returns the error that stands in the way, where one does.
 func (q *search) replay(st *state) (bool, *obstacle) {
-	q.steps += replayCost
 	w := st.witness()
 	shown, _ := q.Probe(w.Plan)
 	if shown == nil || st.repeatsAnItem() || q.Accept != nil && !q.Accept(w) {
 		return false, nil
 	}
+	q.steps += replayCost
 	hindrance := q.space.earlierError(*shown)
 	if hindrance == nil {
 		hindrance = refusal(w.Plan)

@@ -9,7 +9,7 @@ import (
 )
 
 // mostKept bounds the states whose plans are kept for later searches to share.
-const mostKept = 512
+const mostKept = 1024
 
 // state is a set of choices: its parent's, and one more.
 type state struct {

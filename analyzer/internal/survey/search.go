@@ -1,0 +1,96 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/witness"
+)
+
+// search notes under settled what other environments need not search for again.
+func (t *Setting) search(risk Site, settled map[siteKey]*witness.Witness) {
+	found, outcome := t.Space().Find(t.goal(risk))
+	if t.confirm(risk, found); outcome != witness.Absent {
+		settled[risk.key()] = found
+	}
+	if outcome == witness.OutOfSteps {
+		t.survey.giveUp(risk)
+	}
+}
+
+// risks returns the faults that other inputs might bring about.
+func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
+	s, open := t.survey, t.Open()
+	if open == nil {
+		return nil
+	}
+	return sitesIn(open, true, func(block *plan.Block, piece plan.Piece) bool {
+		return parts(block, piece) && !s.LeavesToAnother(block.Module)
+	})
+}
+
+// LeavesToAnother reports whether a module instance is in an example's call of another root.
+func (s *Survey) LeavesToAnother(module *plan.Module) bool {
+	for ; s.Head.Example && module.Call != nil; module = module.Call.Block.Module {
+		if s.JudgedAlone(module.Node.Module) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Setting) isWorthSearching(risk Site) bool {
+	s := t.survey
+	for _, known := range s.errors {
+		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
+		if known.key() == risk.key() && !known.Hidden && (known.Level == finding.Failure || slices.ContainsFunc(known.Environments, isHere)) {
+			return false
+		}
+	}
+	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || len(s.Edits(t, risk.Vertex())) > 0 || t.dropsAValue()
+}
+
+// dropsAValue reports whether the change leaves unset a variable that base set.
+func (t *Setting) dropsAValue() bool {
+	for name := range t.inBase().Values {
+		if _, isSet := t.Environment.Values[name]; !isSet {
+			return true
+		}
+	}
+	return false
+}
+
+// goal is inputs that make a risk an error at head, and not at base.
+func (t *Setting) goal(risk Site) witness.Goal {
+	return witness.Goal{
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+			site, next := risk.in(p)
+			if site == nil {
+				return nil, next
+			}
+			return new(site.Vertex()), nil
+		},
+		Accept: func(w *witness.Witness) bool {
+			site, _ := risk.in(w.Plan)
+			return !site.stoodIn(t.BaseWith(w))
+		},
+	}
+}
+
+func (t *Setting) confirm(risk Site, found *witness.Witness) {
+	if found != nil {
+		site, _ := risk.in(found.Plan)
+		t.add(&Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
+	}
+}
+
+func (s *Survey) giveUp(risk Site) {
+	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
+	s.Skips = append(s.Skips, finding.Skip{
+		File: at.Filename, Line: at.Start.Line,
+		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),
+	})
+}
