@@ -144,7 +144,7 @@ func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value
 	origin := v.Origin
 	switch v.Kind {
 	case value.Instance:
-		if item = instanceItem(v, key, expr); origin != nil && origin.Block.Repetition() != nil {
+		if item = instanceItem(v, key, expr); origin != nil && !origin.Whole {
 			origin = nil
 		}
 	case value.Map, value.Object:

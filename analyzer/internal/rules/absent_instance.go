@@ -2,14 +2,13 @@ package rules
 
 import (
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/survey"
 )
 
 var absentInstance = Rule{ID: finding.AbsentInstance, Run: func(p *Pass) []*Result {
 	return p.errorResults(func(e *survey.Error) *explanation {
 		source := e.Source()
-		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || e.Fault.Kind == eval.WrongForm {
+		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || hasOtherKeys(e) {
 			return nil
 		}
 		name := source.Config.Address

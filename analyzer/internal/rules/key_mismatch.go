@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/value"
 )
 
 // keysShown bounds the keys that a message lists.
@@ -28,7 +29,7 @@ var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
 				summary: "Invalid function argument",
 				remedy:  "A block with count is a list, one with for_each is a map, and any other is one object. Use " + source.Config.Address + " as what it is.",
 			}
-		case source == nil || source.Config.Count != nil || source.Config.Enabled != nil || takesBlockForSingle(e):
+		case source == nil || takesBlockForSingle(e) || (source.Config.Count != nil || source.Config.Enabled != nil) && !hasOtherKeys(e):
 			return nil
 		case source.Config.ForEach == nil:
 			return singleIndexed(source.Config.Address, quoted(e), summaryOf(e.Fault))
@@ -44,6 +45,11 @@ var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
 		}
 	})...)
 }}
+
+// hasOtherKeys reports whether a block is used as if it had another kind of key, however many instances it has.
+func hasOtherKeys(e *survey.Error) bool {
+	return e.Fault.Kind == eval.WrongForm || e.Fault.Kind == eval.NoSuchKey && e.Fault.Subject.Kind == value.Instance
+}
 
 func singleIndexed(name, reference, summary string) *explanation {
 	return &explanation{
