@@ -1,0 +1,7 @@
+variable "sites" {
+  type = list(object({
+    name   = string
+    size   = optional(number, 1)
+    public = optional(bool, false)
+  }))
+}

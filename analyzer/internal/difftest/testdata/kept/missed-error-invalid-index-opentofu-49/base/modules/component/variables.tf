@@ -1,0 +1,7 @@
+variable "create" {
+  type = bool
+}
+
+variable "link" {
+  type = any
+}
