@@ -238,6 +238,14 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
 		return e.splatUnknown(source, expr)
 	}
 	items, origin := source.Items, source.Origin.Derived()
+	if element := source.Element(); len(items) == 0 && shape.IsSequence() && element != cty.DynamicPseudoType {
+		// hcl tries the steps on an unknown item, to learn the result's type.
+		result := e.splatItem(expr, value.Leaf(element, value.AfterApply, "no item", "", expr.SrcRange))
+		if result.Is(value.Failed) {
+			return result
+		}
+		return itemOf(source, value.ListOf(result.Type(), nil)).From(origin)
+	}
 	if !shape.IsSequence() {
 		items, origin = []*value.Value{source.Unmarked(value.Secret)}, nil
 	}

@@ -10,6 +10,8 @@ import (
 	"tfsteady/analyzer/internal/value"
 )
 
+const decidesConditional = "it decides this conditional"
+
 func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 	condition := e.primitive(e.Value(expr.Condition), cty.Bool, expr.Condition)
 	if condition.Is(value.Failed) {
@@ -58,8 +60,15 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 	start := len(e.Faults)
 	a, b := e.Value(expr.TrueResult), e.Value(expr.FalseResult)
 	e.Under(condition, start)
+	// hcl bounds the result's length only where the branches have one type as written.
+	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)
 	result := e.either(condition, a, b, expr.SrcRange)
+	if unlike {
+		gap := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
+		gap.Note, gap.NotNull, gap.Vague = decidesConditional, true, false
+		result = value.UnknownOf(result.Type(), gap)
+	}
 	return result.Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
 }
 
@@ -76,7 +85,7 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 		return a.WithItems(items)
 	}
 	gap := value.Derive(condition, "either", at, condition, a, b)
-	gap.Note = "it decides this conditional"
+	gap.Note = decidesConditional
 	if condition.IsOurs() {
 		// The plan goes on only down a branch that does not fail.
 		if a.Is(value.Failed) {

@@ -40,7 +40,7 @@ func Check(p *plan.Plan) []Rejection {
 			}
 		}
 		for _, block := range node.Module.Removals {
-			if rejection := checkRemoval(node, path, block); rejection != nil {
+			if rejection := checkRemoval(node, path, block, p.Context.Engine.OpenTofu); rejection != nil {
 				rejections = append(rejections, *rejection)
 			}
 		}
@@ -71,7 +71,7 @@ func malformed(path address.Address, block *config.Move) Rejection {
 	return rejection
 }
 
-func checkRemoval(node *config.Node, path address.Address, block *config.Removal) *Rejection {
+func checkRemoval(node *config.Node, path address.Address, block *config.Removal, openTofu bool) *Rejection {
 	if block.From == nil {
 		return nil
 	}
@@ -94,9 +94,14 @@ func checkRemoval(node *config.Node, path address.Address, block *config.Removal
 	if declared == nil {
 		return nil
 	}
+	rejection.Problem, rejection.Remedy = from.String()+" is removed and still declared", "Delete the declaration, or the removed block."
+	if openTofu {
+		rejection.At, rejection.Summary = block.Range, "Removed "+strings.ToLower(kind)+" block still exists"
+		rejection.Other, rejection.OtherNote = declared.Header, from.String()+" is declared here"
+		return rejection
+	}
 	rejection.Module = slices.Concat(path, from[:len(from)-1])
 	rejection.At, rejection.Summary = declared.Header, "Removed "+strings.ToLower(kind)+" still exists"
-	rejection.Problem, rejection.Remedy = from.String()+" is removed and still declared", "Delete the declaration, or the removed block."
 	rejection.Other, rejection.OtherNote = block.Header, "this block removes it"
 	return rejection
 }
