@@ -1,0 +1,146 @@
+package driver
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/value"
+)
+
+// fate is what a plan does with an object.
+type fate struct {
+	// instance is nil where the object is destroyed, or where we cannot tell.
+	instance    *plan.Instance
+	isDestroyed bool
+}
+
+func fateOf(head *plan.Plan, object *plan.Object) fate {
+	instance, sure := head.Top.Instance(object.At)
+	return fate{instance: instance, isDestroyed: instance == nil && sure}
+}
+
+func (f fate) disturbed() value.Truth {
+	switch {
+	case f.isDestroyed:
+		return value.Yes
+	case f.instance == nil:
+		return value.Maybe
+	}
+	return f.instance.Disturbed()
+}
+
+// fateProblems wants every existing object no worse off, and the harmed ones saved.
+func (t *trial) fateProblems() []problem {
+	harmed := map[string]bool{}
+	for _, g := range t.groups {
+		for _, m := range g.members {
+			for _, instance := range m.Instances {
+				harmed[instance] = harmed[instance] || m.review == t.bench.review
+			}
+		}
+	}
+	var problems []problem
+	earlier := t.before.Scenarios()
+	for i, scenario := range t.after.Scenarios() {
+		if scenario.Head.Prior == nil {
+			continue
+		}
+		renamed := t.renamedIn(earlier[i])
+		for n, object := range scenario.Head.Prior.Objects {
+			after := fateOf(scenario.Head, object)
+			if object.Data || after.instance != nil && !t.reaches(after.instance.Block) {
+				continue
+			}
+			old := earlier[i].Head.Prior.Objects[n]
+			before := fateOf(earlier[i].Head, old)
+			if t.isWorse(scenario, object, before, after) || t.isMisled(renamed, old, object, before, after) ||
+				harmed[object.Was.String()] && t.isStillHarmed(after) {
+				problems = append(problems, problemAt(before, after))
+			}
+		}
+	}
+	return problems
+}
+
+func problemAt(fates ...fate) problem {
+	for _, f := range fates {
+		if f.instance != nil {
+			return problem{block: placeOfBlock(f.instance.Block)}
+		}
+	}
+	return problem{}
+}
+
+func (t *trial) isDropped(scenario *survey.Scenario, object *plan.Object) bool {
+	return len(t.patch.Dropped) > 0 && slices.Contains(t.patch.Dropped, fix.ObjectName(scenario, object))
+}
+
+func (t *trial) isWorse(scenario *survey.Scenario, object *plan.Object, before, after fate) bool {
+	switch {
+	case before.isDestroyed:
+		return false
+	case after.isDestroyed:
+		return !t.isDropped(scenario, object)
+	case after.instance == nil:
+		return before.instance != nil
+	}
+	was, is := before.disturbed(), after.disturbed()
+	switch {
+	case is <= was:
+		return false
+	case is == value.Maybe:
+		// A value that we cannot see has another digest once it is respelled.
+		return t.patch.Has(fix.Rekeys)
+	}
+	// Behind an error the plan showed nothing, so what the change itself edits is the author's doing.
+	return was == value.No || !t.isEditedByChange(before, after)
+}
+
+func (t *trial) isEditedByChange(before, after fate) bool {
+	if before.instance != nil {
+		return slices.ContainsFunc(plan.Arguments(before.instance.Block.Config.Body), func(name string) bool {
+			return t.before.IsEdited(plan.Vertex{Block: before.instance.Block, Part: name})
+		})
+	}
+	return t.after.IsEdited(plan.Vertex{Block: after.instance.Block}) && t.mends(func(r *rules.Result) bool { return r.Error != nil })
+}
+
+// isStillHarmed is for an instance that still reads its position. Any other is disturbed only where its item is edited too.
+func (t *trial) isStillHarmed(after fate) bool {
+	return t.patch.Has(fix.KeepsPosition) && after.instance != nil && after.disturbed() != value.No
+}
+
+// renamedIn returns the new address that each object of a scenario was found to have.
+func (t *trial) renamedIn(scenario *survey.Scenario) map[*plan.Object]address.Address {
+	renamed := map[*plan.Object]address.Address{}
+	if !t.patch.Has(fix.Moves) {
+		return renamed
+	}
+	for _, rename := range t.before.Change(scenario).Renames() {
+		isMended := t.mends(func(r *rules.Result) bool { return r.Renames != nil && placeOf(r) == placeOfBlock(rename.Block) })
+		for _, pair := range rename.Pairs {
+			for _, object := range pair.Objects {
+				to := slices.Concat(pair.To.Path(), object.At[len(pair.From):])
+				if twin, _ := scenario.Head.Top.Instance(to); twin != nil && isMended {
+					renamed[object] = to
+				}
+			}
+		}
+	}
+	return renamed
+}
+
+// isMisled reports whether an object misses the address that it was to get, or
+// a move that was written for another one takes it from an instance that it has.
+func (t *trial) isMisled(renamed map[*plan.Object]address.Address, old, object *plan.Object, before, after fate) bool {
+	if to, found := renamed[old]; found && !t.patch.Has(fix.Rekeys) {
+		return !slices.Equal(object.At, to)
+	} else if found {
+		return after.instance == nil
+	}
+	return before.instance != nil && !t.patch.Has(fix.Rekeys|fix.Resizes) && !slices.Equal(old.At, object.At)
+}

@@ -1,0 +1,70 @@
+package driver
+
+import (
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/rules"
+)
+
+// reach is a walk from edited blocks to all that reads them.
+type reach struct {
+	pass   *rules.Pass
+	nodes  []*config.Node
+	places map[blockPlace]bool
+	// read has the calls whose outputs are reached, which may be without anything that they are given.
+	read map[*config.Block]bool
+}
+
+// reachOf returns the blocks whose value or instances a patch may change.
+func reachOf(patch fix.Patch, pass *rules.Pass) map[blockPlace]bool {
+	r := &reach{pass: pass, nodes: pass.Head.Node.Nodes(), places: map[blockPlace]bool{}, read: map[*config.Block]bool{}}
+	for _, node := range r.nodes {
+		for _, block := range node.Module.Blocks {
+			if patch.Touches(block.Range) || block.Repetition() != nil && patch.Touches(block.Repetition().Range) {
+				r.mark(node, block)
+			}
+		}
+	}
+	return r.places
+}
+
+func (r *reach) mark(node *config.Node, block *config.Block) {
+	place := placeIn(node.Module, block)
+	if r.places[place] {
+		return
+	}
+	r.places[place] = true
+	if child := node.Children[block.Name]; child != nil && block.Kind == config.Call {
+		for _, inner := range child.Module.Blocks {
+			r.mark(child, inner)
+		}
+	}
+	if block.Kind != config.Output {
+		r.markReaders(node, block)
+		return
+	}
+	for _, caller := range r.nodes {
+		for _, call := range caller.Module.Calls() {
+			if child := caller.Children[call.Name]; child != nil && child.Module == node.Module {
+				r.markReaders(caller, call)
+			}
+		}
+	}
+}
+
+func (r *reach) markReaders(node *config.Node, target *config.Block) {
+	if r.read[target] && target.Kind == config.Call {
+		return
+	}
+	r.read[target] = true
+	outline := r.pass.Index.Of(node.Module)
+	for _, block := range node.Module.Blocks {
+		for _, piece := range outline.Pieces(block) {
+			for _, ref := range piece.Refs {
+				if ref.Target == target {
+					r.mark(node, block)
+				}
+			}
+		}
+	}
+}

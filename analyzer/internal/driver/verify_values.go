@@ -1,0 +1,194 @@
+package driver
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/value"
+)
+
+// worlds is what a root makes with one set of inputs, without the patch and with it.
+type worlds struct{ before, after *plan.Plan }
+
+// valueProblems wants the same instances, arguments and outputs as before, and no error of a kind that no rule reports.
+func (t *trial) valueProblems() []problem {
+	if t.patch.Effects == fix.Moves && !t.mends(isError) {
+		return nil
+	}
+	var problems []problem
+	for _, w := range t.worlds() {
+		problems = append(problems, t.otherErrors(w)...)
+		switch {
+		case t.patch.Has(fix.Rekeys) && !t.mends(isError):
+			if !maps.EqualFunc(contents(w.before), contents(w.after), slices.Equal) {
+				problems = append(problems, problem{})
+			}
+		case t.patch.Has(fix.Rekeys): // each part was compared alone
+		case t.mends(func(r *rules.Result) bool { return r.Misuse != nil }): // Terraform evaluated nothing before
+		default:
+			problems = append(problems, t.changedValues(w)...)
+		}
+	}
+	return problems
+}
+
+func isError(result *rules.Result) bool { return !fix.IsChurn(result.Rule) }
+
+// worlds returns those of the repository's own inputs, and of the inputs that show the patch's faults.
+func (t *trial) worlds() []worlds {
+	var all []worlds
+	before, after := t.before.Scenarios(), t.after.Scenarios()
+	for i, scenario := range after {
+		all = append(all, worlds{before[i].Fresh.Apply(before[i].Fresh.Inputs), scenario.Fresh.Apply(scenario.Fresh.Inputs)})
+	}
+	declared := t.before.Head.Node.Module.ByAddress
+	seen := map[string]bool{}
+	for _, g := range t.groups {
+		for _, m := range g.members {
+			if m.review != t.bench.review || m.Error == nil || m.Error.Witness == nil || seen[witnessName(m)] {
+				continue
+			}
+			seen[witnessName(m)] = true
+			inputs := m.Error.Witness.Plan.Inputs
+			reloaded := plan.Inputs{Workspace: inputs.Workspace, Variable: func(variable *config.Block) *value.Value {
+				return inputs.Variable(declared[variable.Address])
+			}}
+			all = append(all, worlds{before[0].Fresh.Apply(inputs), after[0].Fresh.Apply(reloaded)})
+		}
+	}
+	return all
+}
+
+func witnessName(m member) string {
+	w := m.Error.Witness
+	names := []string{m.Error.Setting.Environment.Name, w.Workspace}
+	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
+		names = append(names, name+"="+w.Changed[name].Describe())
+	}
+	return strings.Join(names, "\x00")
+}
+
+func (t *trial) otherErrors(w worlds) []problem {
+	failing := func(p *plan.Plan) (places []blockPlace) {
+		p.Top.Walk(false, func(block *plan.Block) {
+			if t.reaches(block) && hasFault(block, func(f eval.Fault) bool { return f.Sure() && !f.Matters() }) {
+				places = append(places, placeOfBlock(block))
+			}
+		})
+		return places
+	}
+	after := failing(w.after)
+	if len(after) == 0 {
+		return nil
+	}
+	var problems []problem
+	before := failing(w.before)
+	for _, place := range after {
+		if !slices.Contains(before, place) {
+			problems = append(problems, problem{block: place})
+		}
+	}
+	return problems
+}
+
+func hasFault(block *plan.Block, matches func(eval.Fault) bool) bool {
+	return block.IsEvaluated() && slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool {
+		return slices.ContainsFunc(block.Faults(piece.Part), matches)
+	})
+}
+
+// contents returns what each block makes, whatever the keys are.
+func contents(p *plan.Plan) map[string][]value.Digest {
+	digests, all := fix.NewDigester(), map[string][]value.Digest{}
+	p.Top.Walk(false, func(block *plan.Block) {
+		if !isObservable(block) {
+			return
+		}
+		name := block.Path().Static()
+		for _, instance := range block.Expansion().Instances {
+			all[name] = append(all[name], digests.Of(madeOf(instance)))
+		}
+	})
+	for _, digests := range all {
+		slices.Sort(digests)
+	}
+	return all
+}
+
+func isObservable(block *plan.Block) bool {
+	return block.Config.Kind <= config.Call || block.Config.Kind == config.Output || block.Config.Kind == config.Provider
+}
+
+func madeOf(instance *plan.Instance) *value.Value {
+	if instance.Block.Config.Kind == config.Output {
+		return instance.Part(plan.ValuePart).Value
+	}
+	return instance.Arguments()
+}
+
+// changedValues finds the blocks that lose an instance which had no error, gain one, or make something else.
+func (t *trial) changedValues(w worlds) []problem {
+	digests := value.NewDigester(func(source any) value.Digest {
+		return value.DigestOf(strings.TrimSuffix(source.(*plan.Instance).Address(), "[0]"))
+	})
+	var problems []problem
+	w.after.Top.Walk(false, func(block *plan.Block) {
+		if !t.reaches(block) || !isObservable(block) {
+			return
+		}
+		if old, _ := w.before.Top.At(block.Path()); old != nil && old.Expansion().Decided() && !isKept(old, block, digests) {
+			problems = append(problems, problem{block: placeOfBlock(block)})
+		}
+	})
+	return problems
+}
+
+func isKept(old, block *plan.Block, digests *value.Digester) bool {
+	now, kept := block.Expansion(), 0
+	for _, before := range old.Expansion().Instances {
+		key := before.Key
+		if old.Config.Repetition() == nil && block.Config.Count != nil {
+			key = address.Index(0)
+		}
+		if after := now.Get(key); after != nil && agrees(madeOf(before), madeOf(after), digests) {
+			kept++
+		} else if after != nil || now.Decided() && !hasFailed(before) {
+			return false
+		}
+	}
+	return kept == len(now.Instances)
+}
+
+func hasFailed(instance *plan.Instance) bool {
+	return slices.ContainsFunc(instance.Block.Pieces(), func(piece plan.Piece) bool {
+		return piece.Part != plan.KeysPart && (len(instance.Part(piece.Part).Faults) > 0 || instance.Part(piece.Part).Value.HasFailed())
+	})
+}
+
+// agrees reports whether a value is as it was, wherever it was no error and we could see it.
+func agrees(before, after *value.Value, digests *value.Digester) bool {
+	switch {
+	case before.Kind == value.Unknown:
+		return true
+	case (before.Marks^after.Marks)&value.Secret != 0:
+		return false
+	case digests.Of(before) == digests.Of(after):
+		return true
+	case after.Kind == value.Unknown:
+		return after.IsOurs()
+	case before.Kind.IsMapping() && after.Kind.IsMapping():
+		// Arguments leave out what is null.
+		return !slices.ContainsFunc(after.Keys, func(key string) bool { return before.Get(key) == nil }) &&
+			!slices.ContainsFunc(before.Keys, func(key string) bool { return !agrees(before.Get(key), cmp.Or(after.Get(key), value.Nil), digests) })
+	}
+	return before.Kind.IsSequence() && after.Kind.IsSequence() &&
+		slices.EqualFunc(before.Items, after.Items, func(a, b *value.Value) bool { return agrees(a, b, digests) })
+}

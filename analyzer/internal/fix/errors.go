@@ -1,0 +1,102 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+)
+
+// Root is a root under review.
+type Root struct {
+	*rules.Pass
+	// Applied is set where a base or a state says what exists.
+	Applied bool
+}
+
+// draft gathers the candidates for one error, the likeliest first.
+type draft struct {
+	site
+	root   Root
+	result *rules.Result
+	// calls leads to the site's module.
+	calls   address.Address
+	patches []Patch
+}
+
+// ForError returns the patches that may mend an error about a reference or about keys, the likeliest first.
+func ForError(root Root, result *rules.Result) []Patch {
+	d := &draft{root: root, result: result}
+	var sites []site
+	if misuse := result.Misuse; misuse != nil {
+		d.calls = misuse.Path
+		sites = source{misuse.Node.Module}.sitesIn(misuse.User, func(e expr) bool {
+			reference, ok := e.(*hclsyntax.ScopeTraversalExpr)
+			return ok && reference.Traversal.SourceRange() == misuse.Ref.Traversal.SourceRange()
+		})
+	} else if e := result.Error; e != nil {
+		d.calls = e.Block.Module.Path()
+		sites = source{e.Block.Module.Node.Module}.sitesIn(e.Block.Config, func(found expr) bool { return found == e.Fault.Expr })
+	}
+	if len(sites) != 1 {
+		return nil
+	}
+	switch d.site = sites[0]; result.Rule {
+	case finding.MissingIndex:
+		d.missingIndex()
+	case finding.AbsentInstance:
+		d.absentInstance()
+	case finding.KeyMismatch:
+		d.keyMismatch()
+	case finding.InvalidKeys:
+		d.invalidKeys()
+	case finding.UnknownKeys:
+		d.unknownKeys()
+	}
+	return d.patches
+}
+
+// offer adds a candidate, unless it is empty or there already.
+func (d *draft) offer(summary string, effects Effect, changes ...Change) {
+	if len(changes) > 0 && !slices.ContainsFunc(d.patches, func(p Patch) bool { return slices.Equal(p.Changes, changes) }) {
+		d.patches = append(d.patches, Patch{Summary: summary, Changes: changes, Effects: effects})
+	}
+}
+
+// inBase returns base's declaration of a block of the site's module, or nil.
+func (d *draft) inBase(block *config.Block) *config.Block {
+	if d.root.Base == nil {
+		return nil
+	}
+	declared, _ := address.Declared(d.root.Base.Node, d.calls.Child(block.Address, address.Key{}))
+	return declared
+}
+
+// planned returns a block of the site's module in each scenario and module instance.
+func (d *draft) planned(block *config.Block) []*plan.Block {
+	var found []*plan.Block
+	for _, scenario := range d.root.Scenarios() {
+		found = append(found, scenario.Head.Top.Find(d.calls.Child(block.Address, address.Key{}))...)
+	}
+	return found
+}
+
+// acceptsNull reports whether a site may be null wherever a block, which may be nil, is absent.
+func (d *draft) acceptsNull(at site, absent *config.Block) bool {
+	flow := &nullFlow{plan: d.root.Scenarios()[0].Head, origin: d.Module, seen: map[*config.Block]bool{}}
+	if absent != nil && d.isToggle(absent) {
+		flow.conditions = d.conditionsOf(absent)
+	}
+	return flow.isAccepted(at, atTop)
+}
+
+// mayNameWhole reports whether the site can read all of a block. For a module
+// call that waits for all its outputs, and so makes a cycle if one needs the site.
+func (d *draft) mayNameWhole(target *config.Block) bool {
+	return target.Kind != config.Call || !d.reaches(target, d.block)
+}

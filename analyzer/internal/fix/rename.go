@@ -1,0 +1,227 @@
+package fix
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/change"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+// renaming is a relocation with what is known of how it came about.
+type renaming struct {
+	relocation
+	base *config.Node
+	// last is the moved block that took the object to from, or nil.
+	last *address.Move
+	// isWhole is set where it names all the instances of a block.
+	isWhole bool
+}
+
+func forRenames(evidence []Evidence) ([]Patch, error) {
+	var each []renaming
+	for _, e := range evidence {
+		found, err := renamingsOf(e)
+		if err != nil {
+			return nil, err
+		}
+		each = append(each, found...)
+	}
+	var patches []Patch
+	for _, renamings := range [][]renaming{wholeBlocks(each), each} {
+		for _, repairing := range []bool{true, false} {
+			for _, patch := range movePatches(chained(renamings), repairing) {
+				if !slices.ContainsFunc(patches, func(other Patch) bool { return slices.Equal(other.Changes, patch.Changes) }) {
+					patches = append(patches, patch)
+				}
+			}
+		}
+	}
+	if len(patches) == 0 {
+		return nil, errEnvironmentsDiffer
+	}
+	return patches, nil
+}
+
+func renamingsOf(e Evidence) ([]renaming, error) {
+	template := renaming{relocation: relocation{root: e.In.Head.Node}}
+	if e.In.Base != nil {
+		template.base = e.In.Base.Node
+	}
+	if e.Latent != nil {
+		return latentRenaming(template, e.Latent)
+	}
+	var found []renaming
+	for _, rename := range e.Renames {
+		if len(rename.Unpaired) > 0 {
+			return nil, Refusal("")
+		}
+		for _, pair := range rename.Pairs {
+			r := template
+			r.from, r.to = pair.From, pair.To.Path()
+			if moves := pair.Objects[0].Moves; len(moves) > 0 {
+				r.last = &moves[len(moves)-1]
+			} else if was := pair.Objects[0].Was; len(was) == len(pair.Objects[0].At) {
+				r.from = was[:len(pair.From)] // a moved block turns off the move that Terraform would imply
+			}
+			found = append(found, r)
+		}
+	}
+	return found, nil
+}
+
+// latentRenaming moves a block whatever its instances are, where its keys allow that.
+func latentRenaming(r renaming, latent *change.Latent) ([]renaming, error) {
+	old, now := latent.Old.Config, latent.Block.Config
+	r.from, r.to = keyless(latent.Old.Path()), keyless(latent.Block.Path())
+	for call := latent.Block.Module.Call; call != nil && len(call.Path()) >= len(r.from); call = call.Block.Module.Call {
+		if call.Block.Config.Repetition() != nil {
+			return nil, Refusal("")
+		}
+	}
+	switch r.isWhole = true; {
+	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(latent.Block, r.base), hasTwin(latent.Old, r.root):
+		return nil, Refusal("")
+	case old.Count == nil && now.Count != nil:
+		r.to = r.to.WithKey(address.Index(0))
+	case old.Count != nil && now.Count == nil:
+		r.from = r.from.WithKey(address.Index(0))
+	}
+	return []renaming{r}, nil
+}
+
+func keyless(at address.Address) address.Address {
+	var steps address.Address
+	for _, step := range at {
+		steps = steps.Child(step.Name, address.Key{})
+	}
+	return steps
+}
+
+// hasTwin reports whether the other revision also lacks another block that is made like this one.
+func hasTwin(block *plan.Block, other *config.Node) bool {
+	digests := NewDigester()
+	content := func(b *plan.Block) value.Digest {
+		if instances := b.Expansion().Evaluated(); len(instances) > 0 {
+			return instances[0].Content(digests)
+		}
+		return 0
+	}
+	return slices.ContainsFunc(block.Module.Node.Module.Blocks, func(declared *config.Block) bool {
+		if declared == block.Config || declared.Kind != block.Config.Kind || declared.Type != block.Config.Type {
+			return false
+		}
+		twin := block.Module.Block(declared)
+		stays, _ := address.Declared(other, twin.Path())
+		return stays == nil && content(twin) == content(block)
+	})
+}
+
+// NewDigester returns a digester that knows an instance by its block and arguments, whatever its key.
+func NewDigester() *value.Digester {
+	known := map[*plan.Instance]value.Digest{}
+	var digests *value.Digester
+	digests = value.NewDigester(func(source any) value.Digest {
+		instance := source.(*plan.Instance)
+		if _, found := known[instance]; !found {
+			known[instance] = 0 // ends a cycle
+			known[instance] = instance.Content(digests).Mix(value.DigestOf(instance.Path().Static()))
+		}
+		return known[instance]
+	})
+	return digests
+}
+
+// wholeBlocks names a block in place of its instances where it is gone, and they all keep their keys in one other.
+func wholeBlocks(each []renaming) []renaming {
+	blockOf := func(at address.Address) string { return at.WithKey(address.Key{}).String() }
+	heirs, split := map[string]string{}, map[string]bool{}
+	for _, r := range each {
+		from, to := blockOf(r.from), blockOf(r.to)
+		declared, _ := address.Declared(r.root, r.from)
+		keepsKey := r.from.Last().Key == r.to.Last().Key && (r.last == nil || r.last.IsWhole())
+		split[from] = split[from] || declared != nil && r.from.Static() != r.to.Static() || !keepsKey || heirs[from] != "" && heirs[from] != to
+		heirs[from] = to
+	}
+	whole := slices.Clone(each)
+	for i, r := range whole {
+		if !split[blockOf(r.from)] {
+			whole[i].from, whole[i].to, whole[i].isWhole = r.from.WithKey(address.Key{}), r.to.WithKey(address.Key{}), true
+		}
+	}
+	return whole
+}
+
+// chained starts a move inside a module that moves itself from where that one
+// ends. Terraform takes two moves that cross the same boundary for a cycle.
+func chained(renamings []renaming) []renaming {
+	renamings = slices.Clone(renamings)
+	for _, outer := range renamings {
+		if !outer.from.Last().IsModule() {
+			continue
+		}
+		move := address.Move{From: outer.from, To: outer.to}
+		for i, r := range renamings {
+			if moved := move.Apply(r.from); r.root == outer.root && len(r.from) > len(outer.from) && moved != nil && r.to.Within(outer.to) {
+				renamings[i].from, renamings[i].last = moved, nil
+			}
+		}
+	}
+	return renamings
+}
+
+func movePatches(renamings []renaming, repairing bool) []Patch {
+	var repairs []Change
+	var rest []relocation
+	for _, r := range renamings {
+		if repair, found := r.repair(); repairing && found {
+			repairs = append(repairs, repair)
+		} else {
+			rest = append(rest, r.relocation)
+		}
+	}
+	summary := "Add the moved blocks that keep the existing instances."
+	if len(rest) == 0 {
+		summary = "Correct the moved block, so that it keeps the existing instances."
+	} else if len(repairs) > 0 {
+		summary = "Correct and add the moved blocks that keep the existing instances."
+	}
+	var patches []Patch
+	for _, additions := range placements(rest) {
+		if changes, fits := ordered(slices.Concat(repairs, additions)); fits {
+			patches = append(patches, Patch{Summary: summary, Changes: changes, Effects: Moves})
+		}
+	}
+	return patches
+}
+
+// repair corrects the one end of a new moved block that was meant for this object.
+func (r renaming) repair() (Change, bool) {
+	if m := r.last; m != nil {
+		fits := len(m.Module)+len(m.To) == len(r.from) && (!m.IsWhole() || r.isWhole || r.from.Last().Key.Kind == address.NoKey)
+		if !fits || r.shared() < len(m.Module) {
+			return Change{}, false
+		}
+		return r.rewriteEnd(*m, m.Block.To, r.to), true
+	}
+	for _, m := range address.Moves(r.root) {
+		if depth := len(m.Module); r.shared() >= depth && r.to.Within(m.Module) && slices.Equal(m.To, r.to[depth:]) && r.isIdle(m) {
+			return r.rewriteEnd(m, m.Block.From, r.from), true
+		}
+	}
+	return Change{}, false
+}
+
+func (r renaming) rewriteEnd(m address.Move, end *config.Attribute, at address.Address) Change {
+	return source{address.NodeAt(r.root, m.Module).Module}.replace(end.Expr.Range(), at[len(m.Module):].String())
+}
+
+// isIdle reports whether a moved block is new, and so no record of history. Whether it takes
+// any object is for the next analysis to show.
+func (r renaming) isIdle(m address.Move) bool {
+	return r.base != nil && !slices.ContainsFunc(address.Moves(r.base), func(old address.Move) bool {
+		return slices.Equal(old.Module, m.Module) && slices.Equal(old.From, m.From) && slices.Equal(old.To, m.To)
+	})
+}

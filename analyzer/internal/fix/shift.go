@@ -1,0 +1,313 @@
+package fix
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/refs"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/value"
+)
+
+// use is one path of calls to the module, in one scenario.
+type use struct {
+	root     Root
+	scenario *survey.Scenario
+	calls    address.Address
+}
+
+func (u use) find(p *plan.Plan, block *config.Block) []*plan.Block {
+	return p.Top.Find(u.calls.Child(block.Address, address.Key{}))
+}
+
+// rekey is the rewrite of the positional blocks in one module.
+type rekey struct {
+	keyings
+	// members are the blocks to rewrite, in source order.
+	members []*keying
+	uses    []use
+}
+
+// forShifts rewrites blocks of one module, and those that go with them, to for_each on stable keys.
+func forShifts(evidence []Evidence, users Users) ([]Patch, error) {
+	module := evidence[0].Block.Module.Node.Module
+	if module.Prefix != "" {
+		return nil, Refusal("No fix is offered, as the block is in a module from outside the repository.")
+	}
+	r := &rekey{keyings: keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}}
+	family, err := r.family(evidence)
+	if err != nil {
+		return nil, err
+	}
+	r.findUses(users(r.members[0].block.Range.Filename))
+	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Rule == finding.IndexShift })
+	if err := cmp.Or(r.checkUses(isAdvice), r.chooseNames()); err != nil {
+		return nil, err
+	}
+	writer := &rewriter{source: r.source, family: family}
+	changes, err := writer.module()
+	if err != nil {
+		return nil, err
+	}
+	rewrite := Patch{Summary: r.summary(), Changes: changes, Effects: Rekeys}
+	if writer.positions > 0 {
+		if rewrite.Effects |= KeepsPosition; isAdvice {
+			return nil, Refusal("No fix is offered, as the instances also use their position as a value.")
+		}
+	}
+	return r.withMoves(rewrite)
+}
+
+// family returns the blocks at stake, and those that walk the same items and read or are read by them.
+func (r *rekey) family(evidence []Evidence) (map[*config.Block]*keying, error) {
+	family := map[*config.Block]*keying{}
+	var queue []*keying
+	add := func(k *keying) {
+		if k != nil && family[k.block] == nil {
+			family[k.block], queue = k, append(queue, k)
+		}
+	}
+	for _, e := range evidence {
+		k := r.of(r.ByAddress[e.Block.Config.Address])
+		if k == nil {
+			return nil, Refusal("No fix is offered, as the code of " + e.Block.Config.Address + " does not show one list with an item for each instance.")
+		}
+		add(k)
+	}
+	for i := 0; i < len(queue); i++ {
+		member := queue[i]
+		add(member.leader)
+		for _, block := range r.Blocks {
+			if k := r.of(block); k != nil && k.collection == member.collection && (r.reads(block, member.block) || r.reads(member.block, block)) {
+				add(k)
+			}
+		}
+	}
+	for _, block := range r.Blocks {
+		if family[block] != nil {
+			r.members = append(r.members, family[block])
+		}
+	}
+	return family, nil
+}
+
+// reads reports whether a block names another, directly or through locals.
+func (s source) reads(block, other *config.Block) (reads bool) {
+	block.Expressions(func(e expr) { reads = reads || slices.Contains(refs.Closure(s.Module, e), other) })
+	return reads
+}
+
+func (r *rekey) findUses(roots []Root) {
+	for _, root := range roots {
+		address.Walk(root.Head.Node, func(node *config.Node, calls address.Address) {
+			if isSameModule(node.Module, r.Module) {
+				for _, scenario := range root.Scenarios() {
+					r.uses = append(r.uses, use{root, scenario, calls})
+				}
+			}
+		})
+	}
+}
+
+// checkUses refuses where instances may exist that we cannot list.
+func (r *rekey) checkUses(isAdvice bool) error {
+	for _, u := range r.uses {
+		for _, k := range r.members {
+			at := u.calls.Child(k.block.Address, address.Key{})
+			stood := u.root.Base == nil && u.scenario.Head.Prior != nil
+			if u.root.Base != nil {
+				old, sure := address.Declared(u.root.Base.Node, at)
+				stood = old != nil || !sure
+			}
+			switch root := u.root.Head; {
+			case !u.root.Applied, stood && u.scenario.Setting.Environment.Guessed:
+				return Refusal("No fix is offered, as the repository does not say which instances exist in " + root.Dir + ".")
+			case root.Node.Module.ByAddress["import."+at.Static()] != nil:
+				return Refusal("No fix is offered, as an import block names an instance of " + k.block.Address + ".")
+			case isAdvice && stood && root.Library && !root.Example && r.takesInput(k):
+				return Refusal("No fix is offered, as callers in other repositories would each need moved blocks for their own items.")
+			}
+		}
+	}
+	return nil
+}
+
+func (r *rekey) takesInput(k *keying) bool {
+	return slices.ContainsFunc(refs.Closure(r.Module, k.block.Repetition().Expr), func(b *config.Block) bool { return b.Kind == config.Variable })
+}
+
+// chooseNames finds for each collection a key that every first plan knows, and that no two items share.
+func (r *rekey) chooseNames() error {
+	named := map[*collection]bool{}
+	for _, k := range r.members {
+		if named[k.collection] {
+			continue
+		}
+		named[k.collection] = true
+		values, isKnown := r.valuesOf(k.collection)
+		names := namesOf(values)
+		if !isKnown || len(values) == 0 || !k.isMap && len(names) == 0 {
+			return Refusal("No fix is offered, as nothing in the items of " + k.block.Address + " is known at plan time, unique and no secret, as a key must be.")
+		}
+		if !k.isMap {
+			k.naming = slices.MinFunc(names, func(a, b naming) int { return cmp.Compare(r.remoteness(k, a), r.remoteness(k, b)) })
+		}
+	}
+	return nil
+}
+
+func (r *rekey) valuesOf(c *collection) (values []*value.Value, isKnown bool) {
+	for _, k := range r.members {
+		for _, u := range r.uses {
+			for _, block := range u.find(u.scenario.Fresh, k.block) {
+				if k.collection != c || len(block.Expansion().Instances) == 0 {
+					continue
+				}
+				c.isMap = c.isMap || c.loop == nil && c.limit == nil && block.Evaluate(c.items).Kind.IsMapping()
+				items := c.evaluate(block)
+				if items == nil || c.isMap && items.Marks&value.Position != 0 {
+					return nil, false
+				}
+				values = append(values, items)
+			}
+		}
+	}
+	return values, true
+}
+
+// remoteness is least for an attribute that is called a name, and then for the one that the block reads first.
+func (r *rekey) remoteness(k *keying, n naming) int {
+	if len(n.attributes) == 0 {
+		return 0
+	}
+	code := r.Text(k.block.Range)
+	at := strings.Index(code, "."+n.attributes[0])
+	if at < 0 {
+		at = len(code)
+	}
+	return namingRank(n.attributes[0])*(len(code)+1) + at
+}
+
+func (r *rekey) summary() string {
+	names := make([]string, len(r.members))
+	for i, k := range r.members {
+		names[i] = k.block.Address
+	}
+	return "Give " + strings.Join(names, ", ") + " a for_each on stable keys"
+}
+
+func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
+	var relocations []relocation
+	for _, u := range r.uses {
+		for _, k := range r.members {
+			if k.block.Kind == config.Data || k.block.Kind == config.Ephemeral || u.scenario.Head.Prior == nil {
+				continue
+			}
+			for _, block := range u.find(u.scenario.Head, k.block) {
+				found, dropped, err := u.relocations(k, block)
+				if err != nil {
+					return nil, err
+				}
+				relocations, rewrite.Dropped = append(relocations, found...), append(rewrite.Dropped, dropped...)
+			}
+		}
+	}
+	var patches []Patch
+	for _, moves := range placements(relocations) {
+		patch := rewrite
+		if patch.Changes, patch.Summary = slices.Concat(rewrite.Changes, moves), rewrite.Summary+"."; len(moves) > 0 {
+			patch.Effects, patch.Summary = patch.Effects|Moves, rewrite.Summary+", and move each existing instance to its key."
+		}
+		patches = append(patches, patch)
+	}
+	if len(patches) == 0 {
+		return nil, errEnvironmentsDiffer
+	}
+	return patches, nil
+}
+
+// relocations says where each object of a block goes, and names those whose item is gone.
+func (u use) relocations(k *keying, block *plan.Block) (relocations []relocation, dropped []string, err error) {
+	path, prior := block.Path(), u.scenario.Head.Prior
+	last := len(path) - 1
+	existing := map[address.Key][]*plan.Object{}
+	for _, object := range prior.Objects {
+		if len(object.At) > last && object.At[last].Name == path[last].Name && slices.Equal(object.At[:last], path[:last]) {
+			existing[object.At[last].Key] = append(existing[object.At[last].Key], object)
+		}
+	}
+	keys := k.keysIn(block)
+	if prior.MayHold(path) || block.Module.IsSample() && u.scenario.Base != nil || len(existing) > 0 && (keys == nil || !block.Expansion().Decided()) {
+		return nil, nil, Refusal("No fix is offered, as the repository does not say which instances of " + path.Static() + " exist.")
+	}
+	targets := u.targets(k, block, existing, keys)
+	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
+		r, first := relocation{root: u.root.Head.Node, from: path.WithKey(key)}, existing[key][0]
+		if len(first.Moves) == 0 {
+			r.from = path.WithKey(first.Was[last].Key) // a moved block turns off the move that Terraform would imply
+		}
+		if target, stays := targets[key]; stays {
+			r.to = path.WithKey(address.Name(target))
+		}
+		for _, object := range existing[key] {
+			if r.to == nil {
+				dropped = append(dropped, ObjectName(u.scenario, object))
+			}
+		}
+		relocations = append(relocations, r)
+	}
+	return relocations, dropped, nil
+}
+
+// targets returns the new key for each old one: that of the item that the
+// instance was made for or, where a new item takes its place, that one's.
+func (u use) targets(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object, keys map[address.Key]string) map[address.Key]string {
+	targets, free := map[address.Key]string{}, map[string]bool{}
+	for _, key := range keys {
+		free[key] = true
+	}
+	assign := func(wanted map[address.Key]string) {
+		for _, old := range slices.SortedFunc(maps.Keys(wanted), address.CompareKeys) {
+			if _, isDone := targets[old]; !isDone && existing[old] != nil && free[wanted[old]] {
+				targets[old], free[wanted[old]] = wanted[old], false
+			}
+		}
+	}
+	followed := map[address.Key]string{}
+	for _, shift := range u.root.Change(u.scenario).Shifts() {
+		for _, slot := range shift.Slots {
+			if shift.Block == block && slot.Next != nil {
+				followed[slot.Key] = keys[slot.Next.Key]
+			}
+		}
+	}
+	assign(followed)
+	assign(u.keysInBase(k, block, existing))
+	assign(keys)
+	return targets
+}
+
+// keysInBase returns the keys that base's items would have had, where base counts them in the same way.
+func (u use) keysInBase(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object) map[address.Key]string {
+	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
+		object := existing[key][0]
+		old := object.Instance
+		for up := len(object.At) - len(block.Path()); up > 0 && old != nil; up-- {
+			old = old.Block.Module.Call
+		}
+		if old == nil || old.Key != key || old.Block.Config.Repetition() == nil {
+			return nil
+		}
+		before, now := source{old.Block.Module.Node.Module}, source{block.Module.Node.Module}
+		if before.spelling(old.Block.Config.Repetition().Expr) == now.spelling(block.Config.Repetition().Expr) {
+			return k.keysIn(old.Block)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+)
+
+const staticSummary = "Key the instances by what the code says, and keep what comes after apply in each.value."
+
+func (d *draft) unknownKeys() {
+	d.needlessTries(d.result.Error.Fault.Subject)
+	if d.block.ForEach == nil || !d.mayTakeOtherKeys() {
+		return
+	}
+	switch whole := bare(d.expr()).(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if callOf(whole, "toset") != nil {
+			d.staticKeys(bare(whole.Args[0]))
+		}
+	case *hclsyntax.ForExpr:
+		d.staticLoopKeys(whole)
+	}
+}
+
+// mayTakeOtherKeys reports whether no instance can exist under keys that we
+// cannot tell, and nothing reads the block by them or in their order.
+func (d *draft) mayTakeOtherKeys() bool {
+	// Keys that fail a first plan do work once their source is applied, so a root with a backend may well have them.
+	if !d.root.Applied && (d.result.Level != finding.Failure || d.root.Head.Backend) {
+		return false
+	}
+	mayExist := func(block *plan.Block) bool {
+		prior := block.Module.Plan.Prior
+		return prior != nil && prior.MayHold(block.Path())
+	}
+	isBlind := func(use site) bool { return use.parent() != nil && callOf(use.parent(), "length") != nil }
+	isUnplanned := d.result.Level == finding.Failure
+	return !slices.ContainsFunc(d.planned(d.block), mayExist) && !slices.ContainsFunc(d.usesOf(d.block), func(use site) bool {
+		return !isBlind(use) && !(isUnplanned && readsValuesOnly(use))
+	})
+}
+
+func readsValuesOnly(use site) bool {
+	loop, isLoop := use.parent().(*hclsyntax.ForExpr)
+	return isLoop && loop.CollExpr == use.expr() && loop.KeyVar == "" || use.parent() != nil && callOf(use.parent(), "values") != nil
+}
+
+// staticKeys turns a for_each over the items of a list into one over a map of them.
+func (d *draft) staticKeys(list expr) {
+	offer := func(entries string) {
+		if entries != "" {
+			d.offer(staticSummary, Resizes, append(d.renameEach(d.block, "key", "each.value"), d.replace(bare(d.expr()).Range(), entries))...)
+		}
+	}
+	switch inner := d.resolved(list).(type) {
+	case *hclsyntax.TupleConsExpr:
+		offer(d.namedItems(inner))
+	case *hclsyntax.ForExpr:
+		if inner.KeyExpr == nil {
+			offer(d.keyedLoop(inner))
+		}
+	case *hclsyntax.SplatExpr:
+		if call := callOf(inner.Source, "values"); call != nil {
+			entries := d.text(call.Args[0])
+			key, item := unusedName("key", d.text(inner)), itemName(entries, d.text(inner))
+			offer("{ for " + key + ", " + item + " in " + entries + " : " + key + " => " + item + d.between(inner.MarkerRange, inner.Range()) + " }")
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if callOf(inner, "values") != nil {
+			offer(d.text(inner.Args[0]))
+		}
+	}
+	index, item := unusedName("index", d.text(list)), itemName(d.text(list))
+	offer("{ for " + index + ", " + item + " in " + d.text(list) + " : " + index + " => " + item + " }")
+}
+
+// namedItems keys each item of a list by the block that it comes from, or returns "".
+func (d *draft) namedItems(list *hclsyntax.TupleConsExpr) string {
+	var names, entries []string
+	for _, item := range list.Exprs {
+		name := d.nameOfItem(item)
+		if name == "" || slices.Contains(names, name) {
+			return ""
+		}
+		if names = append(names, name); !hclsyntax.ValidIdentifier(name) || slices.Contains(reserved, name) {
+			name = quoted(name)
+		}
+		entries = append(entries, name+" = "+d.text(item))
+	}
+	return "{ " + strings.Join(entries, ", ") + " }"
+}
+
+func (d *draft) nameOfItem(item expr) string {
+	traversals := hclsyntax.Variables(item)
+	if template, ok := item.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
+		return d.result.Block.Evaluate(item).Text
+	} else if len(traversals) != 1 {
+		return ""
+	}
+	ref := d.refOf(&hclsyntax.ScopeTraversalExpr{Traversal: traversals[0]})
+	if ref.Target == nil {
+		return ""
+	}
+	name := ref.Target.Name
+	if len(ref.Rest) > 0 {
+		if index, ok := ref.Rest[0].(hcl.TraverseIndex); ok {
+			name += "_" + value.Constant(index.Key).AsText()
+		}
+	}
+	if ref.Target.Kind == config.Call && ref.Output() != "" {
+		name += "_" + ref.Output()
+	}
+	return name
+}
+
+// keyedLoop returns a for expression as a map whose keys are those of what it walks, or its items' names.
+func (d *draft) keyedLoop(loop *hclsyntax.ForExpr) string {
+	names, key := loop.ValVar, loop.KeyVar
+	collection := d.result.Block.Evaluate(loop.CollExpr)
+	if known := namesOf([]*value.Value{collection}); collection.Kind.IsSequence() && len(known) > 0 {
+		key = known[0].of(loop.ValVar)
+	} else if key == "" {
+		key = unusedName("key", d.text(loop))
+		names = key + ", " + names
+	}
+	if loop.KeyVar != "" {
+		names = loop.KeyVar + ", " + names
+	}
+	return d.loopText(loop, names, key, d.text(loop.ValExpr))
+}
+
+func (s source) loopText(loop *hclsyntax.ForExpr, names, key, item string) string {
+	filter := ""
+	if loop.CondExpr != nil {
+		filter = " if " + s.text(loop.CondExpr)
+	}
+	return "{ for " + names + " in " + s.text(loop.CollExpr) + " : " + key + " => " + item + filter + " }"
+}
+
+// staticLoopKeys is for { for x in xs : x.id => x }, whose old key can be read from each.value.
+func (d *draft) staticLoopKeys(loop *hclsyntax.ForExpr) {
+	if loop.KeyExpr == nil || loop.Group {
+		return
+	}
+	rest, isPart := strings.CutPrefix(d.text(loop.KeyExpr), d.text(loop.ValExpr))
+	_, isReference := loop.KeyExpr.(*hclsyntax.ScopeTraversalExpr)
+	isPart = isPart && (rest == "" || isReference && strings.ContainsAny(rest[:1], ".["))
+	if changes := d.renameEach(d.block, "key", "each.value"+rest); isPart || len(changes) == 0 {
+		d.offer(staticSummary, Resizes, append(changes, d.replace(loop.Range(), d.keyedLoop(loop)))...)
+	}
+}
