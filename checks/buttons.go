@@ -49,7 +49,7 @@ func (t *task) press(ctx context.Context) error {
 	}
 	if why, refused := errors.AsType[refusal](err); refused {
 		t.log.Info("button refused", "sender", t.job.Sender, "reason", why)
-		return t.note(ctx, pressed, found, fmt.Sprintf("%q did nothing for %s: %s.", button.Label, t.job.Sender, why))
+		return t.note(ctx, pressed, found, fmt.Sprintf("The button “%s” did nothing for %s: %s.", button.Label, t.job.Sender, why))
 	}
 	return err
 }

@@ -15,7 +15,7 @@ func keyedBy(expression string) fakegithub.Files {
 
 // Each of these would crash or hang an evaluator that had no limits.
 func TestCodePastALimitFailsAndOthersCarryOn(t *testing.T) {
-	a := startApp(t, "TFSTEADY_TIME_LIMIT=20s", "TFSTEADY_MEMORY_LIMIT_MB=512")
+	a := startApp(t, "TFSTEADY_TIME_LIMIT=15s", "TFSTEADY_MEMORY_LIMIT_MB=512")
 	const product = "setproduct(range(1000), range(1000), range(1000))"
 	repo := a.Repo("acme/infra", optional)
 	pulls := map[string]*fakegithub.Pull{}
@@ -23,6 +23,7 @@ func TestCodePastALimitFailsAndOthersCarryOn(t *testing.T) {
 		"nesting":           keyedBy(strings.Repeat("[", 100_000)),
 		"a product":         keyedBy(product),
 		"an untaken branch": keyedBy("true ? [] : " + product),
+		"a long list":       keyedBy(`distinct(flatten([for a in range(200) : [for b in range(1000) : "${a}-${b}"]]))`),
 		"a long loop":       keyedBy("[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c if c < 0]]]"),
 	} {
 		pulls[name] = repo.Pull(files)
