@@ -23,12 +23,14 @@ func (e *Evaluator) traverse(v *value.Value, steps hcl.Traversal, expr hclsyntax
 func (e *Evaluator) indexExpr(expr *hclsyntax.IndexExpr) *value.Value {
 	collection, key := e.Value(expr.Collection), e.Value(expr.Key)
 	item := e.index(collection, key, expr)
-	e.pick(expr, expr.Collection, key, item)
+	e.pick(expr, expr.Collection, collection, key, item)
 	return item
 }
 
-func (e *Evaluator) pick(expr, from hclsyntax.Expression, key, item *value.Value) {
-	if key.Marks&value.OwnKey != 0 && !item.Is(value.Failed) {
+func (e *Evaluator) pick(expr, from hclsyntax.Expression, collection, key, item *value.Value) {
+	// The keys of a map are written out, even where they are numbers, so nothing in it shifts.
+	isOrdered := !collection.Shape().IsMapping() || collection.Marks&value.Position != 0
+	if key.Marks&value.OwnKey != 0 && isOrdered && !item.Is(value.Failed) {
 		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Item: item})
 	}
 }

@@ -27,6 +27,7 @@ type Context struct {
 	// read has the results of file functions, which depend on WorkDir.
 	read      sync.Map
 	recent    map[string]cty.Value
+	literals  map[*hclsyntax.LiteralValueExpr]*value.Value
 	templates int
 }
 

@@ -64,7 +64,7 @@ func (e *Evaluator) Value(expr hclsyntax.Expression) *value.Value {
 	e.Budget.Spend(1)
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return value.Constant(expr.Val)
+		return e.literal(expr)
 	case *hclsyntax.ScopeTraversalExpr:
 		return e.reference(expr)
 	case *hclsyntax.RelativeTraversalExpr:
@@ -101,6 +101,17 @@ func (e *Evaluator) Value(expr hclsyntax.Expression) *value.Value {
 		return e.call(expr)
 	}
 	return value.Leaf(cty.DynamicPseudoType, value.Doubtful, "syntax", "syntax that tfsteady does not know", expr.Range())
+}
+
+func (e *Evaluator) literal(expr *hclsyntax.LiteralValueExpr) *value.Value {
+	v := e.literals[expr]
+	if v == nil {
+		if v = value.Constant(expr.Val); e.literals == nil {
+			e.literals = map[*hclsyntax.LiteralValueExpr]*value.Value{}
+		}
+		e.literals[expr] = v
+	}
+	return v
 }
 
 func (e *Evaluator) values(exprs []hclsyntax.Expression) []*value.Value {

@@ -15,7 +15,7 @@ func (c invocation) element() *value.Value {
 		return c.wrongType()
 	}
 	item := c.elementAt(list, index)
-	c.pick(c.expr, c.expr.Args[0], index, item)
+	c.pick(c.expr, c.expr.Args[0], list, index, item)
 	return item
 }
 

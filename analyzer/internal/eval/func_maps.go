@@ -113,7 +113,7 @@ func (c invocation) lookup() *value.Value {
 	c.riskOfNull(m, c.expr)
 	item := c.lookupItem(m, key).Marked((m.Marks | key.Marks) & value.Secret)
 	if len(c.expr.Args) > 1 {
-		c.pick(c.expr, c.expr.Args[0], key, item)
+		c.pick(c.expr, c.expr.Args[0], m, key, item)
 	}
 	return item
 }

@@ -29,7 +29,11 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 		return e.loopUnknown(g, collection)
 	}
 	for i, item := range collection.Items {
-		e.visit(g, KeyAt(collection, i), item)
+		var key *value.Value
+		if expr.KeyVar != "" {
+			key = KeyAt(collection, i)
+		}
+		e.visit(g, key, item)
 	}
 	origin := collection.Origin.Derived()
 	if len(g.blockers) == 0 {
@@ -64,9 +68,9 @@ func KeyAt(collection *value.Value, i int) *value.Value {
 	case collection.Kind == value.Set:
 		return collection.Items[i].Marked(collection.Marks & value.Position)
 	case collection.Kind.IsMapping():
-		return value.StringOf(collection.Keys[i]).Marked(collection.Marks & value.Position)
+		return &value.Value{Kind: value.String, Text: collection.Keys[i], Marks: collection.Marks & value.Position}
 	}
-	return value.IntOf(i).Marked(value.Position)
+	return &value.Value{Kind: value.Number, Int: int64(i), Marks: value.Position}
 }
 
 func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Value {

@@ -10,7 +10,7 @@ import (
 )
 
 // searchBudget is the evaluation steps that the searches in one root may take together.
-const searchBudget = 20_000_000
+const searchBudget = 10_000_000
 
 // Error is an error that Terraform gives, and that the change brings.
 type Error struct {
@@ -74,6 +74,9 @@ func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching
 			default:
 				setting.search(risk, settled)
 			}
+		}
+		if setting.space != nil {
+			setting.space.Forget()
 		}
 	}
 }

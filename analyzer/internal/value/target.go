@@ -44,16 +44,12 @@ var (
 
 // TargetOf lays out a type, with the defaults of its optional attributes if it has any.
 func TargetOf(ty cty.Type, defaults *typeexpr.Defaults) *Target {
-	t := &Target{Kind: KindOf(ty)}
-	switch t.Kind {
-	case Unknown:
-		return Anything
-	case String:
-		return anyString
-	case Number:
-		return anyNumber
-	case Bool:
-		return anyBool
+	kind := KindOf(ty)
+	if kind <= String {
+		return [...]*Target{Unknown: Anything, Bool: anyBool, Number: anyNumber, String: anyString}[kind]
+	}
+	t := &Target{Kind: kind}
+	switch kind {
 	case Object:
 		t.layOutObject(ty, defaults)
 	case Tuple:

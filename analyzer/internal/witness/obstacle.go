@@ -2,9 +2,11 @@ package witness
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/value"
@@ -22,6 +24,9 @@ type obstacle struct {
 // earlierError returns an error in a step that shown waits for.
 func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 	for before := range shown.Before() {
+		if found := malformedArgument(before.Block); found != nil {
+			return found
+		}
 		for _, piece := range before.Pieces() {
 			for _, fault := range before.Block.Faults(piece.Part) {
 				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr, reported: fault.Matters()}
@@ -29,6 +34,25 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 				if fault.Kind != eval.Invalid || !found.isIn(s.baseline) {
 					return found
 				}
+			}
+		}
+	}
+	return nil
+}
+
+// malformedArgument returns an argument that providers are sure to refuse. No
+// schema says so, but an empty address range is what made-up inputs often lead to.
+func malformedArgument(block *plan.Block) *obstacle {
+	if block.Config.Kind != config.Managed || block.Schema() == nil {
+		return nil
+	}
+	for _, attribute := range block.Config.Body.Attributes {
+		if !strings.HasSuffix(attribute.Name, "cidr_block") && !strings.HasSuffix(attribute.Name, "cidr_range") {
+			continue
+		}
+		for _, instance := range block.Expansion().Instances {
+			if given := instance.Part(attribute.Name).Value; given.Kind == value.String && !strings.Contains(given.Text, "/") {
+				return &obstacle{block: block, part: attribute.Name, expr: attribute.Expr}
 			}
 		}
 	}

@@ -9,11 +9,15 @@ import (
 	"tfsteady/analyzer/internal/value"
 )
 
-// MostSteps is the number of states that one search may look at.
-const MostSteps = 2000
-
-// replayCost is the steps that a replay counts for, as it evaluates far more.
-const replayCost = 40
+const (
+	// mostSteps is the evaluation steps that one search may take. Once the
+	// searches of a space have taken plentySteps, each gets only fewSteps.
+	mostSteps   = 150_000
+	plentySteps = 1_000_000
+	fewSteps    = 15_000
+	// stateCost is the steps that setting up a plan counts for.
+	stateCost = 20
+)
 
 // Goal is what a search looks for.
 type Goal struct {
@@ -40,19 +44,29 @@ const (
 func (s *Space) Find(goal Goal) (*Witness, Outcome) {
 	// Searches in a row are often about one block, and share their first choices.
 	if s.kept >= mostKept {
-		s.kept, s.start.next = 0, nil
+		s.Forget()
 	}
-	q := &search{Goal: goal, space: s}
-	switch st := q.explore(s.start); {
+	budget := s.program.Context.Budget
+	before := budget.Spent()
+	q := &search{Goal: goal, space: s, limit: before + mostSteps}
+	if s.spent > plentySteps {
+		q.limit = before + fewSteps
+	}
+	st := q.run()
+	s.spent += budget.Spent() - before
+	switch {
 	case st != nil:
 		return q.minimise(st).witness(), Found
 	case q.hidden:
 		return nil, Hidden
-	case q.steps > MostSteps:
+	case len(q.waiting) > 0:
 		return nil, OutOfSteps
 	}
 	return nil, Absent
 }
+
+// Forget frees the plans that are kept for later searches.
+func (s *Space) Forget() { s.kept, s.start.next = 0, nil }
 
 // Try returns a witness with the same changes as one from another space, or nil if they do not show the goal here.
 func (s *Space) Try(goal Goal, like *Witness) *Witness {
@@ -78,57 +92,73 @@ func (s *Space) Try(goal Goal, like *Witness) *Witness {
 type search struct {
 	Goal
 	space *Space
-	steps int
+	limit int
+	// waiting has the states to look at, those with the fewest changes first.
+	waiting []*state
 	// hidden is set once the goal was found behind another finding, and so waits for that one's fix.
 	hidden bool
 }
 
-func (q *search) explore(st *state) *state {
-	if q.steps++; q.steps > MostSteps {
-		return nil
-	}
-	shown, next := q.Probe(st.openPlan())
-	if shown != nil {
-		lessons := q.space.lessons
-		holds, hindrance := q.replay(st)
-		if hindrance != nil {
-			q.hidden = q.hidden || hindrance.reported
-			if next = hindrance.holeIn(st.openPlan()); lessons != q.space.lessons {
-				return q.explore(st)
+// run follows each waiting state's first options to their end, and puts the other options behind it.
+func (q *search) run() *state {
+	budget := q.space.program.Context.Budget
+	for q.waiting = []*state{q.space.start}; len(q.waiting) > 0 && budget.Spent() <= q.limit; {
+		st := q.waiting[0]
+		for q.waiting[0], q.waiting = nil, q.waiting[1:]; st != nil; {
+			budget.Spend(stateCost)
+			holds, next := q.look(st)
+			if st.release(); holds {
+				return st
 			}
-		}
-		if holds {
-			return st
-		}
-	}
-	if next == nil {
-		return nil
-	}
-	return q.branch(st, st.toChoose(next.(*hole).slot))
-}
-
-func (q *search) branch(st *state, s *slot) *state {
-	if st.chosen(s) != nil {
-		return nil
-	}
-	for _, o := range st.options(s) {
-		child := st.with(s, o)
-		if child.isRefused(s.variable) {
-			continue
-		}
-		if found := q.explore(child); found != nil || q.steps > MostSteps {
-			return found
+			st = q.branch(st, next)
 		}
 	}
 	return nil
 }
 
-// isRefused reports whether a variable's validation already fails.
-func (st *state) isRefused(variable *config.Block) bool {
-	if variable == nil || len(variable.Preconditions) == 0 {
+// look reports whether a state makes a witness. If not, it returns the input to choose next, or nil at a dead end.
+func (q *search) look(st *state) (bool, value.Hole) {
+	if st.isRefused() {
+		return false, nil
+	}
+	shown, next := q.Probe(st.openPlan())
+	if shown == nil {
+		return false, next
+	}
+	for {
+		lessons := q.space.lessons
+		holds, hindrance := q.replay(st)
+		if hindrance == nil {
+			return holds, nil
+		}
+		q.hidden = q.hidden || hindrance.reported
+		if next = hindrance.holeIn(st.openPlan()); lessons == q.space.lessons {
+			return false, next
+		}
+	}
+}
+
+func (q *search) branch(st *state, next value.Hole) *state {
+	if next == nil {
+		return nil
+	}
+	s := st.toChoose(next.(*hole).slot)
+	if st.chosen(s) != nil {
+		return nil
+	}
+	options := st.options(s)
+	for _, o := range options[1:] {
+		q.waiting = append(q.waiting, st.with(s, o))
+	}
+	return st.with(s, options[0])
+}
+
+// isRefused reports whether the latest choice makes its variable's validation fail.
+func (st *state) isRefused() bool {
+	if st.parent == nil || st.slot.variable == nil || len(st.slot.variable.Preconditions) == 0 {
 		return false
 	}
-	faults := st.openPlan().Top.Block(variable).Faults(plan.PreconditionsPart)
+	faults := st.openPlan().Top.Block(st.slot.variable).Faults(plan.PreconditionsPart)
 	return slices.ContainsFunc(faults, func(fault eval.Fault) bool { return fault.Sure() })
 }
 
@@ -140,7 +170,6 @@ func (q *search) replay(st *state) (bool, *obstacle) {
 	if shown == nil || st.repeatsAnItem() || q.Accept != nil && !q.Accept(w) {
 		return false, nil
 	}
-	q.steps += replayCost
 	hindrance := q.space.earlierError(*shown)
 	if hindrance == nil {
 		hindrance = refusal(w.Plan)
@@ -163,5 +192,5 @@ func (q *search) minimise(st *state) *state {
 			st = smaller
 		}
 	}
-	return st
+	return st.detached()
 }

@@ -22,11 +22,11 @@ type Space struct {
 	// baseline is the plan with the repository's own inputs.
 	baseline *plan.Plan
 
-	slots      map[*config.Block]*slot
-	workspace  *slot
-	start      *state
-	kept       int
-	validating bool
+	slots       map[*config.Block]*slot
+	workspace   *slot
+	start       *state
+	kept, spent int
+	validating  bool
 	// lessons counts what was learned that changes made-up values.
 	lessons int
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // mostKept bounds the states whose plans are kept for later searches to share.
-const mostKept = 1024
+const mostKept = 768
 
 // state is a set of choices: its parent's, and one more.
 type state struct {
@@ -20,6 +20,7 @@ type state struct {
 
 	next map[choice]*state
 	plan *plan.Plan
+	kept bool
 }
 
 type choice struct {
@@ -36,9 +37,24 @@ func (st *state) with(s *slot, o option) *state {
 		if st.space.kept++; st.next == nil {
 			st.next = map[choice]*state{}
 		}
-		st.next[choice{s, o.id}] = child
+		st.next[choice{s, o.id}], child.kept = child, true
 	}
 	return child
+}
+
+// release frees the plan of a state that no later search can reach.
+func (st *state) release() {
+	if !st.kept && st.parent != nil {
+		st.plan = nil
+	}
+}
+
+// detached returns the same choices without the plans that the search made.
+func (st *state) detached() *state {
+	if st.parent == nil {
+		return &state{space: st.space}
+	}
+	return &state{space: st.space, parent: st.parent.detached(), slot: st.slot, option: st.option}
 }
 
 // without returns the state less its choices for one variable, or for the workspace.
