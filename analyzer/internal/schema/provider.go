@@ -57,7 +57,8 @@ func convertResource(k key, declared *tfjson.SchemaBlock, seen Observed) *Block 
 			// Terraform itself plans a deferred read, and asks no provider.
 			return topLevel && a.Computed
 		}
-		if !a.Computed || a.Optional && path != "id" || slices.Contains(filledAtPlan, path) {
+		if !a.Computed || a.Optional && path != "id" || slices.Contains(filledAtPlan, path) ||
+			slices.Contains(derivedAtPlan, k.resourceType+"."+path) {
 			return false
 		}
 		if unknown, measured := seen[path]; measured {
@@ -75,6 +76,15 @@ func convertResource(k key, declared *tfjson.SchemaBlock, seen Observed) *Block 
 // filledAtPlan are names that providers commonly work out from their own settings.
 var filledAtPlan = []string{
 	"tags_all", "labels_all", "region", "terraform_labels", "effective_labels", "effective_annotations",
+}
+
+// derivedAtPlan are worked out from arguments for which the generator's made-up values will not do.
+var derivedAtPlan = []string{
+	"aws_acm_certificate.domain_validation_options",
+	"aws_lightsail_certificate.domain_validation_options",
+	"google_endpoints_service.config_id",
+	"google_service_account.email",
+	"google_service_account.member",
 }
 
 func holdsObjects(ty cty.Type) bool {
