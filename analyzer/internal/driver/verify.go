@@ -216,13 +216,18 @@ func (o offer) mends(isKind func(*rules.Result) bool) bool {
 // findingProblems wants the patch's faults gone, and no failure or warning that is new or worse.
 func (t *trial) findingProblems() []problem {
 	results := t.after.Run(func(rule string) bool {
-		isAdvice := rule == finding.PlanContract || rule == finding.PositionalKeys
-		return t.bench.verifier.job.Settings.Enabled(rule) && (!isAdvice || t.mends(func(r *rules.Result) bool { return r.Rule == rule }))
+		switch {
+		case !t.bench.verifier.job.Settings.Enabled(rule), rule == finding.PlanContract:
+			return false
+		case rule == finding.PositionalKeys:
+			return t.mends(func(r *rules.Result) bool { return r.Rule == rule || r.Rule == finding.UnknownKeys || r.Rule == finding.InvalidKeys })
+		}
+		return true
 	})
 	var problems []problem
 	for _, result := range results {
 		p := problem{block: placeOf(result), stays: t.groupOf(result)}
-		if p.stays == nil && (result.Level == finding.Notice || t.stood(result) || t.isUnreachedError(result)) {
+		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.stood(result) || t.isUnreachedError(result)) {
 			continue
 		}
 		if p.stays == nil && result.Rule == finding.AddressChange && !t.patch.Has(fix.Moves) {
@@ -236,6 +241,18 @@ func (t *trial) findingProblems() []problem {
 		}
 	}
 	return problems
+}
+
+// keysByPosition reports whether a patch trades an error for keys that will shift.
+func (t *trial) keysByPosition(result *rules.Result) bool {
+	if result.Rule != finding.PositionalKeys || t.patch.Has(fix.KeepsPosition) {
+		return false
+	}
+	old := t.before.Head.Node.Nodes()
+	return slices.ContainsFunc(old, func(node *config.Node) bool {
+		block := node.Module.ByAddress[result.Block.Config.Address]
+		return block != nil && placeIn(node.Module, block) == placeOf(result) && block.Repetition() != nil && t.patch.Touches(block.Repetition().Range)
+	})
 }
 
 func (t *trial) isUnreachedError(result *rules.Result) bool {

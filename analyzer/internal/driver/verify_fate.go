@@ -90,6 +90,8 @@ func (t *trial) isWorse(scenario *survey.Scenario, object *plan.Object, before, 
 	}
 	was, is := before.disturbed(), after.disturbed()
 	switch {
+	case was == value.Maybe && t.losesValue(before, after):
+		return true
 	case is <= was:
 		return false
 	case is == value.Maybe:
@@ -98,6 +100,37 @@ func (t *trial) isWorse(scenario *survey.Scenario, object *plan.Object, before, 
 	}
 	// Behind an error the plan showed nothing, so what the change itself edits is the author's doing.
 	return was == value.No || !t.isEditedByChange(before, after)
+}
+
+// losesValue reports whether an argument that was an error, and that the change leaves alone, becomes null where the object has a value.
+func (t *trial) losesValue(before, after fate) bool {
+	prior := after.instance.Prior()
+	if before.instance == nil || prior == nil {
+		return false
+	}
+	return slices.ContainsFunc(plan.Arguments(before.instance.Block.Config.Body), func(name string) bool {
+		if !before.instance.Part(name).Value.HasFailed() {
+			return false
+		}
+		if prior.Instance == nil {
+			return turnsNull(prior.Attributes.Get(name), after.instance.Part(name).Value)
+		}
+		return turnsNull(prior.Instance.Part(name).Value, after.instance.Part(name).Value) &&
+			!t.before.IsEdited(plan.Vertex{Block: before.instance.Block, Part: name})
+	})
+}
+
+func turnsNull(old, now *value.Value) bool {
+	if old == nil || old.Kind == value.Null || now == nil || now.Kind == value.Null {
+		return old != nil && old.Kind != value.Null
+	}
+	for i, item := range old.Items {
+		if old.Kind.IsMapping() && now.Kind.IsMapping() && turnsNull(item, now.Get(old.Keys[i])) ||
+			old.Kind.IsSequence() && now.Kind.IsSequence() && i < len(now.Items) && turnsNull(item, now.Items[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *trial) isEditedByChange(before, after fate) bool {
@@ -111,7 +144,7 @@ func (t *trial) isEditedByChange(before, after fate) bool {
 
 // isStillHarmed is for an instance that still reads its position. Any other is disturbed only where its item is edited too.
 func (t *trial) isStillHarmed(after fate) bool {
-	return t.patch.Has(fix.KeepsPosition) && after.instance != nil && after.disturbed() != value.No
+	return t.patch.Has(fix.KeepsPosition) && t.patch.Has(fix.Rekeys) && after.instance != nil && after.disturbed() != value.No
 }
 
 // renamedIn returns the new address that each object of a scenario was found to have.

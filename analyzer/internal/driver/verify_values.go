@@ -177,7 +177,8 @@ func hasFailed(instance *plan.Instance) bool {
 func agrees(before, after *value.Value, digests *value.Digester) bool {
 	switch {
 	case before.Kind == value.Unknown:
-		return true
+		isAttribute := before.Gap.Source != nil
+		return !isAttribute || after.Kind == value.Unknown && (after.Gap.Source == nil || digests.Of(before) == digests.Of(after))
 	case (before.Marks^after.Marks)&value.Secret != 0:
 		return false
 	case digests.Of(before) == digests.Of(after):

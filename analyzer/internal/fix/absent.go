@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,6 +173,7 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 && !d.fallsBackToNull() {
 		d.offerGuard(n, guards[0])
 	}
+	d.offerDynamicCondition(n)
 	d.offerCondition(n)
 	holder := d.holder()
 	if !d.acceptsNull(holder, n.target) {
@@ -229,8 +231,42 @@ func (s site) isInTemplate() bool {
 	})
 }
 
+// offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
 func (d *draft) offerGuard(n need, guard *gate) {
+	tested := refs.In(d.Module, guard.condition)
+	if slices.ContainsFunc(refs.In(d.Module, guard.other), func(used refs.Ref) bool {
+		return slices.ContainsFunc(tested, func(ref refs.Ref) bool { return d.Text(ref.Traversal.SourceRange()) == d.Text(used.Traversal.SourceRange()) })
+	}) {
+		return
+	}
 	d.offer("Add the missing condition, "+n.test+", to the guard.", 0, append(d.require(guard, n.test), n.prepare...)...)
+}
+
+// offerDynamicCondition leaves out the dynamic block that the site is in.
+func (d *draft) offerDynamicCondition(n need) {
+	entries := innermostDynamic(d.block.Body, d.path[0].Range())
+	if entries == nil || n.target == nil || !d.isToggle(n.target) || len(d.guards()) > 0 {
+		return
+	}
+	g := d.gateOf(entries)
+	condition := cmp.Or(strings.Join(lacking(d.conditionsOf(n.target), append(d.given(), d.conditions(g)...)), " && "), n.test)
+	if g != nil && condition != "" {
+		d.offer("Add the missing condition, "+condition+", to the dynamic block.", 0, append(d.require(g, condition), n.prepare...)...)
+	}
+}
+
+// innermostDynamic returns the for_each of the dynamic block whose content holds a range, or nil.
+func innermostDynamic(body *config.Body, at hcl.Range) expr {
+	for _, nested := range body.Blocks {
+		if !nested.Range.Overlaps(at) {
+			continue
+		}
+		if inner := innermostDynamic(nested.Body, at); inner != nil || nested.ForEach == nil || nested.ForEach.Range.Overlaps(at) {
+			return inner
+		}
+		return nested.ForEach.Expr
+	}
+	return nil
 }
 
 // offerCondition gives the site's block the condition of the block that it reads.

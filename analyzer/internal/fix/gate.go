@@ -12,6 +12,8 @@ import (
 // gate is a count or for_each of the form "condition ? size : nothing".
 type gate struct {
 	condition, size expr
+	// other is the branch that is not taken. Only a site's guards have it.
+	other expr
 	// negated is set where the branches are the other way round.
 	negated bool
 }
@@ -115,7 +117,11 @@ func (s site) guards() []*gate {
 	var found []*gate
 	for at := s; at.parent() != nil; at = at.up() {
 		if choice, ok := at.parent().(*hclsyntax.ConditionalExpr); ok && choice.Condition != at.expr() {
-			found = append(found, &gate{condition: choice.Condition, size: at.expr(), negated: choice.FalseResult == at.expr()})
+			guard := &gate{condition: choice.Condition, size: at.expr(), other: choice.FalseResult}
+			if guard.negated = choice.FalseResult == at.expr(); guard.negated {
+				guard.other = choice.TrueResult
+			}
+			found = append(found, guard)
 		}
 	}
 	return found

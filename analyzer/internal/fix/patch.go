@@ -32,7 +32,7 @@ const (
 	Moves
 	// Rekeys gives the same instances other keys.
 	Rekeys
-	// KeepsPosition is set where a rekeyed instance still reads its place in a list.
+	// KeepsPosition is set where an instance still goes by its place in a list.
 	KeepsPosition
 )
 

@@ -19,6 +19,8 @@ func (r *rewriter) forEach(k *keying) string {
 	case k.leader != nil:
 		r.readsItem = true
 		entries = r.forEach(k.leader)
+	case k.isPlainSet(r.source):
+		entries = "toset(" + r.code(k.loop.CollExpr) + ")"
 	case k.loop != nil:
 		entries = r.keyedByItem(k.loop, k.naming.of(k.loop.ValVar), r.code(k.loop.ValExpr))
 	case k.isMap:
@@ -33,7 +35,7 @@ func (r *rewriter) forEach(k *keying) string {
 		return entries
 	}
 	nothing := "{}"
-	if k.loop == nil && !k.isMap && k.naming.isItem() {
+	if k.loop == nil && !k.isMap && k.naming.isItem() || k.isPlainSet(r.source) {
 		nothing = "toset([])"
 	}
 	if k.leader != nil && len(k.gates()) > 1 {
@@ -43,6 +45,11 @@ func (r *rewriter) forEach(k *keying) string {
 		entries, nothing = nothing, entries
 	}
 	return r.code(k.gate.condition) + " ? " + entries + " : " + nothing
+}
+
+// isPlainSet reports whether a loop, keyed by its items, would only make a set of them.
+func (c *collection) isPlainSet(s source) bool {
+	return c.loop != nil && c.naming.isItem() && c.loop.CondExpr == nil && s.spelling(c.loop.ValExpr) == c.loop.ValVar
 }
 
 // keyedByItem spells a loop with another key and value, and without an index that it no longer needs.

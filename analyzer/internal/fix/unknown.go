@@ -55,9 +55,13 @@ func readsValuesOnly(use site) bool {
 
 // staticKeys turns a for_each over the items of a list into one over a map of them.
 func (d *draft) staticKeys(list expr) {
+	effects := Resizes
+	if loop, ok := d.resolved(list).(*hclsyntax.ForExpr); d.countedBlock(list) != nil || ok && d.countedBlock(loop.CollExpr) != nil {
+		effects |= KeepsPosition // the instances that it follows have nothing else
+	}
 	offer := func(entries string) {
 		if entries != "" {
-			d.offer(staticSummary, Resizes, append(d.renameEach(d.block, "key", "each.value"), d.replace(bare(d.expr()).Range(), entries))...)
+			d.offer(staticSummary, effects, append(d.renameEach(d.block, "key", "each.value"), d.replace(bare(d.expr()).Range(), entries))...)
 		}
 	}
 	switch inner := d.resolved(list).(type) {
@@ -78,8 +82,10 @@ func (d *draft) staticKeys(list expr) {
 			offer(d.text(inner.Args[0]))
 		}
 	}
-	index, item := unusedName("index", d.text(list)), itemName(d.text(list))
-	offer("{ for " + index + ", " + item + " in " + d.text(list) + " : " + index + " => " + item + " }")
+	if effects&KeepsPosition != 0 {
+		index, item := unusedName("index", d.text(list)), itemName(d.text(list))
+		offer("{ for " + index + ", " + item + " in " + d.text(list) + " : " + index + " => " + item + " }")
+	}
 }
 
 // namedItems keys each item of a list by the block that it comes from, or returns "".
@@ -153,7 +159,43 @@ func (d *draft) staticLoopKeys(loop *hclsyntax.ForExpr) {
 	rest, isPart := strings.CutPrefix(d.text(loop.KeyExpr), d.text(loop.ValExpr))
 	_, isReference := loop.KeyExpr.(*hclsyntax.ScopeTraversalExpr)
 	isPart = isPart && (rest == "" || isReference && strings.ContainsAny(rest[:1], ".["))
-	if changes := d.renameEach(d.block, "key", "each.value"+rest); isPart || len(changes) == 0 {
-		d.offer(staticSummary, Resizes, append(changes, d.replace(loop.Range(), d.keyedLoop(loop)))...)
+	changes := d.renameEach(d.block, "key", "each.value"+rest)
+	if !isPart && len(changes) > 0 {
+		return
 	}
+	if key := d.knownPartOfKey(loop); key != "" {
+		d.offer(staticSummary, Resizes, append(changes, d.replace(loop.KeyExpr.Range(), key))...)
+	}
+	effects := Resizes
+	if d.countedBlock(loop.CollExpr) != nil {
+		effects |= KeepsPosition
+	}
+	d.offer(staticSummary, effects, append(changes, d.replace(loop.Range(), d.keyedLoop(loop)))...)
+}
+
+// knownPartOfKey returns a key like "${a}/${b}/${c}" without the parts that come after apply, or "".
+func (d *draft) knownPartOfKey(loop *hclsyntax.ForExpr) string {
+	template, ok := loop.KeyExpr.(*hclsyntax.TemplateExpr)
+	if !ok {
+		return ""
+	}
+	var known []string
+	separator := "-"
+	for _, part := range template.Parts {
+		if _, isLiteral := part.(*hclsyntax.LiteralValueExpr); isLiteral {
+			if text := d.text(part); len(text) == 1 {
+				separator = text
+			}
+			continue
+		}
+		each := *loop
+		each.KeyExpr, each.ValExpr = nil, part
+		if worst := d.result.Block.Evaluate(&each).Worst(); (worst == nil || worst.Is(value.Opaque)) && !d.isDirective(part) {
+			known = append(known, d.text(part))
+		}
+	}
+	if len(known) < 2 {
+		return strings.Join(known, "")
+	}
+	return `"${` + strings.Join(known, "}"+separator+"${") + `}"`
 }
