@@ -77,7 +77,8 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 		return nil
 	}
 	slots := c.slots(block)
-	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool { return len(slot.Objects) > 0 }) {
+	// Where no key is left as it was, the keys are spelled anew, which is no shift.
+	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool { return len(slot.Objects) > 0 && slot.Now != nil }) {
 		return nil
 	}
 	if c.fromState() {

@@ -4,10 +4,13 @@
 package eval
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -125,7 +128,9 @@ func (e *Evaluator) values(exprs []hclsyntax.Expression) []*value.Value {
 func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 	v, steps := e.resolve(expr.Traversal)
 	if v == nil {
-		return e.invalid(expr, "the name is not declared")
+		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+config.StepName(expr.Traversal, 1), ".")
+		e.invalid(expr, "the name is not declared")
+		return FailedAt(expr.SrcRange, "the undeclared name "+name)
 	}
 	return e.traverse(v, expr.Traversal[steps:], expr)
 }

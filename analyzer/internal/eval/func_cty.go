@@ -112,7 +112,11 @@ func (c invocation) ctyFailure(err error) *value.Value {
 	if slices.ContainsFunc(c.args, (*value.Value).HasInstances) {
 		return c.unseen(value.Doubtful, c.name+" of whole resources")
 	}
-	return c.invalid(c.expr, err.Error())
+	failed := c.invalid(c.expr, err.Error())
+	if config.IsFileFunction(c.name) {
+		return FailedAt(c.expr.Range(), "a file that is not in the repository")
+	}
+	return failed
 }
 
 func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin != nil }

@@ -44,6 +44,10 @@ func TestEnvironments(t *testing.T) {
 			files{"main.tf": root, "dev.tfvars": sets("a"), "prod.tfvars": sets("b"), "prod.secrets.tfvars": sets("c"), "common.tfvars": sets("a")},
 			[]string{". dev [common.tfvars dev.tfvars]", ". prod [common.tfvars prod.tfvars prod.secrets.tfvars]"},
 		},
+		"beside declarations that the roots link to": {
+			files{"vpc/main.tf": root, "variables/shared.tf": variables("a"), "variables/prod/common.tfvars": sets("a"), "variables/prod/vpc.tfvars": ""},
+			[]string{"variables default []", "vpc prod [variables/prod/common.tfvars variables/prod/vpc.tfvars]"},
+		},
 		"named for customers": {
 			files{"aws/main.tf": root, "gcp/main.tf": root, "aws/projects/nasa.tfvars": sets("a"), "aws/projects/leap.tfvars": sets("a"), "gcp/projects/uk.tfvars": sets("a")},
 			[]string{"aws leap [aws/projects/leap.tfvars]", "aws nasa [aws/projects/nasa.tfvars]", "gcp uk [gcp/projects/uk.tfvars]"},

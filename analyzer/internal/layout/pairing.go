@@ -113,7 +113,14 @@ func (p *pairer) pairing(dir string, file varFile, guessed bool) pairing {
 }
 
 func (p *pairer) takesFiles(dir string) bool {
-	return p.isRoot(dir) && p.units().byDir[dir] == nil && p.module(dir) != nil
+	return p.isRoot(dir) && p.units().byDir[dir] == nil && p.module(dir) != nil && !p.onlyLendsVariables(dir)
+}
+
+// onlyLendsVariables tells a folder of declarations that other roots link to, beside their values.
+func (p *pairer) onlyLendsVariables(dir string) bool {
+	module := p.module(dir)
+	return !module.Backend && len(module.Problems) == 0 && len(p.moduleDirs) > 1 &&
+		!slices.ContainsFunc(module.Blocks, func(block *config.Block) bool { return block.Kind != config.Variable })
 }
 
 // declared counts the file's names that a module declares.

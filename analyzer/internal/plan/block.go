@@ -157,6 +157,18 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 	return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin())
 }
 
+// OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.
+func (b *Block) OpenInput() value.Hole {
+	for ; ; b = b.Module.Call.Block {
+		if keys := b.Expansion().Open; keys != nil && keys.Gap.Hole != nil {
+			return keys.Gap.Hole
+		}
+		if b.Module.Call == nil {
+			return nil
+		}
+	}
+}
+
 // Origin returns the block as the source of values.
 func (b *Block) Origin() *value.Origin {
 	if b.origin == nil {

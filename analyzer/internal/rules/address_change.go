@@ -6,7 +6,6 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/change"
-	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/survey"
 )
@@ -33,7 +32,7 @@ var addressChange = Rule{ID: finding.AddressChange, Run: func(p *Pass) []*Result
 			results = append(results, p.latentResult(latent))
 		}
 	}
-	return results
+	return append(results, p.respelledForCallers(results)...)
 }}
 
 func (p *Pass) renameResult(scenario *survey.Scenario, rename *change.Rename) *Result {
@@ -73,46 +72,4 @@ func (p *Pass) renameResult(scenario *survey.Scenario, rename *change.Rename) *R
 func wasOf(pair change.Pair) string {
 	object := pair.Objects[0]
 	return object.Was[:max(1, len(object.Was)-len(object.At)+len(pair.From))].String()
-}
-
-// mayHaveInstances reports whether the repository's own inputs leave the
-// question open: they do not decide the block, or it is a library's and empty.
-func (p *Pass) mayHaveInstances(latent change.Latent) bool {
-	for _, scenario := range p.Scenarios() {
-		if scenario.Base == nil {
-			continue
-		}
-		before, now := scenario.Base.Top.Find(latent.Old.Path()), scenario.Head.Top.Find(latent.Block.Path())
-		if slices.ContainsFunc(before, isUndecided) || slices.ContainsFunc(before, hasInstances) && slices.ContainsFunc(now, isUndecided) {
-			return true
-		}
-	}
-	return p.Head.Library && !p.Head.Example
-}
-
-func isUndecided(block *plan.Block) bool {
-	return block.Expansion().Sample != nil || block.Module.IsSample() && len(block.Expansion().Instances) > 0
-}
-
-func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }
-
-func (p *Pass) latentResult(latent change.Latent) *Result {
-	old, now := latent.Old.Config, latent.Block.Config
-	what := latent.Old.Path().Static() + " becomes " + latent.Block.Path().Static()
-	remedy := "Add a moved block from " + old.Address + " to " + now.Address + "."
-	if latent.Old.Path().Static() == latent.Block.Path().Static() {
-		what = now.Address + " goes from " + keying(old) + " to " + keying(now)
-		remedy = "Add a moved block for each instance. Where the keys come from callers, each caller must write its own, so release this as a breaking change."
-	}
-	result := p.blockResult(finding.Warning, latent.Block,
-		what+" with no moved block, so Terraform will destroy and create anew every instance that exists. The repository does not say whether any does.")
-	result.Latent, result.Remedy = &latent, remedy
-	return result
-}
-
-func keying(block *config.Block) string {
-	if block.Count == nil && block.ForEach == nil {
-		return "a single instance"
-	}
-	return keyword(block)
 }

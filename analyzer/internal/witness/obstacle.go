@@ -1,6 +1,7 @@
 package witness
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -102,15 +103,7 @@ func (o *obstacle) holeIn(open *plan.Plan) value.Hole {
 			}
 			values = append(values, result.Value)
 		}
-		for ; ; block = block.Module.Call.Block {
-			if keys := block.Expansion().Open; keys != nil {
-				values = append(values, keys)
-			}
-			if block.Module.Call == nil {
-				break
-			}
-		}
-		if next := value.FirstHole(values...); next != nil {
+		if next := cmp.Or(value.FirstHole(values...), block.OpenInput()); next != nil {
 			return next
 		}
 	}

@@ -1,0 +1,127 @@
+package survey
+
+import (
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/layout"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/witness"
+)
+
+func (s *Survey) inputs(environment layout.Environment, workspace string) plan.Inputs {
+	converted := map[*config.Block]*value.Value{}
+	return plan.Inputs{Workspace: value.StringOf(workspace), Variable: func(variable *config.Block) *value.Value {
+		v, found := converted[variable]
+		if !found {
+			v = s.input(environment, variable)
+			converted[variable] = v
+		}
+		return v
+	}}
+}
+
+func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
+
+func (s *Survey) input(environment layout.Environment, variable *config.Block) *value.Value {
+	given, isSet := environment.Values[variable.Name]
+	v := s.Variables[variable.Name]
+	switch {
+	case isSet:
+		gap := value.Unbounded(value.Opaque)
+		gap.Op, gap.Note, gap.Range = variable.Address, variable.Address+", whose value comes from outside the repository", given.Range
+		v = value.FromCty(given.Value, gap)
+	case v == nil && environment.Open:
+		return s.unset(variable)
+	case v == nil:
+		return nil
+	}
+	if v = s.Index.Variable(variable).Type.Convert(v); v == nil {
+		return eval.FailedAt(given.Range, "a value that does not fit its type")
+	}
+	return v
+}
+
+// Space returns the other inputs that the environment may be planned with.
+func (t *Setting) Space() *witness.Space {
+	if t.space == nil {
+		t.space = witness.NewSpace(t.Scenarios[0].Fresh, t.varies, t.workspaces())
+	}
+	return t.space
+}
+
+// SpaceWith is Space with one variable fixed.
+func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *witness.Space {
+	own := t.Scenarios[0].Fresh.Inputs
+	inputs := plan.Inputs{Workspace: own.Workspace, Variable: func(variable *config.Block) *value.Value {
+		if variable == fixed {
+			return v
+		}
+		return own.Variable(variable)
+	}}
+	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
+	return witness.NewSpace(t.survey.head.Fresh(inputs), varies, t.workspaces())
+}
+
+// Open returns the plan in which every input that may vary is unknown, or nil where none may.
+func (t *Setting) Open() *plan.Plan {
+	for _, declared := range t.survey.Head.Node.Module.Blocks {
+		if declared.Input != nil && t.varies(declared) {
+			return t.Space().Open()
+		}
+	}
+	return nil
+}
+
+func (t *Setting) varies(variable *config.Block) bool {
+	root := t.survey.Head
+	if _, isSet := t.Environment.Values[variable.Name]; isSet && variable.Sensitive || t.survey.Variables[variable.Name] != nil {
+		return false
+	}
+	for _, environment := range root.Environments {
+		if _, isSet := environment.Values[variable.Name]; !isSet {
+			return true
+		}
+	}
+	return !root.Backend
+}
+
+// BaseWith returns base's first plan with a witness's inputs, or nil where base lacks the environment.
+func (t *Setting) BaseWith(w *witness.Witness) *plan.Plan {
+	before := t.Scenarios[0].BaseFresh
+	if before == nil {
+		return nil
+	}
+	return t.survey.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
+		given := w.Changed[variable.Name]
+		if atHead := t.survey.Head.Node.Module.ByAddress[variable.Address]; given == nil && atHead != nil && w.Chose(atHead) {
+			given = w.Plan.Inputs.Variable(atHead)
+		}
+		if given == nil {
+			return before.Inputs.Variable(variable)
+		}
+		return t.survey.Index.Variable(variable).Type.Convert(given)
+	}})
+}
+
+// Supposing returns the scenario of a caller who applied base with inputs that
+// give a block of head an instance. It returns nil where none are found.
+func (t *Setting) Supposing(block *plan.Block) *Scenario {
+	found, _ := t.Space().Find(witness.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+		for _, same := range p.Top.Find(block.Path()) {
+			if next := same.OpenInput(); next != nil {
+				return nil, next
+			} else if len(same.Expansion().Instances) > 0 && !same.Module.IsSample() {
+				return &plan.Vertex{Block: same, Part: plan.KeysPart}, nil
+			}
+		}
+		return nil, nil
+	}})
+	if found == nil || t.inBase() == nil {
+		return nil
+	}
+	scenario := &Scenario{Setting: t, Workspace: found.Workspace, Fresh: found.Plan, BaseFresh: t.BaseWith(found)}
+	scenario.Base = t.survey.base.Apply(scenario.BaseFresh.Inputs)
+	scenario.Head = t.survey.head.Over(scenario.Base.State(), found.Plan.Inputs)
+	return scenario
+}
