@@ -175,6 +175,7 @@ func (s *survey) unitEnvironments(u *unit) ([]Environment, []finding.Skip) {
 	environments, skips := s.environments(u.Dir, files, u.VarFiles...)
 	for i := range environments {
 		environments[i].Open = environments[i].Open || open
+		environments[i].Guessed = environments[i].Guessed || u.Source.Guessed
 	}
 	return environments, skips
 }

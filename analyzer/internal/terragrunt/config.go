@@ -8,7 +8,7 @@ import (
 
 // config is the part of a Terragrunt configuration that bears on the plan.
 type config struct {
-	source    *Input
+	source    *writtenSource
 	skip      *bool
 	inputs    entries
 	arguments []arguments
@@ -25,7 +25,8 @@ func (f *file) own() config {
 	}
 	for _, block := range blocks(f.body, "terraform") {
 		if source := f.argument(block.Body, "source"); !source.IsNull() {
-			c.source = &Input{source, block.Body.Attributes["source"].Expr.Range()}
+			expr := block.Body.Attributes["source"].Expr
+			c.source = &writtenSource{Input{source, expr.Range()}, f.alternatives(expr, map[string]bool{})}
 		}
 		for _, extra := range blocks(block.Body, "extra_arguments") {
 			c.arguments = append(c.arguments, arguments{label(extra), f, extra.Body})

@@ -3,10 +3,60 @@ package terragrunt
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
+
+// writtenSource is terraform.source, and the known strings that it may come to.
+type writtenSource struct {
+	Input
+	alternatives []string
+}
+
+// alternatives takes both results of a condition that is unknown. followed has the locals already looked into.
+func (f *file) alternatives(expr hclsyntax.Expression, followed map[string]bool) []string {
+	if text, known := asString(f.value(expr)); known {
+		return []string{text}
+	}
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return f.alternatives(expr.Expression, followed)
+	case *hclsyntax.TemplateWrapExpr:
+		return f.alternatives(expr.Wrapped, followed)
+	case *hclsyntax.ConditionalExpr:
+		switch condition, _ := asString(f.value(expr.Condition)); condition {
+		case "true":
+			return f.alternatives(expr.TrueResult, followed)
+		case "false":
+			return f.alternatives(expr.FalseResult, followed)
+		}
+		return append(f.alternatives(expr.TrueResult, followed), f.alternatives(expr.FalseResult, followed)...)
+	case *hclsyntax.ScopeTraversalExpr:
+		names := f.localsIn(expr.Traversal)
+		if expr.Traversal.RootName() == "local" && len(expr.Traversal) == 2 && len(names) == 1 && !followed[names[0]] {
+			followed[names[0]] = true
+			return f.alternatives(f.locals[names[0]].Expr, followed)
+		}
+	}
+	return nil
+}
+
+// onlyFolder gives the folder in the tree that the addresses name, if they name just one.
+func (l *loader) onlyFolder(addresses []string) (string, bool) {
+	var dirs []string
+	for _, address := range addresses {
+		if dir := parseSource(l.unitDir, address).Dir; dir != "" && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	if len(dirs) != 1 {
+		return "", false
+	}
+	return dirs[0], true
+}
 
 func (l *loader) source(c config, unitFile string) Source {
 	source := Source{Dir: l.unitDir}
@@ -16,6 +66,8 @@ func (l *loader) source(c config, unitFile string) Source {
 		source = Source{Problem: "the unit's source depends on what only a run of Terragrunt can tell"}
 		if address, known := asString(c.source.Value); known {
 			source = parseSource(l.unitDir, address)
+		} else if dir, ok := l.onlyFolder(c.source.alternatives); ok {
+			source = Source{Dir: dir, Guessed: true}
 		}
 	} else if c.incomplete {
 		source = Source{Problem: "the unit's source may be in an included file that is not in the repository"}

@@ -51,6 +51,8 @@ type Unit struct {
 type Source struct {
 	// Dir is a folder in the tree, which need not exist. Without a source it is the unit's.
 	Dir string
+	// Guessed is set where Dir is one of several sources, between which only a run can choose.
+	Guessed bool
 	// Remote and Version are as a module call would spell them.
 	Remote, Version string
 	// Problem says why the module cannot be told.

@@ -120,6 +120,22 @@ func TestSources(t *testing.T) {
 	}
 }
 
+func TestSourceThatOnlyARunCanChooseIsGuessedToBeTheLocalOne(t *testing.T) {
+	const locals = "locals {\nopaque = get_env(\"A\") == \"a\"\nchosen = local.opaque ? \"github.com/acme/x\" : \"../app\"\ncycle = local.cycle\n}\n"
+	for source, want := range map[string]string{
+		`local.opaque ? "github.com/acme/x?ref=${get_env("V")}" : "../..//modules/app"`: "modules/app",
+		`"${(local.chosen)}"`:                "live/app",
+		`true ? local.chosen : "../other"`:   "live/app",
+		`local.opaque ? "../a" : "../b"`:     "",
+		`false ? "../a" : get_env("SOURCE")`: "",
+		`local.cycle`:                        "",
+	} {
+		if s := load(t, locals+"terraform {\nsource = "+source+"\n}").Source; s.Dir != want || s.Guessed != (want != "") {
+			t.Errorf("%s: got %+v, want %q", source, s, want)
+		}
+	}
+}
+
 func TestGeneratedFilesKeepWhatIsKnown(t *testing.T) {
 	for contents, want := range map[string]string{
 		`"variable \"a\" {\n default = \"${get_env("A")}\"\n type = string\n}\n"`: `variable "a" { type = string }`,
