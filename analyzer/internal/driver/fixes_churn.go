@@ -12,7 +12,10 @@ import (
 	"tfsteady/analyzer/internal/plan"
 )
 
-const notProved = "No fix is offered, as the one that was tried would still disturb an instance, change a value or bring an error."
+const (
+	notProved     = "No fix is offered, as the one that was tried would still disturb an instance, change a value or bring an error."
+	readsPosition = "No fix is offered, as the instances use count.index as a value too, so they would change under any key."
+)
 
 // link is a churn finding among the others.
 type link struct {
@@ -135,14 +138,14 @@ func (f *fixer) provePart(cluster []*link) (proved *offer, refusals map[*link]st
 	slices.SortStableFunc(cluster, func(a, b *link) int { return len(a.needs) - len(b.needs) })
 	for _, l := range cluster {
 		more := slices.DeleteFunc(append([]*link{l}, l.needs...), func(other *link) bool { return slices.Contains(kept, other) })
-		if at := slices.IndexFunc(more, func(other *link) bool { return refusals[other] != "" }); at >= 0 {
+		if at := slices.IndexFunc(more, func(other *link) bool { _, isRefused := refusals[other]; return isRefused }); at >= 0 {
 			refusals[l] = "No fix is offered, as it depends on " + more[at].Address + ", which has none."
 		} else if len(more) > 0 {
 			next, refusal := f.proveChurn(slices.Concat(kept, more))
-			if refusals[l] = refusal; next != nil {
+			if next != nil {
 				proved, kept = next, append(kept, more...)
-			} else if refusal == "" {
-				refusals[l] = " "
+			} else {
+				refusals[l] = refusal
 			}
 		}
 	}
@@ -174,6 +177,8 @@ func (f *fixer) proveChurn(links []*link) (*offer, string) {
 	}
 	if f.isSpent() {
 		return nil, ""
+	} else if len(patches) > 0 && patches[0].Has(fix.KeepsPosition) {
+		return nil, readsPosition
 	}
 	return nil, notProved
 }

@@ -220,7 +220,9 @@ func (t *trial) findingProblems() []problem {
 		case !t.bench.verifier.job.Settings.Enabled(rule), rule == finding.PlanContract:
 			return false
 		case rule == finding.PositionalKeys:
-			return t.mends(func(r *rules.Result) bool { return r.Rule == rule || r.Rule == finding.UnknownKeys || r.Rule == finding.InvalidKeys })
+			return t.mends(func(r *rules.Result) bool {
+				return r.Rule == rule || r.Rule == finding.UnknownKeys || r.Rule == finding.InvalidKeys
+			})
 		}
 		return true
 	})

@@ -44,6 +44,7 @@ func (d *draft) missingNumber(ref refs.Ref) {
 	}
 	// Of several instances, only the one that was the single block is surely meant.
 	if old := d.inBase(target); !d.isToggle(target) && (old == nil || old.Repetition() != nil) {
+		d.offerAll(target, d.append(name, "[*]"))
 		return
 	}
 	n := need{target: target, prepare: []Change{d.append(name, "[0]")}, test: strings.Join(d.conditionsOf(target), " && ")}
@@ -71,6 +72,21 @@ func (d *draft) missingKey(ref refs.Ref) {
 		d.offer("Add the missing [each.key].", 0, d.append(name, "[each.key]"))
 	}
 	d.offerHeir(target, address.Key{}, func(key string) Change { return d.append(name, key) })
+	if old := d.inBase(target); len(d.patches) == 0 && (old == nil || old.Repetition() != nil) {
+		d.offerAll(target, d.replace(name, "values("+target.Address+")[*]"))
+	}
+}
+
+// offerAll takes every instance, where a list is wanted or nothing reads the value.
+func (d *draft) offerAll(target *config.Block, change Change) {
+	at := d.chain()
+	for at.parent() != nil && bare(at.parent()) == bare(at.expr()) {
+		at = at.up()
+	}
+	isFinal := at.parent() == nil && d.block.Kind == config.Output && len(d.calls) == 0 && d.inBase(d.block) == nil
+	if isFinal || at.parent() != nil && callOf(at.parent(), "join", "concat", "toset", "tolist", "element", "flatten", "sort") != nil {
+		d.offer("Take it from every instance of "+target.Address+".", 0, change)
+	}
 }
 
 func (d *draft) hasKey(target *config.Block, key string) bool {
@@ -87,14 +103,42 @@ func (d *draft) sharesKeys(target *config.Block) bool {
 // offerHeir names the instance that takes over the object which had a key in base.
 func (d *draft) offerHeir(target *config.Block, old address.Key, write func(key string) Change) {
 	heirs := d.heirs(target, old)
+	if sole := d.soleKey(target); len(heirs) == 0 && sole != "" && old.Kind != address.StringKey && old.Int == 0 {
+		heirs = []address.Key{address.Name(sole)}
+	}
 	if len(heirs) != 1 || heirs[0].Kind != address.StringKey {
 		return
 	}
 	n := need{target: target, prepare: []Change{write(heirs[0].String())}, test: containsKey(target.Address, quoted(heirs[0].Text))}
-	d.offer("Name the instance by its new key, "+heirs[0].String()+".", 0, n.prepare...)
+	d.offer("Name the instance by its key, "+heirs[0].String()+".", 0, n.prepare...)
 	if d.mayNameWhole(target) {
 		d.offerPresence(n)
 	}
+}
+
+// soleKey returns the one key that the code lets a block have, or "".
+func (d *draft) soleKey(target *config.Block) string {
+	entries := d.resolved(target.ForEach.Expr)
+	if call := callOf(entries, "toset"); call != nil {
+		entries = call.Args[0]
+	}
+	if g := d.gateOf(entries); g != nil {
+		entries = g.size
+	}
+	if object, ok := bare(entries).(*hclsyntax.ObjectConsExpr); ok && len(object.Items) == 1 {
+		entries = &hclsyntax.TupleConsExpr{Exprs: []expr{object.Items[0].KeyExpr}}
+	}
+	keys, diagnostics := config.Evaluate(entries, &hcl.EvalContext{})
+	if call := callOf(entries, "toset"); call != nil {
+		keys, diagnostics = config.Evaluate(call.Args[0], &hcl.EvalContext{})
+	}
+	if diagnostics.HasErrors() || !keys.IsWhollyKnown() {
+		return ""
+	}
+	if list := value.Constant(keys); list.Kind.IsSequence() && len(list.Items) == 1 {
+		return list.Items[0].Text
+	}
+	return ""
 }
 
 func (d *draft) heirs(target *config.Block, old address.Key) []address.Key {
@@ -129,7 +173,7 @@ func containsKey(collection, key string) string {
 func (d *draft) keyMismatch() {
 	ref, key := d.keyed()
 	switch index, isComputed := d.expr().(*hclsyntax.IndexExpr); {
-	case ref.Target != nil && ref.Target.Kind <= config.Call && ref.Target.ForEach == nil:
+	case ref.Target != nil && ref.Target.Kind <= config.Call && ref.Target.Repetition() == nil:
 		d.offer("Drop the key, as "+ref.Target.Address+" is a single block.", 0, d.replace(key, ""))
 	case ref.Target == nil || ref.Target.ForEach == nil || !d.mayNameWhole(ref.Target):
 	case isComputed && isNamed(bare(index.Key), "each", "key"), isComputed && isNamed(bare(index.Key), "each", "value"):
@@ -194,7 +238,7 @@ func (d *draft) absentKey(target *config.Block, key hcl.Range) {
 	if e.Fault.Key.Kind == value.Number {
 		old = address.Index(int(e.Fault.Key.Int))
 	}
-	if _, isComputed := d.expr().(*hclsyntax.IndexExpr); !isComputed {
+	if index, isComputed := d.expr().(*hclsyntax.IndexExpr); !isComputed || isNamed(index.Key, "count", "index") && d.isToggle(d.block) {
 		d.offerHeir(target, old, func(heir string) Change { return d.replace(key, heir) })
 	}
 	// A key that no plan has ever had is a mistake, which null would hide.

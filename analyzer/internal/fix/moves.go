@@ -8,6 +8,9 @@ import (
 	"tfsteady/analyzer/internal/config"
 )
 
+// mostMoves bounds the moved blocks in one fix, which somebody has to review.
+const mostMoves = 1000
+
 const errEnvironmentsDiffer Refusal = "No fix is offered, as environments or callers need different moves and a moved block holds for all of them."
 
 // relocation is where an object must go. One with no target must not be moved.

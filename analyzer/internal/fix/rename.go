@@ -3,6 +3,7 @@ package fix
 import (
 	"slices"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/change"
 	"tfsteady/analyzer/internal/config"
@@ -14,10 +15,17 @@ import (
 type renaming struct {
 	relocation
 	base *config.Node
+	// idle are the moved blocks that the change adds. Older ones are a record of history.
+	idle []address.Move
 	// last is the moved block that took the object to from, or nil.
 	last *address.Move
 	// isWhole is set where it names all the instances of a block.
 	isWhole bool
+}
+
+// isKeyed reports whether the move holds only for one of several instances.
+func (r renaming) isKeyed() bool {
+	return r.from.Last().Key.Kind == address.StringKey || r.to.Last().Key.Kind == address.StringKey || r.from.Last().Key.Int+r.to.Last().Key.Int > 0
 }
 
 func forRenames(evidence []Evidence) ([]Patch, error) {
@@ -30,7 +38,14 @@ func forRenames(evidence []Evidence) ([]Patch, error) {
 		each = append(each, found...)
 	}
 	var patches []Patch
-	for _, renamings := range [][]renaming{wholeBlocks(each), each} {
+	isGuessed := slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Latent == nil && e.Level != finding.Failure })
+	ways := [][]renaming{wholeBlocks(each), each}
+	if isGuessed || len(each) > mostMoves {
+		if ways = ways[:1]; slices.ContainsFunc(ways[0], func(r renaming) bool { return !r.isWhole && r.isKeyed() }) {
+			return nil, Refusal("No fix is offered, as the instances are too many, or the repository does not say for sure which exist.")
+		}
+	}
+	for _, renamings := range ways {
 		for _, repairing := range []bool{true, false} {
 			for _, patch := range movePatches(chained(renamings), repairing) {
 				if !slices.ContainsFunc(patches, func(other Patch) bool { return slices.Equal(other.Changes, patch.Changes) }) {
@@ -48,7 +63,7 @@ func forRenames(evidence []Evidence) ([]Patch, error) {
 func renamingsOf(e Evidence) ([]renaming, error) {
 	template := renaming{relocation: relocation{root: e.In.Head.Node}}
 	if e.In.Base != nil {
-		template.base = e.In.Base.Node
+		template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
 	}
 	if e.Latent != nil {
 		return latentRenaming(template, e.Latent)
@@ -206,8 +221,8 @@ func (r renaming) repair() (Change, bool) {
 		}
 		return r.rewriteEnd(*m, m.Block.To, r.to), true
 	}
-	for _, m := range address.Moves(r.root) {
-		if depth := len(m.Module); r.shared() >= depth && r.to.Within(m.Module) && slices.Equal(m.To, r.to[depth:]) && r.isIdle(m) {
+	for _, m := range r.idle {
+		if depth := len(m.Module); r.shared() >= depth && r.to.Within(m.Module) && slices.Equal(m.To, r.to[depth:]) {
 			return r.rewriteEnd(m, m.Block.From, r.from), true
 		}
 	}
@@ -218,10 +233,11 @@ func (r renaming) rewriteEnd(m address.Move, end *config.Attribute, at address.A
 	return source{address.NodeAt(r.root, m.Module).Module}.replace(end.Expr.Range(), at[len(m.Module):].String())
 }
 
-// isIdle reports whether a moved block is new, and so no record of history. Whether it takes
-// any object is for the next analysis to show.
-func (r renaming) isIdle(m address.Move) bool {
-	return r.base != nil && !slices.ContainsFunc(address.Moves(r.base), func(old address.Move) bool {
-		return slices.Equal(old.Module, m.Module) && slices.Equal(old.From, m.From) && slices.Equal(old.To, m.To)
-	})
+func newMoves(head, base *config.Node) []address.Move {
+	name := func(m address.Move) [3]string { return [3]string{m.Module.String(), m.From.String(), m.To.String()} }
+	stood := map[[3]string]bool{}
+	for _, m := range address.Moves(base) {
+		stood[name(m)] = true
+	}
+	return slices.DeleteFunc(address.Moves(head), func(m address.Move) bool { return stood[name(m)] })
 }

@@ -1,0 +1,188 @@
+package fix
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/refs"
+)
+
+// offerPresence offers each way to keep a site from being evaluated without what it needs.
+func (d *draft) offerPresence(n need) {
+	guards := d.guards()
+	if n.test != "" && len(guards) > 0 && !d.fallsBackToNull() {
+		d.offerGuard(n, guards[0])
+	}
+	d.offerLoopCondition(n)
+	d.offerDynamicCondition(n)
+	d.offerCondition(n)
+	holder := d.holder()
+	if !d.acceptsNull(holder, n.target) {
+		if n.test != "" && len(guards) > 0 {
+			d.offerGuard(n, guards[0])
+		}
+		d.offerCount(n)
+		return
+	}
+	if n.viaOne != "" && holder.expr() == d.chain().expr() && d.root.Head.Engine.AtLeast(0, 15) {
+		d.offer("Read "+n.target.Address+" with one(), which gives null where it has no instance.", 0, d.replace(holder.expr().Range(), n.viaOne))
+	}
+	if n.test != "" && len(guards) > 0 {
+		d.offerGuard(n, guards[0])
+	}
+	if n.test != "" && !strings.HasPrefix(d.text(holder.expr()), "<<") {
+		opening, closing := parentheses(holder)
+		changes := d.wrap(holder.expr(), opening+n.test+" ? ", " : null"+closing)
+		d.offer("Give null unless "+n.test+".", 0, append(changes, n.prepare...)...)
+	}
+}
+
+func (d *draft) fallsBackToNull() bool {
+	holder := d.holder()
+	choice, ok := holder.parent().(*hclsyntax.ConditionalExpr)
+	return ok && (isNull(choice.TrueResult) || isNull(choice.FalseResult))
+}
+
+// holder returns the least expression around the site whose value is only passed on, and so may be null.
+func (d *draft) holder() site {
+	at := d.chain()
+	for ; at.parent() != nil; at = at.up() {
+		switch parent := at.parent().(type) {
+		case *hclsyntax.ObjectConsExpr:
+			if _, isKey := at.expr().(*hclsyntax.ObjectConsKeyExpr); !isKey {
+				return at
+			}
+		case *hclsyntax.TemplateWrapExpr:
+			if at.up().parent() == nil {
+				return at
+			}
+		case *hclsyntax.ConditionalExpr:
+			if parent.Condition != at.expr() && !d.isDirective(parent) && !at.isInTemplate() {
+				return at
+			}
+		}
+	}
+	return at
+}
+
+func (s site) isInTemplate() bool {
+	return slices.ContainsFunc(s.path[:len(s.path)-1], func(e expr) bool {
+		_, isTemplate := e.(*hclsyntax.TemplateExpr)
+		return isTemplate
+	})
+}
+
+// offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
+func (d *draft) offerGuard(n need, guard *gate) {
+	tested := refs.In(d.Module, guard.condition)
+	if slices.ContainsFunc(refs.In(d.Module, guard.other), func(used refs.Ref) bool {
+		return slices.ContainsFunc(tested, func(ref refs.Ref) bool {
+			return d.Text(ref.Traversal.SourceRange()) == d.Text(used.Traversal.SourceRange())
+		})
+	}) {
+		return
+	}
+	d.offer("Add the missing condition, "+n.test+", to the guard.", 0, append(d.require(guard, n.test), n.prepare...)...)
+}
+
+// offerLoopCondition leaves out the items of a for expression that ask for a missing instance.
+func (d *draft) offerLoopCondition(n need) {
+	for at := d.site; at.parent() != nil && n.test != "" && len(d.guards()) == 0; at = at.up() {
+		loop, ok := at.parent().(*hclsyntax.ForExpr)
+		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group ||
+			!mentions(d.expr(), loop.KeyVar) && !mentions(d.expr(), loop.ValVar) {
+			continue
+		}
+		test := n.test
+		if index, ok := d.expr().(*hclsyntax.IndexExpr); ok && !strings.HasPrefix(test, "contains(") {
+			test = d.operand(index.Key) + " < length(" + d.text(index.Collection) + ")"
+		}
+		changes := d.wrap(loop.ValExpr, "", " if "+test)
+		if loop.CondExpr != nil {
+			changes = d.require(&gate{condition: loop.CondExpr}, test)
+		}
+		d.offer("Take only the items for which "+test+".", 0, append(changes, n.prepare...)...)
+		return
+	}
+}
+
+// offerDynamicCondition leaves out the dynamic block that the site is in.
+func (d *draft) offerDynamicCondition(n need) {
+	entries := innermostDynamic(d.block.Body, d.path[0].Range())
+	if entries == nil || n.target == nil || !d.isToggle(n.target) || len(d.guards()) > 0 {
+		return
+	}
+	g := d.gateOf(entries)
+	condition := cmp.Or(strings.Join(lacking(d.conditionsOf(n.target), append(d.given(), d.conditions(g)...)), " && "), n.test)
+	if g != nil && condition != "" {
+		d.offer("Add the missing condition, "+condition+", to the dynamic block.", 0, append(d.require(g, condition), n.prepare...)...)
+	}
+}
+
+// innermostDynamic returns the for_each of the dynamic block whose content holds a range, or nil.
+func innermostDynamic(body *config.Body, at hcl.Range) expr {
+	for _, nested := range body.Blocks {
+		if !nested.Range.Overlaps(at) {
+			continue
+		}
+		if inner := innermostDynamic(nested.Body, at); inner != nil || nested.ForEach == nil || nested.ForEach.Range.Overlaps(at) {
+			return inner
+		}
+		return nested.ForEach.Expr
+	}
+	return nil
+}
+
+// offerCondition gives the site's block the condition of the block that it reads.
+func (d *draft) offerCondition(n need) {
+	repetition := d.block.Repetition()
+	if repetition == nil || n.target == nil || repetition.Expr == d.path[0] || len(d.guards()) > 0 {
+		return
+	}
+	conditions := []string{strings.Join(lacking(d.conditionsOf(n.target), d.conditionsOf(d.block)), " && ")}
+	if d.isToggle(d.block) && n.test == "length("+n.target.Address+") > 0" {
+		conditions = append(conditions, n.test)
+	}
+	for _, condition := range conditions {
+		if condition == "" {
+			continue
+		}
+		var changes []Change
+		switch g := d.gateOf(repetition.Expr); {
+		case repetition == d.block.Enabled:
+			changes = d.require(&gate{condition: repetition.Expr}, condition)
+		case g != nil:
+			changes = d.require(g, condition)
+		case repetition == d.block.Count:
+			changes = d.wrap(bare(repetition.Expr), condition+" ? ", " : 0")
+		default:
+			changes = d.filter(func(string) string { return condition })
+		}
+		d.offer("Create "+d.block.Address+" only where "+condition+".", Resizes, append(changes, n.prepare...)...)
+	}
+}
+
+// filter keeps the entries of the block's for_each whose key passes a test.
+func (d *draft) filter(test func(key string) string) []Change {
+	entries := bare(d.block.ForEach.Expr)
+	key, item := unusedName("key", d.text(entries), test("")), unusedName("value", d.text(entries), test(""))
+	return d.wrap(entries, "{ for "+key+", "+item+" in ", " : "+key+" => "+item+" if "+test(key)+" }")
+}
+
+// offerCount gives a single resource that nothing reads the count of the block that it needs.
+// Terraform moves it to [0] by itself.
+func (d *draft) offerCount(n need) {
+	block := d.block
+	isNewAddress := block.Kind == config.Managed && !d.root.Applied
+	if n.target == nil || !d.isToggle(n.target) || block.Repetition() != nil || block.Kind > config.Data || isNewAddress ||
+		block.Range.Start.Line == block.Range.End.Line || len(d.usesOf(block)) > 0 {
+		return
+	}
+	count := d.belowLine(block.Header, "  count = "+d.text(bare(n.target.Count.Expr))+"\n")
+	d.offer("Give "+block.Address+" the count of "+n.target.Address+".", Resizes, append([]Change{count}, n.prepare...)...)
+}

@@ -1,0 +1,147 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/change"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/plan"
+)
+
+// existing is what one use has of a block, by the address of its module instance and then by key.
+type existing map[string]map[address.Key][]*plan.Object
+
+func (u use) existing(block *config.Block) existing {
+	all, depth := existing{}, len(u.calls)
+	for _, object := range u.scenario.Head.Prior.Objects {
+		if len(object.At) > depth && object.At[depth].Name == block.Address && object.At.Within(u.calls) {
+			module, key := object.At[:depth].String(), object.At[depth].Key
+			if all[module] == nil {
+				all[module] = map[address.Key][]*plan.Object{}
+			}
+			all[module][key] = append(all[module][key], object)
+		}
+	}
+	return all
+}
+
+func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
+	var relocations []relocation
+	for _, u := range r.uses {
+		for _, k := range r.members {
+			if k.block.Kind == config.Data || k.block.Kind == config.Ephemeral || u.scenario.Head.Prior == nil {
+				continue
+			}
+			objects, shifts := u.existing(k.block), u.root.Change(u.scenario).Shifts()
+			for _, block := range u.find(u.scenario.Head, k.block) {
+				found, dropped, err := u.relocations(k, block, objects[block.Module.Path().String()], shifts)
+				if err != nil {
+					return nil, err
+				}
+				relocations, rewrite.Dropped = append(relocations, found...), append(rewrite.Dropped, dropped...)
+			}
+		}
+	}
+	var patches []Patch
+	for _, moves := range placements(relocations) {
+		if countMoves(moves) > mostMoves {
+			return nil, Refusal("No fix is offered, as it would take more than " + strconv.Itoa(mostMoves) + " moved blocks.")
+		}
+		patch := rewrite
+		if patch.Changes, patch.Summary = slices.Concat(rewrite.Changes, moves), rewrite.Summary+"."; len(moves) > 0 {
+			patch.Effects, patch.Summary = patch.Effects|Moves, rewrite.Summary+", and move each existing instance to its key."
+		}
+		patches = append(patches, patch)
+	}
+	if len(patches) == 0 {
+		return nil, errEnvironmentsDiffer
+	}
+	return patches, nil
+}
+
+// relocations says where each object of a block goes, and names those whose item is gone.
+func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object, shifts []*change.Shift) (relocations []relocation, dropped []string, err error) {
+	path, prior := block.Path(), u.scenario.Head.Prior
+	last := len(path) - 1
+	keys := k.keysIn(block)
+	if prior.MayHold(path) || block.Module.IsSample() && u.scenario.Base != nil || len(existing) > 0 && (keys == nil || !block.Expansion().Decided()) {
+		return nil, nil, Refusal("No fix is offered, as the repository does not say which instances of " + path.Static() + " exist.")
+	}
+	targets := targetsOf(existing, followed(block, shifts, keys), keysInBase(k, block, existing), keys)
+	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
+		r, first := relocation{root: u.root.Head.Node, from: path.WithKey(key)}, existing[key][0]
+		if len(first.Moves) == 0 {
+			r.from = path.WithKey(first.Was[last].Key) // a moved block turns off the move that Terraform would imply
+		}
+		if target, stays := targets[key]; stays {
+			r.to = path.WithKey(address.Name(target))
+		}
+		for _, object := range existing[key] {
+			if r.to == nil {
+				dropped = append(dropped, ObjectName(u.scenario, object))
+			}
+		}
+		relocations = append(relocations, r)
+	}
+	return relocations, dropped, nil
+}
+
+// targetsOf returns the new key for each old one: that of the item that the
+// instance was made for or, where a new item takes its place, that one's.
+func targetsOf(existing map[address.Key][]*plan.Object, followed, inBase, inPlace map[address.Key]string) map[address.Key]string {
+	targets, free := map[address.Key]string{}, map[string]bool{}
+	for _, key := range inPlace {
+		free[key] = true
+	}
+	for _, wanted := range []map[address.Key]string{followed, inBase, inPlace} {
+		for _, old := range slices.SortedFunc(maps.Keys(wanted), address.CompareKeys) {
+			if _, isDone := targets[old]; !isDone && existing[old] != nil && free[wanted[old]] {
+				targets[old], free[wanted[old]] = wanted[old], false
+			}
+		}
+	}
+	return targets
+}
+
+// followed returns the keys of the items that a shift has followed to their new place.
+func followed(block *plan.Block, shifts []*change.Shift, keys map[address.Key]string) map[address.Key]string {
+	found := map[address.Key]string{}
+	if at := slices.IndexFunc(shifts, func(shift *change.Shift) bool { return shift.Block == block }); at >= 0 {
+		for _, slot := range shifts[at].Slots {
+			if slot.Next != nil {
+				found[slot.Key] = keys[slot.Next.Key]
+			}
+		}
+	}
+	return found
+}
+
+// keysInBase returns the keys that base's items would have had, where base counts them in the same way.
+func keysInBase(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object) map[address.Key]string {
+	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
+		object := existing[key][0]
+		old := object.Instance
+		for up := len(object.At) - len(block.Path()); up > 0 && old != nil; up-- {
+			old = old.Block.Module.Call
+		}
+		if old == nil || old.Key != key || old.Block.Config.Repetition() == nil {
+			return nil
+		}
+		before, now := source{old.Block.Module.Node.Module}, source{block.Module.Node.Module}
+		if before.spelling(old.Block.Config.Repetition().Expr) == now.spelling(block.Config.Repetition().Expr) {
+			return k.keysIn(old.Block)
+		}
+	}
+	return nil
+}
+
+func countMoves(changes []Change) (n int) {
+	for _, written := range changes {
+		n += strings.Count(written.Text, "moved {")
+	}
+	return n
+}
