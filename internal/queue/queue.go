@@ -67,7 +67,6 @@ func New(db *database.DB, config Config) (*Queue, error) {
 		Workers:                     workers,
 		PeriodicJobs:                []*river.PeriodicJob{periodicSweep()},
 		Logger:                      slog.New(warnings{config.Log.Handler()}),
-		FetchCooldown:               20 * time.Millisecond,
 		FetchPollInterval:           500 * time.Millisecond,
 		PollOnly:                    !db.Shared, // River wakes the workers of its own process without polling
 		JobTimeout:                  jobTimeout,
