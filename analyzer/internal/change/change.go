@@ -27,6 +27,7 @@ type Change struct {
 	orphans []*plan.Object
 	// within has the objects at or under each block and each module instance.
 	within  map[string][]*plan.Object
+	applied *plan.Plan
 	items   *value.Digester
 	sources map[*plan.Instance]*plan.Object
 	shifts  map[*plan.Block]*Shift
@@ -39,7 +40,7 @@ func Compare(head, base *plan.Plan) *Change {
 		Head: head, Base: base, within: map[string][]*plan.Object{}, sources: map[*plan.Instance]*plan.Object{},
 		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
 	}
-	c.items = value.NewDigester(c.identify)
+	c.applied, c.items = head.Apply(head.Inputs), value.NewDigester(c.identify)
 	removals := removalsIn(head.Root)
 	for _, object := range head.Prior.Objects {
 		if !object.Data {

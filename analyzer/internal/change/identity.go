@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"strings"
 
 	"tfsteady/analyzer/internal/config"
@@ -16,6 +17,11 @@ func (c *Change) identify(source any) value.Digest {
 	switch {
 	case instance.Block.Config.Kind != config.Managed:
 		return instance.Content(c.items)
+	case instance.Block.Module.Plan == c.applied:
+		if planned, _ := c.Head.Top.Instance(instance.Path()); planned != nil {
+			return c.identify(planned)
+		}
+		return value.DigestOf(instance.Address()).Mix(1)
 	case instance.Block.Module.Plan != c.Head:
 		return value.DigestOf(instance.Address())
 	}
@@ -23,6 +29,17 @@ func (c *Change) identify(source any) value.Digest {
 		return value.DigestOf(object.Was.String())
 	}
 	return value.DigestOf(instance.Address()).Mix(1)
+}
+
+// content returns the digest of what an instance is made from. Base is seen
+// once applied, so head's instance is too: more is known of it then.
+func (c *Change) content(instance *plan.Instance) value.Digest {
+	if instance.Block.Module.Plan == c.Head {
+		if applied, _ := c.applied.Top.Instance(instance.Path()); applied != nil {
+			instance = applied
+		}
+	}
+	return instance.Content(c.items)
 }
 
 // source returns the object that was made for the same item as a head instance, or nil.
@@ -50,7 +67,10 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	if prior := instance.Prior(); prior != nil {
 		return prior
 	}
-	twins := c.orphansLike(instance)
+	twins := slices.DeleteFunc(slices.Clone(c.orphansLike(instance)), func(twin *plan.Object) bool {
+		gone := &leaver{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
+		return isSameBlock(gone, instance) && !(&pairing{Change: c}).mayBeRenamed(gone, instance)
+	})
 	for _, twin := range twins {
 		if twin.At.Last() == instance.Path().Last() || twin.At.Last().Key == instance.Key && len(twins) > 1 {
 			return twin
@@ -79,7 +99,7 @@ func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
 		byContent = map[value.Digest][]*plan.Object{}
 		for _, orphan := range c.orphans {
 			if typeOf(orphan) == resourceType {
-				content := orphan.Instance.Content(c.items)
+				content := c.content(orphan.Instance)
 				byContent[content] = append(byContent[content], orphan)
 			}
 		}
@@ -88,7 +108,7 @@ func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
 	if len(byContent) == 0 {
 		return nil
 	}
-	return byContent[instance.Content(c.items)]
+	return byContent[c.content(instance)]
 }
 
 func (c *Change) fromState() bool {

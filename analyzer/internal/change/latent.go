@@ -21,7 +21,7 @@ func Latents(head, base *plan.Plan) []Latent {
 	digests = value.NewDigester(func(source any) value.Digest { return source.(*plan.Instance).Content(digests) })
 	moves, removals := address.Moves(head.Root), removalsIn(head.Root)
 	isSpokenFor := func(path address.Address) bool {
-		return slices.ContainsFunc(moves, func(move address.Move) bool { return touches(move, path) }) ||
+		return slices.ContainsFunc(moves, func(move address.Move) bool { return touches(move, path) && leadsSomewhere(move, moves, head.Root) }) ||
 			slices.ContainsFunc(removals, func(r removal) bool { return path.Within(r.from) })
 	}
 	var latents []Latent
@@ -46,6 +46,13 @@ func Latents(head, base *plan.Plan) []Latent {
 // touches reports whether a move starts at or in the block at a path.
 func touches(move address.Move, path address.Address) bool {
 	return slices.Concat(move.Module, move.From).Within(path) && len(move.Module) < len(path)
+}
+
+// leadsSomewhere reports whether head declares a move's target, or moves it on.
+func leadsSomewhere(move address.Move, moves []address.Move, head *config.Node) bool {
+	to := slices.Concat(move.Module, move.To)
+	declared, sure := address.Declared(head, to)
+	return declared != nil || !sure || slices.ContainsFunc(moves, func(next address.Move) bool { return to.Within(slices.Concat(next.Module, next.From)) })
 }
 
 func latentAt(head, base *plan.Plan, at address.Address, digests *value.Digester) Latent {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/address"
@@ -62,17 +63,31 @@ func isSameBlock(gone *leaver, arrival *plan.Instance) bool {
 
 // mayBeRenamed tells a rename from one thing being removed and a like one added.
 func (p *pairing) mayBeRenamed(gone *leaver, arrival *plan.Instance) bool {
-	wasMoved := len(gone.objects[0].Moves) > 0
+	wasMoved := slices.ContainsFunc(gone.objects[0].Moves, func(move address.Move) bool {
+		return !move.IsWhole() && move.To.Last().IsModule() == gone.at.Last().IsModule()
+	})
 	if isSameBlock(gone, arrival) {
 		return wasMoved || gone.at.Last().Key.Kind != arrival.Key.Kind || p.isRekeyed(gone, arrival)
 	}
-	if wasMoved && gone.at.Static() == arrival.Path().Static() {
+	if len(gone.objects[0].Moves) > 0 && gone.at.Static() == arrival.Path().Static() && p.firstMissing(gone.at) < len(gone.at) {
 		return true
 	}
-	if declared, sure := address.Declared(p.Head.Root, gone.at); declared != nil && !wasMoved || !sure {
+	declared, sure := address.Declared(p.Head.Root, gone.at)
+	goes, comes := declared == nil || wasMoved, p.comes(arrival)
+	switch {
+	case !sure || p.isOtherUseOfModule(gone, arrival):
 		return false
+	case goes && !comes: // folded into a block that was there
+		return isMadeForItsKey(arrival) && p.outermostNewCall(arrival) == nil
+	case comes && !goes: // split off a block that stays
+		return gone.old != nil && isMadeForItsKey(gone.old) && p.firstMissing(gone.at) == len(gone.at)
 	}
-	return p.comes(arrival) && !p.isOtherUseOfModule(gone, arrival)
+	return goes
+}
+
+// isMadeForItsKey reports whether an instance's arguments depend on which one it is.
+func isMadeForItsKey(instance *plan.Instance) bool {
+	return usesEach(instance.Block) || instance.Block.Config.Count != nil && len(Items(instance)) > 0
 }
 
 // comes reports whether the change declares an instance's block.
@@ -102,7 +117,7 @@ func (p *pairing) isRekeyed(gone *leaver, arrival *plan.Instance) bool {
 		return false
 	}
 	if gone.old == nil {
-		return usesEach(arrival.Block.Config)
+		return usesEach(arrival.Block)
 	}
 	before, now := gone.old.Block, arrival.Block
 	rewritten := keysCode(before) != keysCode(now)
@@ -112,9 +127,12 @@ func (p *pairing) isRekeyed(gone *leaver, arrival *plan.Instance) bool {
 	if each := gone.old.Each(); rewritten && each != nil && each.Kind.IsMapping() && p.hasSameItem(gone, arrival) {
 		return true
 	}
-	content := gone.old.Content(p.items)
-	return usesEach(now.Config) && !slices.ContainsFunc(before.Expansion().Instances, func(other *plan.Instance) bool {
-		return other != gone.old && other.Content(p.items) == content
+	if !rewritten && !p.hasSameItem(gone, arrival) {
+		return false
+	}
+	content := p.content(gone.old)
+	return usesEach(now) && !slices.ContainsFunc(before.Expansion().Instances, func(other *plan.Instance) bool {
+		return other != gone.old && p.content(other) == content
 	})
 }
 
@@ -125,13 +143,31 @@ func keysCode(block *plan.Block) string {
 	return strings.Join(strings.Fields(block.Module.Node.Module.Text(block.Config.ForEach.Expr.Range())), "")
 }
 
-func usesEach(block *config.Block) (uses bool) {
-	block.Expressions(func(expr hclsyntax.Expression) {
-		for _, traversal := range expr.Variables() {
-			uses = uses || traversal.RootName() == "each"
+// keyExpressions returns how the for expressions behind a block's for_each spell their keys.
+func keyExpressions(block *plan.Block) string {
+	if block.Config.ForEach == nil {
+		return ""
+	}
+	exprs := []hclsyntax.Expression{block.Config.ForEach.Expr}
+	for _, declared := range block.Closure(exprs[0]) {
+		if declared.Kind == config.Local {
+			exprs = append(exprs, declared.Value.Expr)
 		}
-	})
-	return uses
+	}
+	var keys []string
+	for _, expr := range exprs {
+		_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
+				keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
+			}
+			return nil
+		})
+	}
+	return strings.Join(keys, "")
+}
+
+func usesEach(block *plan.Block) bool {
+	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.UsesEach })
 }
 
 // isRespelled reports whether one key is the other with other case or punctuation, or with words added.
@@ -182,12 +218,13 @@ func (p *pairing) marksOf(instance *plan.Instance) []value.Digest {
 	return marks
 }
 
-// matchByItem settles a leaver whose block now has another kind of key, and
+// matchByItem settles a leaver whose block now makes its keys another way, and
 // whose arguments changed too. It reports whether it did.
 func (p *pairing) matchByItem(gone *leaver, siblings []*plan.Instance) bool {
 	block := siblings[0].Block
 	wasPositional := gone.old != nil && gone.old.IsPositional() && !siblings[0].IsPositional()
-	if gone.at.Last().Key.Kind == siblings[0].Key.Kind && !wasPositional {
+	isSameKind := gone.at.Last().Key.Kind == siblings[0].Key.Kind && !wasPositional
+	if isSameKind && (gone.old == nil || keyExpressions(gone.old.Block) == keyExpressions(block)) {
 		return false
 	}
 	same := slices.DeleteFunc(slices.Clone(siblings), func(arrival *plan.Instance) bool { return !p.hasSameItem(gone, arrival) })
@@ -195,6 +232,8 @@ func (p *pairing) matchByItem(gone *leaver, siblings []*plan.Instance) bool {
 	switch {
 	case len(same) == 1:
 		p.pair(gone, same[0])
+	case isSameKind:
+		return false
 	case wasAlone && len(block.Expansion().Instances) == 1:
 		p.pair(gone, siblings[0])
 	case len(same) == 0 && gone.old != nil && len(Items(gone.old)) > 0 && p.hasFollowed(block):

@@ -5,27 +5,53 @@ import (
 	"tfsteady/analyzer/internal/value"
 )
 
-// findMisplaced finds the objects that are moved to the wrong key: head has
-// the same thing under another one.
+// findMisplaced finds the objects that a moved block takes to the wrong place:
+// head has the same thing at another address.
 func (p *pairing) findMisplaced() {
-	byContent := map[*plan.Block]map[value.Digest][]*plan.Instance{}
+	places := map[*plan.Object]*plan.Instance{}
+	homes := map[value.Digest][]*plan.Instance{}
+	indexed := map[*plan.Block]bool{}
 	for _, object := range p.Moved {
 		here, _ := p.Head.Top.Instance(object.At)
-		last := len(object.Moves) - 1
-		if here == nil || object.Instance == nil || last < 0 || object.Moves[last].IsWhole() || p.settled[object] || !p.IsDisturbed(object) {
+		if here == nil || object.Instance == nil || len(object.Moves) == 0 || p.settled[object] || !p.IsDisturbed(object) {
 			continue
 		}
-		if byContent[here.Block] == nil {
-			byContent[here.Block] = map[value.Digest][]*plan.Instance{}
+		if places[object] = here; !indexed[here.Block] {
+			indexed[here.Block] = true
 			for _, instance := range here.Block.Expansion().Instances {
-				content := instance.Content(p.items)
-				byContent[here.Block][content] = append(byContent[here.Block][content], instance)
+				homes[p.content(instance)] = append(homes[p.content(instance)], instance)
 			}
 		}
-		if homes := byContent[here.Block][object.Instance.Content(p.items)]; len(homes) == 1 && homes[0] != here {
-			rename := p.renameOf(here.Block)
-			rename.Misplaced = append(rename.Misplaced, Pair{From: object.At, To: homes[0], Objects: []*plan.Object{object}})
+	}
+	for _, object := range p.Moved {
+		here := places[object]
+		if here == nil {
+			continue
+		}
+		found := homes[p.content(object.Instance)]
+		if len(found) != 1 || found[0] == here {
+			continue
+		}
+		// One that is moved and edited, while a new one takes its old values, is where it was meant to be.
+		isCrossed := found[0].Prior() != nil && len(found[0].Prior().Moves) > 0
+		if isCrossed || !object.Moves[len(object.Moves)-1].IsWhole() && p.isNamedBy(object.Instance, found[0]) {
+			rename := p.renameOf(movedBlock(object, here))
+			rename.Misplaced = append(rename.Misplaced, Pair{From: object.At, To: found[0], Objects: []*plan.Object{object}})
 			rename.Unpaired = append(rename.Unpaired, object)
 		}
 	}
+}
+
+// isNamedBy reports whether an instance's key, or for one that had none of its own its item, is that of old.
+func (p *pairing) isNamedBy(old, instance *plan.Instance) bool {
+	return old.Key == instance.Key || old.IsPositional() && p.hasSameItem(&leaver{old: old}, instance)
+}
+
+// movedBlock returns the resource, or the module call above it, that the object's last move names.
+func movedBlock(object *plan.Object, here *plan.Instance) *plan.Block {
+	move := object.Moves[len(object.Moves)-1]
+	for up := len(object.At) - len(move.Module) - len(move.To); up > 0; up-- {
+		here = here.Block.Module.Call
+	}
+	return here.Block
 }

@@ -143,20 +143,33 @@ func (p *pairing) outermostNewCall(instance *plan.Instance) (outermost *plan.Ins
 // isSameModule reports whether a new module instance is made from what one that goes was.
 func (p *pairing) isSameModule(gone *leaver, call *plan.Instance) bool {
 	p.Head.Context.Budget.Spend(len(gone.objects))
-	if gone.old != nil && gone.old.Content(p.items) == call.Content(p.items) {
+	if gone.old != nil && p.content(gone.old) == p.content(call) {
 		return true
 	}
-	twins := 0
+	// A part that is the same in every call of a module says nothing of which call this is.
+	twins, telling, tellingTwins := 0, 0, 0
 	for _, object := range gone.objects {
 		twin, _ := p.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
-		if twin != nil && slices.Contains(p.orphansLike(twin), object) {
+		isTwin := twin != nil && slices.Contains(p.orphansLike(twin), object)
+		isTelling := object.Instance == nil || takesInputs(object.Instance.Block)
+		if isTwin {
 			twins++
+		}
+		if isTelling {
+			telling++
+		}
+		if isTwin && isTelling {
+			tellingTwins++
 		}
 	}
 	if isSameBlock(gone, call) && gone.at.Last().Key.Kind == call.Key.Kind {
 		return twins == len(gone.objects)
 	}
-	return 2*twins >= len(gone.objects)
+	return twins == len(gone.objects) || 2*tellingTwins > telling
+}
+
+func takesInputs(block *plan.Block) bool {
+	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.Part != plan.KeysPart && len(piece.Refs) > 0 })
 }
 
 func (p *pairing) pairResources() {

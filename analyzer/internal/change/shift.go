@@ -92,14 +92,20 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 			}
 		}
 	}
+	explained := len(items[instances[0]]) == 0
 	for _, column := range items[instances[0]] {
-		itemOf := func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) }
-		if shift := c.shiftBy(block, slots, itemOf); shift != nil {
+		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
+		if shift := c.harmful(block, followed); shift != nil {
 			shift.Source = column.Source
 			return shift
 		}
+		explained = explained || slices.ContainsFunc(followed, func(slot Slot) bool { return slot.Next != nil })
 	}
-	return c.shiftBy(block, slots, (*plan.Instance).Arguments)
+	if explained {
+		return nil
+	}
+	// The change rewrites how items are given, so only what is made of them can be compared.
+	return c.harmful(block, c.followed(slots, (*plan.Instance).Arguments))
 }
 
 func itemFrom(items []Item, source string) *value.Value {
@@ -143,7 +149,8 @@ func (c *Change) slots(block *plan.Block) []Slot {
 // blockOf names all the instances of a module call, and not the one with no key.
 func blockOf(call address.Address) string { return call.WithKey(address.Key{}).String() + "[*]" }
 
-func (c *Change) shiftBy(block *plan.Block, slots []Slot, itemOf func(*plan.Instance) *value.Value) *Shift {
+// followed returns the slots with their items, or nil where some instance has none.
+func (c *Change) followed(slots []Slot, itemOf func(*plan.Instance) *value.Value) []Slot {
 	slots = slices.Clone(slots)
 	for i := range slots {
 		slot := &slots[i]
@@ -162,7 +169,7 @@ func (c *Change) shiftBy(block *plan.Block, slots []Slot, itemOf func(*plan.Inst
 	}
 	c.follow(slots, func(item *value.Value) *value.Value { return item })
 	c.follow(slots, nameOf)
-	return c.harmful(block, slots)
+	return slots
 }
 
 // follow finds, for each item of base, the instance that has it now.

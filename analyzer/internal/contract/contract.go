@@ -5,19 +5,18 @@ package contract
 import (
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/survey"
 	"tfsteady/analyzer/internal/value"
 	"tfsteady/analyzer/internal/witness"
 )
 
-// Loss is an output whose length or keys a first plan does not know.
+// Loss is an output whose length or keys, or those of one of its attributes, a first plan does not know.
 type Loss struct {
 	Output *plan.Block
+	// Unknown is the value that stands in the way.
+	Unknown *value.Value
 	// Witness is nil where the defaults show it.
 	Witness *witness.Witness
 }
@@ -35,131 +34,78 @@ func Losses(s *survey.Survey) []Loss {
 		if s.Base != nil && s.Edited(plan.Vertex{Block: output}) == nil {
 			continue
 		}
-		if isLost(output, own.BaseFresh) {
-			losses = append(losses, Loss{Output: output})
-			continue
+		loss := Loss{Output: output, Unknown: lostIn(output, own.BaseFresh)}
+		if loss.Unknown == nil && s.Base != nil {
+			loss = search(setting, declared)
 		}
-		if s.Base == nil {
-			continue
-		}
-		found, _ := setting.Space().Find(witness.Goal{
-			Probe:  func(p *plan.Plan) (*plan.Vertex, value.Hole) { return probeOutput(p.Top.Block(declared)) },
-			Accept: func(w *witness.Witness) bool { return isLost(w.Plan.Top.Block(declared), setting.BaseWith(w)) },
-		})
-		if found != nil {
-			losses = append(losses, Loss{Output: found.Plan.Top.Block(declared), Witness: found})
+		if loss.Unknown != nil {
+			losses = append(losses, loss)
 		}
 	}
 	return losses
 }
 
-func probeOutput(output *plan.Block) (*plan.Vertex, value.Hole) {
-	switch v := output.Value(); {
-	case v.Shape().IsPrimitive():
-	case v.Is(value.AfterApply) && isMadeFromCollection(v):
-		return &plan.Vertex{Block: output}, nil
-	case v.Is(value.Doubtful) && !v.Gap.Counted:
-		return nil, v.Gap.Hole
-	}
-	return nil, nil
-}
-
-// isMadeFromCollection tells a shape that was lost from a single attribute that never had one.
-func isMadeFromCollection(v *value.Value) bool {
-	return slices.ContainsFunc(v.Chain(), func(step *value.Gap) bool {
-		return step.Op == "for" || slices.ContainsFunc(step.Operands, func(operand *value.Value) bool { return len(operand.Items) > 0 })
-	})
-}
-
-func isLost(output *plan.Block, base *plan.Plan) bool {
-	if shown, _ := probeOutput(output); shown == nil {
-		return false
-	}
-	if base != nil {
-		if old := base.Root.Module.ByAddress[output.Config.Address]; old != nil {
-			before := base.Top.Block(old).Value()
-			low, high := before.Bounds()
-			return (before.Kind.IsSequence() || before.Kind.IsMapping()) && low == high
-		}
-	}
-	return slices.ContainsFunc(output.Value().Chain(), func(step *value.Gap) bool { return step.Op == "try" && len(step.Operands[0].Items) > 0 })
-}
-
-// Need is an input that a block's keys depend on, and did not at base.
-type Need struct {
-	Variable *config.Block
-	Block    *plan.Block
-}
-
-// Needs returns the inputs that the change makes needed at plan time.
-func Needs(s *survey.Survey) []Need {
-	if s.Base == nil {
-		return nil
-	}
-	var needs []Need
-	setting := s.Settings[0]
-	setting.Space().Open().Top.Walk(true, func(block *plan.Block) {
-		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
-		if block.Config.Repetition() == nil || s.Edited(keys) == nil {
-			return
-		}
-		for before := range keys.Before() {
-			variable := before.Block.Config
-			if variable.Kind != config.Variable || before.Block.Module.Call != nil || s.Base.Node.Module.ByAddress[variable.Address] == nil {
-				continue
+func search(setting *survey.Setting, declared *config.Block) (loss Loss) {
+	loss.Witness, _ = setting.Space().Find(witness.Goal{
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+			output := p.Top.Block(declared)
+			switch v := output.Value(); {
+			case shapeless(v) != nil:
+				return &plan.Vertex{Block: output}, nil
+			case v.Is(value.Doubtful) && !v.Shape().IsPrimitive() && (!v.Gap.Counted || v.Shape() == value.Set):
+				return nil, v.Gap.Hole
 			}
-			if late := lateValue(variable); late != nil && isNewlyNeeded(setting, block, variable, late) {
-				needs = append(needs, Need{Variable: variable, Block: block})
-			}
-		}
+			return nil, nil
+		},
+		Accept: func(w *witness.Witness) bool { return lostIn(w.Plan.Top.Block(declared), setting.BaseWith(w)) != nil },
 	})
-	return needs
+	if loss.Witness != nil {
+		loss.Output = loss.Witness.Plan.Top.Block(declared)
+		loss.Unknown = lostIn(loss.Output, setting.BaseWith(loss.Witness))
+	}
+	return loss
 }
 
-// lateValue returns what a caller might pass from a new resource, or nil for a type that callers write out.
-func lateValue(variable *config.Block) *value.Value {
-	text := value.Leaf(cty.String, value.AfterApply, "caller", "a caller's value", variable.Header)
-	switch ty := variable.Input.Type; {
-	case ty == cty.String, ty == cty.DynamicPseudoType && variable.Input.Default.Type() == cty.String:
-		return text
-	case ty.Equals(cty.List(cty.String)):
-		return value.ListOf(cty.String, []*value.Value{text})
-	case ty.Equals(cty.Map(cty.String)):
-		return value.SortedObject([]string{"example"}, []*value.Value{text}).AsMap(cty.String)
+// shapeless returns the value that keeps a caller from looping over v, or nil.
+func shapeless(v *value.Value) *value.Value {
+	switch {
+	case v.Is(value.AfterApply) && !v.Shape().IsPrimitive():
+		return v
+	case v.Kind == value.Set && v.MayWait() && !v.HasInstances():
+		if worst := v.Worst(); worst.Is(value.AfterApply) {
+			return worst
+		}
 	}
 	return nil
 }
 
-func isNewlyNeeded(setting *survey.Setting, block *plan.Block, variable *config.Block, late *value.Value) bool {
-	found, _ := setting.SpaceWith(variable, late).Find(witness.Goal{
-		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
-			var next value.Hole
-			for _, same := range p.Top.Find(block.Path()) {
-				for _, fault := range same.Faults(plan.KeysPart) {
-					if fault.Sure() && waitsForCaller(fault) {
-						return &plan.Vertex{Block: same, Part: plan.KeysPart}, nil
-					} else if next == nil {
-						next = fault.Hole
-					}
-				}
+func lostIn(output *plan.Block, base *plan.Plan) *value.Value {
+	now := output.Value()
+	if base != nil {
+		if old := base.Root.Module.ByAddress[output.Config.Address]; old != nil {
+			return lost(base.Top.Block(old).Value(), now)
+		}
+	}
+	hidesItems := func(step *value.Gap) bool { return step.Op == "try" && len(step.Operands[0].Items) > 0 }
+	if now.Is(value.AfterApply) && slices.ContainsFunc(now.Chain(), hidesItems) {
+		return now
+	}
+	return nil
+}
+
+func lost(before, now *value.Value) *value.Value {
+	if !before.Kind.IsSequence() && !before.Kind.IsMapping() || shapeless(before) != nil {
+		return nil
+	}
+	if unknown := shapeless(now); unknown != nil {
+		return unknown
+	}
+	for i, key := range now.Keys {
+		if old := before.Get(key); old != nil {
+			if unknown := lost(old, now.Items[i]); unknown != nil {
+				return unknown
 			}
-			return nil, next
-		},
-		Accept: func(w *witness.Witness) bool {
-			w.Changed[variable.Name] = late
-			return !anyWaitsForCaller(setting.BaseWith(w))
-		},
-	})
-	return found != nil
-}
-
-func waitsForCaller(fault eval.Fault) bool {
-	return fault.Kind == eval.UnknownKeys && fault.Subject.Chain()[0].Op == "caller"
-}
-
-func anyWaitsForCaller(p *plan.Plan) (waits bool) {
-	p.Top.Walk(false, func(block *plan.Block) {
-		waits = waits || slices.ContainsFunc(block.Expansion().Faults, waitsForCaller)
-	})
-	return waits
+		}
+	}
+	return nil
 }

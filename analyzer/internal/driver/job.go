@@ -40,6 +40,8 @@ type Job struct {
 	index plan.Index
 	// stateRoot is the folder of the root that State belongs to.
 	stateRoot string
+	// roots is how many there are to review.
+	roots int
 	// standalone has the modules that a root other than an example uses.
 	standalone map[*config.Module]bool
 }
@@ -104,7 +106,8 @@ func (j *Job) targets() ([]layout.Change, error) {
 	} else {
 		targets, skips = j.everyRoot()
 	}
-	j.Skips, j.standalone = append(j.Skips, skips...), map[*config.Module]bool{}
+	j.Skips, j.roots = append(j.Skips, skips...), len(targets)
+	j.standalone = map[*config.Module]bool{}
 	for _, target := range targets {
 		for _, node := range target.Head.Node.Nodes() {
 			j.standalone[node.Module] = j.standalone[node.Module] || !target.Head.Example

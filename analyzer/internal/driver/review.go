@@ -19,6 +19,8 @@ import (
 const (
 	// mostSteps bounds the evaluation of one root, over all its environments.
 	mostSteps = 60_000_000
+	// The searches for inputs in all roots share allSearchSteps, within these bounds for each.
+	allSearchSteps, leastSearchSteps, mostSearchSteps = 30_000_000, 300_000, 10_000_000
 	// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
 	mostCalls = 50_000
 )
@@ -96,7 +98,8 @@ func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree
 	subject := survey.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
-		JudgedAlone: func(module *config.Module) bool { return j.standalone[module] },
+		JudgedAlone: func(module *config.Module) bool { return !strings.HasPrefix(module.Dir, target.Head.Dir+"/") },
+		SearchSteps: min(max(allSearchSteps/max(j.roots, 1), leastSearchSteps), mostSearchSteps),
 		Schemas:     j.Schemas, Index: &j.index, Budget: eval.NewBudget(ctx, mostSteps),
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {

@@ -71,7 +71,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 		return v
 	case v.Gap.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Gap.NotNull):
 		return e.openAttribute(v, name, expr)
-	case shape.IsSequence() && v.Origin != nil && v.Origin.Whole:
+	case v.Origin != nil && v.Origin.Whole && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
 		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
 	case shape.IsSequence(), shape.IsPrimitive(), ty.IsObjectType() && !ty.HasAttribute(name):
 		return e.invalid(expr, "there is no such attribute")
@@ -184,6 +184,8 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 		return e.unknownAttribute(v, key.Text, expr)
 	case v.Shape().IsPrimitive(), ty.IsSetType():
 		return e.invalid(expr, "this value has no indexes")
+	case surelyBeyond(v, key):
+		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: v.Origin, Subject: v, Key: key})
 	case key.Shape() == value.Number:
 		expect(v, value.List)
 	default:
@@ -210,6 +212,11 @@ func surelyWithin(sequence, index *value.Value) bool {
 	length, _ := sequence.Bounds()
 	low, high := index.Bounds()
 	return low >= 0 && high < length
+}
+
+func surelyBeyond(sequence, index *value.Value) bool {
+	_, length := sequence.Bounds()
+	return sequence.Shape().IsSequence() && isCounted(sequence) && index.Kind == value.Number && index.Float() >= length
 }
 
 func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {

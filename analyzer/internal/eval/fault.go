@@ -156,7 +156,7 @@ func (e *Evaluator) primitive(v *value.Value, ty cty.Type, expr hclsyntax.Expres
 	if converted == nil {
 		return e.invalid(expr, "a "+ty.FriendlyName()+" is required")
 	}
-	if v.IsOurs() && converted != v && !(ty == cty.String && v.Shape().IsPrimitive()) {
+	if v.IsOurs() && converted != v && (ty != cty.String || !v.Shape().IsPrimitive()) {
 		e.addDoubt(v)
 	}
 	return converted

@@ -34,6 +34,9 @@ func (c invocation) viaCty() *value.Value {
 	for _, arg := range c.args {
 		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
 	}
+	if c.name == "index" {
+		marks |= value.Position
+	}
 	if config.IsFileFunction(c.name) && len(c.args) > 0 && c.args[0].Kind == value.String {
 		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
@@ -161,7 +164,8 @@ func (c invocation) partial(result cty.Value) *value.Value {
 	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
 		gap.Vague = true
 		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
-		if !slices.Contains(needsWhole, c.name) && !(direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool) {
+		direct = direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool
+		if !direct && !slices.Contains(needsWhole, c.name) {
 			gap.Weaken()
 		}
 		for _, arg := range c.args {
@@ -169,6 +173,7 @@ func (c invocation) partial(result cty.Value) *value.Value {
 				c.risk(c.expr, value.Nil, arg)
 			} else if arg.Kind == value.String {
 				suggest(cause, arg)
+				suggest(cause, extended(c.name, arg))
 			}
 		}
 	} else if cause.Gap.Vague && result.Type() == cty.Bool {
@@ -182,4 +187,15 @@ func (c invocation) partial(result cty.Value) *value.Value {
 		return value.UnknownOf(result.Type(), gap)
 	}
 	return out
+}
+
+// extended returns a text that passes a test for part of a string, and is not that part itself.
+func extended(function string, part *value.Value) *value.Value {
+	switch function {
+	case "startswith", "strcontains":
+		return value.StringOf(part.Text + "-a").Marked(part.Marks)
+	case "endswith":
+		return value.StringOf("a-" + part.Text).Marked(part.Marks)
+	}
+	return part
 }

@@ -107,6 +107,9 @@ func (c invocation) flatten() *value.Value {
 	c.checkSize(len(f.items))
 	result := value.TupleOf(f.items)
 	if gap, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
+		if !c.Engine.AtLeast(0, 14) {
+			gap.Weaken()
+		}
 		gap.Note = "flatten() cannot tell how many items it gives"
 		result = c.unknownSequence(gap, []*value.Value{result}, result)
 		result = result.Changed(cty.DynamicPseudoType, func(g *value.Gap) {
@@ -191,7 +194,9 @@ func (c invocation) setproduct() *value.Value {
 		total = min(total*len(factors[i].Items), mostItems+1)
 	}
 	if gap, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
-		gap.Vague = gap.Why == value.AfterApply
+		if gap.Vague = gap.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
+			gap.Weaken()
+		}
 		return shaped(gap, value.Unknown, c.args...)
 	}
 	c.checkSize(total)

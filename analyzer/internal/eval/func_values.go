@@ -21,7 +21,7 @@ func (c invocation) convert() *value.Value {
 	if converted == nil {
 		return c.wrongType()
 	}
-	if v.IsOurs() && v.Shape() != converted.Shape() && !(v.Shape().IsSequence() && converted.Shape().IsSequence()) {
+	if v.IsOurs() && v.Shape() != converted.Shape() && (!v.Shape().IsSequence() || !converted.Shape().IsSequence()) {
 		c.addDoubt(v)
 	}
 	return converted.From(v.Origin.Derived())

@@ -153,7 +153,7 @@ func arithmeticBounds(op *hclsyntax.Operation, a, b *value.Value) (low, high flo
 		return lowA + lowB, highA + highB
 	case op == hclsyntax.OpSubtract:
 		return lowA - highB, highA - lowB
-	case lowA < 0 || lowB < 0:
+	case lowA < 0 || lowB < 0, op == hclsyntax.OpDivide: // a quotient, which may be a fraction, must not pass for a safe count
 		return math.Inf(-1), math.Inf(1)
 	case op == hclsyntax.OpMultiply:
 		return lowA * lowB, math.Inf(1)

@@ -82,6 +82,11 @@ func checkRemoval(node *config.Node, path address.Address, block *config.Removal
 		return rejection
 	}
 	rejection.Address = slices.Concat(path, from).Static()
+	if strings.HasPrefix(from.Last().Name, "data.") {
+		rejection.Problem, rejection.Summary = "A removed block cannot name the data source "+from.String(), "Data source address not allowed"
+		rejection.Remedy = "Delete the block: a data source leaves the state by itself."
+		return rejection
+	}
 	kind := "Resource"
 	if from.Last().IsModule() {
 		kind = "Module"

@@ -156,7 +156,9 @@ func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Val
 		return i.unknown(name, attribute.Type, value.Doubtful, what+", which is in the state")
 	}
 	field := i.unknown(name, attribute.Type, value.Opaque, what+", which is in the state")
-	field.Gap.NotNull = name == "id" || name == "arn"
+	if name == "id" || name == "arn" {
+		field.Gap.NotNull, field.Gap.Min = true, 1
+	}
 	return field
 }
 

@@ -14,14 +14,14 @@ var planContract = Rule{ID: finding.PlanContract, Run: func(p *Pass) []*Result {
 	for _, loss := range contract.Losses(p.Survey) {
 		output := loss.Output
 		result := p.newResult(finding.Notice, nil, output.Config.Value.Expr.Range(), output.Config.Address+
-			" is wholly unknown on a first plan, so a caller that loops over it in count or for_each gets unknown keys.")
+			" has no known length or keys on a first plan, so a caller that loops over it in count or for_each gets unknown keys.")
 		result.Block, result.Address = output, output.Config.Address
 		result.Identity = blockIdentity(output.Module.Node.Module, output.Config)
 		result.Remedy = "Build the value without try(), compact() or distinct() around what comes after apply, for example with a conditional on length()."
 		if loss.Witness != nil {
 			result.Inputs = inputsOf(loss.Witness)
 		}
-		for _, step := range output.Value().Chain() {
+		for _, step := range loss.Unknown.Chain() {
 			if step.Note != "" && step.Why == value.AfterApply && step.Range != output.Config.Header {
 				p.addCause(result, nil, step.Range, step.Note)
 			}

@@ -27,7 +27,7 @@ var positionalKeys = Rule{ID: finding.PositionalKeys, Run: func(p *Pass) []*Resu
 		if !isRepeated || settled[declared] || block.Module.Node.Remote || p.LeavesToAnother(block.Module) {
 			return
 		}
-		if instances := block.Expansion().Evaluated(); len(instances) > 0 && instances[0].IsPositional() && p.IsEdited(plan.Vertex{Block: block}) {
+		if instances := block.Expansion().Evaluated(); len(instances) > 0 && instances[0].IsPositional() && p.isNewOrChanged(block) {
 			if result := p.positionalResult(instances[0]); result != nil {
 				results, settled[declared] = append(results, result), true
 			}
@@ -41,6 +41,18 @@ var positionalKeys = Rule{ID: finding.PositionalKeys, Run: func(p *Pass) []*Resu
 	}
 	return results
 }}
+
+// isNewOrChanged also counts a block whose keys become positions through an edit elsewhere.
+func (p *Pass) isNewOrChanged(block *plan.Block) bool {
+	if p.IsEdited(plan.Vertex{Block: block}) {
+		return true
+	}
+	base := p.Scenarios()[0].Base
+	return base != nil && block.Config.ForEach != nil && slices.ContainsFunc(base.Top.Find(block.Path()), func(old *plan.Block) bool {
+		instances := old.Expansion().Evaluated()
+		return len(instances) > 0 && !instances[0].IsPositional()
+	})
+}
 
 func (p *Pass) positionalResult(instance *plan.Instance) *Result {
 	block := instance.Block

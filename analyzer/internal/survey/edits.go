@@ -141,3 +141,30 @@ func code(module *config.Module, block *config.Block, part string) string {
 	}
 	return strings.Join(strings.Fields(text.String()), " ")
 }
+
+// editsConditions reports whether the change edits or drops a validation or
+// condition, which may let inputs through that base refused.
+func (s *Survey) editsConditions() bool {
+	if s.loosens == nil {
+		s.loosens = new(false)
+		address.Walk(s.Base.Node, func(before *config.Node, path address.Address) {
+			now := address.NodeAt(s.Head.Node, path)
+			if now == nil || now.Module == before.Module {
+				return
+			}
+			for _, old := range before.Module.Blocks {
+				if conditionsCode(before.Module, old) != "" && conditionsCode(before.Module, old) != conditionsCode(now.Module, now.Module.ByAddress[old.Address]) {
+					*s.loosens = true
+				}
+			}
+		})
+	}
+	return *s.loosens
+}
+
+func conditionsCode(module *config.Module, block *config.Block) string {
+	if block == nil {
+		return ""
+	}
+	return code(module, block, plan.PreconditionsPart) + code(module, block, plan.PostconditionsPart)
+}

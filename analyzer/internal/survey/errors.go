@@ -9,9 +9,6 @@ import (
 	"tfsteady/analyzer/internal/witness"
 )
 
-// searchBudget is the evaluation steps that the searches in one root may take together.
-const searchBudget = 10_000_000
-
 // Error is an error that Terraform gives, and that the change brings.
 type Error struct {
 	Site
@@ -57,7 +54,7 @@ func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching
 		open = append(open, setting.risks(parts))
 	}
 	s.head.Context.Older = nil
-	limit := s.Budget.Spent() + searchBudget
+	limit := s.Budget.Spent() + s.SearchSteps
 	settled := map[siteKey]*witness.Witness{}
 	for i, setting := range s.Settings {
 		for _, risk := range open[i] {
@@ -70,7 +67,7 @@ func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching
 				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
 			case isSettled:
 			case s.Budget.Spent() > limit:
-				s.giveUp(risk)
+				s.giveUpAll()
 			default:
 				setting.search(risk, settled)
 			}
@@ -107,7 +104,7 @@ func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 
 func (t *Setting) failsEverywhere(site Site) bool {
 	for _, scenario := range t.Scenarios {
-		if same, _ := site.in(scenario.Head); same == nil {
+		if same, _ := site.in(scenario.Head); same == nil && !site.isOutOfReach(scenario.Head) {
 			return false
 		}
 	}

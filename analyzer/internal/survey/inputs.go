@@ -94,7 +94,7 @@ func (t *Setting) BaseWith(w *witness.Witness) *plan.Plan {
 	}
 	return t.survey.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
 		given := w.Changed[variable.Name]
-		if atHead := t.survey.Head.Node.Module.ByAddress[variable.Address]; given == nil && atHead != nil && w.Chose(atHead) {
+		if atHead := t.survey.heirOf(variable, w); given == nil && atHead != nil && w.Chose(atHead) {
 			given = w.Plan.Inputs.Variable(atHead)
 		}
 		if given == nil {
@@ -102,6 +102,21 @@ func (t *Setting) BaseWith(w *witness.Witness) *plan.Plan {
 		}
 		return t.survey.Index.Variable(variable).Type.Convert(given)
 	}})
+}
+
+// heirOf returns a variable of base as head has it, under its own name or, with the same default, under a new one.
+func (s *Survey) heirOf(old *config.Block, w *witness.Witness) *config.Block {
+	head := s.Head.Node.Module
+	if same := head.ByAddress[old.Address]; same != nil {
+		return same
+	}
+	for _, now := range head.Blocks {
+		if now.Kind == config.Variable && w.Chose(now) && s.Base.Node.Module.ByAddress[now.Address] == nil &&
+			now.Input.Type.Equals(old.Input.Type) && now.Input.Default.GoString() == old.Input.Default.GoString() {
+			return now
+		}
+	}
+	return nil
 }
 
 // Supposing returns the scenario of a caller who applied base with inputs that

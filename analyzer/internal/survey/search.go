@@ -32,14 +32,9 @@ func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
 	})
 }
 
-// LeavesToAnother reports whether a module instance is in an example's call of another root.
+// LeavesToAnother reports whether a module instance is in the code that an example shows.
 func (s *Survey) LeavesToAnother(module *plan.Module) bool {
-	for ; s.Head.Example && module.Call != nil; module = module.Call.Block.Module {
-		if s.JudgedAlone(module.Node.Module) {
-			return true
-		}
-	}
-	return false
+	return s.Head.Example && module.Call != nil && s.JudgedAlone(module.Node.Module)
 }
 
 func (t *Setting) isWorthSearching(risk Site) bool {
@@ -50,7 +45,8 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 			return false
 		}
 	}
-	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || len(s.Edits(t, risk.Vertex())) > 0 || t.dropsAValue()
+	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || s.editsConditions() || t.dropsAValue() ||
+		len(s.Edits(t, risk.Vertex())) > 0
 }
 
 // dropsAValue reports whether the change leaves unset a variable that base set.
@@ -75,7 +71,8 @@ func (t *Setting) goal(risk Site) witness.Goal {
 		},
 		Accept: func(w *witness.Witness) bool {
 			site, _ := risk.in(w.Plan)
-			return !site.stoodIn(t.BaseWith(w))
+			base := t.BaseWith(w)
+			return !site.stoodIn(base) || t.survey.editsConditions() && witness.Refuses(base)
 		},
 	}
 }
@@ -93,4 +90,11 @@ func (s *Survey) giveUp(risk Site) {
 		File: at.Filename, Line: at.Start.Line,
 		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),
 	})
+}
+
+func (s *Survey) giveUpAll() {
+	skip := finding.Skip{File: s.Head.Dir, Reason: "the searches for inputs that make the root " + s.Head.Dir + " fail ran out of steps, so some were not made"}
+	if !slices.Contains(s.Skips, skip) {
+		s.Skips = append(s.Skips, skip)
+	}
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/value"
@@ -98,62 +96,15 @@ func (s Site) in(p *plan.Plan) (*Site, value.Hole) {
 	return nil, next
 }
 
-// stoodIn reports whether a plan of base has the same fault, though lines moved or a name changed.
-func (s Site) stoodIn(base *plan.Plan) bool {
-	if base == nil {
-		return false
-	}
-	head := s.Block.Module.Plan.Root
-	for _, block := range s.counterparts(base) {
-		for _, piece := range block.Pieces() {
-			if piece.Inert || (piece.Part == plan.KeysPart) != (s.Part == plan.KeysPart) {
-				continue
-			}
-			for _, fault := range block.Faults(piece.Part) {
-				old := Site{Block: block, Part: piece.Part, Fault: fault}
-				if fault.Sure() && fault.Matters() && s.resembles(old, head) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-func (s Site) resembles(old Site, head *config.Node) bool {
-	renamed := old.Block.Config.Address != s.Block.Config.Address
-	switch {
-	case s.Text() == old.Text():
-		return s.Part == old.Part && (s.Fault.Kind == old.Fault.Kind || s.Part != plan.KeysPart)
-	case renamed || s.Part != old.Part || (s.Source() == nil) != (old.Source() == nil):
-		return false
-	case s.Source() == nil:
-		return s.Fault.Kind == old.Fault.Kind
-	}
-	still, _ := address.Declared(head, old.Source().Path())
-	return still == nil || s.Source().Path().Static() == old.Source().Path().Static()
+// isOutOfReach reports whether a plan fails before it gets to the site, as one does in a workspace that the code has no entry for.
+func (s Site) isOutOfReach(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Top.Find(s.Block.Path()), func(block *plan.Block) bool {
+		expansion := block.Expansion()
+		return expansion.Open != nil && expansion.Open.Is(value.Failed)
+	})
 }
 
 // Text returns the expression at fault, without its spacing.
-func (s Site) Text() string {
-	return strings.Join(strings.Fields(s.Block.Module.Node.Module.Text(s.Fault.Expr.Range())), "")
-}
+func (s Site) Text() string { return unspaced(s.Block.Module.Node.Module.Text(s.Fault.Expr.Range())) }
 
-// counterparts returns the site's block in base or, where base lacks it, the
-// blocks of its kind that went from the same module.
-func (s Site) counterparts(base *plan.Plan) []*plan.Block {
-	here := s.Block.Module.Node.Module
-	var found []*plan.Block
-	for _, module := range base.Top.Modules(s.Block.Module.Path()) {
-		if same := module.Node.Module.ByAddress[s.Block.Config.Address]; same != nil {
-			found = append(found, module.Block(same))
-			continue
-		}
-		for _, old := range module.Node.Module.Blocks {
-			if old.Kind == s.Block.Config.Kind && here.ByAddress[old.Address] == nil {
-				found = append(found, module.Block(old))
-			}
-		}
-	}
-	return found
-}
+func unspaced(code string) string { return strings.Join(strings.Fields(code), "") }

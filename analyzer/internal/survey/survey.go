@@ -32,8 +32,10 @@ type Subject struct {
 	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
 	State     *plan.State
 	Variables map[string]*value.Value
-	// JudgedAlone reports whether a root that is no example uses a module. An example leaves the search in it to that root.
+	// JudgedAlone reports whether a module's other inputs are tried elsewhere: where it is a root, or by its callers.
 	JudgedAlone func(*config.Module) bool
+	// SearchSteps is the evaluation steps that the searches for inputs may take together.
+	SearchSteps int
 
 	Schemas *schema.Table
 	Index   *plan.Index
@@ -50,6 +52,7 @@ type Survey struct {
 	head, base *plan.Program
 	errors     []*Error
 	surveyed   bool
+	loosens    *bool
 	symbolic   [2]*plan.Plan
 }
 

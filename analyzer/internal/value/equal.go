@@ -101,7 +101,7 @@ func couldBe(unknown, known *Value, refined bool) Truth {
 	case !refined, shape == Bool:
 		return Maybe
 	case unknown.ty == cty.String:
-		if !strings.HasPrefix(known.Text, gap.Prefix) {
+		if !strings.HasPrefix(known.Text, gap.Prefix) || known.Text == "" && gap.Min >= 1 {
 			return No
 		}
 		return Maybe

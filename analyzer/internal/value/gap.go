@@ -32,7 +32,7 @@ type Gap struct {
 	Counted bool
 	// Shape is the kind that a value of no known type will have, or Unknown.
 	Shape Kind
-	// Min and Max bound a number, or the length of a collection.
+	// Min and Max bound a number, or the length of a collection or string.
 	Min, Max float64
 	Prefix   string
 	// Holds is an AfterApply value that is surely among this collection's items.

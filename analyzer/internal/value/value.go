@@ -98,7 +98,10 @@ type Fields interface {
 type Origin struct {
 	Block *config.Block
 	// Owner is the block in its instance of its module.
-	Owner any
+	Owner interface {
+		// Declares reports whether the instances are known to have an attribute.
+		Declares(name string) bool
+	}
 	// Whole is set on the block's own value, and not on what is made from it.
 	Whole bool
 }

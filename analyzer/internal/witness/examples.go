@@ -2,7 +2,6 @@ package witness
 
 import (
 	"fmt"
-	"regexp/syntax"
 	"strconv"
 	"strings"
 
@@ -121,45 +120,4 @@ func exampleText(name string, n int) string {
 		return "https://example.com/" + exampleKey(n)
 	}
 	return exampleKey(n)
-}
-
-// matching returns a hint itself or, where it reads as a regular expression, a text that it matches.
-func matching(hint string) string {
-	if !strings.ContainsAny(hint, `^$[\`) {
-		return hint
-	}
-	pattern, err := syntax.Parse(hint, syntax.Perl)
-	if err != nil {
-		return hint
-	}
-	return shortestMatch(pattern)
-}
-
-func shortestMatch(pattern *syntax.Regexp) string {
-	switch pattern.Op {
-	case syntax.OpLiteral:
-		return string(pattern.Rune)
-	case syntax.OpCharClass:
-		for _, preferred := range "a1A" {
-			for i := 0; i < len(pattern.Rune); i += 2 {
-				if pattern.Rune[i] <= preferred && preferred <= pattern.Rune[i+1] {
-					return string(preferred)
-				}
-			}
-		}
-		return string(pattern.Rune[:min(1, len(pattern.Rune))])
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return "a"
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpAlternate:
-		return shortestMatch(pattern.Sub[0])
-	case syntax.OpRepeat:
-		return strings.Repeat(shortestMatch(pattern.Sub[0]), pattern.Min)
-	case syntax.OpConcat:
-		var text strings.Builder
-		for _, part := range pattern.Sub {
-			text.WriteString(shortestMatch(part))
-		}
-		return text.String()
-	}
-	return ""
 }

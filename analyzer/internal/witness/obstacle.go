@@ -60,6 +60,9 @@ func malformedArgument(block *plan.Block) *obstacle {
 	return nil
 }
 
+// Refuses reports whether a validation or condition turns a plan's inputs down.
+func Refuses(p *plan.Plan) bool { return refusal(p) != nil }
+
 // refusal returns a validation or condition that does not hold anywhere in a plan.
 func refusal(p *plan.Plan) (found *obstacle) {
 	p.Top.Walk(false, func(block *plan.Block) {

@@ -99,7 +99,9 @@ func (s *slot) primitives(kind value.Kind) []*value.Value {
 	for from := s; from != nil; from = from.parent {
 		for _, hint := range from.hints {
 			if hint.Kind == value.String && (s.parent == nil || len(values) < mostTexts || from == s && s.role != firstItem) {
-				values = append(values, value.StringOf(matching(hint.Text)))
+				for _, text := range matching(hint.Text) {
+					values = append(values, value.StringOf(text))
+				}
 			}
 		}
 		if from.role != firstItem {
@@ -157,7 +159,7 @@ func (s *slot) sizes(kind value.Kind) []option {
 		}
 	}
 	if !kind.IsMapping() {
-		return options
+		return append(options, s.everyHint()...)
 	}
 	keys := []string{exampleKey(0)}
 	for _, hint := range s.hints {
@@ -174,6 +176,15 @@ func (s *slot) sizes(kind value.Kind) []option {
 		options = append(options, objectOption)
 	}
 	return options
+}
+
+// everyHint is a list of all the texts that the code looks for in one, where there are several.
+func (s *slot) everyHint() []option {
+	texts := slices.DeleteFunc(slices.Clone(s.hints), func(hint *value.Value) bool { return hint.Kind != value.String })
+	if len(texts) < 2 || s.firstItem().kind() != value.String {
+		return nil
+	}
+	return []option{constant(s.typed(value.TupleOf(texts)))}
 }
 
 func (s *slot) keyAt(i int) string {

@@ -130,7 +130,7 @@ func (st *state) open(s *slot) *value.Value {
 		return st.build(s, *o, st.open)
 	}
 	v := st.unknown(s, s.holeType(), s.path)
-	v.Gap.Open, v.Gap.NotNull = true, !s.isNull()
+	v.Gap.Open, v.Gap.NotNull = true, !s.mayBeNull()
 	if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
 		v.Gap.Shape = s.current.Kind
 	}
