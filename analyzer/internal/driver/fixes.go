@@ -103,7 +103,7 @@ func (f *fixer) settle(tasks []*task) {
 	for len(tasks) > 0 && !f.isSpent() {
 		joint, batch := firstThatFit(tasks)
 		problems := f.verify(joint)
-		blamed := blame(batch, problems)
+		blamed := f.blame(batch, problems)
 		switch {
 		case len(problems) == 0:
 			f.accept(batch)
@@ -164,20 +164,25 @@ func distinct(tasks []*task) (patches []fix.Patch) {
 	return patches
 }
 
-// blame returns the tasks whose error stays, and those that alone edit a block with a new problem.
-func blame(batch []*task, problems []problem) []*task {
+// blame returns the tasks whose error stays, and those that alone edit or reach a block with a new problem.
+func (f *fixer) blame(batch []*task, problems []problem) []*task {
 	var blamed []*task
+	reached := map[*task]map[blockPlace]bool{}
+	reaches := func(t *task, place blockPlace) bool {
+		if reached[t] == nil {
+			reached[t] = reachOf(t.patches[0], f.benchOf(t.group.members[0].review).root().Pass)
+		}
+		return reached[t][place]
+	}
 	for _, p := range problems {
 		suspects := slices.DeleteFunc(slices.Clone(batch), func(t *task) bool {
-			return p.uncovered != nil || p.stays != nil && p.stays != t.group || p.block != placeOf(t.group.members[0].Result)
+			return p.stays != nil && p.stays != t.group || p.block != placeOf(t.group.members[0].Result)
 		})
-		if len(distinct(suspects)) != 1 {
-			continue
+		if len(suspects) == 0 && p.stays == nil {
+			suspects = slices.DeleteFunc(slices.Clone(batch), func(t *task) bool { return !reaches(t, p.block) })
 		}
-		for _, t := range suspects {
-			if !slices.Contains(blamed, t) {
-				blamed = append(blamed, t)
-			}
+		if p.uncovered == nil && len(distinct(suspects)) == 1 {
+			blamed = append(blamed, slices.DeleteFunc(suspects, func(t *task) bool { return slices.Contains(blamed, t) })...)
 		}
 	}
 	return blamed

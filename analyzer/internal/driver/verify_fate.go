@@ -155,7 +155,7 @@ func (t *trial) renamedIn(scenario *survey.Scenario) map[*plan.Object]address.Ad
 	}
 	for _, rename := range t.before.Change(scenario).Renames() {
 		isMended := t.mends(func(r *rules.Result) bool { return r.Renames != nil && placeOf(r) == placeOfBlock(rename.Block) })
-		for _, pair := range rename.Pairs {
+		for _, pair := range slices.Concat(rename.Pairs, rename.Misplaced) {
 			for _, object := range pair.Objects {
 				to := slices.Concat(pair.To.Path(), object.At[len(pair.From):])
 				if twin, _ := scenario.Head.Top.Instance(to); twin != nil && isMended {
@@ -168,12 +168,17 @@ func (t *trial) renamedIn(scenario *survey.Scenario) map[*plan.Object]address.Ad
 }
 
 // isMisled reports whether an object misses the address that it was to get, or
-// a move that was written for another one takes it from an instance that it has.
+// a move that was written for another one takes it from its instance, or to another item's.
 func (t *trial) isMisled(renamed map[*plan.Object]address.Address, old, object *plan.Object, before, after fate) bool {
 	if to, found := renamed[old]; found && !t.patch.Has(fix.Rekeys) {
 		return !slices.Equal(object.At, to)
 	} else if found {
 		return after.instance == nil
 	}
-	return before.instance != nil && !t.patch.Has(fix.Rekeys|fix.Resizes) && !slices.Equal(old.At, object.At)
+	if t.patch.Has(fix.Rekeys|fix.Resizes) || slices.Equal(old.At, object.At) {
+		return false
+	}
+	last := len(object.Moves) - 1
+	isByItem := last >= 0 && object.Moves[last].From.Last().Key.Kind != address.NoKey && object.Moves[last].To.Last().Key.Kind == address.StringKey
+	return before.instance != nil || after.instance != nil && isByItem
 }

@@ -25,7 +25,7 @@ func (t *trial) valueProblems() []problem {
 	}
 	var problems []problem
 	for _, w := range t.worlds() {
-		problems = append(problems, t.otherErrors(w)...)
+		problems = append(problems, t.newErrors(w)...)
 		switch {
 		case t.patch.Has(fix.Rekeys) && !t.mends(isError):
 			if !maps.EqualFunc(contents(w.before), contents(w.after), slices.Equal) {
@@ -76,24 +76,30 @@ func witnessName(m member) string {
 	return strings.Join(names, "\x00")
 }
 
-func (t *trial) otherErrors(w worlds) []problem {
-	failing := func(p *plan.Plan) (places []blockPlace) {
-		p.Top.Walk(false, func(block *plan.Block) {
-			if t.reaches(block) && hasFault(block, func(f eval.Fault) bool { return f.Sure() && !f.Matters() }) {
-				places = append(places, placeOfBlock(block))
-			}
-		})
-		return places
-	}
-	after := failing(w.after)
-	if len(after) == 0 {
-		return nil
-	}
+// newErrors finds the blocks that fail only with the patch. For a fault that
+// a rule reports, it is enough that the block was known to have one.
+func (t *trial) newErrors(w worlds) []problem {
 	var problems []problem
-	before := failing(w.before)
-	for _, place := range after {
-		if !slices.Contains(before, place) {
-			problems = append(problems, problem{block: place})
+	for _, matters := range []bool{false, true} {
+		failing := func(p *plan.Plan) (places []blockPlace) {
+			p.Top.Walk(false, func(block *plan.Block) {
+				if t.reaches(block) && hasFault(block, func(f eval.Fault) bool { return f.Sure() && f.Matters() == matters }) {
+					places = append(places, placeOfBlock(block))
+				}
+			})
+			return places
+		}
+		after := slices.DeleteFunc(failing(w.after), func(place blockPlace) bool {
+			return matters && slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool { return placeOf(old) == place })
+		})
+		if len(after) == 0 {
+			continue
+		}
+		before := failing(w.before)
+		for _, place := range after {
+			if !slices.Contains(before, place) {
+				problems = append(problems, problem{block: place})
+			}
 		}
 	}
 	return problems
@@ -139,16 +145,27 @@ func (t *trial) changedValues(w worlds) []problem {
 	digests := value.NewDigester(func(source any) value.Digest {
 		return value.DigestOf(strings.TrimSuffix(source.(*plan.Instance).Address(), "[0]"))
 	})
-	var problems []problem
+	var edited, others []problem
+	shrinks := false
 	w.after.Top.Walk(false, func(block *plan.Block) {
 		if !t.reaches(block) || !isObservable(block) {
 			return
 		}
-		if old, _ := w.before.Top.At(block.Path()); old != nil && old.Expansion().Decided() && !isKept(old, block, digests) {
-			problems = append(problems, problem{block: placeOfBlock(block)})
+		old, _ := w.before.Top.At(block.Path())
+		switch {
+		case old == nil || !old.Expansion().Decided():
+		case isKept(old, block, digests):
+			shrinks = shrinks || len(block.Expansion().Instances) < len(old.Expansion().Instances)
+		case t.patch.Touches(old.Config.Range):
+			edited = append(edited, problem{block: placeOfBlock(block)})
+		default:
+			others = append(others, problem{block: placeOfBlock(block)})
 		}
 	})
-	return problems
+	if shrinks {
+		return edited // what reads a block that failed was never evaluated
+	}
+	return append(edited, others...)
 }
 
 func isKept(old, block *plan.Block, digests *value.Digester) bool {

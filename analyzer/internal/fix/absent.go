@@ -10,7 +10,6 @@ import (
 
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
-	"tfsteady/analyzer/internal/refs"
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -85,35 +84,70 @@ func parentheses(at site) (opening, closing string) {
 	return "", ""
 }
 
-// presenceTest returns the test that the faulty operation lacks, or "".
+// presenceTest returns a test that is false just where the faulty operation fails, or "".
 func (d *draft) presenceTest(target *config.Block) string {
-	fault := d.result.Error.Fault
-	if target != nil && !d.mayNameWhole(target) {
-		return strings.Join(d.conditionsOf(target), " && ")
-	}
-	if target != nil && target.Enabled != nil {
+	isDirect := d.needs(target)
+	switch {
+	case target != nil && !d.mayNameWhole(target):
+		if isDirect && d.isToggle(target) {
+			return strings.Join(d.conditionsOf(target), " && ")
+		}
+		return ""
+	case isDirect && target.Enabled != nil:
 		return target.Address + " != null"
 	}
+	fault := d.result.Error.Fault
 	if collection, key := d.failedIndex(); fault.Kind == eval.NoSuchKey && collection != "" {
 		if _, err := strconv.Atoi(key); err == nil || key == "count.index" {
 			return "length(" + collection + ") > " + key
 		}
 	}
-	var lengths []string
-	for _, ref := range refs.In(d.Module, d.expr()) {
-		if length := "length(" + ref.Target.Address + ")"; ref.Target.Count != nil && !slices.Contains(lengths, length) {
-			lengths = append(lengths, length)
+	if call := callOf(d.expr(), "element"); call != nil {
+		if parts := callOf(call.Args[0], "concat"); parts != nil {
+			return d.anyHasItems(parts.Args)
 		}
+		return d.anyHasItems(call.Args[:1])
 	}
-	switch call := callOf(d.expr(), "element"); {
-	case len(lengths) > 1 && fault.Kind == eval.BadCall:
-		return strings.Join(lengths, " + ") + " > 0"
-	case call != nil && len(lengths) == 0:
-		return "length(" + d.text(call.Args[0]) + ") > 0"
-	case target != nil:
+	switch call := callOf(d.expr(), "coalescelist"); {
+	case call != nil:
+		return d.anyHasItems(call.Args)
+	case isDirect:
 		return "length(" + target.Address + ") > 0"
+	case fault.Kind == eval.NullUse && d.declared(d.expr()) != nil:
+		return d.text(d.expr()) + " != null"
 	}
 	return ""
+}
+
+func (d *draft) anyHasItems(lists []expr) string {
+	var lengths []string
+	for _, list := range lists {
+		if block := d.countedBlock(list); block != nil && d.mayNameWhole(block) {
+			lengths = append(lengths, "length("+block.Address+")")
+		} else if !d.isNothing(list) {
+			lengths = append(lengths, "length("+d.text(list)+")")
+		}
+	}
+	return strings.Join(lengths, " + ") + " > 0"
+}
+
+// needs reports whether the faulty operation surely fails where a block has no instance, as nothing else can stand in.
+func (d *draft) needs(target *config.Block) bool {
+	isOnly := func(e expr) bool {
+		call := callOf(d.resolved(e), "one")
+		return call != nil && d.countedBlock(call.Args[0]) == target
+	}
+	e := d.expr()
+	if p, isPick := pickOf(e); isPick {
+		return target != nil && (d.countedBlock(p.from) == target || d.declared(p.from) == target)
+	}
+	if call, isCall := e.(*hclsyntax.FunctionCallExpr); isCall && callOf(e, "one") == nil {
+		return target != nil && callOf(e, "coalesce", "try") == nil && slices.ContainsFunc(call.Args, isOnly)
+	}
+	if subject := subjectOf(e); subject != nil {
+		return target != nil && (isOnly(subject) || d.countedBlock(subject) == target)
+	}
+	return target != nil && (d.refOf(e).Target == target || isOnly(e))
 }
 
 // failedIndex returns the text of the collection and of the key that it lacks, or "".

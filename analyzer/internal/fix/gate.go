@@ -105,6 +105,9 @@ func (s source) require(g *gate, condition string) []Change {
 	either, isBinary := inner.(*hclsyntax.BinaryOpExpr)
 	switch {
 	case g.negated:
+		if length, found := strings.CutSuffix(condition, " > 0"); found && !strings.Contains(length, " ") {
+			return s.wrap(inner, "", " || "+length+" == 0")
+		}
 		return s.wrap(inner, "", " || !("+condition+")")
 	case isChoice, isBinary && either.Op == hclsyntax.OpLogicalOr:
 		return s.wrap(inner, "(", ") && "+condition)

@@ -205,7 +205,7 @@ func (d *draft) followKeys(target *config.Block, index *hclsyntax.IndexExpr) {
 	// With no key in common the two are spelled differently, and an empty block would hide that.
 	sharesOne := len(theirs.Instances) == 0 || d.sharesKeys(target) && d.result.Level != finding.Failure ||
 		slices.ContainsFunc(keys.Instances, func(i *plan.Instance) bool { return theirs.Get(i.Key) != nil })
-	if d.block.ForEach == nil || !isOwnKey || !sharesOne || len(d.guards()) > 0 {
+	if d.block.ForEach == nil || !isOwnKey || !sharesOne || !d.blockNeeds(target) {
 		d.absentKey(target, index.BracketRange)
 		return
 	}

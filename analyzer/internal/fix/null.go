@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -76,8 +77,27 @@ func (f *nullFlow) isAcceptedBy(whole site, d depth) bool {
 	}
 	module := &plan.Module{Plan: f.plan, Node: f.nodeOf(whole.Module)}
 	attribute := attributeFor(whole.expr(), block.Body, module.Block(block).Schema())
-	return attribute != nil && (d == atTop && attribute.Optional || d != atTop && attribute.Type == cty.DynamicPseudoType ||
-		d == inObject && attribute.Type.IsMapType())
+	switch {
+	case attribute == nil:
+		return false
+	case attribute.Type == cty.DynamicPseudoType:
+		return d != atTop || attribute.Optional
+	case d == atTop:
+		return attribute.Optional && !joinsThings.MatchString(block.Type) && !mayBeOneOfSeveral(block, whole.expr())
+	}
+	return d == inObject && attribute.Type.IsMapType()
+}
+
+// A schema calls an argument optional also where one of several must be given.
+// That is the rule in a resource that joins two things, and for where a thing is placed.
+var (
+	joinsThings = regexp.MustCompile(`_(association|attachment|binding|gateway|mapping|member|permission|propagation|route|rule|subscription|target)$`)
+	placesThing = regexp.MustCompile(`(subnet|vpc|gateway|table|zone|template|cluster)_(id|name|arn|identifier)$|^(ami|bucket|cidr_block)$`)
+)
+
+func mayBeOneOfSeveral(block *config.Block, e expr) bool {
+	return block.Kind != config.Managed ||
+		slices.ContainsFunc(block.Body.Attributes, func(a *config.Attribute) bool { return a.Expr == e && placesThing.MatchString(a.Name) })
 }
 
 func (f *nullFlow) isAcceptedByUsers(module source, block *config.Block, d depth) bool {

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/refs"
 )
 
 // offerPresence offers each way to keep a site from being evaluated without what it needs.
@@ -35,7 +34,7 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 {
 		d.offerGuard(n, guards[0])
 	}
-	if n.test != "" && !strings.HasPrefix(d.text(holder.expr()), "<<") {
+	if n.test != "" && d.isSureWithin(holder.expr()) && !strings.HasPrefix(d.text(holder.expr()), "<<") {
 		opening, closing := parentheses(holder)
 		changes := d.wrap(holder.expr(), opening+n.test+" ? ", " : null"+closing)
 		d.offer("Give null unless "+n.test+".", 0, append(changes, n.prepare...)...)
@@ -79,13 +78,16 @@ func (s site) isInTemplate() bool {
 
 // offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
 func (d *draft) offerGuard(n need, guard *gate) {
-	tested := refs.In(d.Module, guard.condition)
-	if slices.ContainsFunc(refs.In(d.Module, guard.other), func(used refs.Ref) bool {
-		return slices.ContainsFunc(tested, func(ref refs.Ref) bool {
-			return d.Text(ref.Traversal.SourceRange()) == d.Text(used.Traversal.SourceRange())
-		})
-	}) {
+	if !d.isSureWithin(guard.size) {
 		return
+	}
+	for _, tested := range hclsyntax.Variables(guard.condition) {
+		isTested := func(used hcl.Traversal) bool {
+			return strings.HasPrefix(d.Text(used.SourceRange()), d.Text(tested.SourceRange()))
+		}
+		if slices.ContainsFunc(hclsyntax.Variables(guard.other), isTested) {
+			return
+		}
 	}
 	d.offer("Add the missing condition, "+n.test+", to the guard.", 0, append(d.require(guard, n.test), n.prepare...)...)
 }
@@ -94,7 +96,7 @@ func (d *draft) offerGuard(n need, guard *gate) {
 func (d *draft) offerLoopCondition(n need) {
 	for at := d.site; at.parent() != nil && n.test != "" && len(d.guards()) == 0; at = at.up() {
 		loop, ok := at.parent().(*hclsyntax.ForExpr)
-		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group ||
+		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group || !d.isSureWithin(at.expr()) ||
 			!mentions(d.expr(), loop.KeyVar) && !mentions(d.expr(), loop.ValVar) {
 			continue
 		}
@@ -114,12 +116,12 @@ func (d *draft) offerLoopCondition(n need) {
 // offerDynamicCondition leaves out the dynamic block that the site is in.
 func (d *draft) offerDynamicCondition(n need) {
 	entries := innermostDynamic(d.block.Body, d.path[0].Range())
-	if entries == nil || n.target == nil || !d.isToggle(n.target) || len(d.guards()) > 0 {
+	if entries == nil || !d.needs(n.target) || !d.isSureWithin(d.path[0]) {
 		return
 	}
 	g := d.gateOf(entries)
 	condition := cmp.Or(strings.Join(lacking(d.conditionsOf(n.target), append(d.given(), d.conditions(g)...)), " && "), n.test)
-	if g != nil && condition != "" {
+	if g != nil && condition != "" && !mentions(d.expr(), "count") {
 		d.offer("Add the missing condition, "+condition+", to the dynamic block.", 0, append(d.require(g, condition), n.prepare...)...)
 	}
 }
@@ -141,7 +143,7 @@ func innermostDynamic(body *config.Body, at hcl.Range) expr {
 // offerCondition gives the site's block the condition of the block that it reads.
 func (d *draft) offerCondition(n need) {
 	repetition := d.block.Repetition()
-	if repetition == nil || n.target == nil || repetition.Expr == d.path[0] || len(d.guards()) > 0 {
+	if repetition == nil || repetition.Expr == d.path[0] || !d.blockNeeds(n.target) {
 		return
 	}
 	conditions := []string{strings.Join(lacking(d.conditionsOf(n.target), d.conditionsOf(d.block)), " && ")}
@@ -167,6 +169,11 @@ func (d *draft) offerCondition(n need) {
 	}
 }
 
+// blockNeeds reports whether every instance of the site's block fails where a target has none.
+func (d *draft) blockNeeds(target *config.Block) bool {
+	return d.needs(target) && d.isSureWithin(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil
+}
+
 // filter keeps the entries of the block's for_each whose key passes a test.
 func (d *draft) filter(test func(key string) string) []Change {
 	entries := bare(d.block.ForEach.Expr)
@@ -179,7 +186,7 @@ func (d *draft) filter(test func(key string) string) []Change {
 func (d *draft) offerCount(n need) {
 	block := d.block
 	isNewAddress := block.Kind == config.Managed && !d.root.Applied
-	if n.target == nil || !d.isToggle(n.target) || block.Repetition() != nil || block.Kind > config.Data || isNewAddress ||
+	if !d.blockNeeds(n.target) || !d.isToggle(n.target) || block.Repetition() != nil || block.Kind > config.Data || isNewAddress ||
 		block.Range.Start.Line == block.Range.End.Line || len(d.usesOf(block)) > 0 {
 		return
 	}

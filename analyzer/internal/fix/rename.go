@@ -21,6 +21,8 @@ type renaming struct {
 	last *address.Move
 	// isWhole is set where it names all the instances of a block.
 	isWhole bool
+	// isMisplaced is set where from is another item's instance, which no move may start at.
+	isMisplaced bool
 }
 
 // isKeyed reports whether the move holds only for one of several instances.
@@ -70,11 +72,12 @@ func renamingsOf(e Evidence) ([]renaming, error) {
 	}
 	var found []renaming
 	for _, rename := range e.Renames {
-		if len(rename.Unpaired) > 0 {
+		if len(rename.Unpaired) > len(rename.Misplaced) {
 			return nil, Refusal("")
 		}
-		for _, pair := range rename.Pairs {
+		for i, pair := range slices.Concat(rename.Pairs, rename.Misplaced) {
 			r := template
+			r.isMisplaced = i >= len(rename.Pairs)
 			r.from, r.to = pair.From, pair.To.Path()
 			if moves := pair.Objects[0].Moves; len(moves) > 0 {
 				r.last = &moves[len(moves)-1]
@@ -193,6 +196,8 @@ func movePatches(renamings []renaming, repairing bool) []Patch {
 	for _, r := range renamings {
 		if repair, found := r.repair(); repairing && found {
 			repairs = append(repairs, repair)
+		} else if r.isMisplaced {
+			return nil
 		} else {
 			rest = append(rest, r.relocation)
 		}

@@ -55,6 +55,31 @@ func subjectOf(e expr) expr {
 	return nil
 }
 
+// isSureWithin reports whether an error at the site is one of an expression around it, whatever the inputs are.
+func (s site) isSureWithin(outer expr) bool {
+	for ; s.expr() != outer && s.parent() != nil; s = s.up() {
+		switch parent := s.parent().(type) {
+		case *hclsyntax.ConditionalExpr:
+			if parent.Condition != s.expr() {
+				return false
+			}
+		case *hclsyntax.ForExpr:
+			if parent.CollExpr != s.expr() {
+				return false
+			}
+		case *hclsyntax.BinaryOpExpr:
+			if parent.Op == hclsyntax.OpLogicalAnd || parent.Op == hclsyntax.OpLogicalOr {
+				return false
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if callOf(parent, "try", "can") != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // isDirective reports whether an expression is a template's %{if} or %{for}.
 func (s source) isDirective(e expr) bool { return strings.HasPrefix(s.text(e), "%{") }
 

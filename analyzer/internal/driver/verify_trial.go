@@ -1,0 +1,174 @@
+package driver
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/layout"
+	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/tree"
+)
+
+// trial is one root with a patch applied.
+type trial struct {
+	offer
+	bench         *bench
+	before, after *rules.Pass
+	// reach is nil where the patch may reach any block.
+	reach map[blockPlace]bool
+}
+
+func (b *bench) verify(o offer, edited *tree.Tree) (problems []problem) {
+	v, target := b.verifier, b.target
+	head, _ := target.Head.Reload(edited) // what no longer parses shows as a missing module
+	if head == nil || countMissing(head) != countMissing(target.Head) || len(head.Environments) < len(target.Head.Environments) {
+		return []problem{{}}
+	}
+	head.Environments, target.Head = target.Head.Environments, head
+	t := &trial{offer: o, bench: b}
+	stop := guard(target, func() {
+		t.before, t.after = b.root().Pass, v.job.newPass(v.ctx, target, edited)
+		*t.after.Budget = *eval.NewBudget(v.ctx, v.limit-v.spent)
+		v.spent -= t.before.Budget.Spent()
+		problems = t.run()
+	})
+	if t.after != nil {
+		v.spent += t.before.Budget.Spent() + t.after.Budget.Spent() + stepsPerBlock*len(head.Node.Module.Blocks)
+	}
+	if stop != nil {
+		return []problem{{}}
+	}
+	return problems
+}
+
+func countMissing(root *layout.Root) (n int) {
+	for _, node := range root.Node.Nodes() {
+		n += len(node.Missing)
+	}
+	return n
+}
+
+func (t *trial) run() []problem {
+	alone := map[string]bool{}
+	for _, node := range t.before.Head.Node.Nodes() {
+		alone[node.Module.Prefix+node.Module.Dir] = t.before.JudgedAlone(node.Module)
+	}
+	t.after.JudgedAlone = func(module *config.Module) bool { return alone[module.Prefix+module.Dir] }
+	if !t.patch.Has(fix.Moves | fix.Rekeys) {
+		t.reach = reachOf(t.patch, t.before)
+	}
+	// The search for inputs costs the most, so it comes last.
+	if problems := t.valueProblems(); len(problems) > 0 {
+		return problems
+	}
+	if !t.mends(func(r *rules.Result) bool { return r.Error != nil && r.Error.UpTo != nil }) {
+		t.after.Focus(t.reaches, t.isWorthSearching)
+	}
+	if problems := t.findingProblems(); len(problems) > 0 {
+		return problems
+	}
+	return t.fateProblems()
+}
+
+// isWorthSearching passes over a fault that is known already and was not to be mended, and a search that was given up.
+func (t *trial) isWorthSearching(site survey.Site) bool {
+	place, at := placeOfBlock(site.Block), site.Fault.Expr.Range()
+	if t.mends(func(r *rules.Result) bool { return placeOf(r) == place }) {
+		return true
+	}
+	isKnown := slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool {
+		return old.Error != nil && old.Level != finding.Notice && placeOf(old) == place && old.Error.Text() == site.Text()
+	})
+	return !isKnown && !slices.ContainsFunc(t.bench.skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
+}
+
+func (t *trial) reaches(block *plan.Block) bool {
+	return t.reach == nil || t.reach[placeOfBlock(block)]
+}
+
+// mends reports whether the patch is for any result of some kind.
+func (o offer) mends(isKind func(*rules.Result) bool) bool {
+	return slices.ContainsFunc(o.groups, func(g *group) bool {
+		return slices.ContainsFunc(g.members, func(m member) bool { return isKind(m.Result) })
+	})
+}
+
+// findingProblems wants the patch's faults gone, and no failure or warning that is new or worse.
+func (t *trial) findingProblems() []problem {
+	results := t.after.Run(func(rule string) bool {
+		switch {
+		case !t.bench.verifier.job.Settings.Enabled(rule), rule == finding.PlanContract:
+			return false
+		case rule == finding.PositionalKeys:
+			return t.mends(func(r *rules.Result) bool {
+				return r.Rule == rule || r.Rule == finding.UnknownKeys || r.Rule == finding.InvalidKeys
+			})
+		}
+		return true
+	})
+	var problems []problem
+	for _, result := range results {
+		p := problem{block: placeOf(result), stays: t.groupOf(result)}
+		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.stood(result) || t.isUnreachedError(result)) {
+			continue
+		}
+		if p.stays == nil && result.Rule == finding.AddressChange && !t.patch.Has(fix.Moves) {
+			p.uncovered = &fix.Evidence{Result: result, In: fix.Root{Pass: t.after, Applied: t.bench.isApplied()}}
+		}
+		problems = append(problems, p)
+	}
+	for _, skip := range t.after.Skips {
+		if !slices.ContainsFunc(t.bench.skips, func(old finding.Skip) bool { return old.Reason == skip.Reason }) {
+			problems = append(problems, problem{})
+		}
+	}
+	return problems
+}
+
+// keysByPosition reports whether a patch trades an error for keys that will shift.
+func (t *trial) keysByPosition(result *rules.Result) bool {
+	if result.Rule != finding.PositionalKeys || t.patch.Has(fix.KeepsPosition) {
+		return false
+	}
+	old := t.before.Head.Node.Nodes()
+	return slices.ContainsFunc(old, func(node *config.Node) bool {
+		block := node.Module.ByAddress[result.Block.Config.Address]
+		return block != nil && placeIn(node.Module, block) == placeOf(result) && block.Repetition() != nil && t.patch.Touches(block.Repetition().Range)
+	})
+}
+
+func (t *trial) isUnreachedError(result *rules.Result) bool {
+	return result.Error != nil && !t.reaches(result.Block)
+}
+
+// groupOf returns the fault that the patch was to mend, if a result is still that one.
+func (t *trial) groupOf(result *rules.Result) *group {
+	for _, g := range t.groups {
+		for _, m := range g.members {
+			if m.review == t.bench.review && m.Identity == result.Identity && m.Address == result.Address && !t.hasTwinOutside(m) {
+				return g
+			}
+		}
+	}
+	return nil
+}
+
+// hasTwinOutside reports whether the same mistake stands again in the same argument, where this patch leaves it.
+func (t *trial) hasTwinOutside(m member) bool {
+	return !fix.IsChurn(m.Rule) && t.patch.Touches(m.At) && slices.ContainsFunc(t.bench.results, func(other *rules.Result) bool {
+		return other.Identity == m.Identity && other.Address == m.Address && other.At != m.At && !t.patch.Touches(other.At)
+	})
+}
+
+// stood reports whether the root had a result before, hidden or not, and no milder.
+func (t *trial) stood(result *rules.Result) bool {
+	return slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool {
+		isRespelled := t.patch.Has(fix.Rekeys) && old.Error != nil && result.Error != nil && t.patch.Touches(old.At)
+		return old.Address == result.Address && old.Level.AtLeast(result.Level) && (old.Identity == result.Identity || isRespelled)
+	})
+}
