@@ -69,8 +69,9 @@ func (p *pairing) mayBeRenamed(gone *leaver, arrival *plan.Instance) bool {
 	if isSameBlock(gone, arrival) {
 		return wasMoved || gone.at.Last().Key.Kind != arrival.Key.Kind || p.isRekeyed(gone, arrival)
 	}
-	if len(gone.objects[0].Moves) > 0 && gone.at.Static() == arrival.Path().Static() && p.firstMissing(gone.at) < len(gone.at) {
-		return true
+	if len(gone.objects[0].Moves) > 0 && gone.at.Static() == arrival.Path().Static() {
+		missing := p.firstMissing(gone.at) - 1 // a move into a keyed call that leaves the key out
+		return gone.at[missing].Key.Kind != arrival.Path()[missing].Key.Kind
 	}
 	declared, sure := address.Declared(p.Head.Root, gone.at)
 	goes, comes := declared == nil || wasMoved, p.comes(arrival)

@@ -35,6 +35,9 @@ type Slot struct {
 	old *plan.Instance
 }
 
+// Old returns the slot's instance at base, or nil.
+func (s Slot) Old() *plan.Instance { return s.old }
+
 // Displaced is an item whose objects stay behind at its old index.
 type Displaced struct {
 	Objects []*plan.Object

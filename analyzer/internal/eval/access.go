@@ -346,5 +346,8 @@ func counted(collection *value.Value, op string, at hcl.Range) value.Gap {
 	if collection.Gap.Counted && gap.Why == value.Doubtful {
 		gap.Why = value.Opaque
 	}
+	if collection.Gap.Vague && collection.Type() == cty.DynamicPseudoType {
+		gap.Weaken()
+	}
 	return gap
 }

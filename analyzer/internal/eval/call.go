@@ -63,6 +63,9 @@ func (c *invocation) expandFinal() *value.Value {
 	case !spread.Kind.IsSequence():
 		return c.invalid(c.expr, "only a list can be expanded")
 	}
+	if builtin, found := structural[c.name]; found && builtin.least > 0 && last+len(spread.Items) == 0 {
+		return c.fail(spread)
+	}
 	c.args = c.args[:last]
 	for _, item := range spread.Items {
 		c.args = append(c.args, itemOf(spread, item))

@@ -20,6 +20,9 @@ var afterApply = []string{"timestamp", "uuid", "bcrypt"}
 // needsWhole are the functions whose result is unknown when any part of an argument is.
 var needsWhole = []string{"format", "join", "jsonencode", "yamlencode", "sum", "transpose", "matchkeys"}
 
+// emptyWithout are the functions whose result is empty where a block has no instances.
+var emptyWithout = []string{"sort", "join", "formatlist", "chunklist", "setunion"}
+
 // worthKeeping are the functions that are slow on large text.
 var worthKeeping = []string{"jsondecode", "yamldecode", "csvdecode", "file", "fileset", "fileexists", "regexall", "filesha256", "filemd5"}
 
@@ -41,7 +44,9 @@ func (c invocation) viaCty() *value.Value {
 		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
 	key, keep := c.key()
-	if !keep {
+	if slices.Contains(emptyWithout, c.name) {
+		return c.compute().Marked(marks).From(c.origin())
+	} else if !keep {
 		return c.compute().Marked(marks)
 	}
 	results := &c.Memo.decoded
@@ -108,7 +113,7 @@ func (c invocation) ctyFailure(err error) *value.Value {
 		if null := slices.IndexFunc(arg.Items, isAbsence); null >= 0 {
 			return c.fail(arg.Items[null])
 		}
-		if isAbsence(arg) {
+		if isAbsence(arg) || c.name == "sum" && arg.Origin != nil && len(arg.Items) == 0 {
 			return c.fail(arg)
 		}
 	}
@@ -171,6 +176,9 @@ func (c invocation) partial(result cty.Value) *value.Value {
 		for _, arg := range c.args {
 			if arg.IsOurs() {
 				c.risk(c.expr, value.Nil, arg)
+				if sample, found := samples[c.name]; found && arg == c.args[0] {
+					suggest(arg, value.StringOf(sample))
+				}
 			} else if arg.Kind == value.String {
 				suggest(cause, arg)
 				suggest(cause, extended(c.name, arg))
@@ -187,6 +195,12 @@ func (c invocation) partial(result cty.Value) *value.Value {
 		return value.UnknownOf(result.Type(), gap)
 	}
 	return out
+}
+
+// samples are texts that the functions which parse their first argument accept.
+var samples = map[string]string{
+	"cidrhost": "10.0.0.0/16", "cidrnetmask": "10.0.0.0/16", "cidrsubnet": "10.0.0.0/16", "cidrsubnets": "10.0.0.0/16",
+	"jsondecode": "{}", "base64decode": "e30=", "timeadd": "2030-01-01T00:00:00Z", "parseint": "1",
 }
 
 // extended returns a text that passes a test for part of a string, and is not that part itself.

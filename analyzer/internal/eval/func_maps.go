@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -49,7 +50,7 @@ func mapping(v *value.Value) *value.Value {
 	if shape := v.Shape(); shape != value.Unknown && !shape.IsMapping() {
 		return nil
 	}
-	if ty := v.Type; v.Kind == value.Unknown && !v.Gap.Open && v.Gap.NotNull && ty().IsObjectType() {
+	if ty := v.Type; v.Kind == value.Unknown && !v.Gap.Open && (v.Gap.NotNull || v.Is(value.AfterApply)) && ty().IsObjectType() {
 		attributes := map[string]*value.Value{}
 		for name, attribute := range ty().AttributeTypes() {
 			attributes[name] = value.UnknownOf(attribute, value.Derive(v, "item", v.Gap.Range, v, value.StringOf(name)))
@@ -137,10 +138,7 @@ func (c invocation) lookupItem(m, key *value.Value) *value.Value {
 	case len(c.args) == 2:
 		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key})
 	}
-	if converted := value.Convert(c.args[2], m.Element()); converted != nil {
-		return converted
-	}
-	return c.args[2]
+	return fallback(cmp.Or(value.Convert(c.args[2], m.Element()), c.args[2]), m.Origin)
 }
 
 // spoiledLookup is for versions before 0.14, where any unknown leaf makes the result unknown.
@@ -178,7 +176,7 @@ func (c invocation) lookupUnknown(m, key *value.Value) *value.Value {
 		return item
 	}
 	present := value.UnknownOf(cty.Bool, value.Derive(missing, "has", c.expr.Range(), m, key))
-	return c.either(present, item, c.args[2], c.expr.Range())
+	return c.either(present, item, fallback(c.args[2], m.Origin), c.expr.Range())
 }
 
 func (c invocation) merge() *value.Value {
@@ -190,7 +188,10 @@ func (c invocation) merge() *value.Value {
 		if arg.Kind == value.Null {
 			continue
 		}
-		m := mapping(arg)
+		m := arg
+		if !arg.Is(value.AfterApply) {
+			m = mapping(arg)
+		}
 		if m == nil {
 			return c.wrongType()
 		}

@@ -99,8 +99,10 @@ func comparisonGap(op string, expr hclsyntax.Expression, a, b *value.Value) valu
 }
 
 func (e *Evaluator) comparison(expr *hclsyntax.BinaryOpExpr, left, right *value.Value) *value.Value {
-	suggest(left, right)
-	suggest(right, left)
+	if left.Kind != right.Kind {
+		suggest(left, right.Marked(value.Loose))
+		suggest(right, left.Marked(value.Loose))
+	}
 	small, large := left, right
 	if expr.Op == hclsyntax.OpGreaterThan || expr.Op == hclsyntax.OpGreaterThanOrEqual {
 		small, large = right, left
@@ -108,8 +110,10 @@ func (e *Evaluator) comparison(expr *hclsyntax.BinaryOpExpr, left, right *value.
 	strict := expr.Op == hclsyntax.OpGreaterThan || expr.Op == hclsyntax.OpLessThan
 	lowSmall, highSmall := small.Bounds()
 	lowLarge, highLarge := large.Bounds()
-	holds := highSmall < lowLarge || !strict && highSmall == lowLarge
-	fails := lowSmall > highLarge || strict && lowSmall == highLarge
+	// Terraform decides by bounds only where they do not touch.
+	exact := !left.Is(value.AfterApply) && !right.Is(value.AfterApply)
+	holds := highSmall < lowLarge || exact && !strict && highSmall == lowLarge
+	fails := lowSmall > highLarge || exact && strict && lowSmall == highLarge
 	if (holds || fails) && !left.HasFailed() && !right.HasFailed() && e.refines(left) && e.refines(right) {
 		return value.BoolOf(holds)
 	}
@@ -138,11 +142,19 @@ func (e *Evaluator) arithmetic(op *hclsyntax.Operation, symbol string, a, b *val
 			return value.IntOf(a.Int * b.Int).Marked(marks)
 		}
 	}
-	result, err := op.Impl.Call([]cty.Value{a.Cty(), b.Cty()})
+	result, err := op.Impl.Call([]cty.Value{precise(a), precise(b)})
 	if err != nil {
 		return e.invalid(expr, err.Error())
 	}
 	return value.Constant(result).Marked(marks)
+}
+
+// precise returns a number with the precision that Terraform parses one with.
+func precise(number *value.Value) cty.Value {
+	if number.IsWhole() {
+		return cty.MustParseNumberVal(number.AsText())
+	}
+	return number.Cty()
 }
 
 func arithmeticBounds(op *hclsyntax.Operation, a, b *value.Value) (low, high float64) {

@@ -1,6 +1,10 @@
 package eval
 
 import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -86,6 +90,9 @@ func (b builtin) invoke(c invocation) *value.Value {
 		}
 	}
 	result := b.run(c)
+	if result.Is(value.AfterApply) && result.Type() == cty.DynamicPseudoType && slices.ContainsFunc(c.args, isShapedByType) {
+		result = result.Changed(result.Type(), func(gap *value.Gap) { gap.Vague = true })
+	}
 	if b.traits&keepsOrigin != 0 && result.Origin == nil {
 		result = result.From(c.origin())
 	}
@@ -93,4 +100,9 @@ func (b builtin) invoke(c invocation) *value.Value {
 		return result
 	}
 	return result.Marked(marks & value.Secret)
+}
+
+// isShapedByType reports whether Terraform may tell an unknown value's length and keys from its type.
+func isShapedByType(v *value.Value) bool {
+	return v.Is(value.AfterApply) && (v.Gap.Vague && !v.Shape().IsPrimitive() || v.Type().IsTupleType() || v.Type().IsObjectType())
 }

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"bytes"
+	"path"
 	"regexp"
 	"slices"
 
@@ -89,20 +91,29 @@ func (r *reach) withBase(head *Root) Change {
 }
 
 // movedFrom returns the folder that a root had in base, or "". The state tells:
-// a backend block that names it is the same in both.
+// a backend block that names it is the same in both. Without one, every file must be.
 func (r *reach) movedFrom(head *Root) string {
 	backend := head.Node.Module.BackendText
-	if !namesState.MatchString(backend) || r.after.units().byDir[head.Dir] != nil {
+	if r.after.units().byDir[head.Dir] != nil {
 		return ""
 	}
 	matches := slices.DeleteFunc(slices.Clone(r.vanished), func(dir string) bool {
 		module := r.before.resolver.Module(dir, head.Engine.OpenTofu)
-		return module == nil || module.BackendText != backend
+		return module == nil || module.BackendText != backend || !namesState.MatchString(backend) && !hasSameFiles(module, head.Node.Module)
 	})
 	if len(matches) != 1 {
 		return ""
 	}
 	return matches[0]
+}
+
+func hasSameFiles(a, b *config.Module) bool {
+	for name, content := range a.Sources {
+		if !bytes.Equal(content, b.Sources[path.Join(b.Dir, path.Base(name))]) {
+			return false
+		}
+	}
+	return len(a.Sources) == len(b.Sources)
 }
 
 var namesState = regexp.MustCompile(`\b(key|prefix|name|address)"? ?[=:]`)

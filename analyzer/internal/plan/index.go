@@ -26,7 +26,8 @@ type Outline struct {
 	// Kinds lists the kinds of block that the module has.
 	Kinds []config.Kind
 	// Misused has the references that Terraform rejects before it evaluates anything.
-	Misused []Use
+	Misused       []Use
+	TestedForNull map[*config.Block]bool
 
 	blocks   map[*config.Block][]Piece
 	closures sync.Map // hclsyntax.Expression to []*config.Block
@@ -80,7 +81,7 @@ func (x *Index) Variable(block *config.Block) *Variable {
 }
 
 func outline(module *config.Module) *Outline {
-	o := &Outline{blocks: make(map[*config.Block][]Piece, len(module.Blocks))}
+	o := &Outline{TestedForNull: map[*config.Block]bool{}, blocks: make(map[*config.Block][]Piece, len(module.Blocks))}
 	for _, block := range module.Blocks {
 		if !slices.Contains(o.Kinds, block.Kind) {
 			o.Kinds = append(o.Kinds, block.Kind)
@@ -96,6 +97,9 @@ func outline(module *config.Module) *Outline {
 				piece.Inert = piece.Inert && isInert(expr, piece.Refs[start:])
 			})
 			o.noteMisuses(block, piece.Refs)
+			for _, tested := range piece.TestedForNull {
+				o.TestedForNull[tested] = true
+			}
 		}
 		for _, body := range block.Provisioners {
 			bodyExpressions(body, "", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })

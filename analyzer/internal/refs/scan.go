@@ -12,6 +12,8 @@ import (
 // Facts are what some expressions name and do.
 type Facts struct {
 	Refs []Ref
+	// TestedForNull has the declarations that are compared with null.
+	TestedForNull []*config.Block
 	// BuildsKeys is set by a for expression that could repeat a key.
 	BuildsKeys bool
 	// ReadsFiles is set by a file function, and UsesEach by each.key or each.value.
@@ -53,6 +55,7 @@ func (s *scanner) scan(exprs ...hclsyntax.Expression) {
 			s.scan(expr.Condition, expr.TrueResult, expr.FalseResult)
 		case *hclsyntax.BinaryOpExpr:
 			s.scan(expr.LHS, expr.RHS)
+			s.nullTest(expr.LHS, expr.RHS)
 		case *hclsyntax.UnaryOpExpr:
 			s.scan(expr.Val)
 		case *hclsyntax.TupleConsExpr:
@@ -80,6 +83,15 @@ func (s *scanner) reference(traversal hcl.Traversal) {
 	s.UsesEach = s.UsesEach || root == "each"
 	if target, steps := Resolve(s.module, traversal); target != nil {
 		s.Refs = append(s.Refs, Ref{Target: target, Traversal: traversal, Rest: traversal[steps:]})
+	}
+}
+
+func (s *scanner) nullTest(left, right hclsyntax.Expression) {
+	reference, isReference := left.(*hclsyntax.ScopeTraversalExpr)
+	if literal, isLiteral := right.(*hclsyntax.LiteralValueExpr); isReference && isLiteral && literal.Val.IsNull() {
+		if target, steps := Resolve(s.module, reference.Traversal); target != nil && steps == len(reference.Traversal) {
+			s.TestedForNull = append(s.TestedForNull, target)
+		}
 	}
 }
 

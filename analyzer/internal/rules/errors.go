@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
@@ -71,8 +72,8 @@ func circumstances(e *survey.Error) string {
 			parts = append(parts, "with "+strings.Join(chosen, ", "))
 		}
 	}
-	if workspace := e.Environments[0].Workspace; len(e.Setting.Scenarios) > 1 && len(e.Environments) < len(e.Setting.Scenarios) &&
-		(e.Witness == nil || e.Witness.Chose(nil)) {
+	if workspace := e.Environments[0].Workspace; e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Level != finding.Failure ||
+		e.Witness != nil && e.Witness.Chose(nil) {
 		parts = append(parts, "in the workspace "+workspace)
 	}
 	return strings.Join(parts, " and ")

@@ -26,10 +26,17 @@ var indexShift = Rule{ID: finding.IndexShift, Run: func(p *Pass) []*Result {
 }}
 
 func (p *Pass) shiftResult(scenario *survey.Scenario, compared *change.Change, shift *change.Shift) *Result {
+	for _, slot := range shift.Slots {
+		for _, instance := range []*plan.Instance{slot.Now, slot.Old()} {
+			if instance != nil && instance.Block.IsResource() {
+				p.NoteSecrets(instance)
+			}
+		}
+	}
 	name := shift.Block.Config.Address
 	first := shift.Slots[slices.IndexFunc(shift.Slots, func(slot change.Slot) bool { return slot.Next != nil && slot.Next != slot.Now })]
 	message := fmt.Sprintf("%s of %s %s to another index (%s goes from %s to %s), so Terraform will rewrite, replace or destroy instances that nobody meant to touch.",
-		plural(len(shift.Moves), "item"), name, verb(len(shift.Moves), "moves", "move"), first.Before.Describe(), first.Key, first.Next.Key)
+		plural(len(shift.Moves), "item"), name, verb(len(shift.Moves), "moves", "move"), p.Show(first.Before), first.Key, first.Next.Key)
 	result := p.blockResult(harmLevel(scenario, shift.Block), shift.Block, message)
 	result.Shifts = []*change.Shift{shift}
 	result.Remedy = "Keep the order and add new items at the end, or give " + name +
@@ -40,7 +47,7 @@ func (p *Pass) shiftResult(scenario *survey.Scenario, compared *change.Change, s
 	}
 	for _, slot := range shift.Slots {
 		if slot.Next != slot.Now || slot.Now == nil {
-			result.Finding.Shifts = append(result.Finding.Shifts, finding.Shift{Index: slot.Key.String(), Before: describe(slot.Before), After: describe(slot.After)})
+			result.Finding.Shifts = append(result.Finding.Shifts, finding.Shift{Index: slot.Key.String(), Before: p.describe(slot.Before), After: p.describe(slot.After)})
 		}
 	}
 	p.addEdits(result, scenario.Setting, plan.VertexOf(shift.Block, plan.KeysPart))
@@ -51,11 +58,11 @@ func (p *Pass) shiftResult(scenario *survey.Scenario, compared *change.Change, s
 	return result
 }
 
-func describe(item *value.Value) string {
+func (p *Pass) describe(item *value.Value) string {
 	if item == nil {
 		return ""
 	}
-	return item.Describe()
+	return p.Show(item)
 }
 
 func verb(n int, one, many string) string {

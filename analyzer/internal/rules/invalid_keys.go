@@ -13,7 +13,7 @@ var invalidKeys = Rule{ID: finding.InvalidKeys, Run: func(p *Pass) []*Result {
 		switch e.Fault.Kind {
 		case eval.DuplicateKey:
 			return &explanation{
-				problem: "Two items of a for expression in " + e.Block.Config.Address + " get the key " + e.Fault.Key.Describe(),
+				problem: "Two items of a for expression in " + e.Block.Config.Address + " get the key " + p.Show(e.Fault.Key),
 				summary: "Duplicate object key",
 				remedy:  "Add to " + quoted(e) + " what tells the two items apart, with moved blocks for the instances that exist, or group them with ... after the value.",
 			}

@@ -36,7 +36,7 @@ var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
 		}
 		name, wanted := source.Config.Address, "an instance that is not there"
 		if e.Fault.Key != nil {
-			wanted = "the key " + e.Fault.Key.Describe()
+			wanted = "the key " + p.Show(e.Fault.Key)
 		}
 		return &explanation{
 			problem: name + " has " + keysOf(source) + " and " + quoted(e) + " asks for " + wanted,

@@ -1,6 +1,8 @@
 package survey
 
 import (
+	"slices"
+
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/layout"
@@ -45,9 +47,17 @@ func (s *Survey) input(environment layout.Environment, variable *config.Block) *
 // Space returns the other inputs that the environment may be planned with.
 func (t *Setting) Space() *witness.Space {
 	if t.space == nil {
-		t.space = witness.NewSpace(t.Scenarios[0].Fresh, t.varies, t.workspaces())
+		t.space = witness.NewSpace(t.Scenarios[0].Fresh, t.varies, t.survey.HoldsSecret, t.workspacesToTry())
 	}
 	return t.space
+}
+
+// workspacesToTry adds one where the code reads the workspace and compares it with no name.
+func (t *Setting) workspacesToTry() []string {
+	if t.Environment.Workspace == "" && slices.Equal(t.survey.Head.Workspaces, []string{"default"}) {
+		return []string{"default", "other"}
+	}
+	return t.workspaces()
 }
 
 // SpaceWith is Space with one variable fixed.
@@ -60,11 +70,14 @@ func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *witness.Space 
 		return own.Variable(variable)
 	}}
 	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
-	return witness.NewSpace(t.survey.head.Fresh(inputs), varies, t.workspaces())
+	return witness.NewSpace(t.survey.head.Fresh(inputs), varies, t.survey.HoldsSecret, t.workspacesToTry())
 }
 
 // Open returns the plan in which every input that may vary is unknown, or nil where none may.
 func (t *Setting) Open() *plan.Plan {
+	if len(t.workspacesToTry()) > len(t.Scenarios) {
+		return t.Space().Open()
+	}
 	for _, declared := range t.survey.Head.Node.Module.Blocks {
 		if declared.Input != nil && t.varies(declared) {
 			return t.Space().Open()

@@ -16,8 +16,12 @@ func (t *Setting) search(risk Site, settled map[siteKey]*witness.Witness) {
 	if t.confirm(risk, found); outcome != witness.Absent {
 		settled[risk.key()] = found
 	}
-	if outcome == witness.OutOfSteps {
-		t.survey.giveUp(risk)
+	switch outcome {
+	case witness.OutOfSteps:
+		t.survey.giveUp(risk, "ran out of steps")
+	case witness.Unsatisfied:
+		t.survey.giveUp(risk, "found no value that the validation of a required variable takes")
+	default:
 	}
 }
 
@@ -84,11 +88,11 @@ func (t *Setting) confirm(risk Site, found *witness.Witness) {
 	}
 }
 
-func (s *Survey) giveUp(risk Site) {
+func (s *Survey) giveUp(risk Site, why string) {
 	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
 	s.Skips = append(s.Skips, finding.Skip{
 		File: at.Filename, Line: at.Start.Line,
-		Reason: fmt.Sprintf("the search for inputs that make %s fail ran out of steps", risk.Block.Path().Static()),
+		Reason: fmt.Sprintf("the search for inputs that make %s fail %s", risk.Block.Path().Static(), why),
 	})
 }
 

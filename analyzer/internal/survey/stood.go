@@ -31,7 +31,7 @@ func (s Site) stoodIn(base *plan.Plan) bool {
 		return now != block.Config && (piece.Part == plan.KeysPart) == (s.Part == plan.KeysPart)
 	}
 	return slices.ContainsFunc(sitesIn(base, false, isTouched), func(old Site) bool {
-		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text())
+		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})
 }
 
@@ -41,11 +41,15 @@ func (s Site) isAlike(old Site) bool {
 	if now == nil || before == nil {
 		return now == before && s.Fault.Kind == old.Fault.Kind
 	}
-	if now.Path().Static() == before.Path().Static() {
-		return true
-	}
-	still, _ := address.Declared(s.Block.Module.Plan.Root, before.Path())
-	stood, _ := address.Declared(old.Block.Module.Plan.Root, now.Path())
+	return now.Path().Static() == before.Path().Static() || isRenamed(before, now)
+}
+
+// takesOverFrom reports whether the site's block is new, and of the type of old's, which goes.
+func (s Site) takesOverFrom(old Site) bool { return isRenamed(old.Block, s.Block) }
+
+func isRenamed(before, now *plan.Block) bool {
+	still, _ := address.Declared(now.Module.Plan.Root, before.Path())
+	stood, _ := address.Declared(before.Module.Plan.Root, now.Path())
 	return still == nil && stood == nil && now.Config.Type == before.Config.Type
 }
 

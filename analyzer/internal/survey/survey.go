@@ -51,6 +51,7 @@ type Survey struct {
 
 	head, base *plan.Program
 	errors     []*Error
+	secrets    secrets
 	surveyed   bool
 	loosens    *bool
 	symbolic   [2]*plan.Plan

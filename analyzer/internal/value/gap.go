@@ -60,6 +60,7 @@ type Gap struct {
 // tells it what the code does with it.
 type Hole interface {
 	// Suggest offers a value that the code compares the input, its length or its keys with.
+	// It is marked Loose where it is a bound.
 	Suggest(*Value)
 	// Expect says which kind the code takes the input for.
 	Expect(Kind)

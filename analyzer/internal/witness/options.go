@@ -3,6 +3,7 @@ package witness
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -23,6 +24,7 @@ type option struct {
 const (
 	// longestList bounds an invented collection.
 	longestList = 8
+	longestText = 256
 	// mostKeys bounds the keys tried for a map.
 	mostKeys = 3
 	// mostTexts bounds the texts tried for an item of a collection.
@@ -108,8 +110,34 @@ func (s *slot) primitives(kind value.Kind) []*value.Value {
 			break
 		}
 	}
+	if s.current == nil {
+		values = append(values, s.composed()...)
+	}
 	if values = append(values, example(s, 0)); s.role != firstItem && (s.current != nil || s.isTestedForEmpty()) {
 		values = append(values, value.StringOf(""))
+	}
+	return values
+}
+
+// composed returns texts for a validation that asks several things at once: a start, an end and a length.
+func (s *slot) composed() []*value.Value {
+	var texts []string
+	var lengths []int
+	for _, hint := range s.hints {
+		if hint.Kind == value.String {
+			texts = append(texts, hint.Text)
+		} else if hint.IsWhole() && hint.Int > 0 && hint.Int < longestText {
+			lengths = append(lengths, int(hint.Int), int(hint.Int)+1)
+		}
+	}
+	var start, end string
+	if len(texts) > 0 {
+		start, end = texts[0], texts[len(texts)-1]
+		lengths = append(lengths, 0)
+	}
+	var values []*value.Value
+	for _, length := range lengths {
+		values = append(values, value.StringOf(start+strings.Repeat("a", max(0, length-len(start+end)))+end))
 	}
 	return values
 }

@@ -38,6 +38,8 @@ const (
 	// Hidden means that the goal showed only behind an error that has its own finding.
 	Hidden
 	OutOfSteps
+	// Unsatisfied means that the goal showed, and no value was found for a required variable that its validation takes.
+	Unsatisfied
 )
 
 // Find returns the least change of inputs that it finds to show a goal, or nil.
@@ -61,6 +63,8 @@ func (s *Space) Find(goal Goal) (*Witness, Outcome) {
 		return nil, Hidden
 	case len(q.waiting) > 0:
 		return nil, OutOfSteps
+	case q.unsatisfied:
+		return nil, Unsatisfied
 	}
 	return nil, Absent
 }
@@ -96,7 +100,8 @@ type search struct {
 	// waiting has the states to look at, those with the fewest changes first.
 	waiting []*state
 	// hidden is set once the goal was found behind another finding, and so waits for that one's fix.
-	hidden bool
+	hidden      bool
+	unsatisfied bool
 }
 
 // run follows each waiting state's first options to their end, and puts the other options behind it.
@@ -132,6 +137,9 @@ func (q *search) look(st *state) (bool, value.Hole) {
 			return holds, nil
 		}
 		q.hidden = q.hidden || hindrance.reported
+		if whole := q.space.slots[hindrance.block.Config]; whole != nil && whole.current == nil && st.chosen(whole) == nil {
+			q.unsatisfied = q.unsatisfied || hindrance.block.Module.Call == nil
+		}
 		if next = hindrance.holeIn(st.openPlan()); lessons == q.space.lessons {
 			return false, next
 		}

@@ -122,14 +122,13 @@ func (s *slot) declare(part *value.Part) {
 	}
 }
 
-func (s *slot) hint(hint *value.Value, inValidation bool) {
+func (s *slot) hint(hint *value.Value, isListed bool) {
 	equal := func(other *value.Value) bool { return value.Equal(hint, other, true) == value.Yes }
 	switch {
-	case hint.DeepMarks()&value.Secret != 0:
 	case hint.Kind == value.Null:
 		s.tested = true
 	case !hint.Kind.IsPrimitive():
-	case inValidation && hint.Kind == value.Number && (!hint.IsWhole() || hint.Int < 0):
+	case isListed && hint.Kind == value.Number && (!hint.IsWhole() || hint.Int < 0):
 		if !slices.ContainsFunc(s.listed, equal) {
 			s.listed = append(s.listed, hint)
 		}
@@ -145,7 +144,11 @@ type hole struct {
 }
 
 // Suggest implements value.Hole.
-func (h *hole) Suggest(hint *value.Value) { h.hint(hint, h.state.space.validating) }
+func (h *hole) Suggest(hint *value.Value) {
+	if space := h.state.space; !space.isSecret(hint) {
+		h.hint(hint, space.validating && hint.Marks&value.Loose == 0)
+	}
+}
 
 // Expect implements value.Hole.
 func (h *hole) Expect(kind value.Kind) {

@@ -18,6 +18,7 @@ type Space struct {
 	program    *plan.Program
 	fixed      plan.Inputs
 	varies     func(*config.Block) bool
+	isSecret   func(*value.Value) bool
 	workspaces []*value.Value
 	// baseline is the plan with the repository's own inputs.
 	baseline *plan.Plan
@@ -33,8 +34,9 @@ type Space struct {
 
 // NewSpace returns the inputs around those of baseline. The workspace is varied
 // among the names given, of which the first is baseline's.
-func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, workspaces []string) *Space {
-	s := &Space{program: baseline.Program, fixed: baseline.Inputs, varies: varies, baseline: baseline, slots: map[*config.Block]*slot{}}
+// No witness repeats a value that isSecret.
+func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, isSecret func(*value.Value) bool, workspaces []string) *Space {
+	s := &Space{program: baseline.Program, fixed: baseline.Inputs, varies: varies, isSecret: isSecret, baseline: baseline, slots: map[*config.Block]*slot{}}
 	for _, name := range workspaces {
 		s.workspaces = append(s.workspaces, value.StringOf(name))
 	}
@@ -71,10 +73,12 @@ func (s *Space) slotOf(variable *config.Block) *slot {
 	if current == nil {
 		current = declared.Default
 	}
-	if current == nil || current.IsKnown() {
+	// Changing one part of a value means writing out the others.
+	if current == nil || current.IsKnown() && (len(current.Items) == 0 || !s.isSecret(current)) {
 		known = &slot{
 			variable: variable, name: variable.Name, path: variable.Address,
 			target: declared.Type, current: current, neverNull: !variable.Input.Nullable,
+			tested: declared.Default != nil && declared.Default.Kind == value.Null || s.program.Index.Of(s.program.Root.Module).TestedForNull[variable],
 		}
 	}
 	s.slots[variable] = known
