@@ -29,7 +29,7 @@ func (b *bench) verify(o offer, edited *tree.Tree) (problems []problem) {
 	if head == nil || countMissing(head) != countMissing(target.Head) || len(head.Environments) < len(target.Head.Environments) {
 		return []problem{{}}
 	}
-	head.Environments, target.Head = target.Head.Environments, head
+	head.Environments, head.Workspaces, target.Head = target.Head.Environments, target.Head.Workspaces, head
 	t := &trial{offer: o, bench: b}
 	stop := guard(target, func() {
 		t.before, t.after = b.root().Pass, v.job.newPass(v.ctx, target, edited)

@@ -1,0 +1,17 @@
+variable "logs" {
+  type    = bool
+  default = true
+}
+
+variable "verbose" {
+  type    = bool
+  default = true
+}
+
+resource "terraform_data" "sink" {
+  count = var.logs ? 1 : 0
+}
+
+resource "terraform_data" "app" {
+  input = "to ${var.verbose ? terraform_data.sink[0].id : "stdout"}"
+}

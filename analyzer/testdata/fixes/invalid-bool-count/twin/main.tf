@@ -1,0 +1,8 @@
+variable "logs" {
+  type    = bool
+  default = true
+}
+
+resource "terraform_data" "sink" {
+  count = [var.logs]
+}

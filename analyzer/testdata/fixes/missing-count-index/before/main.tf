@@ -1,0 +1,14 @@
+variable "copies" {
+  type    = number
+  default = 2
+}
+
+resource "terraform_data" "disk" {
+  count = var.copies
+}
+
+resource "terraform_data" "node" {
+  count = var.copies
+
+  input = terraform_data.disk.id
+}

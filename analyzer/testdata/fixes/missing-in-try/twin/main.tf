@@ -1,0 +1,12 @@
+variable "logs" {
+  type    = bool
+  default = true
+}
+
+resource "terraform_data" "sink" {
+  count = var.logs ? 2 : 0
+}
+
+output "sink" {
+  value = try(terraform_data.sink.id, "none")
+}

@@ -1,0 +1,10 @@
+variable "names" {
+  type    = list(string)
+  default = ["ann", "bob"]
+}
+
+resource "terraform_data" "user" {
+  for_each = toset(var.names)
+
+  triggers_replace = each.value
+}

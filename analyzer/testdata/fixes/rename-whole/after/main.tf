@@ -1,0 +1,15 @@
+variable "zones" {
+  type    = set(string)
+  default = ["a", "b"]
+}
+
+resource "terraform_data" "subnet" {
+  for_each = var.zones
+
+  input = each.key
+}
+
+moved {
+  from = terraform_data.net
+  to   = terraform_data.subnet
+}

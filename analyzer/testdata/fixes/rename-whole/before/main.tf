@@ -1,0 +1,10 @@
+variable "zones" {
+  type    = set(string)
+  default = ["a", "b"]
+}
+
+resource "terraform_data" "subnet" {
+  for_each = var.zones
+
+  input = each.key
+}

@@ -1,0 +1,19 @@
+variable "names" {
+  type    = list(string)
+  default = ["cy", "ann", "bob"]
+}
+
+# One account for each person.
+resource "terraform_data" "user" {
+  count = length(var.names) # never sorted
+
+  triggers_replace = var.names[count.index]
+}
+
+output "users" {
+  value = terraform_data.user[*].id
+}
+
+output "first" {
+  value = terraform_data.user[0].id
+}

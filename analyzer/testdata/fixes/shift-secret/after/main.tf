@@ -1,0 +1,20 @@
+variable "names" {
+  type    = list(string)
+  default = ["cy", "ann", "bob"]
+}
+
+resource "terraform_data" "user" {
+  for_each = toset(var.names)
+
+  triggers_replace = each.value
+}
+
+moved {
+  from = terraform_data.user[0]
+  to   = terraform_data.user["ann"]
+}
+
+moved {
+  from = terraform_data.user[1]
+  to   = terraform_data.user["bob"]
+}

@@ -1,0 +1,9 @@
+terraform {
+  backend "local" {}
+}
+
+module "team" {
+  source = "../modules/team"
+
+  names = ["ann"]
+}
