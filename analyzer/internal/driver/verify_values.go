@@ -196,6 +196,8 @@ func agrees(before, after *value.Value, digests *value.Digester) bool {
 	case before.Kind == value.Unknown:
 		isAttribute := before.Gap.Source != nil
 		return !isAttribute || after.Kind == value.Unknown && (after.Gap.Source == nil || digests.Of(before) == digests.Of(after))
+	case before.HasFailed() && (!before.Kind.IsMapping() || !after.Kind.IsMapping()):
+		return true
 	case (before.Marks^after.Marks)&value.Secret != 0:
 		return false
 	case digests.Of(before) == digests.Of(after):

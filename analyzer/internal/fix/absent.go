@@ -46,7 +46,9 @@ func (d *draft) isNeverThere(target *config.Block) bool {
 	}
 	key := d.result.Error.Fault.Key
 	isLater := key != nil && key.Marks&value.OwnKey == 0 && key.AsText() != "0"
-	return len(hclsyntax.Variables(d.resolved(target.Count.Expr))) == 0 || isLater && d.isToggle(target)
+	count := d.resolved(target.Count.Expr)
+	isFixed := len(hclsyntax.Variables(count)) == 0 && !d.isNothing(count)
+	return isFixed || isLater && d.isToggle(target)
 }
 
 // offerLazyOperator spells && and || as conditionals, for versions that evaluate both sides.

@@ -93,6 +93,13 @@ func (s source) negation(e expr) string {
 	return "!" + s.operand(e)
 }
 
+func opposite(condition string) string {
+	if length, found := strings.CutSuffix(condition, " > 0"); found && !strings.Contains(length, " ") {
+		return length + " == 0"
+	}
+	return "!(" + condition + ")"
+}
+
 // lacking returns the conditions that are wanted and not had.
 func lacking(wanted, had []string) []string {
 	return slices.DeleteFunc(slices.Clone(wanted), func(condition string) bool { return slices.Contains(had, condition) })
@@ -105,10 +112,7 @@ func (s source) require(g *gate, condition string) []Change {
 	either, isBinary := inner.(*hclsyntax.BinaryOpExpr)
 	switch {
 	case g.negated:
-		if length, found := strings.CutSuffix(condition, " > 0"); found && !strings.Contains(length, " ") {
-			return s.wrap(inner, "", " || "+length+" == 0")
-		}
-		return s.wrap(inner, "", " || !("+condition+")")
+		return s.wrap(inner, "", " || "+opposite(condition))
 	case isChoice, isBinary && either.Op == hclsyntax.OpLogicalOr:
 		return s.wrap(inner, "(", ") && "+condition)
 	}

@@ -225,7 +225,7 @@ func (d *draft) isFiltered(block *config.Block) bool {
 	}
 	loop, isLoop := e.(*hclsyntax.ForExpr)
 	_, isLiteral := e.(*hclsyntax.ObjectConsExpr)
-	return d.declared(e) == nil && !isLiteral && !(isLoop && loop.CondExpr == nil)
+	return d.declared(e) == nil && !isLiteral && (!isLoop || loop.CondExpr != nil)
 }
 
 // absentKey is for a key that a for_each block has only with some inputs, or had in base.

@@ -23,6 +23,8 @@ func (d *draft) invalidKeys() {
 	case keys.Shape() == value.Set && slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull):
 		item := itemName(d.text(whole))
 		d.offer("Leave null out of the set.", Resizes, d.wrap(whole, "toset([for "+item+" in ", " : "+item+" if "+item+" != null])")...)
+	case keys.Kind == value.String && len(d.eachUses(d.block, "key"))+len(d.eachUses(d.block, "value")) > 0:
+		d.offer("Make a set of the one string.", Resizes, d.wrap(whole, "toset([", "])")...)
 	case keys.Shape().IsSequence():
 		d.sequenceKeys(whole, keys)
 	}
@@ -36,6 +38,8 @@ func (d *draft) invalidCount(count expr, n *value.Value) {
 			opening, closing = "(", ")"
 		}
 		d.offer("Turn the condition into a number.", Resizes, d.wrap(count, opening, closing+" ? 1 : 0")...)
+	case (n.Shape().IsSequence() || n.Shape().IsMapping()) && d.declared(count) != nil:
+		d.offer("Count the items.", Resizes, d.wrap(count, "length(", ")")...)
 	case n.IsWhole() && n.Int < 0 && len(hclsyntax.Variables(count)) > 0:
 		d.offer("Keep the count from going below zero.", Resizes, d.wrap(count, "max(0, ", ")")...)
 	}
@@ -87,7 +91,7 @@ func (d *draft) sequenceKeys(whole expr, keys *value.Value) {
 		d.offer("Turn the list into a set.", Resizes, d.wrap(whole, "toset(", ")")...)
 	case kind == value.Number && keys.IsKnown():
 		d.offer("Key each number by its text.", Resizes, d.wrap(whole, "{ for "+item+" in ", " : tostring("+item+") => "+item+" }")...)
-	case kind.IsMapping():
+	case kind.IsMapping(), kind.IsSequence():
 		if names := namesOf([]*value.Value{keys}); len(names) > 0 && len(d.eachUses(d.block, "key")) == 0 {
 			key := names[0].of(item)
 			d.offer("Key each item by "+key+".", Resizes, d.wrap(whole, "{ for "+item+" in ", " : "+key+" => "+item+" }")...)

@@ -3,6 +3,7 @@ package fix
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tfsteady/analyzer/internal/value"
@@ -57,6 +58,9 @@ func attributeValue(item *value.Value, name string) *value.Value {
 	if item.Kind == value.Instance {
 		return item.Fields.Field(name)
 	}
+	if i, err := strconv.Atoi(name); err == nil && item.Kind.IsSequence() && i < len(item.Items) {
+		return item.Items[i]
+	}
 	return item.Get(name)
 }
 
@@ -77,6 +81,11 @@ func namesOf(collections []*value.Value) []naming {
 	at := slices.IndexFunc(collections, func(c *value.Value) bool { return len(c.Items) > 0 })
 	if at < 0 {
 		return nil
+	}
+	// Both halves of a pair name it, even where one would do today.
+	if first, pair := collections[at].Items[0], (naming{attributes: []string{"0", "1"}}); first.Kind.IsSequence() && len(first.Items) == 2 &&
+		!slices.ContainsFunc(collections, func(c *value.Value) bool { return !pair.tellsApart(c) }) {
+		return []naming{pair}
 	}
 	attributes := slices.Clone(collections[at].Items[0].Keys)
 	slices.SortStableFunc(attributes, func(a, b string) int { return cmp.Compare(namingRank(a), namingRank(b)) })

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/config"
 )
 
@@ -17,6 +18,7 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 && !d.fallsBackToNull() {
 		d.offerGuard(n, guards[0])
 	}
+	d.offerShorterList(n)
 	d.offerLoopCondition(n)
 	d.offerDynamicCondition(n)
 	d.offerCondition(n)
@@ -34,9 +36,12 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 {
 		d.offerGuard(n, guards[0])
 	}
-	if n.test != "" && d.isSureWithin(holder.expr()) && !strings.HasPrefix(d.text(holder.expr()), "<<") {
+	if n.test != "" && d.isSureWithin(holder.expr()) {
 		opening, closing := parentheses(holder)
 		changes := d.wrap(holder.expr(), opening+n.test+" ? ", " : null"+closing)
+		if strings.HasPrefix(d.text(holder.expr()), "<<") { // nothing may follow a heredoc's last line
+			changes = d.wrap(holder.expr(), opening+opposite(n.test)+" ? null : ", closing)
+		}
 		d.offer("Give null unless "+n.test+".", 0, append(changes, n.prepare...)...)
 	}
 }
@@ -90,6 +95,28 @@ func (d *draft) offerGuard(n need, guard *gate) {
 		}
 	}
 	d.offer("Add the missing condition, "+n.test+", to the guard.", 0, append(d.require(guard, n.test), n.prepare...)...)
+}
+
+// offerShorterList turns [a, x[0].id] into concat([a], x[*].id), which holds no null.
+func (d *draft) offerShorterList(n need) {
+	item := d.chain()
+	list, ok := item.parent().(*hclsyntax.TupleConsExpr)
+	splat, isSplat := strings.CutPrefix(n.viaOne, "one(")
+	// Only at the end of a whole value does a shorter list move no other item, and fail no index.
+	if !ok || !isSplat || list.Exprs[len(list.Exprs)-1] != item.expr() || d.holder().expr() != list || d.block.Kind == config.Local {
+		return
+	}
+	splat = strings.TrimSuffix(splat, ")")
+	if others := list.Exprs[:len(list.Exprs)-1]; len(others) > 0 {
+		texts := make([]string, len(others))
+		for i, other := range others {
+			texts[i] = d.text(other)
+		}
+		splat = "concat([" + strings.Join(texts, ", ") + "], " + splat + ")"
+	} else if d.block.Kind != config.Output {
+		return // what is left would be empty, where an item was meant
+	}
+	d.offer("Leave "+n.target.Address+" out of the list where it has no instance.", 0, d.replace(list.Range(), splat))
 }
 
 // offerLoopCondition leaves out the items of a for expression that ask for a missing instance.
@@ -185,7 +212,10 @@ func (d *draft) filter(test func(key string) string) []Change {
 // Terraform moves it to [0] by itself.
 func (d *draft) offerCount(n need) {
 	block := d.block
-	isNewAddress := block.Kind == config.Managed && !d.root.Applied
+	// Without a base we cannot see whether a moved block has turned that off.
+	isNamed := func(move address.Move) bool { return move.Names(d.calls.Child(block.Address, address.Key{})) }
+	isNewAddress := block.Kind == config.Managed && !d.root.Applied &&
+		(d.result.Misuse == nil || slices.ContainsFunc(address.Moves(d.root.Head.Node), isNamed))
 	if !d.blockNeeds(n.target) || !d.isToggle(n.target) || block.Repetition() != nil || block.Kind > config.Data || isNewAddress ||
 		block.Range.Start.Line == block.Range.End.Line || len(d.usesOf(block)) > 0 {
 		return

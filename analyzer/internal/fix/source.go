@@ -169,6 +169,8 @@ func quoted(text string) string { return string(hclwrite.TokensForValue(cty.Stri
 func attributeOf(name, attribute string) string {
 	if hclsyntax.ValidIdentifier(attribute) {
 		return name + "." + attribute
+	} else if attribute == "0" || attribute == "1" {
+		return name + "[" + attribute + "]"
 	}
 	return name + "[" + quoted(attribute) + "]"
 }

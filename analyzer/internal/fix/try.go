@@ -84,27 +84,56 @@ func (s site) withoutTry() string {
 	return opening + choice + closing
 }
 
-// lastStep splits m[key] or m.key, where only the key can be missing. Further
-// literal keys before it become lookups.
+// lastStep splits m[key] or m.key, where only keys can be missing. Those before the last become lookups.
 func (s source) lastStep(e expr) (collection, key string) {
-	if index, ok := e.(*hclsyntax.IndexExpr); ok && s.isSureMap(s.declared(index.Collection)) {
-		return s.text(index.Collection), s.text(index.Key)
+	var steps hcl.Traversal
+	switch e := e.(type) {
+	case *hclsyntax.IndexExpr:
+		return s.sureMap(e.Collection), s.text(e.Key)
+	case *hclsyntax.RelativeTraversalExpr:
+		collection, steps = s.sureMap(e.Source), e.Traversal
+	case *hclsyntax.ScopeTraversalExpr:
+		collection, steps = s.rootMap(e)
 	}
-	ref := s.refOf(e)
-	if !s.isSureMap(ref.Target) || len(ref.Rest) == 0 {
-		return "", ""
-	}
-	collection = ref.Target.Address
-	for i := range ref.Rest {
-		name := config.StepName(ref.Rest, i)
-		if name == "" {
+	for i := range steps {
+		name := config.StepName(steps, i)
+		if name == "" || collection == "" {
 			return "", ""
 		} else if i > 0 {
 			collection = "lookup(" + collection + ", " + key + ", {})"
 		}
 		key = quoted(name)
 	}
+	if key == "" {
+		return "", ""
+	}
 	return collection, key
+}
+
+// sureMap spells an expression so that a missing key on the way gives an empty map, or returns "".
+func (s source) sureMap(e expr) string {
+	if reference, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
+		if name, rest := s.rootMap(reference); len(rest) == 0 {
+			return name
+		}
+	}
+	if collection, key := s.lastStep(e); collection != "" {
+		return "lookup(" + collection + ", " + key + ", {})"
+	}
+	return ""
+}
+
+// rootMap splits a reference after the declaration, each.value or loop variable that it starts with.
+func (s source) rootMap(e *hclsyntax.ScopeTraversalExpr) (name string, rest hcl.Traversal) {
+	switch ref := s.refOf(e); {
+	case s.isSureMap(ref.Target):
+		return ref.Target.Address, ref.Rest
+	case isNamed(e, "each", "value"):
+		return "each.value", e.Traversal[2:]
+	case ref.Target == nil && !slices.Contains(reserved, e.Traversal.RootName()):
+		return e.Traversal.RootName(), e.Traversal[1:]
+	}
+	return "", nil
 }
 
 // isSureMap reports whether lookup can stand in for an index into a block. A variable that is null by default would fail it.
@@ -118,7 +147,7 @@ func (s source) isSureMap(block *config.Block) bool {
 // firstList spells try(coalescelist(a, b), fallback) as a conditional, or returns "".
 func (s source) firstList(tried, fallback expr) string {
 	call := callOf(tried, "coalescelist")
-	if call == nil || slices.ContainsFunc(call.Args, func(e expr) bool { return !s.cannotFail(e) }) {
+	if call == nil || slices.ContainsFunc(call.Args, func(e expr) bool { return !s.cannotFail(e) || s.mayBeNull(e) }) {
 		return ""
 	}
 	lists := slices.DeleteFunc(append(slices.Clone(call.Args), fallback), s.isNothing)
@@ -163,10 +192,15 @@ func (s source) cannotFail(e expr) bool {
 		return block != nil && block.Kind <= config.Call && block.Repetition() != nil && e.CondExpr == nil && isPlain(e.ValExpr) &&
 			(e.KeyExpr == nil || s.text(e.KeyExpr) == e.KeyVar)
 	case *hclsyntax.FunctionCallExpr:
-		isSplat := func(arg expr) bool { _, ok := arg.(*hclsyntax.SplatExpr); return ok }
-		return callOf(e, "concat") != nil && all(e.Args...) && !slices.ContainsFunc(e.Args, func(arg expr) bool { return !isSplat(arg) })
+		return callOf(e, "concat", "flatten", "merge", "tolist", "values") != nil && all(e.Args...) && !slices.ContainsFunc(e.Args, s.mayBeNull)
 	}
 	return false
+}
+
+// mayBeNull reports whether an expression is an input that is null unless it is given.
+func (s source) mayBeNull(e expr) bool {
+	block := s.declared(s.resolved(e))
+	return block != nil && block.Kind == config.Variable && !s.isSureMap(block)
 }
 
 // isInstances reports whether an expression is the list of a block's instances.

@@ -44,7 +44,7 @@ func (d *draft) mayTakeOtherKeys() bool {
 	isBlind := func(use site) bool { return use.parent() != nil && callOf(use.parent(), "length") != nil }
 	isUnplanned := d.result.Level == finding.Failure
 	return !slices.ContainsFunc(d.planned(d.block), mayExist) && !slices.ContainsFunc(d.usesOf(d.block), func(use site) bool {
-		return !isBlind(use) && !(isUnplanned && readsValuesOnly(use))
+		return !isBlind(use) && (!isUnplanned || !readsValuesOnly(use))
 	})
 }
 
@@ -56,7 +56,7 @@ func readsValuesOnly(use site) bool {
 // staticKeys turns a for_each over the items of a list into one over a map of them.
 func (d *draft) staticKeys(list expr) {
 	effects := Resizes
-	if loop, ok := d.resolved(list).(*hclsyntax.ForExpr); d.countedBlock(list) != nil || ok && d.countedBlock(loop.CollExpr) != nil {
+	if d.followsCount(list) {
 		effects |= KeepsPosition // the instances that it follows have nothing else
 	}
 	offer := func(entries string) {
@@ -86,6 +86,18 @@ func (d *draft) staticKeys(list expr) {
 		index, item := unusedName("index", d.text(list)), itemName(d.text(list))
 		offer("{ for " + index + ", " + item + " in " + d.text(list) + " : " + index + " => " + item + " }")
 	}
+}
+
+// followsCount reports whether a list has an item for each instance of a block with count, in any module.
+func (d *draft) followsCount(list expr) bool {
+	if loop, ok := d.resolved(list).(*hclsyntax.ForExpr); ok {
+		list = loop.CollExpr
+	}
+	items := d.result.Block.Evaluate(list)
+	if items.Origin == nil || items.Origin.Block.Count == nil {
+		return false
+	}
+	return len(items.Items) == len(items.Origin.Owner.(*plan.Block).Expansion().Instances)
 }
 
 // namedItems keys each item of a list by the block that it comes from, or returns "".
@@ -167,7 +179,7 @@ func (d *draft) staticLoopKeys(loop *hclsyntax.ForExpr) {
 		d.offer(staticSummary, Resizes, append(changes, d.replace(loop.KeyExpr.Range(), key))...)
 	}
 	effects := Resizes
-	if d.countedBlock(loop.CollExpr) != nil {
+	if d.followsCount(loop.CollExpr) {
 		effects |= KeepsPosition
 	}
 	d.offer(staticSummary, effects, append(changes, d.replace(loop.Range(), d.keyedLoop(loop)))...)
