@@ -26,18 +26,24 @@ type Change struct {
 	// orphans are the destroyed objects that no removed block speaks for.
 	orphans []*plan.Object
 	// within has the objects at or under each block and each module instance.
-	within  map[string][]*plan.Object
-	applied *plan.Plan
-	items   *value.Digester
-	sources map[*plan.Instance]*plan.Object
-	shifts  map[*plan.Block]*Shift
-	twins   map[string]map[value.Digest][]*plan.Object
+	within   map[string][]*plan.Object
+	applied  *plan.Plan
+	items    *value.Digester
+	sources  map[*plan.Instance]*plan.Object
+	shifts   map[*plan.Block]*Shift
+	contents map[*plan.Instance]value.Digest
+	tallies  map[*plan.Block]map[value.Digest]int
+	keyings  map[*config.Block]keying
+	leavers  shortlists[*plan.Object]
+	twins    map[string]map[value.Digest][]*plan.Object
 }
 
 // Compare takes a plan that has a prior state.
 func Compare(head, base *plan.Plan) *Change {
 	c := &Change{
 		Head: head, Base: base, within: map[string][]*plan.Object{}, sources: map[*plan.Instance]*plan.Object{},
+		contents: map[*plan.Instance]value.Digest{}, tallies: map[*plan.Block]map[value.Digest]int{},
+		keyings: map[*config.Block]keying{}, leavers: shortlists[*plan.Object]{},
 		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
 	}
 	c.applied, c.items = head.Apply(head.Inputs), value.NewDigester(c.identify)

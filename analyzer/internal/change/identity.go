@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/value"
@@ -34,12 +35,18 @@ func (c *Change) identify(source any) value.Digest {
 // content returns the digest of what an instance is made from. Base is seen
 // once applied, so head's instance is too: more is known of it then.
 func (c *Change) content(instance *plan.Instance) value.Digest {
+	digest, found := c.contents[instance]
+	if found {
+		return digest
+	}
+	seen := instance
 	if instance.Block.Module.Plan == c.Head {
 		if applied, _ := c.applied.Top.Instance(instance.Path()); applied != nil {
-			instance = applied
+			seen = applied
 		}
 	}
-	return instance.Content(c.items)
+	c.contents[instance] = seen.Content(c.items)
+	return c.contents[instance]
 }
 
 // source returns the object that was made for the same item as a head instance, or nil.
@@ -67,7 +74,7 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	if prior := instance.Prior(); prior != nil {
 		return prior
 	}
-	twins := slices.DeleteFunc(slices.Clone(c.orphansLike(instance)), func(twin *plan.Object) bool {
+	twins := slices.DeleteFunc(slices.Clone(c.leavers.of(c.orphansLike(instance), instance.Path(), placeOf)), func(twin *plan.Object) bool {
 		gone := &leaver{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
 		return isSameBlock(gone, instance) && !(&pairing{Change: c}).mayBeRenamed(gone, instance)
 	})
@@ -110,6 +117,16 @@ func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
 	}
 	return byContent[c.content(instance)]
 }
+
+// isTwin reports whether an instance is made from what an object was.
+func (c *Change) isTwin(instance *plan.Instance, object *plan.Object) bool {
+	if object.Instance == nil {
+		return instance.Block.Config.Type == typeOf(object) && c.matchesStored(instance, object)
+	}
+	return c.content(instance) == c.content(object.Instance)
+}
+
+func placeOf(object *plan.Object) address.Address { return object.At }
 
 func (c *Change) fromState() bool {
 	objects := c.Head.Prior.Objects

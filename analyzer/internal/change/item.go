@@ -6,6 +6,7 @@ import (
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/refs"
 	"tfsteady/analyzer/internal/value"
 )
 
@@ -53,6 +54,17 @@ func Items(instance *plan.Instance) []Item {
 		items[i].Value = combined(items[i].Picks)
 	}
 	return items
+}
+
+// readsCountedList reports whether a block's arguments name a collection that
+// its count does, and so may take an item from it in a way that leaves no pick.
+func readsCountedList(block *plan.Block) bool {
+	counted := block.Closure(block.Config.Repetition().Expr)
+	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool {
+		return piece.Part != plan.KeysPart && slices.ContainsFunc(piece.Refs, func(ref refs.Ref) bool {
+			return slices.Contains(counted, ref.Target) && len(block.Module.Block(ref.Target).Value().Items) > 0
+		})
+	})
 }
 
 func sharedSource(picked, counted []*config.Block) string {

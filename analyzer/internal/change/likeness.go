@@ -3,11 +3,6 @@ package change
 import (
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/config"
@@ -17,7 +12,7 @@ import (
 
 // likeliest narrows the new instances that are made like a leaver down to those that may be it.
 func (p *pairing) likeliest(gone *leaver, alike []*plan.Instance) []*plan.Instance {
-	candidates := slices.DeleteFunc(p.unclaimed(alike), func(arrival *plan.Instance) bool { return !p.mayBeRenamed(gone, arrival) })
+	candidates := slices.DeleteFunc(p.unclaimed(p.arrivals.of(alike, gone.at, (*plan.Instance).Path)), func(arrival *plan.Instance) bool { return !p.mayBeRenamed(gone, arrival) })
 	last := gone.at.Last()
 	for _, isLikelier := range []func(*plan.Instance) bool{
 		func(arrival *plan.Instance) bool { return isSameBlock(gone, arrival) },
@@ -121,7 +116,7 @@ func (p *pairing) isRekeyed(gone *leaver, arrival *plan.Instance) bool {
 		return usesEach(arrival.Block)
 	}
 	before, now := gone.old.Block, arrival.Block
-	rewritten := keysCode(before) != keysCode(now)
+	rewritten := p.keysOf(before).code != p.keysOf(now).code
 	if isRespelled(gone.at.Last().Key, arrival.Key) && (rewritten || squashed(gone.at.Last().Key.Text) == squashed(arrival.Key.Text)) {
 		return true
 	}
@@ -131,65 +126,12 @@ func (p *pairing) isRekeyed(gone *leaver, arrival *plan.Instance) bool {
 	if !rewritten && !p.hasSameItem(gone, arrival) {
 		return false
 	}
-	content := p.content(gone.old)
-	return usesEach(now) && !slices.ContainsFunc(before.Expansion().Instances, func(other *plan.Instance) bool {
-		return other != gone.old && p.content(other) == content
-	})
-}
-
-func keysCode(block *plan.Block) string {
-	if block.Config.ForEach == nil {
-		return ""
-	}
-	return strings.Join(strings.Fields(block.Module.Node.Module.Text(block.Config.ForEach.Expr.Range())), "")
-}
-
-// keyExpressions returns how the for expressions behind a block's for_each spell their keys.
-func keyExpressions(block *plan.Block) string {
-	if block.Config.ForEach == nil {
-		return ""
-	}
-	exprs := []hclsyntax.Expression{block.Config.ForEach.Expr}
-	for _, declared := range block.Closure(exprs[0]) {
-		if declared.Kind == config.Local {
-			exprs = append(exprs, declared.Value.Expr)
-		}
-	}
-	var keys []string
-	for _, expr := range exprs {
-		_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
-				keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
-			}
-			return nil
-		})
-	}
-	return strings.Join(keys, "")
+	return usesEach(now) && p.isUnlikeItsSiblings(gone.old)
 }
 
 func usesEach(block *plan.Block) bool {
 	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.UsesEach })
 }
-
-// isRespelled reports whether one key is the other with other case or punctuation, or with words added.
-func isRespelled(a, b address.Key) bool {
-	x, y := words(keyText(a)), words(keyText(b))
-	if len(x) > len(y) {
-		x, y = y, x
-	}
-	for start := 0; len(x) > 0 && start+len(x) <= len(y); start++ {
-		if slices.Equal(x, y[start:start+len(x)]) {
-			return true
-		}
-	}
-	return len(x) > 0 && squashed(keyText(a)) == squashed(keyText(b))
-}
-
-func words(key string) []string {
-	return strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-}
-
-func squashed(key string) string { return strings.Join(words(key), "") }
 
 // hasSameItem reports whether a new instance is for the item that a leaver was for.
 func (p *pairing) hasSameItem(gone *leaver, arrival *plan.Instance) bool {
@@ -221,22 +163,22 @@ func (p *pairing) marksOf(instance *plan.Instance) []value.Digest {
 
 // matchByItem settles a leaver whose block now makes its keys another way, and
 // whose arguments changed too. It reports whether it did.
-func (p *pairing) matchByItem(gone *leaver, siblings []*plan.Instance) bool {
-	block := siblings[0].Block
-	wasPositional := gone.old != nil && gone.old.IsPositional() && !siblings[0].IsPositional()
-	isSameKind := gone.at.Last().Key.Kind == siblings[0].Key.Kind && !wasPositional
-	if isSameKind && (gone.old == nil || keyExpressions(gone.old.Block) == keyExpressions(block)) {
+func (p *pairing) matchByItem(gone *leaver, sibling *plan.Instance) bool {
+	block := sibling.Block
+	wasPositional := gone.old != nil && gone.old.IsPositional() && !sibling.IsPositional()
+	isSameKind := gone.at.Last().Key.Kind == sibling.Key.Kind && !wasPositional
+	if isSameKind && (gone.old == nil || p.keysOf(gone.old.Block).spelling == p.keysOf(block).spelling) {
 		return false
 	}
-	same := slices.DeleteFunc(slices.Clone(siblings), func(arrival *plan.Instance) bool { return !p.hasSameItem(gone, arrival) })
+	same := p.unclaimed(p.withSameItem(gone, block))
 	wasAlone := gone.old != nil && len(gone.old.Block.Expansion().Instances) == 1
 	switch {
-	case len(same) == 1:
+	case len(same) == 1 && (!isSameKind || !p.wouldBeReplaced(gone.old, same[0])):
 		p.pair(gone, same[0])
 	case isSameKind:
 		return false
 	case wasAlone && len(block.Expansion().Instances) == 1:
-		p.pair(gone, siblings[0])
+		p.pair(gone, block.Expansion().Instances[0])
 	case len(same) == 0 && gone.old != nil && len(Items(gone.old)) > 0 && p.hasFollowed(block):
 		// Other items were found again and this one was not: it is dropped on purpose.
 		return false
@@ -250,5 +192,47 @@ func (p *pairing) matchByItem(gone *leaver, siblings []*plan.Instance) bool {
 func (p *pairing) hasFollowed(block *plan.Block) bool {
 	return slices.ContainsFunc(block.Expansion().Instances, func(instance *plan.Instance) bool {
 		return p.claimed[instance] || p.before(instance) != nil
+	})
+}
+
+// withSameItem returns the new instances of a block that are for a leaver's item.
+func (p *pairing) withSameItem(gone *leaver, block *plan.Block) (same []*plan.Instance) {
+	if gone.old == nil {
+		return nil
+	}
+	if p.byMark[block] == nil {
+		p.byMark[block] = map[value.Digest][]*plan.Instance{}
+		for _, instance := range block.Expansion().Instances {
+			for _, mark := range p.marksOf(instance) {
+				if p.before(instance) == nil && len(p.byMark[block][mark]) < fewEnough {
+					p.byMark[block][mark] = append(p.byMark[block][mark], instance)
+				}
+			}
+		}
+	}
+	for _, mark := range p.marksOf(gone.old) {
+		for _, instance := range p.byMark[block][mark] {
+			if !slices.Contains(same, instance) {
+				same = append(same, instance)
+			}
+		}
+	}
+	return same
+}
+
+func (c *Change) isUnlikeItsSiblings(instance *plan.Instance) bool {
+	if c.tallies[instance.Block] == nil {
+		c.tallies[instance.Block] = map[value.Digest]int{}
+		for _, sibling := range instance.Block.Expansion().Instances {
+			c.tallies[instance.Block][c.content(sibling)]++
+		}
+	}
+	return c.tallies[instance.Block][c.content(instance)] == 1
+}
+
+// wouldBeReplaced reports whether a move could not save an object, as its new key is among its triggers.
+func (c *Change) wouldBeReplaced(old, now *plan.Instance) bool {
+	return now.Block.IsResource() && slices.ContainsFunc(plan.Triggers, func(name string) bool {
+		return c.items.Of(old.Part(name).Value) != c.items.Of(now.Part(name).Value)
 	})
 }

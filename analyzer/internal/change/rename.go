@@ -6,6 +6,7 @@ import (
 	"tfsteady/analyzer/internal/address"
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/value"
 )
 
 // Rename is a block of head that makes anew what the plan destroys elsewhere.
@@ -37,9 +38,11 @@ type leaver struct {
 // pairing is the search for renames.
 type pairing struct {
 	*Change
-	renames []*Rename
-	settled map[*plan.Object]bool
-	claimed map[*plan.Instance]bool
+	renames  []*Rename
+	settled  map[*plan.Object]bool
+	claimed  map[*plan.Instance]bool
+	arrivals shortlists[*plan.Instance]
+	byMark   map[*plan.Block]map[value.Digest][]*plan.Instance
 }
 
 // Renames returns the blocks whose instances exist under other addresses.
@@ -47,7 +50,10 @@ func (c *Change) Renames() []*Rename {
 	if (len(c.orphans) == 0 || len(c.Added) == 0) && len(c.Moved) == 0 {
 		return nil
 	}
-	p := &pairing{Change: c, settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{}}
+	p := &pairing{
+		Change: c, settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
+		arrivals: shortlists[*plan.Instance]{}, byMark: map[*plan.Block]map[value.Digest][]*plan.Instance{},
+	}
 	for _, shift := range c.Shifts() {
 		for _, slot := range shift.Slots {
 			p.claimed[slot.Now] = true
@@ -111,13 +117,18 @@ func (p *pairing) pairModules() {
 		return
 	}
 	var arrivals []*plan.Instance
-	for _, instance := range p.Added {
-		if call := p.outermostNewCall(instance); call != nil && !slices.Contains(arrivals, call) {
-			arrivals = append(arrivals, call)
+	byContent := map[value.Digest][]*plan.Instance{}
+	for _, instance := range p.Added { // those in one module instance come in a row
+		if call := p.outermostNewCall(instance); call != nil && (len(arrivals) == 0 || arrivals[len(arrivals)-1] != call) {
+			arrivals, byContent[p.content(call)] = append(arrivals, call), append(byContent[p.content(call)], call)
 		}
 	}
 	p.match(leavers, arrivals, func(gone *leaver) []*plan.Instance {
-		return slices.DeleteFunc(slices.Clone(arrivals), func(call *plan.Instance) bool { return !p.isSameModule(gone, call) })
+		if gone.old != nil && len(byContent[p.content(gone.old)]) > 0 {
+			return byContent[p.content(gone.old)]
+		}
+		candidates := slices.Clone(p.arrivals.of(arrivals, gone.at, (*plan.Instance).Path))
+		return slices.DeleteFunc(candidates, func(call *plan.Instance) bool { return !p.isSameModule(gone, call) })
 	})
 }
 
@@ -140,17 +151,14 @@ func (p *pairing) outermostNewCall(instance *plan.Instance) (outermost *plan.Ins
 	return outermost
 }
 
-// isSameModule reports whether a new module instance is made from what one that goes was.
+// isSameModule reports whether a new module instance holds what one that goes did, though its arguments differ.
 func (p *pairing) isSameModule(gone *leaver, call *plan.Instance) bool {
 	p.Head.Context.Budget.Spend(len(gone.objects))
-	if gone.old != nil && p.content(gone.old) == p.content(call) {
-		return true
-	}
 	// A part that is the same in every call of a module says nothing of which call this is.
 	twins, telling, tellingTwins := 0, 0, 0
 	for _, object := range gone.objects {
 		twin, _ := p.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
-		isTwin := twin != nil && slices.Contains(p.orphansLike(twin), object)
+		isTwin := twin != nil && p.isTwin(twin, object)
 		isTelling := object.Instance == nil || takesInputs(object.Instance.Block)
 		if isTwin {
 			twins++
@@ -179,17 +187,24 @@ func (p *pairing) pairResources() {
 			leavers = append(leavers, &leaver{at: orphan.At, objects: []*plan.Object{orphan}, old: orphan.Instance})
 		}
 	}
+	// Orphans that are alike share one list of arrivals, kept under the first of them.
 	alike := map[*plan.Object][]*plan.Instance{}
 	for _, instance := range p.Added {
 		if p.claimed[instance] {
 			continue
 		}
 		for _, orphan := range p.orphansLike(instance) {
-			p.Head.Context.Budget.Spend(1)
-			alike[orphan] = append(alike[orphan], instance)
+			if alike[orphan] = append(alike[orphan], instance); !p.fromState() {
+				break
+			}
 		}
 	}
-	p.match(leavers, p.Added, func(gone *leaver) []*plan.Instance { return alike[gone.objects[0]] })
+	p.match(leavers, p.Added, func(gone *leaver) []*plan.Instance {
+		if twins := p.twins[typeOf(gone.objects[0])]; twins != nil {
+			return alike[twins[p.content(gone.old)][0]]
+		}
+		return alike[gone.objects[0]]
+	})
 }
 
 // match pairs leavers first with arrivals that are made alike, then within blocks whose kind of key changed.
@@ -217,7 +232,11 @@ func (p *pairing) match(leavers []*leaver, arrivals []*plan.Instance, alike func
 	}
 	for _, gone := range rest {
 		free := p.unclaimed(choices[gone])
-		if siblings := p.unclaimed(byBlock[gone.at.WithKey(address.Key{}).String()]); len(siblings) > 0 && p.matchByItem(gone, siblings) {
+		block := gone.at.WithKey(address.Key{}).String()
+		for len(byBlock[block]) > 0 && p.claimed[byBlock[block][0]] {
+			byBlock[block] = byBlock[block][1:]
+		}
+		if len(byBlock[block]) > 0 && p.matchByItem(gone, byBlock[block][0]) {
 			continue
 		}
 		if len(free) == 0 {
@@ -243,7 +262,7 @@ func (p *pairing) meantByMove(gone *leaver, arrivals []*plan.Instance) []*plan.I
 	if declared, _ := address.Declared(p.Head.Root, gone.at); declared != nil && object.Moves[len(object.Moves)-1].IsWhole() {
 		return nil
 	}
-	return slices.DeleteFunc(p.unclaimed(arrivals), func(arrival *plan.Instance) bool {
+	return slices.DeleteFunc(p.unclaimed(p.arrivals.of(arrivals, gone.at, (*plan.Instance).Path)), func(arrival *plan.Instance) bool {
 		isCall := arrival.Block.Config.Kind == config.Call
 		return !isCall && arrival.Block.Config.Type != typeOf(object) || !isSameBlock(gone, arrival) && !p.comes(arrival)
 	})

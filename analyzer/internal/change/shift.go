@@ -80,8 +80,10 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 		return nil
 	}
 	slots := c.slots(block)
-	// Where no key is left as it was, the keys are spelled anew, which is no shift.
-	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool { return len(slot.Objects) > 0 && slot.Now != nil }) {
+	// Keys that are all spelled anew are no shift.
+	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool {
+		return len(slot.Objects) > 0 && (slot.Now != nil || slot.old != nil && c.keysOf(slot.old.Block).spelling == c.keysOf(block).spelling)
+	}) {
 		return nil
 	}
 	if c.fromState() {
@@ -95,14 +97,16 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 			}
 		}
 	}
-	explained := len(items[instances[0]]) == 0
+	explained := len(items[instances[0]]) == 0 && !readsCountedList(block)
 	for _, column := range items[instances[0]] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
 		if shift := c.harmful(block, followed); shift != nil {
 			shift.Source = column.Source
 			return shift
 		}
-		explained = explained || slices.ContainsFunc(followed, func(slot Slot) bool { return slot.Next != nil })
+		explained = explained || slices.ContainsFunc(followed, func(slot Slot) bool {
+			return slot.Next != nil || slot.Before != nil && slot.After != nil && slices.Equal(slot.Before.Keys, slot.After.Keys) && len(slot.After.Keys) > 0
+		})
 	}
 	if explained {
 		return nil

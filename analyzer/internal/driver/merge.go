@@ -85,11 +85,7 @@ func (g *group) add(m member) {
 			g.Environments = append(slices.Clip(g.Environments), environment)
 		}
 	}
-	for _, instance := range m.Instances {
-		if !slices.Contains(g.Instances, instance) {
-			g.Instances = append(slices.Clip(g.Instances), instance)
-		}
-	}
+	g.Instances = rules.Union(g.Instances, m.Instances)
 }
 
 func fingerprint(groups []*group) {

@@ -106,10 +106,9 @@ func (b *Block) variable() *value.Value {
 		given = declared.Unset
 	case given == nil, given.Kind == value.Null && !input.Nullable && fallback != nil:
 		given = fallback
-	case given.Kind == value.Unknown && !input.Nullable && !given.Gap.NotNull:
+	case given.IsOurs() && !input.Nullable && !given.Gap.NotNull:
 		given = given.Changed(given.Type(), func(gap *value.Gap) {
-			gap.NotNull = gap.Why <= value.Doubtful
-			gap.Vague, gap.Open, gap.Min = true, false, min(gap.Min, 0)
+			gap.NotNull, gap.Open, gap.Min = true, false, min(gap.Min, 0)
 		})
 	}
 	return b.named(given)

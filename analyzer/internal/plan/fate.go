@@ -24,8 +24,8 @@ const (
 	Kept
 )
 
-// triggers are the arguments that are known to force replacement.
-var triggers = []string{"triggers_replace", "triggers", "keepers"}
+// Triggers are the arguments that are known to force replacement.
+var Triggers = []string{"triggers_replace", "triggers", "keepers"}
 
 // Prior returns the object that the instance has before the plan, or nil.
 func (i *Instance) Prior() *Object {
@@ -51,7 +51,7 @@ func (i *Instance) decideFate() Fate {
 		return New
 	}
 	replaced := value.TruthOf(i.Prior().Tainted)
-	for _, name := range triggers {
+	for _, name := range Triggers {
 		replaced = max(replaced, i.differs(name))
 	}
 	for _, expr := range i.Block.Config.ReplaceTriggeredBy {

@@ -143,7 +143,7 @@ func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Val
 		return i.echo(fate, attribute)
 	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options" && i.validatedDomains() != nil:
 		return i.validationOptions(attribute)
-	case (fate == New || fate == Replaced) && attribute.AfterApply:
+	case (fate == New || fate == Replaced) && (attribute.AfterApply || i.isGenerated(name)):
 		return i.afterApply(name, attribute, fate)
 	case fate != Kept:
 		return i.unknown(name, attribute.Type, value.Doubtful, what+", which its provider sets")

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"path"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -69,4 +70,9 @@ func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
 		options = append(options, value.ObjectOf(option))
 	}
 	return value.SetOf(element, options)
+}
+
+// isGenerated reports whether the provider makes up an argument from its prefix, as name from name_prefix.
+func (i *Instance) isGenerated(name string) bool {
+	return strings.HasPrefix(i.Block.Config.Type, "aws_") && i.Declares(name) && i.Part(name+"_prefix").Value.Kind == value.String
 }

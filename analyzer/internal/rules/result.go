@@ -105,6 +105,15 @@ func addresses(objects []*plan.Object) []string {
 	return names
 }
 
+// Union returns the names in a, and then those in b that a lacks.
+func Union(a, b []string) []string {
+	seen := make(map[string]bool, len(a))
+	for _, name := range a {
+		seen[name] = true
+	}
+	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(name string) bool { return seen[name] })...)
+}
+
 // gathered merges the results that one block gets in several scenarios and module instances.
 type gathered []*Result
 
@@ -116,11 +125,7 @@ func (g *gathered) add(result *Result, scenario *survey.Scenario) (kept *Result)
 	kept = (*g)[at]
 	if kept != result {
 		kept.Shifts, kept.Renames = append(kept.Shifts, result.Shifts...), append(kept.Renames, result.Renames...)
-		for _, instance := range result.Instances {
-			if !slices.Contains(kept.Instances, instance) {
-				kept.Instances = append(kept.Instances, instance)
-			}
-		}
+		kept.Instances = Union(kept.Instances, result.Instances)
 		if !kept.Level.AtLeast(result.Level) {
 			kept.Level = result.Level
 		}

@@ -76,7 +76,7 @@ func (t *Setting) goal(risk Site) witness.Goal {
 		Accept: func(w *witness.Witness) bool {
 			site, _ := risk.in(w.Plan)
 			base := t.BaseWith(w)
-			return !site.stoodIn(base) || t.survey.editsConditions() && witness.Refuses(base)
+			return !site.stoodIn(base) || t.survey.editsConditions() && w.IsRefusedBy(base)
 		},
 	}
 }

@@ -60,13 +60,21 @@ func malformedArgument(block *plan.Block) *obstacle {
 	return nil
 }
 
-// Refuses reports whether a validation or condition turns a plan's inputs down.
-func Refuses(p *plan.Plan) bool { return refusal(p) != nil }
+// IsRefusedBy reports whether another plan with the witness's inputs turns down one that the search chose.
+func (w *Witness) IsRefusedBy(p *plan.Plan) bool {
+	return refusal(p, func(block *plan.Block) bool {
+		if block.Config.Kind != config.Variable || block.Module.Call != nil {
+			return true
+		}
+		given := w.Plan.Root.Module.ByAddress[block.Config.Address]
+		return w.Changed[block.Config.Name] == nil || w.Chose(given)
+	}) != nil
+}
 
-// refusal returns a validation or condition that does not hold anywhere in a plan.
-func refusal(p *plan.Plan) (found *obstacle) {
+// refusal returns a validation or condition that does not hold in any block of a plan that counts.
+func refusal(p *plan.Plan, counts func(*plan.Block) bool) (found *obstacle) {
 	p.Top.Walk(false, func(block *plan.Block) {
-		if found != nil || len(block.Config.Preconditions)+len(block.Config.Postconditions) == 0 {
+		if found != nil || len(block.Config.Preconditions)+len(block.Config.Postconditions) == 0 || !counts(block) {
 			return
 		}
 		for _, part := range []string{plan.PreconditionsPart, plan.PostconditionsPart} {

@@ -180,7 +180,7 @@ func (q *search) replay(st *state) (bool, *obstacle) {
 	}
 	hindrance := q.space.earlierError(*shown)
 	if hindrance == nil {
-		hindrance = refusal(w.Plan)
+		hindrance = refusal(w.Plan, func(*plan.Block) bool { return true })
 	}
 	return hindrance == nil, hindrance
 }
