@@ -49,21 +49,21 @@ func ForChurn(evidence []Evidence, users Users) ([]Patch, error) {
 		}
 	}
 	var parts [][]Patch
+	for len(shifts) > 0 {
+		module := shifts[0].Block.Module.Node.Module
+		isElsewhere := func(e Evidence) bool { return !isSameModule(e.Block.Module.Node.Module, module) }
+		patches, left, err := forShifts(slices.DeleteFunc(slices.Clone(shifts), isElsewhere), renames, users)
+		if err != nil {
+			return nil, err
+		}
+		parts, renames, shifts = append(parts, patches), left, slices.DeleteFunc(shifts, func(e Evidence) bool { return !isElsewhere(e) })
+	}
 	if len(renames) > 0 {
 		patches, err := forRenames(renames)
 		if err != nil {
 			return nil, err
 		}
 		parts = append(parts, patches)
-	}
-	for len(shifts) > 0 {
-		module := shifts[0].Block.Module.Node.Module
-		isElsewhere := func(e Evidence) bool { return !isSameModule(e.Block.Module.Node.Module, module) }
-		patches, err := forShifts(slices.DeleteFunc(slices.Clone(shifts), isElsewhere), users)
-		if err != nil {
-			return nil, err
-		}
-		parts, shifts = append(parts, patches), slices.DeleteFunc(shifts, func(e Evidence) bool { return !isElsewhere(e) })
 	}
 	return sideBySide(parts), nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/change"
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/plan"
 	"tfsteady/analyzer/internal/refs"
@@ -31,19 +32,34 @@ type rekey struct {
 	// members are the blocks to rewrite, in source order.
 	members []*keying
 	uses    []use
+	// renames are those of members, whose objects come from another address.
+	renames []*change.Rename
 }
 
-// forShifts rewrites blocks of one module, and those that go with them, to for_each on stable keys.
-func forShifts(evidence []Evidence, users Users) ([]Patch, error) {
-	module := evidence[0].Block.Module.Node.Module
+// forShifts rewrites blocks of one module, and those that go with them, to for_each
+// on stable keys. It returns the renames that are not of those blocks.
+func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left []Evidence, err error) {
+	module := shifts[0].Block.Module.Node.Module
 	if module.Prefix != "" {
-		return nil, Refusal("No fix is offered, as the block is in a module from outside the repository.")
+		return nil, nil, Refusal("No fix is offered, as the block is in a module from outside the repository.")
 	}
 	r := &rekey{keyings: keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}}
-	family, err := r.family(evidence)
+	family, err := r.family(shifts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	for _, e := range renames {
+		if isSameModule(e.Block.Module.Node.Module, module) && family[r.ByAddress[e.Block.Config.Address]] != nil && e.Latent == nil {
+			r.renames = append(r.renames, e.Renames...)
+		} else {
+			left = append(left, e)
+		}
+	}
+	patches, err = r.patches(shifts, family, users)
+	return patches, left, err
+}
+
+func (r *rekey) patches(evidence []Evidence, family map[*config.Block]*keying, users Users) ([]Patch, error) {
 	r.findUses(users(r.members[0].block.Range.Filename))
 	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Rule == finding.IndexShift })
 	if err := cmp.Or(r.checkUses(isAdvice), r.chooseNames()); err != nil {

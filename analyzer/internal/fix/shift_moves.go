@@ -30,7 +30,10 @@ func (u use) existing(block *config.Block) existing {
 }
 
 func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
-	var relocations []relocation
+	relocations, err := r.renamed()
+	if err != nil {
+		return nil, err
+	}
 	for _, u := range r.uses {
 		for _, k := range r.members {
 			if k.block.Kind == config.Data || k.block.Kind == config.Ephemeral || u.scenario.Head.Prior == nil {
@@ -61,6 +64,22 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 		return nil, errEnvironmentsDiffer
 	}
 	return patches, nil
+}
+
+// renamed leads the objects of a renamed member straight to their new keys.
+func (r *rekey) renamed() ([]relocation, error) {
+	var relocations []relocation
+	for _, rename := range r.renames {
+		keys := r.of(r.ByAddress[rename.Block.Config.Address]).keysIn(rename.Block)
+		if len(rename.Unpaired) > 0 || keys == nil {
+			return nil, Refusal("")
+		}
+		for _, pair := range rename.Pairs {
+			to := pair.To.Path().WithKey(address.Name(keys[pair.To.Key]))
+			relocations = append(relocations, relocation{root: rename.Block.Module.Plan.Root, from: pair.From, to: to})
+		}
+	}
+	return relocations, nil
 }
 
 // relocations says where each object of a block goes, and names those whose item is gone.
