@@ -227,3 +227,14 @@ func TestAFixLeavesUnformattedCodeAlone(t *testing.T) {
 	before := revision{"main.tf": strings.Replace(code, "%", "terraform_data.x[0].id", 1)}
 	before.fixed(t, before.findings(t, nil)...).mustEqual(t, revision{"main.tf": strings.Replace(code, "%", "one(terraform_data.x[*].id)", 1)})
 }
+
+func TestAStateGivesTheFixThatItsBaseDoes(t *testing.T) {
+	const dir = "testdata/fixes/shift-gated-followers"
+	state, err := os.ReadFile(filepath.Join(dir, "state.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	before := revision(nil).with(t, dir, "before")
+	report := analyse(t, nil, before.tree(), analyzer.Options{State: &analyzer.File{Name: "state.json", Content: state}})
+	before.fixed(t, report.Findings...).mustEqual(t, before.with(t, dir, "after"))
+}

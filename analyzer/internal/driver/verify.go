@@ -15,7 +15,7 @@ import (
 const (
 	// changeSteps bounds the work that all the fixes of one change take together. A whole
 	// tree may have any number of old faults, and gets treeSteps and stepsPerRoot.
-	changeSteps, treeSteps, stepsPerRoot = 10_000_000, 400_000, 5_000
+	changeSteps, treeSteps, stepsPerRoot = 5_000_000, 400_000, 5_000
 	// stepsPerByte is what parsing an edited file again counts for, and stepsPerBlock setting up a root.
 	stepsPerByte, stepsPerBlock = 1, 10
 )

@@ -41,7 +41,7 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 			}
 			objects, shifts := u.existing(k.block), u.root.Change(u.scenario).Shifts()
 			for _, block := range u.find(u.scenario.Head, k.block) {
-				found, dropped, err := u.relocations(k, block, objects[block.Module.Path().String()], shifts)
+				found, dropped, err := u.relocations(k, block, objects[block.Module.Path().String()], r.alongside(k, block, shifts))
 				if err != nil {
 					return nil, err
 				}
@@ -64,6 +64,17 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 		return nil, errEnvironmentsDiffer
 	}
 	return patches, nil
+}
+
+// alongside returns the shifts of a block and of the others that walk the same items beside it.
+func (r *rekey) alongside(k *keying, block *plan.Block, shifts []*change.Shift) []*change.Shift {
+	return slices.DeleteFunc(slices.Clone(shifts), func(shift *change.Shift) bool {
+		if shift.Block.Module != block.Module {
+			return true
+		}
+		other := r.of(r.ByAddress[shift.Block.Config.Address])
+		return other == nil || other.collection != k.collection
+	})
 }
 
 // renamed leads the objects of a renamed member straight to their new keys.
@@ -90,7 +101,9 @@ func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key]
 	if prior.MayHold(path) || block.Module.IsSample() && u.scenario.Base != nil || len(existing) > 0 && (keys == nil || !block.Expansion().Decided()) {
 		return nil, nil, Refusal("No fix is offered, as the repository does not say which instances of " + path.Static() + " exist.")
 	}
-	targets := targetsOf(existing, followed(block, shifts, keys), keysInBase(k, block, existing), keys)
+	// A real state shows no items, so a block that reads only ids goes where those beside it go.
+	own := slices.DeleteFunc(slices.Clone(shifts), func(shift *change.Shift) bool { return shift.Block != block })
+	targets := targetsOf(existing, keys, followed(own, keys), keysInBase(k, block, existing), followed(shifts, keys))
 	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
 		r, first := relocation{root: u.root.Head.Node, from: path.WithKey(key)}, existing[key][0]
 		if len(first.Moves) == 0 {
@@ -111,12 +124,12 @@ func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key]
 
 // targetsOf returns the new key for each old one: that of the item that the
 // instance was made for or, where a new item takes its place, that one's.
-func targetsOf(existing map[address.Key][]*plan.Object, followed, inBase, inPlace map[address.Key]string) map[address.Key]string {
+func targetsOf(existing map[address.Key][]*plan.Object, inPlace map[address.Key]string, byItem ...map[address.Key]string) map[address.Key]string {
 	targets, free := map[address.Key]string{}, map[string]bool{}
 	for _, key := range inPlace {
 		free[key] = true
 	}
-	for _, wanted := range []map[address.Key]string{followed, inBase, inPlace} {
+	for _, wanted := range append(byItem, inPlace) {
 		for _, old := range slices.SortedFunc(maps.Keys(wanted), address.CompareKeys) {
 			if _, isDone := targets[old]; !isDone && existing[old] != nil && free[wanted[old]] {
 				targets[old], free[wanted[old]] = wanted[old], false
@@ -126,11 +139,11 @@ func targetsOf(existing map[address.Key][]*plan.Object, followed, inBase, inPlac
 	return targets
 }
 
-// followed returns the keys of the items that a shift has followed to their new place.
-func followed(block *plan.Block, shifts []*change.Shift, keys map[address.Key]string) map[address.Key]string {
+// followed returns the keys of the items that shifts have followed to their new place.
+func followed(shifts []*change.Shift, keys map[address.Key]string) map[address.Key]string {
 	found := map[address.Key]string{}
-	if at := slices.IndexFunc(shifts, func(shift *change.Shift) bool { return shift.Block == block }); at >= 0 {
-		for _, slot := range shifts[at].Slots {
+	for _, shift := range shifts {
+		for _, slot := range shift.Slots {
 			if slot.Next != nil {
 				found[slot.Key] = keys[slot.Next.Key]
 			}

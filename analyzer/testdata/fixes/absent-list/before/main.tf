@@ -1,0 +1,16 @@
+variable "logs" {
+  type    = bool
+  default = true
+}
+
+resource "terraform_data" "sink" {
+  count = var.logs ? 1 : 0
+}
+
+resource "terraform_data" "base" {
+  input = "base"
+}
+
+output "ids" {
+  value = [terraform_data.base.id, terraform_data.sink[0].id]
+}
