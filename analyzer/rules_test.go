@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 )
 
 // TestRules runs the archives in testdata/rules. Each has files under head/
-// and base/, and a file "want" with a line for each finding and each skip.
+// and base/ or both/, and a file "want" with a line for each finding and each skip.
 func TestRules(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/rules/*.txtar")
 	if len(archives) == 0 {
@@ -64,4 +65,17 @@ func readArchive(t *testing.T, name string) (base, head fs.FS, want []string) {
 		base = sides["base"]
 	}
 	return base, sides["head"], want
+}
+
+func TestNoSecretIsReported(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/rules/secret-*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("no archives")
+	}
+	for _, name := range archives {
+		base, head, _ := readArchive(t, name)
+		if report, _ := json.Marshal(analyse(t, base, head, analyzer.Options{})); strings.Contains(string(report), "SECRET") {
+			t.Errorf("%s: %s", name, report)
+		}
+	}
 }

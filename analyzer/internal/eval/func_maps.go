@@ -136,7 +136,7 @@ func (c invocation) lookupItem(m, key *value.Value) *value.Value {
 	case len(c.args) == 2 && m.Kind == value.Instance:
 		return c.invalid(c.expr, "there is no such output")
 	case len(c.args) == 2:
-		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key})
+		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key, Detail: c.name})
 	}
 	return fallback(cmp.Or(value.Convert(c.args[2], m.Element()), c.args[2]), m.Origin)
 }

@@ -59,6 +59,11 @@ func (b *Block) Value() *value.Value {
 	if b.computing {
 		return b.cycle()
 	}
+	if b.Module.Plan.validating {
+		if b.value = b.validationValue(); b.value != nil {
+			return b.value
+		}
+	}
 	b.computing = true
 	switch b.Config.Kind {
 	case config.Variable:

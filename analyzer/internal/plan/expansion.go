@@ -84,6 +84,9 @@ func (b *Block) Expansion() *Expansion {
 	default:
 		x.enabled(keys)
 	}
+	if b.Module.Plan.validating {
+		x.forValidation()
+	}
 	x.result.Faults, x.result.reads = x.Faults, x.Reads
 	result := x.result
 	b.expansion = &result
@@ -188,7 +191,7 @@ func (x *expander) forEach(keys *value.Value) {
 	isList := shape == value.List || shape == value.Tuple
 	least, _ := keys.Bounds()
 	switch {
-	case keys.Marks&value.Secret != 0:
+	case keys.Marks&value.Secret != 0 && !isImport:
 		x.reject(secrecy(keys))
 	case isList && !isImport && keys.Marks&value.Loose != 0:
 		x.forEachLoose(keys)

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -38,6 +37,9 @@ func (i *Instance) Field(name string) *value.Value {
 		}
 		return nil
 	}
+	if i.Block.Module.Plan.validating {
+		return notYet(cty.DynamicPseudoType)
+	}
 	field := i.fields[name]
 	if field == nil {
 		if field = i.resourceField(name); i.fields == nil {
@@ -53,11 +55,13 @@ func (i *Instance) resourceField(name string) *value.Value {
 	if declared.Kind == config.Call {
 		return i.unknown(name, cty.DynamicPseudoType, value.Doubtful, "an output of "+declared.Address+", a module that could not be read")
 	}
-	attribute := &schema.Attribute{Type: cty.DynamicPseudoType, Optional: true, Computed: true}
+	attribute := undeclared
 	if block := known(); block != nil && block.Attributes[name] != nil {
 		attribute = block.Attributes[name]
 	} else if block != nil && block.Blocks[name] != nil {
 		return i.nestedField(name, block.Blocks[name])
+	} else if block == nil && slices.ContainsFunc(declared.Body.Blocks, func(nested *config.Nested) bool { return nested.Type == name }) {
+		return i.nestedField(name, nil)
 	}
 	given := value.Nil
 	if declared.Body.Attribute(name) != nil && !i.ignores(name) {
@@ -95,37 +99,6 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 		return field.Marked(value.Sensitive)
 	}
 	return field
-}
-
-// nestedField returns the blocks of one type, with what the provider adds to them.
-func (i *Instance) nestedField(name string, nested *schema.Nested) *value.Value {
-	given := i.Part(name).Value
-	if given.Kind != value.Tuple || i.ignores(name) || nested.Nesting != schema.List && nested.Nesting != schema.Single {
-		return i.computed(name, &schema.Attribute{Type: cty.DynamicPseudoType})
-	}
-	items := make([]*value.Value, len(given.Items))
-	for n, block := range given.Items {
-		if block.Kind != value.Object {
-			return i.computed(name, &schema.Attribute{Type: cty.DynamicPseudoType})
-		}
-		prefix := name + "[" + strconv.Itoa(n) + "]."
-		attributes := map[string]*value.Value{}
-		for inner, attribute := range nested.Block.Attributes {
-			set := block.Get(inner)
-			if set == nil {
-				set = value.Nil
-			}
-			attributes[inner] = i.settle(prefix+inner, attribute, set)
-		}
-		for inner := range nested.Block.Blocks {
-			attributes[inner] = i.computed(prefix+inner, &schema.Attribute{Type: cty.DynamicPseudoType})
-		}
-		items[n] = value.ObjectOf(attributes)
-	}
-	if nested.Nesting == schema.Single && len(items) > 0 {
-		return items[0]
-	}
-	return value.ListOf(cty.DynamicPseudoType, items)
 }
 
 // computed returns an attribute that the configuration leaves to the provider.

@@ -101,6 +101,9 @@ func outline(module *config.Module) *Outline {
 				o.TestedForNull[tested] = true
 			}
 		}
+		for _, expr := range block.DependsOn {
+			o.noteMisuses(block, slices.DeleteFunc(refs.In(module, expr), func(ref refs.Ref) bool { return ref.Target.Repetition() != nil }))
+		}
 		for _, body := range block.Provisioners {
 			bodyExpressions(body, "", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })
 		}

@@ -110,7 +110,8 @@ type Plan struct {
 	// Applied is set for the world after the run, where nothing is left to come after apply.
 	Applied bool
 
-	objects *value.Digester
+	validating bool
+	objects    *value.Digester
 }
 
 // Fresh returns the first plan in a new workspace.

@@ -12,7 +12,7 @@ import (
 
 // This file has the attributes of which a plan knows more than any schema says.
 
-// echo is the output of terraform_data, which repeats its input once applied.
+// echo is the output of terraform_data, which repeats its input once applied, and is never sensitive.
 func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
 	input := i.Field("input")
 	changed := value.TruthOf(fate != Kept)
@@ -23,7 +23,7 @@ func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
 	}
 	switch {
 	case changed == value.No, input.Kind == value.Null && fate != Kept && fate != Unsure:
-		return input
+		return input.Revealed()
 	case changed == value.Maybe, input.IsOurs() && input.MayBeNull():
 		return i.unknown("output", attribute.Type, value.Doubtful, i.Block.Config.Address+".output")
 	case fate == Kept:

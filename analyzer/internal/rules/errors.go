@@ -38,7 +38,7 @@ func (p *Pass) errorResults(explain func(*survey.Error) *explanation) []*Result 
 		if e.Part != plan.KeysPart || e.Fault.Origin != nil {
 			result.Identity += " " + e.Text()
 		}
-		if e.Witness != nil {
+		if e.Witness != nil && !e.Always {
 			result.Inputs = inputsOf(e.Witness)
 		}
 		p.addEdits(result, e.Setting, e.Vertex())
@@ -54,6 +54,8 @@ func sentence(e *survey.Error, account *explanation) string {
 		text = account.problem + ", so the plan stops on a null value."
 	}
 	switch circumstance := circumstances(e); {
+	case e.Always:
+		return text
 	case e.UpTo != nil:
 		return text + " This holds for " + e.UpTo.String() + " and older, which the root still allows" + strings.TrimSuffix(", "+circumstance, ", ") + "."
 	case circumstance != "":
@@ -165,9 +167,10 @@ func summaryOf(fault eval.Fault) string {
 		return "Unsupported attribute"
 	case fault.Kind == eval.NullUse:
 		return fault.Detail
-	case fault.Kind == eval.NoSuchKey:
+	case fault.Kind == eval.NoSuchKey && fault.Detail == "":
 		return "Invalid index"
-	case fault.Detail == "one", fault.Detail == "slice", fault.Subject != nil && fault.Subject.Kind == value.Null && fault.Detail != "coalesce":
+	case fault.Detail == "one", fault.Detail == "slice", fault.Detail == "lookup",
+		fault.Subject != nil && fault.Subject.Kind == value.Null && !slices.Contains([]string{"coalesce", "format", "try"}, fault.Detail):
 		return "Invalid function argument"
 	}
 	return "Error in function call"

@@ -19,6 +19,8 @@ type Error struct {
 	Witness      *witness.Witness
 	// FirstApply is set where only a new workspace shows it.
 	FirstApply bool
+	// Always is set where Terraform gives it before it plans, whatever the inputs are.
+	Always bool
 	// Hidden is set where Terraform stops at another error first.
 	Hidden bool
 	// UpTo is set where only versions up to this one show it.
@@ -37,6 +39,7 @@ func (s *Survey) Errors() []*Error {
 	}
 	keysDiffer := older != nil && older.Unknowns
 	s.gather(everyPart, func(Site) bool { return true })
+	s.gatherInvalid()
 	if older != nil {
 		s.gatherOlder(keysDiffer, older)
 	}
@@ -137,6 +140,11 @@ func (t *Setting) add(e *Error, workspace string) {
 		return
 	}
 	kept, other := s.errors[at], e
+	if e.Always && !kept.Always {
+		// A plan that shows the same fault knows more about it, which a fix can use.
+		e.Site, e.Setting, e.Witness, s.errors[at] = kept.Site, kept.Setting, kept.Witness, e
+		return
+	}
 	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && !kept.Level.AtLeast(e.Level) {
 		kept, other = e, kept
 	}

@@ -34,7 +34,8 @@ func (s *Survey) input(environment layout.Environment, variable *config.Block) *
 		gap.Op, gap.Note, gap.Range = variable.Address, variable.Address+", whose value comes from outside the repository", given.Range
 		v = value.FromCty(given.Value, gap)
 	case v == nil && environment.Open:
-		return s.unset(variable)
+		unset := s.unset(variable)
+		return unset.Changed(unset.Type(), func(gap *value.Gap) { gap.Note = variable.Address + ", whose inputs cannot be worked out" })
 	case v == nil:
 		return nil
 	}

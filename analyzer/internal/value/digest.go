@@ -39,6 +39,9 @@ func (d *Digester) Of(v *Value) Digest {
 	case v.Kind.IsPrimitive():
 		return DigestOf(v.AsText())
 	case v.Kind == Instance:
+		if nested, ok := v.Fields.(interface{ Written() *Value }); ok {
+			return d.Of(nested.Written())
+		}
 		return d.identify(v.Fields)
 	}
 	digest, found := d.done[v]

@@ -213,6 +213,18 @@ func (v *Value) Unmarked(marks Marks) *Value {
 	return &out
 }
 
+// Revealed returns v with no part of it sensitive.
+func (v *Value) Revealed() *Value {
+	if v.inner&Sensitive != 0 {
+		items := make([]*Value, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = item.Revealed()
+		}
+		v = v.WithItems(items)
+	}
+	return v.Unmarked(Sensitive)
+}
+
 // DeepMarks returns the marks on v and on everything in it, instances aside.
 func (v *Value) DeepMarks() Marks { return v.Marks | v.inner }
 
