@@ -56,12 +56,13 @@ func (p Program) open(ctx context.Context, r request) (*session, error) {
 	return s, nil
 }
 
-// openBase takes base for a folder if there is one of that name, and else for a git revision.
+// openBase takes base for a folder only if it is no git revision. Otherwise a
+// pull request could choose its own base by adding the folder origin/main.
 func (s *session) openBase(ctx context.Context, base string) error {
 	if base == "" {
 		return nil
 	}
-	if info, err := os.Stat(base); err == nil && info.IsDir() {
+	if info, err := os.Stat(base); err == nil && info.IsDir() && !gitrev.IsRevision(ctx, s.root.Name(), base) {
 		s.base = isolate.Folder{Path: base}
 		return nil
 	}

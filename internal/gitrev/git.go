@@ -53,19 +53,33 @@ func (c checkout) records(ctx context.Context, input string, args ...string) ([]
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), nil
 }
 
+// line runs a command whose output is one line.
+func (c checkout) line(ctx context.Context, args ...string) (string, error) {
+	out, err := c.git(ctx, "", args...)
+	return string(bytes.TrimSpace(out)), err
+}
+
+func (c checkout) commit(ctx context.Context, revision string) (string, error) {
+	return c.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+}
+
+// mergeBase returns a commit, or the empty tree for a HEAD that has none yet.
 func (c checkout) mergeBase(ctx context.Context, revision string) (string, error) {
-	if _, err := c.git(ctx, "", "rev-parse", "--show-toplevel"); err != nil {
+	if _, err := c.line(ctx, "rev-parse", "--show-toplevel"); err != nil {
 		return "", err
 	}
-	commit, err := c.git(ctx, "", "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if err != nil {
+	commit, err := c.commit(ctx, revision)
+	switch {
+	case err != nil && revision == "HEAD":
+		return c.line(ctx, "hash-object", "-t", "tree", "--stdin")
+	case err != nil:
 		return "", errors.New("git knows no such revision; fetch it first, or name the remote's branch, as in origin/main")
 	}
-	base, err := c.git(ctx, "", "merge-base", "--end-of-options", "HEAD", string(bytes.TrimSpace(commit)))
+	base, err := c.line(ctx, "merge-base", "--end-of-options", "HEAD", commit)
 	if err != nil {
 		return "", errors.New("it has no merge base with HEAD; in a shallow clone, run `git fetch --unshallow` first")
 	}
-	return string(bytes.TrimSpace(base)), nil
+	return base, nil
 }
 
 // The modes of git's tree entries that are not plain files.
@@ -90,8 +104,17 @@ func (c checkout) objects(ctx context.Context, commit string) ([]object, error) 
 	return objects, err
 }
 
-// filtered returns the names that git stores in another form, as LFS and git-crypt make it do.
-func (c checkout) filtered(ctx context.Context, objects []object) (map[string]bool, error) {
+// filtered returns the names that git stores in another form, as LFS and
+// git-crypt make it do. It believes no attributes that were committed since base:
+// a change could hide itself behind a filter of its own.
+func (c checkout) filtered(ctx context.Context, base string, objects []object) (map[string]bool, error) {
+	if len(objects) == 0 {
+		return nil, nil
+	}
+	edited, err := c.records(ctx, "", "diff-tree", "-r", "-z", "--name-only", base, "HEAD", "--", ":(top,glob,icase)**/.gitattributes")
+	if err != nil || len(edited) > 0 {
+		return nil, err
+	}
 	var names strings.Builder
 	for _, o := range objects {
 		names.WriteString(o.name + "\x00")

@@ -24,8 +24,14 @@ type Difference struct {
 	Changed []string
 }
 
+// IsRevision reports whether git, in dir, knows a commit by this name.
+func IsRevision(ctx context.Context, dir, name string) bool {
+	_, err := checkout(dir).commit(ctx, name)
+	return err == nil
+}
+
 // MergeBase compares dir, which may lie anywhere in a work tree, with the merge
-// base of a revision and HEAD.
+// base of a revision and HEAD. Before the first commit, HEAD is empty.
 func MergeBase(ctx context.Context, dir, revision string) (*Difference, error) {
 	commit, err := checkout(dir).mergeBase(ctx, revision)
 	if err != nil {
@@ -43,7 +49,7 @@ func compare(ctx context.Context, c checkout, commit string) (*Difference, error
 	if err := d.undoAdditions(ctx, c, objects); err != nil {
 		return nil, err
 	}
-	if err := d.undoEdits(ctx, c, objects); err != nil {
+	if err := d.undoEdits(ctx, c, commit, objects); err != nil {
 		return nil, err
 	}
 	for _, o := range objects {
@@ -83,7 +89,7 @@ func (d *Difference) undoAdditions(ctx context.Context, c checkout, objects []ob
 }
 
 // undoEdits brings back the files that were edited or deleted.
-func (d *Difference) undoEdits(ctx context.Context, c checkout, objects []object) error {
+func (d *Difference) undoEdits(ctx context.Context, c checkout, commit string, objects []object) error {
 	root, err := os.OpenRoot(string(c))
 	if err != nil {
 		return err
@@ -92,7 +98,7 @@ func (d *Difference) undoEdits(ctx context.Context, c checkout, objects []object
 	edited := slices.DeleteFunc(slices.Clone(objects), func(o object) bool {
 		return ctx.Err() != nil || o.mode == modeSubmodule || !d.Undo.Hides(o.name) && holds(root, o)
 	})
-	filtered, err := c.filtered(ctx, edited)
+	filtered, err := c.filtered(ctx, commit, edited)
 	if err != nil {
 		return err
 	}

@@ -178,3 +178,19 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		}
 	}
 }
+
+func TestChangeCannotHideBehindItsOwnFilter(t *testing.T) {
+	r := newRepo(t, files{"infra/main.tf": "one"})
+	r.commit(files{".gitattributes": "*.tf filter=none", "infra/main.tf": "two"})
+	r.expect(".", "HEAD~1", files{"infra/main.tf": "one"}, ".gitattributes", "infra/main.tf")
+	r.expect("infra", "HEAD~1", files{"main.tf": "one"}, "main.tf")
+}
+
+func TestHeadIsEmptyBeforeTheFirstCommit(t *testing.T) {
+	r := newRepo(t, nil)
+	r.git("switch", "--orphan", "unborn")
+	r.write(files{"staged.tf": "one", "infra/main.tf": "two"})
+	r.git("add", "staged.tf")
+	r.expect(".", "HEAD", files{}, "infra/main.tf", "staged.tf")
+	r.expect("infra", "HEAD", files{}, "main.tf")
+}
