@@ -56,25 +56,6 @@ func (p Program) fix(ctx context.Context, session *session, report *finding.Repo
 	return result.Report, nil
 }
 
-func (p Program) instances(ctx context.Context, args []string) (int, error) {
-	var request request
-	if err := request.parse(flag.NewFlagSet("instances", flag.ContinueOnError), args, "text", "json"); err != nil {
-		return exitTrouble, err
-	}
-	session, err := p.open(ctx, request)
-	if err != nil {
-		return exitTrouble, err
-	}
-	defer session.root.Close()
-
-	session.options.ListInstances = true
-	report, err := session.analyze(ctx, nil)
-	if err != nil {
-		return exitTrouble, err
-	}
-	return status(report, finding.Failure), session.output.Instances(p.Stdout, report)
-}
-
 func status(report *finding.Report, threshold finding.Level) int {
 	if report.Fails(threshold) {
 		return exitFindings

@@ -5,7 +5,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,10 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
-	"tfsteady/analyzer/finding"
-	"tfsteady/docs/rules"
 	"tfsteady/internal/isolate"
 )
 
@@ -29,9 +24,6 @@ const (
 	exitTrouble     = 2
 	exitInterrupted = 130
 )
-
-//go:embed help/*.txt
-var help embed.FS
 
 var commands = []string{"check", "instances", "explain", "serve", "version", "help"}
 
@@ -77,9 +69,6 @@ func (p Program) Run(ctx context.Context, args []string) int {
 	return status
 }
 
-// usageError is a mistake on the command line.
-type usageError struct{ error }
-
 func (p Program) fail(ctx context.Context, command string, err error) int {
 	switch {
 	case errors.Is(err, flag.ErrHelp):
@@ -99,47 +88,10 @@ func (p Program) fail(ctx context.Context, command string, err error) int {
 	return exitTrouble
 }
 
-func showHelp(w io.Writer, command string) {
-	page, _ := help.ReadFile("help/" + command + ".txt")
-	options, _ := help.ReadFile("help/options.txt")
-	fmt.Fprint(w, strings.Replace(string(page), "{options}", strings.TrimRight(string(options), "\r\n"), 1))
-}
-
 func (p Program) version() string {
 	recorded := ""
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
 		recorded = info.Main.Version
 	}
 	return strings.TrimPrefix(cmp.Or(p.Version, recorded, "devel"), "v")
-}
-
-func (p Program) explain(args []string) error {
-	ids, err := parseFlags(flag.NewFlagSet("explain", flag.ContinueOnError), args)
-	switch {
-	case err != nil:
-		return err
-	case len(ids) > 1:
-		return usageError{errors.New("explain takes one rule")}
-	case len(ids) == 0:
-		for _, id := range finding.Rules() {
-			fmt.Fprintf(p.Stdout, "%-16s %s\n", id, rules.Summary(id))
-		}
-		return nil
-	}
-	page, ok := rules.Page(ids[0])
-	if !ok {
-		return unknown("rule", ids[0], finding.Rules())
-	}
-	_, err = fmt.Fprint(p.Stdout, page)
-	return err
-}
-
-// unknown names the nearest valid choice, or all of them if none is near.
-func unknown(kind, given string, valid []string) error {
-	distance := func(name string) int { return levenshtein.Distance(given, name, nil) }
-	nearest := slices.MinFunc(valid, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	if distance(nearest) <= max(2, len(nearest)/3) {
-		return fmt.Errorf("unknown %s %q; did you mean %q?", kind, given, nearest)
-	}
-	return fmt.Errorf("unknown %s %q; use one of: %s", kind, given, strings.Join(valid, ", "))
 }
