@@ -19,7 +19,7 @@ import (
 type analyzeFunc func(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error)
 
 // RunIfChild does the analysis and exits if this process was started by
-// [Analyze]. Otherwise it returns at once.
+// [Child.Analyze]. Otherwise it returns at once.
 func RunIfChild() { runIfChild(analyzer.Analyze) }
 
 func runIfChild(analyze analyzeFunc) {

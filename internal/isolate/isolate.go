@@ -3,7 +3,7 @@
 // each of them in ways that Go cannot recover from.
 //
 // The child is this same binary, so main, and TestMain of a test that reaches
-// [Analyze], must call [RunIfChild] first.
+// [Child.Analyze], must call [RunIfChild] first.
 package isolate
 
 import (
@@ -21,15 +21,6 @@ import (
 	"tfsteady/analyzer/finding"
 )
 
-// Analyze is [analyzer.Analyze] in a child process. The trees and
-// options.Modules are called from several goroutines at once.
-//
-// A child that dies at a limit gives a report with one blocking skip, which
-// names the limit and has no file. Any other death is a [*CrashError].
-func Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options, limits Limits) (*finding.Report, error) {
-	return Child{Limits: limits}.Analyze(ctx, base, head, options)
-}
-
 // Child describes the process that an analysis runs in.
 type Child struct {
 	Limits Limits
@@ -39,7 +30,11 @@ type Child struct {
 	CPUProfile string
 }
 
-// Analyze runs one analysis as [Analyze] does.
+// Analyze is [analyzer.Analyze] in a child process. The trees and
+// options.Modules are called from several goroutines at once.
+//
+// A child that dies at a limit gives a report with one blocking skip, which
+// names the limit and has no file. Any other death is a [*CrashError].
 func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error) {
 	c.Limits = c.Limits.withDefaults()
 	running, stop := context.WithCancelCause(ctx)

@@ -82,7 +82,7 @@ var sample = fstest.MapFS{
 
 func said(t *testing.T, head fs.FS, options analyzer.Options, limits Limits) string {
 	t.Helper()
-	report, err := Analyze(t.Context(), nil, head, options, limits)
+	report, err := Child{Limits: limits}.Analyze(t.Context(), nil, head, options)
 	if err != nil || len(report.Loosened) != 1 {
 		t.Fatalf("got %+v, %v", report, err)
 	}
@@ -100,7 +100,7 @@ func TestLimitsGiveABlockingSkip(t *testing.T) {
 		"leap":    {Limits{Memory: 64 << 20}, "memory limit of 64 MiB"},
 	} {
 		t.Run(behaviour, func(t *testing.T) {
-			report, err := Analyze(t.Context(), nil, sample, analyzer.Options{Engine: behaviour}, c.limits)
+			report, err := Child{Limits: c.limits}.Analyze(t.Context(), nil, sample, analyzer.Options{Engine: behaviour})
 			if err != nil {
 				t.Fatalf("%#v", err)
 			}
@@ -123,7 +123,7 @@ func TestAdvisoryCheckStaysSoPastALimit(t *testing.T) {
 }
 
 func TestCrashIsAnErrorThatQuotesNoCode(t *testing.T) {
-	_, err := Analyze(t.Context(), nil, sample, analyzer.Options{Engine: "panic"}, Limits{})
+	_, err := Child{}.Analyze(t.Context(), nil, sample, analyzer.Options{Engine: "panic"})
 	crash, ok := errors.AsType[*CrashError](err)
 	if !ok || strings.Contains(err.Error(), "hunter2") || !strings.Contains(crash.Trace, "hunter2") {
 		t.Errorf("got %#v", err)
@@ -131,7 +131,7 @@ func TestCrashIsAnErrorThatQuotesNoCode(t *testing.T) {
 }
 
 func TestSentinelSurvives(t *testing.T) {
-	_, err := Analyze(t.Context(), nil, sample, analyzer.Options{Engine: "empty"}, Limits{})
+	_, err := Child{}.Analyze(t.Context(), nil, sample, analyzer.Options{Engine: "empty"})
 	if !errors.Is(err, analyzer.ErrNoTerraform) || err.Error() != "in head: no Terraform files found" {
 		t.Errorf("got %v", err)
 	}
@@ -140,7 +140,7 @@ func TestSentinelSurvives(t *testing.T) {
 func TestCancellingIsNoLimit(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if report, err := Analyze(ctx, nil, sample, analyzer.Options{Engine: "spin"}, Limits{}); !errors.Is(err, context.DeadlineExceeded) {
+	if report, err := (Child{}).Analyze(ctx, nil, sample, analyzer.Options{Engine: "spin"}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

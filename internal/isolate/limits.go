@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 )
 
-// Limits bound one analysis. A zero field takes its value from [DefaultLimits].
+// Limits bound one analysis. A zero field takes the default, which is the same
+// for the command and the service.
 type Limits struct {
 	// Time does not count while the child waits for a file or a module: a slow
 	// network is not the fault of the code. The caller's context bounds that.
@@ -20,14 +20,8 @@ type Limits struct {
 	Memory, Stack int64
 }
 
-// DefaultLimits are the same for the command and the service.
-func DefaultLimits() Limits {
-	return Limits{Time: 2 * time.Minute, Memory: 2 << 30, Stack: 256 << 20}
-}
-
 func (l Limits) withDefaults() Limits {
-	d := DefaultLimits()
-	return Limits{Time: cmp.Or(l.Time, d.Time), Memory: cmp.Or(l.Memory, d.Memory), Stack: cmp.Or(l.Stack, d.Stack)}
+	return Limits{Time: cmp.Or(l.Time, 2*time.Minute), Memory: cmp.Or(l.Memory, 2<<30), Stack: cmp.Or(l.Stack, 256<<20)}
 }
 
 var errOutOfTime = errors.New("out of time")
@@ -56,36 +50,4 @@ func killed(err error) bool {
 	}
 	status, ok := exit.Sys().(syscall.WaitStatus)
 	return ok && status.Signaled() && status.Signal() == syscall.SIGKILL
-}
-
-// clock is a timer that stands still while anybody has paused it.
-type clock struct {
-	mu     sync.Mutex
-	timer  *time.Timer
-	left   time.Duration
-	since  time.Time
-	pauses int
-}
-
-func startClock(allowed time.Duration, expire func()) *clock {
-	return &clock{timer: time.AfterFunc(allowed, expire), left: allowed, since: time.Now()}
-}
-
-func (c *clock) stop() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pauses++; c.pauses == 1 {
-		c.timer.Stop()
-		c.left -= time.Since(c.since)
-	}
-}
-
-// resume undoes one stop.
-func (c *clock) resume() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pauses--; c.pauses == 0 {
-		c.since = time.Now()
-		c.timer.Reset(c.left)
-	}
 }
