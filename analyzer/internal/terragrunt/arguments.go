@@ -1,12 +1,10 @@
 package terragrunt
 
 import (
-	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -149,31 +147,4 @@ func (l *loader) addVarFile(unit *Unit, written cty.Value, required bool) {
 	case !known || !inTree || required:
 		unit.obscure()
 	}
-}
-
-func (l *loader) tfvars(name string) (map[string]cty.Value, error) {
-	content, err := l.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	var parsed *hcl.File
-	var diags hcl.Diagnostics
-	if path.Ext(name) == ".json" {
-		parsed, diags = json.Parse(content, name)
-	} else {
-		parsed, diags = hclsyntax.ParseConfig(content, name, hcl.InitialPos)
-	}
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	attributes, diags := parsed.Body.JustAttributes()
-	values := make(map[string]cty.Value, len(attributes))
-	for key, attribute := range attributes {
-		v, more := attribute.Expr.Value(nil)
-		values[key], diags = v, append(diags, more...)
-	}
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	return values, nil
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// config is the part of a Terragrunt configuration that bears on the plan.
-type config struct {
+// configuration is the part of a Terragrunt configuration that bears on the plan.
+type configuration struct {
 	source    *writtenSource
 	skip      *bool
 	inputs    entries
@@ -18,8 +18,8 @@ type config struct {
 }
 
 // own is the file's configuration without its includes.
-func (f *file) own() config {
-	c := config{generate: f.generateBlocks(), skip: f.skips()}
+func (f *file) own() configuration {
+	c := configuration{generate: f.generateBlocks(), skip: f.skips()}
 	if inputs, ok := f.body.Attributes["inputs"]; ok {
 		c.inputs = f.entries(inputs.Expr)
 	}

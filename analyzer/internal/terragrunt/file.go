@@ -9,6 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"tfsteady/analyzer/internal/config"
 )
 
 // file is one Terragrunt file, evaluated on demand.
@@ -25,7 +27,7 @@ type file struct {
 	values       map[string]cty.Value
 	localEntries map[string]entries
 	parents      *[]include
-	config       *config
+	config       *configuration
 }
 
 func newFile(l *loader, name, dir string, body *hclsyntax.Body, child *file) *file {
@@ -54,7 +56,7 @@ func label(block *hclsyntax.Block) string {
 // value is unknown where the expression fails. Of an object or a tuple that is
 // written out, only the parts that fail are.
 func (f *file) value(expr hclsyntax.Expression) cty.Value {
-	v, diags := expr.Value(f.context(expr))
+	v, diags := config.Evaluate(expr, f.context(expr))
 	if !diags.HasErrors() {
 		v, _ = v.UnmarkDeep()
 		return v

@@ -69,15 +69,15 @@ func (f *file) exposed() cty.Value {
 }
 
 // merged is the file's configuration over those that it includes, of which the later wins.
-func (f *file) merged() config {
+func (f *file) merged() configuration {
 	if f.config == nil {
-		f.config = &config{incomplete: true, inputs: entries{open: true}} // what a cycle sees
+		f.config = &configuration{incomplete: true, inputs: entries{open: true}} // what a cycle sees
 		merged := f.own()
 		for _, in := range slices.Backward(f.includes()) {
 			if in.strategy == "no_merge" {
 				continue
 			}
-			parent := config{incomplete: true, inputs: entries{open: true}}
+			parent := configuration{incomplete: true, inputs: entries{open: true}}
 			if in.file != nil {
 				parent = in.file.merged()
 			}
@@ -88,8 +88,8 @@ func (f *file) merged() config {
 	return *f.config
 }
 
-func (c config) under(top config, deep bool) config {
-	merged := config{
+func (c configuration) under(top configuration, deep bool) configuration {
+	merged := configuration{
 		source: top.source, skip: top.skip, incomplete: c.incomplete || top.incomplete,
 		inputs: c.inputs.overlay(top.inputs), generate: map[string]generate{}, arguments: slices.Clone(c.arguments),
 	}

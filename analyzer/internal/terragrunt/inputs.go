@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"tfsteady/analyzer/internal/config"
 )
 
 // Received is what Terraform makes of the input for a variable whose type is
@@ -39,7 +41,7 @@ func parseValue(text cty.Value) cty.Value {
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
-	v, diags := expr.Value(nil)
+	v, diags := config.Evaluate(expr, nil)
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}

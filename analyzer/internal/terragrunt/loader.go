@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/funcs"
 	"tfsteady/analyzer/internal/tree"
 )
@@ -54,6 +55,22 @@ func (l *loader) Files(dir string) ([]string, error) {
 func (l *loader) exists(name string) bool {
 	l.read[name] = true
 	return l.tree.Exists(name)
+}
+
+func (l *loader) tfvars(name string) (map[string]cty.Value, error) {
+	content, err := l.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	parsed := config.ParseValues(name, content)
+	if parsed.Problem != nil {
+		return nil, errors.New(parsed.Problem.Reason)
+	}
+	values := make(map[string]cty.Value, len(parsed.Assignments))
+	for _, assignment := range parsed.Assignments {
+		values[assignment.Name] = assignment.Value
+	}
+	return values, nil
 }
 
 var errJSON = errors.New("a Terragrunt file in JSON is not analysed")

@@ -58,7 +58,7 @@ func (l *loader) onlyFolder(addresses []string) (string, bool) {
 	return dirs[0], true
 }
 
-func (l *loader) source(c config, unitFile string) Source {
+func (l *loader) source(c configuration, unitFile string) Source {
 	source := Source{Dir: l.unitDir}
 	at := hcl.Range{Filename: unitFile, Start: hcl.InitialPos, End: hcl.InitialPos}
 	if c.source != nil {

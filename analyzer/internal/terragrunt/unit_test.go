@@ -201,6 +201,13 @@ inputs = merge(local.shared, {
 	}
 }
 
+func TestValuesInJSONMayHaveAByteOrderMark(t *testing.T) {
+	unit := load(t, `inputs = jsondecode(read_tfvars_file("a.tfvars.json"))`, "live/app/a.tfvars.json", "\ufeff"+`{"a": 1}`)
+	if got := show(unit); got != "a=1" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSyntaxErrorNamesItsFile(t *testing.T) {
 	_, err := tryLoad("include {\npath = \"../root.hcl\"\n}", "live/root.hcl", "inputs = {")
 	if diags, ok := errors.AsType[hcl.Diagnostics](err); !ok || diags[0].Subject.Filename != "live/root.hcl" {
