@@ -2,9 +2,9 @@ package config
 
 import "bytes"
 
-// MaxNesting limits the brackets, templates and chained operators that are open
+// maxNesting limits the brackets, templates and chained operators that are open
 // at one place. The parser recurses on each, and a stack overflow cannot be recovered.
-const MaxNesting = 1000
+const maxNesting = 1000
 
 // mode is the kind of text that the scanner is in.
 type mode uint8
@@ -37,9 +37,9 @@ type depthScanner struct {
 	depth  int
 }
 
-// tooDeep returns the offset at which text passes MaxNesting, or -1.
+// tooDeep returns the offset at which text passes maxNesting, or -1.
 func tooDeep(text []byte, start mode) int {
-	if len(text) <= MaxNesting {
+	if len(text) <= maxNesting {
 		return -1
 	}
 	s := depthScanner{text: text, frames: append(make([]frame, 0, 16), frame{mode: start, byLine: true})}
@@ -53,7 +53,7 @@ func tooDeep(text []byte, start mode) int {
 		default:
 			s.template(top)
 		}
-		if s.depth > MaxNesting {
+		if s.depth > maxNesting {
 			return at
 		}
 	}
@@ -119,7 +119,7 @@ func (s *depthScanner) slash(top *frame) {
 		}
 		// An unclosed comment is two operators. Counting it as too deep after
 		// a few keeps the search for its end from being repeated without bound.
-		s.depth += MaxNesting / 10
+		s.depth += maxNesting / 10
 	default:
 		s.chain(top, 1)
 	}

@@ -13,12 +13,12 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	for _, unit := range []string{
 		"[", "(", "{a=", "!", "- ", "a ? b : ", `"${`, `["]",`, "[ # ]\n", "[ /* ] */", "[<<E\n]\nE\n,", "[*]", "1 + ", "f(", `["\"]",`, `["$${",`,
 	} {
-		_, problem := Parse("a.tf", []byte("\na = a"+strings.Repeat(unit, 2*MaxNesting)))
+		_, problem := Parse("a.tf", []byte("\na = a"+strings.Repeat(unit, 2*maxNesting)))
 		if problem == nil || problem.Reason != nestingReason || problem.Line < 2 || !problem.Blocking {
 			t.Errorf("%q: got %+v", unit, problem)
 		}
 	}
-	deep := func(unit string) string { return strings.Repeat(unit, 2*MaxNesting) }
+	deep := func(unit string) string { return strings.Repeat(unit, 2*maxNesting) }
 	for name, content := range map[string]string{
 		"for.tf": "a = {for a in b : a => " + deep("!\n"), "if.tf": `a = "` + deep("%{if a}"),
 		"a.tf.json": deep(`["]",`), "string.tf.json": `{"locals": {"a": "${` + deep(`\u005b`) + `"}}`,
@@ -33,7 +33,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 }
 
 func TestLongFlatCodeIsAccepted(t *testing.T) {
-	long := func(unit string) string { return strings.Repeat(unit, 2*MaxNesting) }
+	long := func(unit string) string { return strings.Repeat(unit, 2*maxNesting) }
 	for _, value := range []string{
 		"[" + long("-1, a ? b : c, x[*].id,") + "]", "{\n" + long("a-b : !c\n") + "}", `"` + long(`[({\"$${%%{`) + `"`,
 		"<<-E\r\n" + long("[(\"\r\n") + "  E\r\n", "1 " + long("# [(\n") + long("/* { */"), `"` + long("%{if a}${b}%{else}%{endif}") + `"`,
@@ -51,7 +51,7 @@ func FuzzNesting(f *testing.F) {
 	f.Add("a = <<E\n", "%{if a}")
 	defer debug.SetMaxStack(debug.SetMaxStack(32 << 20))
 	f.Fuzz(func(t *testing.T, start, unit string) {
-		if body, problem := Parse("a.tf", []byte(start+strings.Repeat(unit[:min(len(unit), 12)], 10*MaxNesting))); (body == nil) == (problem == nil) {
+		if body, problem := Parse("a.tf", []byte(start+strings.Repeat(unit[:min(len(unit), 12)], 10*maxNesting))); (body == nil) == (problem == nil) {
 			t.Errorf("got %v and %v", body, problem)
 		}
 	})

@@ -16,7 +16,7 @@ import (
 // Parse reads a file in HCL's native syntax. It returns the body, or a Blocking
 // skip that says why there is none.
 func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
-	if problem := CheckNesting(name, content); problem != nil {
+	if problem := screen(name, content, inCode); problem != nil {
 		return nil, problem
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
@@ -42,11 +42,6 @@ func ParseTemplate(name string, content []byte) (hclsyntax.Expression, *finding.
 	return expr, nil
 }
 
-// CheckNesting returns a Blocking skip for a file in native syntax that must not reach the parser.
-func CheckNesting(name string, content []byte) *finding.Skip {
-	return screen(name, content, inCode)
-}
-
 // screen refuses what the parser would crash on or misname.
 func screen(name string, content []byte, start mode) *finding.Skip {
 	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
@@ -58,7 +53,7 @@ func screen(name string, content []byte, start mode) *finding.Skip {
 	return nil
 }
 
-var nestingReason = fmt.Sprintf("past the limit of %d levels of nesting", MaxNesting)
+var nestingReason = fmt.Sprintf("past the limit of %d levels of nesting", maxNesting)
 
 // SyntaxError returns a Blocking skip for the first error, as the later ones tend
 // to follow from it. Name is the file of one that has no range.

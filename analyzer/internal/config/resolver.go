@@ -17,8 +17,8 @@ import (
 // The limits on the module calls below one root. Calls counts those in
 // distinct modules, not the paths that lead to them.
 const (
-	MaxCallDepth = 100
-	MaxCalls     = 200_000
+	maxCallDepth = 100
+	maxCalls     = 200_000
 )
 
 // Resolver links the modules of one tree by their calls. It is safe for concurrent use.
@@ -156,8 +156,8 @@ func (l *linker) link(at place, scope *Static) linked {
 // follow resolves one call. The result's reach holds with an error too.
 func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) {
 	source, version, reach := call.SourceText, call.VersionText, everywhere
-	if l.calls++; l.calls > MaxCalls {
-		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", MaxCalls)
+	if l.calls++; l.calls > maxCalls {
+		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", maxCalls)
 	}
 	if !hasSource(call) {
 		source, version, reach = scope.Text(call.Source), scope.Text(call.Version), thisCall
@@ -181,8 +181,8 @@ func (l *linker) enter(at place, scope *Static, call *Block) (linked, error) {
 	if slices.Contains(l.stack, at) {
 		return linked{reach: thisRoot}, blockedAt(call, "the calls of %s lead back to it", at.prefix+at.dir)
 	}
-	if len(l.stack) > MaxCallDepth {
-		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d nested module calls", MaxCallDepth)
+	if len(l.stack) > maxCallDepth {
+		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d nested module calls", maxCallDepth)
 	}
 	if known, ok := l.private[at]; ok && (known.reach == thisRoot || l.fits(known)) {
 		return known, nil
@@ -209,7 +209,7 @@ func (l *linker) enter(at place, scope *Static, call *Block) (linked, error) {
 }
 
 func (l *linker) fits(known linked) bool {
-	return len(l.stack)+known.height <= MaxCallDepth
+	return len(l.stack)+known.height <= maxCallDepth
 }
 
 func (l *linker) locate(from place, source, version string) (place, error) {
@@ -224,12 +224,19 @@ func (l *linker) locate(from place, source, version string) (place, error) {
 	resolved, err := at.tree.Resolve(at.dir)
 	switch {
 	case errors.Is(err, tree.ErrOutside):
-		return at, fmt.Errorf("its source %s is outside the repository", source)
+		return at, errOutside(at, source)
 	case errors.Is(err, fs.ErrNotExist):
 		return at, fmt.Errorf("the folder %s does not exist", at.prefix+at.dir)
 	}
 	at.dir = resolved
 	return at, err
+}
+
+func errOutside(at place, source string) error {
+	if at.prefix != "" {
+		return fmt.Errorf("its source %s is outside its package", source)
+	}
+	return fmt.Errorf("its source %s is outside the analysed folder, which should be the top of the repository", source)
 }
 
 // blockedError is a reason under Node.Missing that must not read as a pass.

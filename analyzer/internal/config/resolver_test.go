@@ -33,7 +33,7 @@ func TestLocalCalls(t *testing.T) {
 		t.Error("callers must share a module's node")
 	}
 	for name, want := range map[string]string{
-		"gone": "the folder a/vendor does not exist", "out": "outside the repository", "broken": "broken/main.tf:1: syntax error", "remote": "not fetched",
+		"gone": "the folder a/vendor does not exist", "out": "outside the analysed folder", "broken": "broken/main.tf:1: syntax error", "remote": "not fetched",
 	} {
 		if !strings.Contains(a.Missing[name], want) {
 			t.Errorf("%s: got %q", name, a.Missing[name])
@@ -46,15 +46,15 @@ func TestLocalCalls(t *testing.T) {
 
 func TestCallLimits(t *testing.T) {
 	chain := files{}
-	for i := range MaxCallDepth + 10 { // each calls the next twice, so that paths double
+	for i := range maxCallDepth + 10 { // each calls the next twice, so that paths double
 		chain[fmt.Sprintf("m%d/main.tf", i)] = call("a", fmt.Sprint("../m", i+1)) + call("b", fmt.Sprint("../m", i+1))
 	}
 	resolver := NewLoader(nil).Resolver(chain.tree())
 	short := resolve(t, resolver, Entry{Dir: "m50"}).Nodes()
 	equal(t, "a short chain", len(short[len(short)-1].Problems), 0)
 	long := resolve(t, resolver, Entry{Dir: "m0"}).Nodes()
-	equal(t, "nodes", len(long), MaxCallDepth+1)
-	equal(t, "reason", long[MaxCallDepth].Problems[0].Reason, "past the limit of 100 nested module calls")
+	equal(t, "nodes", len(long), maxCallDepth+1)
+	equal(t, "reason", long[maxCallDepth].Problems[0].Reason, "past the limit of 100 nested module calls")
 }
 
 func TestSourcesFromLocalsAndVariables(t *testing.T) {
@@ -98,7 +98,7 @@ func TestRemoteCalls(t *testing.T) {
 	a := root.Children["a"]
 	equal(t, "file name", a.Children["sibling"].Module.Blocks[0].Range.Filename, "loose@2//lib/main.tf")
 	equal(t, "flags", fmt.Sprint(a.Remote, a.Children["sibling"].Remote, a.Children["next"].Unpinned, root.Children["b"].Unpinned), "true true true false")
-	equal(t, "leaving the package", a.Missing["out"], "its source ../../m is outside the repository")
+	equal(t, "leaving the package", a.Missing["out"], "its source ../../m is outside its package")
 	equal(t, "a broken remote module", fmt.Sprint(a.Missing["bad"] != "", a.Problems), "true []")
 	equal(t, "reason", root.Missing["c"], "no access")
 	resolve(t, loader.Resolver(own.tree()), Entry{Dir: "."})

@@ -13,26 +13,26 @@ import (
 )
 
 // ErrTooLarge is wrapped by the error of a call that Terraform would accept
-// and whose result is past MaxElements or MaxBytes.
+// and whose result is past maxElements or maxBytes.
 var ErrTooLarge = errors.New("result is too large to analyse")
 
 // The limits on what one call may build from smaller arguments.
 const (
-	MaxElements = 100_000
-	MaxBytes    = 16 << 20
+	maxElements = 100_000
+	maxBytes    = 16 << 20
 )
 
 // Sizes are floats so that products of them cannot overflow.
 func checkElements(n float64) error {
-	if n > MaxElements {
-		return fmt.Errorf("%w: more than %d elements", ErrTooLarge, MaxElements)
+	if n > maxElements {
+		return fmt.Errorf("%w: more than %d elements", ErrTooLarge, maxElements)
 	}
 	return nil
 }
 
 func checkBytes(n float64) error {
-	if n > MaxBytes {
-		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MaxBytes>>20)
+	if n > maxBytes {
+		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, maxBytes>>20)
 	}
 	return nil
 }
