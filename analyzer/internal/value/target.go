@@ -106,6 +106,18 @@ func (t *Target) Attribute(name string) *Part {
 	return nil
 }
 
+// IsExact reports whether the type leaves no part's type open.
+func (t *Target) IsExact() bool { return !t.open }
+
+// Assemble returns an object of the type from attributes that already have theirs.
+func (t *Target) Assemble(attribute func(name string) *Value) *Value {
+	items := make([]*Value, len(t.names))
+	for i, name := range t.names {
+		items[i] = attribute(name)
+	}
+	return SortedObject(t.names, items)
+}
+
 // Brief returns v without the optional attributes that conversion would fill in alike.
 func (t *Target) Brief(v *Value) *Value {
 	switch {

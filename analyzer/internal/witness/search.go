@@ -123,6 +123,8 @@ func (q *search) run() *state {
 
 // look reports whether a state makes a witness. If not, it returns the input to choose next, or nil at a dead end.
 func (q *search) look(st *state) (bool, value.Hole) {
+	q.space.current = st
+	defer func() { q.space.current = q.space.start }()
 	if st.isRefused() {
 		return false, nil
 	}

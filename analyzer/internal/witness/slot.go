@@ -43,6 +43,7 @@ type slot struct {
 	tested   bool
 	expected value.Kind
 	needed   bool
+	open     *value.Value
 	item     *slot
 	children []*slot
 	named    map[childName]*slot
@@ -137,16 +138,17 @@ func (s *slot) hint(hint *value.Value, isListed bool) {
 	}
 }
 
-// hole is a slot as the evaluator sees it in one state of a search.
+// hole is a slot as the evaluator sees it. It answers for the state that is
+// being looked at, so that every state can share one unknown value for the slot.
 type hole struct {
 	*slot
-	state *state
+	space *Space
 }
 
 // Suggest implements value.Hole.
 func (h *hole) Suggest(hint *value.Value) {
-	if space := h.state.space; !space.isSecret(hint) {
-		h.hint(hint, space.validating && hint.Marks&value.Loose == 0)
+	if !h.space.isSecret(hint) {
+		h.hint(hint, h.space.validating && hint.Marks&value.Loose == 0)
 	}
 }
 
@@ -158,7 +160,7 @@ func (h *hole) Expect(kind value.Kind) {
 }
 
 // Item implements value.Hole.
-func (h *hole) Item() *value.Value { return h.state.open(h.firstItem()) }
+func (h *hole) Item() *value.Value { return h.space.current.open(h.firstItem()) }
 
 // Attribute implements value.Hole.
 func (h *hole) Attribute(name string, needed bool) (v *value.Value, sure bool) {
@@ -166,21 +168,21 @@ func (h *hole) Attribute(name string, needed bool) (v *value.Value, sure bool) {
 		if h.target.Attribute(name) == nil {
 			return nil, true
 		}
-		return h.state.open(h.child(attribute, name)), true
+		return h.space.current.open(h.child(attribute, name)), true
 	}
 	if h.current != nil && len(h.current.Items) > 0 {
-		return h.state.unknown(h.slot, cty.DynamicPseudoType, h.path+"."+name), false
+		return h.space.current.unknown(h.slot, cty.DynamicPseudoType, h.path+"."+name), false
 	}
 	has, child := h.child(presence, name), h.child(attribute, name)
 	if needed && h.current == nil && !has.needed {
 		has.needed = true
-		h.state.space.lessons++
+		h.space.lessons++
 	}
-	switch chosen := h.state.chosen(has); {
+	switch chosen := h.space.current.chosen(has); {
 	case chosen == nil && !(needed && has.needed):
-		return h.state.unknown(has, cty.DynamicPseudoType, child.path), false
+		return h.space.current.unknown(has, cty.DynamicPseudoType, child.path), false
 	case chosen != nil && !chosen.constant.True:
 		return nil, true
 	}
-	return h.state.open(child), true
+	return h.space.current.open(child), true
 }

@@ -23,8 +23,10 @@ type Space struct {
 	// baseline is the plan with the repository's own inputs.
 	baseline *plan.Plan
 
-	slots       map[*config.Block]*slot
-	workspace   *slot
+	slots     map[*config.Block]*slot
+	workspace *slot
+	// current is the state whose open plan is being evaluated: start, outside a search.
+	current     *state
 	start       *state
 	kept, spent int
 	validating  bool
@@ -45,13 +47,15 @@ func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, isSecret fun
 	}
 	s.learnValidations()
 	s.start = &state{space: s}
+	s.current = s.start
 	return s
 }
 
 // learnValidations lets each variable hear which values its validations list.
 func (s *Space) learnValidations() {
 	s.validating = true
-	top := (&state{space: s}).openPlan().Top
+	s.current = &state{space: s}
+	top := s.current.openPlan().Top
 	for _, declared := range top.Node.Module.Blocks {
 		if declared.Kind == config.Variable && len(declared.Preconditions) > 0 {
 			top.Block(declared).Faults(plan.PreconditionsPart)

@@ -129,6 +129,9 @@ func (st *state) open(s *slot) *value.Value {
 	if o := st.chosen(s); o != nil {
 		return st.build(s, *o, st.open)
 	}
+	if s.open != nil && s.open.Gap.NotNull != s.mayBeNull() && !st.space.validating {
+		return s.open
+	}
 	v := st.unknown(s, s.holeType(), s.path)
 	v.Gap.Open, v.Gap.NotNull = true, !s.mayBeNull()
 	if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
@@ -137,12 +140,15 @@ func (st *state) open(s *slot) *value.Value {
 	if v.Shape() == value.Number && len(s.listed) == 0 && (s.current == nil || s.current.Float() >= 0) {
 		v.Gap.Min = 0
 	}
+	if !st.space.validating {
+		s.open = v
+	}
 	return v
 }
 
 func (st *state) unknown(s *slot, ty cty.Type, name string) *value.Value {
 	gap := value.Unbounded(value.Opaque)
-	gap.Op, gap.Hole = name, &hole{slot: s, state: st}
+	gap.Op, gap.Hole = name, &hole{slot: s, space: st.space}
 	return value.UnknownOf(ty, gap)
 }
 
@@ -163,7 +169,9 @@ func (st *state) build(s *slot, o option, inner func(*slot) *value.Value) *value
 	if o.constant != nil {
 		return o.constant
 	}
-	if o.id == objectOption.id {
+	if o.id == objectOption.id && s.target.Kind == value.Object {
+		return s.target.Assemble(func(name string) *value.Value { return inner(s.child(attribute, name)) })
+	} else if o.id == objectOption.id {
 		attributes := map[string]*value.Value{}
 		for _, child := range s.attributes(st.isPresent) {
 			attributes[child.name] = inner(child)
@@ -192,6 +200,9 @@ func (st *state) build(s *slot, o option, inner func(*slot) *value.Value) *value
 		} else {
 			entries[s.keyAt(i)] = item
 		}
+	}
+	if s.target.Kind == value.Map && s.target.IsExact() {
+		return value.ObjectOf(entries).AsMap(s.target.Element.Type)
 	}
 	return s.typed(value.ObjectOf(entries))
 }
