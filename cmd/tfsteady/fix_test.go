@@ -28,3 +28,12 @@ func TestFixAgainstABase(t *testing.T) {
 		t.Error("base was changed")
 	}
 }
+
+func TestFixKeepsBytesThatAreNotUTF8(t *testing.T) {
+	const comment = " # caf\xe9"
+	w := newWorkspace(t, "main.tf", strings.Replace(optionalBucket, "[0].id", "[0].id"+comment, 1))
+	w.run("check --fix", 0, "wrote main.tf")
+	if got := w.read("main.tf"); !strings.Contains(got, "[*].id)"+comment+"\n") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -67,11 +67,10 @@ func (p parent) work(analyze analyzeFunc) error {
 	if err := enforce(job.Child.Limits); err != nil {
 		return err
 	}
-	report, err := p.run(job, analyze)
-	return p.call("Finish", Outcome{Report: report, Err: toWire(err)}, nil)
+	return p.call("Finish", newOutcome(p.run(job, analyze)), nil)
 }
 
-func (p parent) run(job job, analyze analyzeFunc) ([]byte, error) {
+func (p parent) run(job job, analyze analyzeFunc) (*finding.Report, error) {
 	if job.Child.CPUProfile != "" {
 		file, err := os.Create(job.Child.CPUProfile)
 		if err != nil {
@@ -100,11 +99,7 @@ func (p parent) run(job job, analyze analyzeFunc) ([]byte, error) {
 	if err := p.call("FailOn", analyzer.FailOn(base, head, job.Options), nil); err != nil {
 		return nil, err
 	}
-	report, err := analyze(context.Background(), base, head, job.Options)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(report)
+	return analyze(context.Background(), base, head, job.Options)
 }
 
 func (p parent) open(ref TreeRef) (fs.FS, error) {

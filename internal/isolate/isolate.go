@@ -7,9 +7,7 @@
 package isolate
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -95,19 +93,6 @@ func (c Child) run(ctx context.Context, host *host, stderr *headBuffer) error {
 	}
 	go server.ServeConn(conn)
 	return command.Wait()
-}
-
-func (o *Outcome) decode() (*finding.Report, error) {
-	if err := o.Err.restore(); err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(o.Report))
-	decoder.UseNumber() // an input may be a number that a float64 would round
-	var report finding.Report
-	if err := decoder.Decode(&report); err != nil {
-		return nil, fmt.Errorf("reading the analyzer's report: %w", err)
-	}
-	return &report, nil
 }
 
 // CrashError is the death of a child for a fault of ours.

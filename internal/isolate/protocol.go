@@ -70,12 +70,6 @@ type ModuleReply struct {
 	Err     WireError
 }
 
-// Outcome is what the analyzer returned, with the report as JSON.
-type Outcome struct {
-	Report []byte
-	Err    WireError
-}
-
 // WireError is an error that still matches its sentinel on the other side.
 type WireError struct {
 	Failed bool
