@@ -53,7 +53,7 @@ func (v reportView) Fixer() findingView { return v.site.finding(finding.Finding{
 // Coverage is a sentence, or empty if no root was analysed.
 func (v reportView) Coverage() string {
 	switch c := v.Report.Coverage; {
-	case c.Roots == 0:
+	case c.Roots == 0, c.Blocks == 0 && isBlocked(v.Report): // the blocks may be in what was not analysed
 		return ""
 	case c.Blocks == 0:
 		return fmt.Sprintf("Analysed %s, with no count or for_each.", count(c.Roots, "root"))
@@ -72,9 +72,9 @@ type remark struct {
 	Alike int
 }
 
-func blockingFirst(skips []finding.Skip) []finding.Skip {
-	return partition(skips, func(s finding.Skip) bool { return s.Blocking })
-}
+func isBlocking(s finding.Skip) bool { return s.Blocking }
+
+func isBlocked(report *finding.Report) bool { return slices.ContainsFunc(report.Skipped, isBlocking) }
 
 // partition puts the wanted items first, and otherwise keeps the order.
 func partition[T any](items []T, wanted func(T) bool) []T {
@@ -83,7 +83,7 @@ func partition[T any](items []T, wanted func(T) bool) []T {
 }
 
 func (v reportView) Skipped() list[remark] {
-	return firstAs(blockingFirst(v.Report.Skipped), v.rows, func(s finding.Skip) remark {
+	return firstAs(partition(v.Report.Skipped, isBlocking), v.rows, func(s finding.Skip) remark {
 		return remark{At: v.site.place(s.File, s.Line, s.Line), Reason: s.Reason, Blocking: s.Blocking}
 	})
 }

@@ -83,6 +83,13 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestRootPastALimitIsNotSaidToHaveNoBlocks(t *testing.T) {
+	report := &finding.Report{Coverage: finding.Coverage{Roots: 1}, Skipped: []finding.Skip{{Reason: "past a limit", Blocking: true}}}
+	if text := findings(t, templates.Output{Format: "text"}, report); strings.Contains(text, "no count or for_each") {
+		t.Errorf("got %s", text)
+	}
+}
+
 func TestManyLikeSkipsAreFolded(t *testing.T) {
 	report := &finding.Report{Skipped: []finding.Skip{{Reason: "a template is missing"}}}
 	for _, name := range strings.Split("abcdefghij", "") {

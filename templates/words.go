@@ -53,11 +53,10 @@ func tally(findings []finding.Finding) string {
 // findings in what could not be read.
 func verdict(report *finding.Report, accepted int) string {
 	text := tally(report.Findings)
-	blocked := blockingFirst(report.Skipped)
 	switch {
-	case len(blocked) > 0 && blocked[0].Blocking && text == "":
+	case isBlocked(report) && text == "":
 		text = "Not fully analysed"
-	case len(blocked) > 0 && blocked[0].Blocking:
+	case isBlocked(report):
 		text += ", not fully analysed"
 	case text == "" && accepted == 0 && report.Coverage.Roots == 0 && len(report.Skipped) == 0:
 		text = "No Terraform is affected"
