@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -27,7 +28,14 @@ const patience = 2 * time.Minute
 
 var binary string
 
+// atOnce replaces the default of -parallel, the number of cores: these tests
+// mostly wait for a service's timers.
+const atOnce = "12"
+
 func TestMain(m *testing.M) {
+	if err := flag.Set("test.parallel", atOnce); err != nil { // before m.Run parses the command line
+		panic(err)
+	}
 	dir, err := os.MkdirTemp("", "tfsteady-e2e")
 	if err != nil {
 		panic(err)
