@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/testenv"
 )
 
 // TestMain lets the test binary stand in for the real one: started with
@@ -118,9 +119,7 @@ func (w workspace) report(args string, status int) (report finding.Report) {
 
 func (w workspace) git(args string) {
 	w.t.Helper()
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
-		w.t.Skip("git is not installed")
-	}
+	testenv.Need(w.t, "git")
 	command := exec.Command("git", strings.Fields("-c user.name=Test -c user.email=test@example.com "+args)...)
 	command.Dir, command.Env = w.dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	if out, err := command.CombinedOutput(); err != nil {

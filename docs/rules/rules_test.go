@@ -15,6 +15,7 @@ import (
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
 	"tfsteady/docs/rules"
+	"tfsteady/internal/testenv"
 )
 
 // code maps file names to their text.
@@ -139,9 +140,7 @@ func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 }
 
 func TestTerraformSaysWhatIsQuoted(t *testing.T) {
-	if _, err := exec.LookPath("terraform"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("terraform is not installed")
-	}
+	testenv.Need(t, "terraform")
 	for _, id := range finding.Rules() {
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()

@@ -14,8 +14,8 @@ import (
 	"tfsteady/analyzer/finding"
 )
 
-// Retention is how long an acceptance is kept.
-const Retention = 180 * 24 * time.Hour
+// retention is how long an acceptance is kept.
+const retention = 180 * 24 * time.Hour
 
 // Eligible reports whether a finding can be meant. Any other is a plan that
 // fails, which nobody can accept away.
@@ -119,8 +119,8 @@ func (s Store) Of(ctx context.Context, repository int64, pull int) (Set, error) 
 	return set, rows.Err()
 }
 
-// Prune deletes the acceptances that are older than Retention at now.
+// Prune deletes the acceptances that are older than retention at now.
 func (s Store) Prune(ctx context.Context, now time.Time) error {
-	_, err := s.DB.ExecContext(ctx, `DELETE FROM tfsteady_acceptance WHERE accepted_at < $1`, now.Add(-Retention).Unix())
+	_, err := s.DB.ExecContext(ctx, `DELETE FROM tfsteady_acceptance WHERE accepted_at < $1`, now.Add(-retention).Unix())
 	return err
 }

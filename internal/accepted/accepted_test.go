@@ -56,7 +56,7 @@ func TestAcceptanceCoversNoMoreThanWasSeen(t *testing.T) {
 	for _, c := range []struct {
 		age  time.Duration
 		want string
-	}{{Retention - time.Hour, "bo"}, {Retention + time.Hour, ""}} {
+	}{{retention - time.Hour, "bo"}, {retention + time.Hour, ""}} {
 		if err := store.Prune(t.Context(), time.Now().Add(c.age)); err != nil || by(1, 2, seen) != c.want {
 			t.Errorf("after %s: accepted by %q, %v", c.age, by(1, 2, seen), err)
 		}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"tfsteady/internal/testenv"
 )
 
 // The command runs itself for the floor.
@@ -17,13 +19,6 @@ func TestMain(m *testing.M) {
 		return
 	}
 	m.Run()
-}
-
-// need lets the test go on, and fail, where CI lacks the program.
-func need(t *testing.T, program string) {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
 }
 
 func written(t *testing.T, f files) string {
@@ -108,7 +103,7 @@ func TestChangeEditsOneRootOfACopy(t *testing.T) {
 }
 
 func TestTerraformPlansTheGeneratedRepositories(t *testing.T) {
-	need(t, "terraform")
+	testenv.Need(t, "terraform")
 	t.Setenv("CHECKPOINT_DISABLE", "1")
 	for want, root := range map[string]string{
 		"10 to add": filepath.Join(written(t, manyRoots(2)), "stacks/s1"),
@@ -125,7 +120,7 @@ func TestTerraformPlansTheGeneratedRepositories(t *testing.T) {
 }
 
 func TestEveryModeMeasuresTheRealBinary(t *testing.T) {
-	need(t, "tflint")
+	testenv.Need(t, "tflint")
 	binary := filepath.Join(t.TempDir(), "tfsteady")
 	output(t, "go", "build", "-o", binary, "tfsteady/cmd/tfsteady")
 	for mode, works := range map[string][]string{

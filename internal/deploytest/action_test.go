@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"tfsteady/internal/testenv"
 )
 
 // actionlint reads only the metadata of an action that a workflow uses, so the
 // action's steps are also given to it as a workflow of their own.
 func TestActionAndItsWorkflowLint(t *testing.T) {
-	need(t, "shellcheck")
+	testenv.Need(t, "shellcheck")
 	repo := t.TempDir()
 	run(t, repo, "git", "init")
 	if err := os.CopyFS(filepath.Join(repo, "action"), os.DirFS(top+"/deploy/action")); err != nil {

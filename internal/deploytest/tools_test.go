@@ -11,26 +11,16 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"tfsteady/internal/testenv"
 )
 
 const top = "../.."
 
-func need(t *testing.T, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			if os.Getenv("CI") == "true" {
-				t.Fatal(err)
-			}
-			t.Skip(err)
-		}
-	}
-}
-
 // attempt runs a program in dir, and returns its output and status.
 func attempt(t *testing.T, dir, program string, args ...string) (stdout, stderr string, status int) {
 	t.Helper()
-	need(t, program)
+	testenv.Need(t, program)
 	var out, errs bytes.Buffer
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &errs

@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"context"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"tfsteady/internal/fakegithub"
+	"tfsteady/internal/testenv"
 )
 
 var setupLink = regexp.MustCompile(`http://\S+/setup\?token=\w+`)
@@ -65,13 +64,7 @@ type browser struct {
 
 // openBrowser starts a Chromium that can reach nothing but loopback.
 func openBrowser(t *testing.T) browser {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	path := testenv.Need(t, "chromium")
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"tfsteady/internal/fakegithub"
+	"tfsteady/internal/testenv"
 )
 
 func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
@@ -96,12 +97,7 @@ type postgres struct {
 }
 
 func startPostgres(t *testing.T) *postgres {
-	if _, err := exec.LookPath("pg_ctl"); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip("PostgreSQL's pg_ctl is not on PATH")
-	}
+	testenv.Need(t, "pg_ctl")
 	dir, err := os.MkdirTemp("", "tfsteady-postgres")
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"tfsteady/internal/overlay"
+	"tfsteady/internal/testenv"
 )
 
 // files maps names to contents. "-> X" is a link to X.
@@ -23,9 +24,7 @@ type repo struct {
 
 func newRepo(t *testing.T, content files, initFlags ...string) repo {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("git is not installed")
-	}
+	testenv.Need(t, "git")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	r := repo{t, t.TempDir()}
 	r.git(append([]string{"init", "--initial-branch=main"}, initFlags...)...)

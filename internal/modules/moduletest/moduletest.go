@@ -19,6 +19,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+
+	"tfsteady/internal/testenv"
 )
 
 // Registry has one module, and more routes can be added.
@@ -113,10 +115,7 @@ type Git struct {
 
 // NewGit starts an empty repository on the branch main, which ends with the test.
 func NewGit(t testing.TB) *Git {
-	program, err := exec.LookPath("git")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+	program := testenv.Need(t, "git")
 	g := &Git{t: t, dir: filepath.Join(t.TempDir(), "network.git")}
 	check(t, os.Mkdir(g.dir, 0o700))
 	g.Run("init", "--quiet", "--initial-branch=main")
