@@ -3,7 +3,9 @@ package difftest
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/difftest/oracle"
 )
@@ -84,10 +86,29 @@ func (c *comparison) checkFormat(r repair) {
 // checkFixedErrors reports whether the fixed head plans.
 func (c *comparison) checkFixedErrors(r repair) bool {
 	after := c.errors(r.files)
-	if len(after) > 0 && (r.whole || len(c.errors(c.Head)) == 0) {
+	switch {
+	case len(after) == 0:
+		return true
+	case len(c.errors(c.Head)) > 0 && !r.whole:
+	case len(c.errors(c.Head)) > 0 && c.areUncovered(r, after):
+		c.Tally[Uncovered]++
+	default:
 		c.unsafe(r, "error", "the plan fails with %v", after)
 	}
-	return len(after) == 0
+	return false
+}
+
+// areUncovered reports whether errors stood behind those that the fixes mend:
+// each is on a line that head has too, and the next analysis reports it.
+func (c *comparison) areUncovered(r repair, errors []oracle.Error) bool {
+	report, err := c.Analyze(c.ctx, asFS(c.Base), asFS(r.files), analyzer.Options{Engine: c.Engine, Version: c.Version, Threads: 1})
+	return err == nil && !slices.ContainsFunc(errors, func(e oracle.Error) bool {
+		lines := strings.Split(r.files[e.File], "\n")
+		isOld := e.Line >= 1 && e.Line <= len(lines) && slices.Contains(strings.Split(c.Head[e.File], "\n"), lines[e.Line-1])
+		return !isOld || !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool {
+			return f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
+		})
+	})
 }
 
 // checkFixedInstances wants the fixed head to make what head makes, and to
@@ -107,18 +128,20 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 	}
 	harmed := needless(c.plan(r.files, env), c.apply(c.Base, env).Objects, made.Objects)
 	harmed = append(harmed, without(c.displacedBy(r.files, env), harmed)...)
-	if harmed = without(harmed, c.excused(r, env)); len(harmed) > 0 {
-		c.unsafe(r, "disturbs", "the plan disturbs %v, which head still wants", harmed)
+	if unexcused := without(harmed, c.excused(r, env)); len(unexcused) > 0 {
+		c.unsafe(r, "disturbs", "the plan disturbs %v, which head still wants", unexcused)
+	} else if len(harmed) > 0 && r.whole {
+		c.disagree(MissedChurn, "beside a fix", "head disturbs %v with and without the fix, and no finding names them", harmed)
 	}
 }
 
 // excused returns the instances that head disturbed already, where the fixes
 // did not set out to save them.
 func (c *comparison) excused(r repair, env environment) []string {
-	if r.whole {
+	plan := c.plan(c.Head, env)
+	if r.whole && len(plan.Errors) > 0 {
 		return nil
 	}
-	plan := c.plan(c.Head, env)
 	var addresses []string
 	for _, o := range c.apply(c.Base, env).Objects {
 		if len(plan.Errors) > 0 || slices.ContainsFunc(disturbed(plan), func(c oracle.Change) bool { return c.Previous == o.Address }) {

@@ -30,6 +30,7 @@ const (
 	ChurnFixed   Measure = "shifts and address changes with a fix"
 	Fixed        Measure = "changes with a fix"
 	FixedClean   Measure = "fixed changes that plan"
+	Uncovered    Measure = "fixed changes that fail on an error which the mended one hid"
 	Unrecorded   Measure = "checks left out for want of a recorded answer"
 )
 
@@ -58,7 +59,7 @@ func (t Tally) String() string {
 	rows := [][2]Measure{
 		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes},
 		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Witnesses}, {Hidden},
-		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Fixed},
+		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Uncovered, Fixed},
 	}
 	for _, rule := range ShownRules {
 		rows = append(rows, [2]Measure{Measure(rule)})

@@ -191,8 +191,24 @@ func (f *fixer) churnPatches(evidence []fix.Evidence) (patches []fix.Patch, err 
 			}
 			return roots
 		})
+		if slices.ContainsFunc(patches, func(patch fix.Patch) bool { return writesSecret(patch, evidence) }) {
+			patches, err = nil, fix.Refusal("No fix is offered, as its keys would show a sensitive value.")
+		}
 	})
 	return patches, err
+}
+
+// writesSecret reports whether a patch has a key made from a value that is marked sensitive only further on.
+func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
+	for _, change := range patch.Changes {
+		for line := range strings.Lines(change.Text) {
+			_, key, _ := strings.Cut(line, `["`)
+			if slices.ContainsFunc(evidence, func(e fix.Evidence) bool { return e.In.QuotesSecret(key) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // adviceMendedBy returns the notices about blocks that a rewrite takes along.

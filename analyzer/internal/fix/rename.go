@@ -182,7 +182,10 @@ func chained(renamings []renaming) []renaming {
 		}
 		move := address.Move{From: outer.from, To: outer.to}
 		for i, r := range renamings {
-			if moved := move.Apply(r.from); r.root == outer.root && len(r.from) > len(outer.from) && moved != nil && r.to.Within(outer.to) {
+			if r.root != outer.root || len(r.from) <= len(outer.from) {
+				continue
+			}
+			if moved := move.Apply(r.from); moved != nil && r.to.Within(outer.to) {
 				renamings[i].from, renamings[i].last = moved, nil
 			}
 		}

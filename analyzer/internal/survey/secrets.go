@@ -2,6 +2,7 @@ package survey
 
 import (
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/plan"
@@ -56,6 +57,16 @@ func (s *Survey) NoteSecrets(instance *plan.Instance) {
 // HoldsSecret reports whether any part of a value must not be shown.
 func (s *Survey) HoldsSecret(v *value.Value) bool {
 	return v.DeepMarks()&value.Secret != 0 || v.Kind == value.String && s.variableSecrets()[v.Text] || slices.ContainsFunc(v.Items, s.HoldsSecret)
+}
+
+// QuotesSecret reports whether a text has a secret in it.
+func (s *Survey) QuotesSecret(text string) bool {
+	for secret := range s.variableSecrets() {
+		if strings.Contains(text, secret) {
+			return true
+		}
+	}
+	return false
 }
 
 // Show describes a value without its secrets.
