@@ -59,7 +59,8 @@ func (t Tally) String() string {
 	rows := [][2]Measure{
 		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes},
 		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Witnesses}, {Hidden},
-		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Uncovered, Fixed},
+		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Fixed},
+		{Uncovered, Fixed},
 	}
 	for _, rule := range ShownRules {
 		rows = append(rows, [2]Measure{Measure(rule)})
