@@ -33,7 +33,7 @@ func (f files) tree() *tree.Tree { return tree.New(f.fs()) }
 
 func load(t *testing.T, f files) *Module {
 	t.Helper()
-	module := NewLoader(nil).Module(f.tree(), ".", false)
+	module := NewLoader(nil).Resolver(f.tree()).Module(".", false)
 	if module == nil || module.Problems != nil {
 		t.Fatalf("got %+v", module)
 	}
@@ -251,7 +251,7 @@ resource "a" "b" {
   lifecycle { ignore_changes = [kept] }
 }`
 	loader := NewLoader(nil)
-	m := loader.Module(files{"main.tf": base, "a_override.tf": `
+	m := loader.Resolver(files{"main.tf": base, "a_override.tf": `
 terraform { required_version = "1.5.0" }
 locals { a = var.new }
 provider "a" {}
@@ -262,7 +262,7 @@ resource "a" "b" {
     content {}
   }
   lifecycle { create_before_destroy = true }
-}`, "override.tf.json": `{"variable": {"v": {"default": 2}}, "resource": {"a": {"b": {"count": "${var.last}"}}}}`}.tree(), ".", false)
+}`, "override.tf.json": `{"variable": {"v": {"default": 2}}, "resource": {"a": {"b": {"count": "${var.last}"}}}}`}.tree()).Module(".", false)
 	equal(t, "problems", len(m.Problems), 0)
 	equal(t, "blocks", addresses(m), "var.v local.a a.b provider.a")
 	equal(t, "resource", referencesOf(m, "a.b"), "var.last var.kept var.other var.rules")
@@ -270,7 +270,7 @@ resource "a" "b" {
 	equal(t, "local", referencesOf(m, "local.a"), "var.new")
 	equal(t, "variable", m.ByAddress["var.v"].Input.Type.FriendlyName()+m.Text(m.ByAddress["var.v"].Value.Expr.Range()), "number2")
 	equal(t, "version", m.RequiredVersions, []string{"1.5.0"})
-	equal(t, "the shared original", referencesOf(loader.Module(files{"main.tf": base}.tree(), ".", false), "a.b"), "var.old var.kept var.old var.other")
+	equal(t, "the shared original", referencesOf(loader.Resolver(files{"main.tf": base}.tree()).Module(".", false), "a.b"), "var.old var.kept var.old var.other")
 }
 
 func TestFilesOfEachEngine(t *testing.T) {
@@ -279,21 +279,21 @@ func TestFilesOfEachEngine(t *testing.T) {
 		".hidden.tf": "{", "c.tf~": "{", "d.tf/x": "{",
 	}.tree()
 	loader := NewLoader(nil)
-	equal(t, "Terraform", addresses(loader.Module(folder, ".", false)), "local.tf local.linked")
-	equal(t, "OpenTofu", addresses(loader.Module(folder, ".", true)), "local.tofu local.linked")
-	equal(t, "link", loader.Module(folder, ".", true).ByAddress["local.linked"].Range.Filename, "shared/b.txt")
-	equal(t, "no module", loader.Module(folder, "shared", true), (*Module)(nil))
+	equal(t, "Terraform", addresses(loader.Resolver(folder).Module(".", false)), "local.tf local.linked")
+	equal(t, "OpenTofu", addresses(loader.Resolver(folder).Module(".", true)), "local.tofu local.linked")
+	equal(t, "link", loader.Resolver(folder).Module(".", true).ByAddress["local.linked"].Range.Filename, "shared/b.txt")
+	equal(t, "no module", loader.Resolver(folder).Module("shared", true), (*Module)(nil))
 }
 
 func TestEqualFilesShareBlocks(t *testing.T) {
 	loader := NewLoader(nil)
 	base, head := files{"a.tf": native, "b.tf": `locals { x = 1 }`}.tree(), files{"a.tf": native, "b.tf": `locals { x = 2 }`}.tree()
-	before, after := loader.Module(base, ".", false), loader.Module(head, ".", false)
+	before, after := loader.Resolver(base).Module(".", false), loader.Resolver(head).Module(".", false)
 	if before.ByAddress["aws_vpc.main"] != after.ByAddress["aws_vpc.main"] || before.ByAddress["local.x"] == after.ByAddress["local.x"] {
 		t.Error("blocks must be shared exactly where the files are equal")
 	}
 	overlay := head.With(nil)
-	if again := loader.Module(overlay, ".", false); &again.Blocks[0] != &after.Blocks[0] || again.Tree != overlay {
+	if again := loader.Resolver(overlay).Module(".", false); &again.Blocks[0] != &after.Blocks[0] || again.Tree != overlay {
 		t.Error("an unchanged folder must be reused, with its own tree")
 	}
 }
@@ -316,7 +316,7 @@ func TestProblems(t *testing.T) {
 		"a.tf.json:2: syntax error: Missing expression":       {"a.tf.json": "{\"locals\":\n{\"a\": \"\\n\\n${\"}}"},
 		"a.tf.json:1: syntax error: Missing value":            {"a.tf.json": ""},
 	} {
-		problems := NewLoader(nil).Module(f.tree(), ".", false).Problems
+		problems := NewLoader(nil).Resolver(f.tree()).Module(".", false).Problems
 		if len(problems) != 1 || !problems[0].Blocking || !strings.HasPrefix(fmt.Sprintf("%s:%d: %s", problems[0].File, problems[0].Line, problems[0].Reason), want) {
 			t.Errorf("got %+v\nwant %s", problems, want)
 		}
@@ -344,7 +344,7 @@ func FuzzModule(f *testing.F) {
 	f.Add(`module "m" { source = local.a }`, `{"locals": {"a": "./\u0061${\"b\"[*]}"}}`)
 	f.Fuzz(func(t *testing.T, native, json string) {
 		for _, folder := range []files{{"a.tf": native}, {"a.tf.json": json}, {"a.tf": native, "override.tf.json": json}} {
-			m := NewLoader(nil).Module(folder.tree(), ".", false)
+			m := NewLoader(nil).Resolver(folder.tree()).Module(".", false)
 			for _, block := range m.Blocks {
 				block.Expressions(func(expr hclsyntax.Expression) {
 					_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -49,11 +49,6 @@ func NewLoader(remote Remote) *Loader {
 	return &Loader{remote: remote}
 }
 
-// Module reads one folder, and returns nil if it has no Terraform files.
-func (l *Loader) Module(t *tree.Tree, dir string, openTofu bool) *Module {
-	return l.module(place{origin{tree: t}, dir, openTofu}, nil)
-}
-
 // Extra is a file that joins a module from outside its folder.
 type Extra struct {
 	// Name is the Filename of its ranges.

@@ -23,7 +23,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 		"for.tf": "a = {for a in b : a => " + deep("!\n"), "if.tf": `a = "` + deep("%{if a}"),
 		"a.tf.json": deep(`["]",`), "string.tf.json": `{"locals": {"a": "${` + deep(`\u005b`) + `"}}`,
 	} {
-		if problems := NewLoader(nil).Module(files{name: content}.tree(), ".", false).Problems; problems[0].Reason != nestingReason {
+		if problems := NewLoader(nil).Resolver(files{name: content}.tree()).Module(".", false).Problems; problems[0].Reason != nestingReason {
 			t.Errorf("%s: got %+v", name, problems)
 		}
 	}
@@ -66,7 +66,7 @@ func FuzzOutline(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		var outline Outline
 		outline.Add("a.tf", []byte(content))
-		m := NewLoader(nil).Module(files{"a.tf": content}.tree(), ".", false)
+		m := NewLoader(nil).Resolver(files{"a.tf": content}.tree()).Module(".", false)
 		for _, call := range m.Calls() {
 			if IsLocalSource(call.SourceText) && !outline.Unsure && !slices.Contains(outline.Sources, call.SourceText) {
 				t.Errorf("%q is not in %+v", call.SourceText, outline)

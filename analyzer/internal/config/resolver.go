@@ -52,7 +52,7 @@ func (l *Loader) Resolver(t *tree.Tree, peers ...*tree.Tree) *Resolver {
 	return &Resolver{loader: l, own: origin{tree: t}, peers: peers}
 }
 
-// Module is Loader.Module in the resolver's tree.
+// Module reads one folder, and returns nil if it has no Terraform files.
 func (r *Resolver) Module(dir string, openTofu bool) *Module {
 	return r.module(place{r.own, dir, openTofu})
 }
