@@ -99,6 +99,13 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 	}
 }
 
+// Require records a fault where a value is null, or might be.
+func (e *Evaluator) Require(v *value.Value, expr hclsyntax.Expression) {
+	if e.riskOfNull(v, expr); v.Kind == value.Null {
+		e.nullUse(v, expr, "")
+	}
+}
+
 func (e *Evaluator) riskOfNull(v *value.Value, expr hclsyntax.Expression) {
 	if v.Kind == value.Unknown && !v.Gap.NotNull {
 		e.risk(expr, v, v)

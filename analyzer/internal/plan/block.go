@@ -191,6 +191,15 @@ func (b *Block) Declares(name string) bool {
 	return known != nil && (known.Attributes[name] != nil || known.Blocks[name] != nil)
 }
 
+// requires reports whether a provider refuses null for an argument.
+func (b *Block) requires(name string) bool {
+	if !b.IsResource() || b.Schema() == nil || b.Config.Body.Attribute(name) == nil {
+		return false
+	}
+	attribute := b.Schema().Attributes[name]
+	return attribute != nil && !attribute.Optional && !attribute.Computed
+}
+
 var modes = map[config.Kind]schema.Mode{config.Managed: schema.Managed, config.Data: schema.Data, config.Ephemeral: schema.Ephemeral}
 
 // Schema returns a resource's schema, or nil where its provider is not known.

@@ -84,7 +84,9 @@ func (i *Instance) Part(name string) *Result {
 	case name == PostconditionsPart:
 		result.Value = conditions(e, declared.Postconditions, declared.Kind != config.Check)
 	default:
-		result.Value = argument(e, declared.Body, name)
+		if result.Value = argument(e, declared.Body, name); result.Value.Origin != nil && i.Block.requires(name) {
+			e.Require(result.Value, declared.Body.Attribute(name).Expr)
+		}
 	}
 	result.Faults, result.Risks, result.Picks, result.Reads = e.Faults, e.Risks, e.Picks, e.Reads
 	return result

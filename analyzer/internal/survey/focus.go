@@ -7,4 +7,5 @@ import "tfsteady/analyzer/internal/plan"
 func (s *Survey) Focus(wanted func(*plan.Block) bool, worthSearching func(Site) bool) {
 	s.surveyed = true
 	s.gather(func(block *plan.Block, _ plan.Piece) bool { return wanted(block) }, worthSearching)
+	s.gatherInvalid()
 }
