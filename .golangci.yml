@@ -79,18 +79,18 @@ linters:
             - pkg: tfsteady/analyzer/internal/layout
         value-layer:
           list-mode: lax
-          files: ["**/analyzer/internal/{config,terragrunt,state,funcs,schema,tree,engine}/**", "!$test"]
+          files: ["**/analyzer/internal/{config,state,funcs,schema,tree,engine}/**", "!$test"]
           deny:
             - pkg: tfsteady/analyzer/internal/value
             - pkg: tfsteady/analyzer/internal/address
             - pkg: tfsteady/analyzer/internal/refs
             - pkg: tfsteady/analyzer/internal/settings
+            - pkg: tfsteady/analyzer/internal/terragrunt
         config-layer:
           list-mode: lax
           files: ["**/analyzer/internal/{funcs,schema,tree,engine}/**", "!$test"]
           deny:
             - pkg: tfsteady/analyzer/internal/config
-            - pkg: tfsteady/analyzer/internal/terragrunt
             - pkg: tfsteady/analyzer/internal/state
         funcs-layer:
           list-mode: lax

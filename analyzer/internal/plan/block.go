@@ -191,8 +191,8 @@ func (b *Block) Declares(name string) bool {
 	return known != nil && (known.Attributes[name] != nil || known.Blocks[name] != nil)
 }
 
-// requires reports whether a provider refuses null for an argument.
-func (b *Block) requires(name string) bool {
+// Requires reports whether a provider refuses null for an argument.
+func (b *Block) Requires(name string) bool {
 	if !b.IsResource() || b.Schema() == nil || b.Config.Body.Attribute(name) == nil {
 		return false
 	}

@@ -84,7 +84,7 @@ func (i *Instance) Part(name string) *Result {
 	case name == PostconditionsPart:
 		result.Value = conditions(e, declared.Postconditions, declared.Kind != config.Check)
 	default:
-		if result.Value = argument(e, declared.Body, name); result.Value.Origin != nil && i.Block.requires(name) {
+		if result.Value = argument(e, declared.Body, name); result.Value.Origin != nil && i.Block.Requires(name) {
 			e.Require(result.Value, declared.Body.Attribute(name).Expr)
 		}
 	}

@@ -14,7 +14,7 @@ func (b *Block) IsTelling(piece Piece) bool {
 	case piece.Part == KeysPart:
 		return true
 	case piece.Inert:
-		return b.handlesInstances(piece) && b.requires(piece.Part)
+		return b.handlesInstances(piece) && b.Requires(piece.Part)
 	}
 	return piece.BuildsKeys || b.handlesInstances(piece)
 }

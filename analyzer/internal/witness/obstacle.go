@@ -41,19 +41,22 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 	return nil
 }
 
-// malformedArgument returns an argument that providers are sure to refuse. No
-// schema says so, but an empty address range is what made-up inputs often lead to.
+// malformedArgument returns an argument that providers are sure to refuse: a
+// required one that is null or, as made-up inputs often lead to, an empty address range.
 func malformedArgument(block *plan.Block) *obstacle {
-	if block.Config.Kind != config.Managed || block.Schema() == nil {
+	if !block.IsResource() || block.Schema() == nil {
 		return nil
 	}
 	for _, attribute := range block.Config.Body.Attributes {
-		if !strings.HasSuffix(attribute.Name, "cidr_block") && !strings.HasSuffix(attribute.Name, "cidr_range") {
+		isRange := strings.HasSuffix(attribute.Name, "cidr_block") || strings.HasSuffix(attribute.Name, "cidr_range")
+		isRequired := block.Requires(attribute.Name)
+		if !isRange && !isRequired {
 			continue
 		}
 		for _, instance := range block.Expansion().Instances {
-			if given := instance.Part(attribute.Name).Value; given.Kind == value.String && !strings.Contains(given.Text, "/") {
-				return &obstacle{block: block, part: attribute.Name, expr: attribute.Expr}
+			given := instance.Part(attribute.Name).Value
+			if isRequired && given.Kind == value.Null || isRange && given.Kind == value.String && !strings.Contains(given.Text, "/") {
+				return &obstacle{block: block, part: attribute.Name, expr: attribute.Expr, reported: given.Origin != nil}
 			}
 		}
 	}
