@@ -112,6 +112,9 @@ linters:
             - pkg: tfsteady/internal/service
             - pkg: tfsteady/internal/cli
 
+issues:
+  max-same-issues: 0
+
 formatters:
   enable:
     - gofmt

@@ -97,7 +97,6 @@ func losesAddresses(old, now *config.Block, head *plan.Plan) bool {
 	if (old.ForEach == nil) != (now.ForEach == nil) {
 		return true
 	}
-	version := head.Context.Engine
-	movesItself := now.Kind == config.Managed || version.OpenTofu && version.AtLeast(1, 11)
+	movesItself := now.Kind == config.Managed || head.Context.Engine.MovesModulesItself()
 	return (old.Count == nil) != (now.Count == nil) && !movesItself
 }

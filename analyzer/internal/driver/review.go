@@ -67,7 +67,7 @@ func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree)
 			stop.File, stop.Line = target.Head.Dir, 0
 		}
 		*r = review{target: target, skips: []finding.Skip{{
-			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("the root %s was not analysed: %v", target.Head.Dir, stop.Err),
+			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("%s was not analysed: %v", survey.RootName(target.Head.Dir), stop.Err),
 		}}}
 	}
 	return r, ctx.Err()

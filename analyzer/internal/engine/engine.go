@@ -32,3 +32,6 @@ func (e Engine) String() string {
 func (e Engine) AtLeast(major, minor int) bool {
 	return e.Major > major || e.Major == major && e.Minor >= minor
 }
+
+// MovesModulesItself reports whether a module call that gains or loses count keeps its instance, as a resource does.
+func (e Engine) MovesModulesItself() bool { return e.OpenTofu && e.AtLeast(1, 11) }

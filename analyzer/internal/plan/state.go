@@ -113,7 +113,7 @@ func cloned(objects []*Object) []*Object {
 // impliedAddress returns where Terraform moves an object by itself, as its block gains or loses count.
 func impliedAddress(root *config.Node, version engine.Engine, moves []address.Move, at address.Address) address.Address {
 	for length := len(at); length > 0; length-- {
-		if at[length-1].IsModule() && !(version.OpenTofu && version.AtLeast(1, 11)) {
+		if at[length-1].IsModule() && !version.MovesModulesItself() {
 			break
 		}
 		declared, _ := address.Declared(root, at[:length])

@@ -37,3 +37,11 @@ func (s *Survey) Place(module address.Address, at hcl.Range) hcl.Range {
 	}
 	return hcl.Range{}
 }
+
+// RootName returns what a message calls the root in a folder.
+func RootName(dir string) string {
+	if dir == "." {
+		return "the root in the top folder"
+	}
+	return "the root " + dir
+}

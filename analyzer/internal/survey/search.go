@@ -97,7 +97,7 @@ func (s *Survey) giveUp(risk Site, why string) {
 }
 
 func (s *Survey) giveUpAll() {
-	skip := finding.Skip{File: s.Head.Dir, Reason: "the searches for inputs that make the root " + s.Head.Dir + " fail ran out of steps, so some were not made"}
+	skip := finding.Skip{File: s.Head.Dir, Reason: "the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made"}
 	if !slices.Contains(s.Skips, skip) {
 		s.Skips = append(s.Skips, skip)
 	}

@@ -179,7 +179,7 @@ func (h *hole) Attribute(name string, needed bool) (v *value.Value, sure bool) {
 		h.space.lessons++
 	}
 	switch chosen := h.space.current.chosen(has); {
-	case chosen == nil && !(needed && has.needed):
+	case chosen == nil && (!needed || !has.needed):
 		return h.space.current.unknown(has, cty.DynamicPseudoType, child.path), false
 	case chosen != nil && !chosen.constant.True:
 		return nil, true
