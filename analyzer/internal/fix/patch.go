@@ -74,7 +74,8 @@ func (p Patch) Touches(at hcl.Range) bool {
 func Join(patches ...Patch) (Patch, bool) {
 	var joined Patch
 	for i, patch := range patches {
-		if slices.ContainsFunc(patches[:i], func(earlier Patch) bool { return slices.Equal(earlier.Changes, patch.Changes) }) {
+		if slices.ContainsFunc(patches[:i], func(earlier Patch) bool { return slices.Equal(earlier.Changes, patch.Changes) }) ||
+			slices.ContainsFunc(patches, func(other Patch) bool { return other.implies(patch) && !patch.implies(other) }) {
 			continue
 		}
 		joined.Changes = append(joined.Changes, patch.Changes...)
@@ -86,6 +87,16 @@ func Join(patches ...Patch) (Patch, bool) {
 	var fits bool
 	joined.Changes, fits = ordered(joined.Changes)
 	return joined, fits
+}
+
+// implies reports whether a patch adds every condition that another does, and does the same besides.
+func (p Patch) implies(other Patch) bool {
+	const and = " && "
+	return slices.EqualFunc(p.Changes, other.Changes, func(a, b Change) bool {
+		isBeside := a.File == b.File && a.Start == b.Start && a.End == b.End
+		return a == b || isBeside && strings.HasPrefix(b.Text, and) && strings.HasPrefix(a.Text, and) &&
+			(strings.HasSuffix(a.Text, b.Text) || strings.HasPrefix(a.Text, b.Text+and))
+	})
 }
 
 // ordered sorts changes, keeping the order of insertions at one place, and reports whether none overlap.

@@ -91,3 +91,13 @@ func TestItemName(t *testing.T) {
 		}
 	}
 }
+
+func TestJoinAddsAConditionOnce(t *testing.T) {
+	adding := func(text string) Patch {
+		return Patch{Summary: text, Changes: []Change{{File: "main.tf", Start: 5, End: 5, Text: text}}}
+	}
+	joined, _ := Join(adding(" && var.b"), adding(" && var.a && var.b"), adding(" && var.c"))
+	if want := "&& var.a && var.b  && var.c"; len(joined.Changes) != 2 || joined.Summary != want {
+		t.Errorf("got %+v, want the summary %q", joined, want)
+	}
+}
