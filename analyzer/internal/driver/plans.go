@@ -127,8 +127,12 @@ func (o *outcome) reason(s *survey.Survey) string {
 		return "depends on " + o.opaque.Chain()[0].Note
 	}
 	first := o.failed.Chain()[0]
+	reason := "depends on " + first.Note
 	if at := s.Place(o.block.Module.Path(), first.Range); at.Filename != "" {
-		return fmt.Sprintf("depends on %s at %s:%d", first.Note, at.Filename, at.Start.Line)
+		reason += fmt.Sprintf(" at %s:%d", at.Filename, at.Start.Line)
 	}
-	return "depends on " + first.Note
+	if len(s.Head.Workspaces) > 0 {
+		reason += ", in each workspace that the code names; the settings can name others"
+	}
+	return reason
 }
