@@ -47,9 +47,9 @@ func (b *Block) Expressions(visit func(hclsyntax.Expression)) {
 			visit(attribute.Expr)
 		}
 	}
-	b.Body.expressions(visit)
+	b.Body.Expressions("", visit)
 	for _, body := range b.Provisioners {
-		body.expressions(visit)
+		body.Expressions("", visit)
 	}
 	for _, conditions := range [...][]*Condition{b.Preconditions, b.Postconditions} {
 		for _, condition := range conditions {
@@ -61,15 +61,21 @@ func (b *Block) Expressions(visit func(hclsyntax.Expression)) {
 	}
 }
 
-func (b *Body) expressions(visit func(hclsyntax.Expression)) {
+// Expressions visits the expressions of one argument or type of nested block, or with "" of all.
+func (b *Body) Expressions(name string, visit func(hclsyntax.Expression)) {
 	for _, attribute := range b.Attributes {
-		visit(attribute.Expr)
+		if name == "" || attribute.Name == name {
+			visit(attribute.Expr)
+		}
 	}
 	for _, nested := range b.Blocks {
+		if name != "" && nested.Type != name {
+			continue
+		}
 		if nested.ForEach != nil {
 			visit(nested.ForEach.Expr)
 		}
-		nested.Body.expressions(visit)
+		nested.Body.Expressions("", visit)
 	}
 }
 

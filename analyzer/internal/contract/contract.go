@@ -31,7 +31,7 @@ func Losses(s *survey.Survey) []Loss {
 			continue
 		}
 		output := own.Fresh.Top.Block(declared)
-		if s.Base != nil && s.Edited(plan.Vertex{Block: output}) == nil {
+		if s.Base != nil && !s.FollowsEdit(plan.Vertex{Block: output}) {
 			continue
 		}
 		loss := Loss{Output: output, Unknown: lostIn(output, own.BaseFresh)}

@@ -78,13 +78,7 @@ func (g *group) add(m member) {
 	if m.Level != g.Level {
 		return
 	}
-	for _, environment := range m.Environments {
-		if !slices.ContainsFunc(g.Environments, func(other finding.Environment) bool {
-			return other.Root == environment.Root && other.Name == environment.Name && other.Workspace == environment.Workspace
-		}) {
-			g.Environments = append(slices.Clip(g.Environments), environment)
-		}
-	}
+	g.Environments = rules.WithEnvironments(g.Environments, m.Environments...)
 	g.Instances = rules.Union(g.Instances, m.Instances)
 }
 

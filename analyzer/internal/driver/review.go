@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/eval"
@@ -63,7 +65,7 @@ func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree)
 		r.skips = append(pass.Skips, missingModules(pass.Survey)...)
 	})
 	if stop != nil {
-		if stop.File == "" || strings.Contains(stop.File, "//") || !head.Exists(stop.File) {
+		if stop.File == "" || survey.IsRemote(hcl.Range{Filename: stop.File}) || !head.Exists(stop.File) {
 			stop.File, stop.Line = target.Head.Dir, 0
 		}
 		*r = review{target: target, skips: []finding.Skip{{
@@ -98,7 +100,6 @@ func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree
 	subject := survey.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
-		JudgedAlone: func(module *config.Module) bool { return !strings.HasPrefix(module.Dir, target.Head.Dir+"/") },
 		SearchSteps: min(max(allSearchSteps/max(j.roots, 1), leastSearchSteps), mostSearchSteps),
 		Schemas:     j.Schemas, Index: &j.index, Budget: eval.NewBudget(ctx, mostSteps),
 	}

@@ -54,11 +54,6 @@ func countMissing(root *layout.Root) (n int) {
 }
 
 func (t *trial) run() []problem {
-	alone := map[string]bool{}
-	for _, node := range t.before.Head.Node.Nodes() {
-		alone[node.Module.Prefix+node.Module.Dir] = t.before.JudgedAlone(node.Module)
-	}
-	t.after.JudgedAlone = func(module *config.Module) bool { return alone[module.Prefix+module.Dir] }
 	if !t.patch.Has(fix.Moves | fix.Rekeys) {
 		t.reach = reachOf(t.patch, t.before)
 	}

@@ -22,6 +22,7 @@ import (
 
 	"tfsteady/analyzer/internal/engine"
 	"tfsteady/analyzer/internal/funcs"
+	"tfsteady/analyzer/internal/testenv"
 	"tfsteady/analyzer/internal/tree"
 )
 
@@ -30,12 +31,7 @@ var programs = map[string]engine.Engine{"terraform": engine.NewestTerraform, "to
 // run returns the output even of a command that fails.
 func run(t *testing.T, dir, program string, args ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	testenv.Need(t, program)
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Env = dir, []string{"HOME=" + dir, "CHECKPOINT_DISABLE=1"}
 	output, _ := command.Output()

@@ -105,7 +105,7 @@ func outline(module *config.Module) *Outline {
 			o.noteMisuses(block, slices.DeleteFunc(refs.In(module, expr), func(ref refs.Ref) bool { return ref.Target.Repetition() != nil }))
 		}
 		for _, body := range block.Provisioners {
-			bodyExpressions(body, "", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })
+			body.Expressions("", func(expr hclsyntax.Expression) { o.noteMisuses(block, refs.In(module, expr)) })
 		}
 		if len(pieces) > 0 {
 			o.blocks[block] = pieces
@@ -186,23 +186,6 @@ func Expressions(block *config.Block, part string, visit func(hclsyntax.Expressi
 			}
 		}
 	default:
-		bodyExpressions(block.Body, part, visit)
-	}
-}
-
-func bodyExpressions(body *config.Body, name string, visit func(hclsyntax.Expression)) {
-	for _, attribute := range body.Attributes {
-		if name == "" || attribute.Name == name {
-			visit(attribute.Expr)
-		}
-	}
-	for _, nested := range body.Blocks {
-		if name != "" && nested.Type != name {
-			continue
-		}
-		if nested.ForEach != nil {
-			visit(nested.ForEach.Expr)
-		}
-		bodyExpressions(nested.Body, "", visit)
+		block.Body.Expressions(part, visit)
 	}
 }

@@ -69,7 +69,7 @@ func (p *Pass) respelledForCallers(reported []*Result) (results []*Result) {
 		isReported := func(result *Result) bool { return result.Block.Config == declared }
 		if declared.ForEach == nil || declared.Kind != config.Managed && declared.Kind != config.Call || block.Expansion().Decided() ||
 			slices.ContainsFunc(reported, isReported) || slices.ContainsFunc(results, isReported) ||
-			p.Edited(plan.Vertex{Block: block, Part: plan.KeysPart}) == nil ||
+			!p.FollowsEdit(plan.Vertex{Block: block, Part: plan.KeysPart}) ||
 			slices.ContainsFunc(setting.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) {
 			return
 		}

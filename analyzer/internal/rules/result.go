@@ -114,15 +114,28 @@ func Union(a, b []string) []string {
 	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(name string) bool { return seen[name] })...)
 }
 
+// WithEnvironments returns known, and then those of more that it lacks.
+func WithEnvironments(known []finding.Environment, more ...finding.Environment) []finding.Environment {
+	known = slices.Clip(known)
+	for _, environment := range more {
+		if !slices.ContainsFunc(known, func(other finding.Environment) bool {
+			return other.Root == environment.Root && other.Name == environment.Name && other.Workspace == environment.Workspace
+		}) {
+			known = append(known, environment)
+		}
+	}
+	return known
+}
+
 // gathered merges the results that one block gets in several scenarios and module instances.
 type gathered []*Result
 
-func (g *gathered) add(result *Result, scenario *survey.Scenario) (kept *Result) {
+func (g *gathered) add(result *Result, scenario *survey.Scenario) {
 	at := slices.IndexFunc(*g, func(other *Result) bool { return other.Address == result.Address })
 	if at < 0 {
 		at, *g = len(*g), append(*g, result)
 	}
-	kept = (*g)[at]
+	kept := (*g)[at]
 	if kept != result {
 		kept.Shifts, kept.Renames = append(kept.Shifts, result.Shifts...), append(kept.Renames, result.Renames...)
 		kept.Instances = Union(kept.Instances, result.Instances)
@@ -130,14 +143,7 @@ func (g *gathered) add(result *Result, scenario *survey.Scenario) (kept *Result)
 			kept.Level = result.Level
 		}
 	}
-	environment := scenario.Describe()
-	isSame := func(other finding.Environment) bool {
-		return other.Name == environment.Name && other.Workspace == environment.Workspace
-	}
-	if !slices.ContainsFunc(kept.Environments, isSame) {
-		kept.Environments = append(kept.Environments, environment)
-	}
-	return kept
+	kept.Environments = WithEnvironments(kept.Environments, scenario.Describe())
 }
 
 // harmLevel is the level of harm to existing instances. Guessed inputs and a

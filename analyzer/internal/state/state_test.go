@@ -14,6 +14,7 @@ import (
 	"tfsteady/analyzer/internal/funcs"
 	"tfsteady/analyzer/internal/schema"
 	"tfsteady/analyzer/internal/state"
+	"tfsteady/analyzer/internal/testenv"
 )
 
 func read(t *testing.T, content string) *state.State {
@@ -27,12 +28,7 @@ func read(t *testing.T, content string) *state.State {
 
 // applied returns a function that runs the program in an applied copy of testdata/root.
 func applied(t *testing.T, program string) func(args ...string) string {
-	if _, err := exec.LookPath(program); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	testenv.Need(t, program)
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/root")); err != nil {
 		t.Fatal(err)

@@ -24,8 +24,19 @@ type Edit struct {
 	What   string
 }
 
-// Edits returns what the change touches on the way to a step: code, values in the setting, and files that are read.
+// Edits returns the nearest edits on the way to a step, the farthest first, each at its first changed line.
 func (s *Survey) Edits(setting *Setting, vertex plan.Vertex) []Edit {
+	edits := s.touched(setting, vertex)
+	edits = edits[:min(len(edits), mostEdits)]
+	for i := range edits {
+		edits[i].At = s.firstEditIn(edits[i].At)
+	}
+	slices.Reverse(edits)
+	return edits
+}
+
+// touched returns what the change touches on the way to a step: code, values in the setting, and files that are read.
+func (s *Survey) touched(setting *Setting, vertex plan.Vertex) []Edit {
 	before := setting.inBase()
 	if before == nil {
 		return nil
@@ -35,20 +46,18 @@ func (s *Survey) Edits(setting *Setting, vertex plan.Vertex) []Edit {
 		declared, path := step.Block.Config, step.Block.Module.Path()
 		if given, isSet := setting.Environment.Values[declared.Name]; isSet && declared.Kind == config.Variable && len(path) == 0 {
 			if old, wasSet := before.Values[declared.Name]; !wasSet || !old.Value.RawEquals(given.Value) {
-				edits = append(edits, Edit{At: s.firstEditIn(given.Range), What: "the value of " + declared.Address})
+				edits = append(edits, Edit{At: given.Range, What: "the value of " + declared.Address})
 			}
 		}
 		if s.IsEdited(step) {
-			edits = append(edits, Edit{Module: path, At: s.firstEditIn(rangeOf(step)), What: declared.Address})
+			edits = append(edits, Edit{Module: path, At: rangeOf(step), What: declared.Address})
 		}
 		for _, name := range step.Block.Reads() {
 			if slices.Contains(s.Changed, name) {
-				edits = append(edits, Edit{At: s.firstEditIn(hcl.Range{Filename: name, Start: hcl.InitialPos}), What: name + ", which " + declared.Address + " reads"})
+				edits = append(edits, Edit{At: hcl.Range{Filename: name, Start: hcl.InitialPos}, What: name + ", which " + declared.Address + " reads"})
 			}
 		}
 	}
-	edits = edits[:min(len(edits), mostEdits)]
-	slices.Reverse(edits)
 	return edits
 }
 
@@ -92,17 +101,17 @@ func linesOf(files *tree.Tree, name string) []string {
 	return lines
 }
 
-// Edited returns the nearest of a step, and those that it waits for, whose code differs from base's. It returns nil if none does.
-func (s *Survey) Edited(vertex plan.Vertex) *plan.Vertex {
-	if s.Base == nil || s.IsEdited(vertex) {
-		return &vertex
+// FollowsEdit reports whether the code of a step, or of one that it waits for, differs from base's.
+func (s *Survey) FollowsEdit(vertex plan.Vertex) bool {
+	if s.IsEdited(vertex) {
+		return true
 	}
 	for before := range vertex.Before() {
 		if s.IsEdited(before) {
-			return &before
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // IsEdited reports whether a step's own code differs from base's.

@@ -34,10 +34,14 @@ func (s *Survey) Errors() []*Error {
 	}
 	s.surveyed = true
 	older := s.head.Context.Older
-	for _, scenario := range s.Scenarios() {
-		sitesIn(scenario.Fresh, false, onlyKeys)
+	keysDiffer := false
+	if older != nil {
+		// The keys go first, so that only what they lean on is noted by now.
+		for _, scenario := range s.Scenarios() {
+			sitesIn(scenario.Fresh, false, onlyKeys)
+		}
+		keysDiffer = older.Unknowns
 	}
-	keysDiffer := older != nil && older.Unknowns
 	s.gather(everyPart, func(Site) bool { return true })
 	s.gatherInvalid()
 	if older != nil {

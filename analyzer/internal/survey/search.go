@@ -3,6 +3,7 @@ package survey
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/plan"
@@ -37,8 +38,9 @@ func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
 }
 
 // LeavesToAnother reports whether a module instance is in the code that an example shows.
+// That code's other inputs are tried where it is a root, or by its callers.
 func (s *Survey) LeavesToAnother(module *plan.Module) bool {
-	return s.Head.Example && module.Call != nil && s.JudgedAlone(module.Node.Module)
+	return s.Head.Example && module.Call != nil && !strings.HasPrefix(module.Node.Module.Dir, s.Head.Dir+"/")
 }
 
 func (t *Setting) isWorthSearching(risk Site) bool {
@@ -50,7 +52,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 		}
 	}
 	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || s.editsConditions() || t.dropsAValue() ||
-		len(s.Edits(t, risk.Vertex())) > 0
+		len(s.touched(t, risk.Vertex())) > 0
 }
 
 // dropsAValue reports whether the change leaves unset a variable that base set.

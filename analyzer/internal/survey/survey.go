@@ -8,7 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
 	"tfsteady/analyzer/internal/engine"
 	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/layout"
@@ -32,8 +31,6 @@ type Subject struct {
 	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
 	State     *plan.State
 	Variables map[string]*value.Value
-	// JudgedAlone reports whether a module's other inputs are tried elsewhere: where it is a root, or by its callers.
-	JudgedAlone func(*config.Module) bool
 	// SearchSteps is the evaluation steps that the searches for inputs may take together.
 	SearchSteps int
 

@@ -16,17 +16,13 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tfsteady/analyzer/internal/terragrunt"
+	"tfsteady/analyzer/internal/testenv"
 	"tfsteady/analyzer/internal/tree"
 )
 
 func run(t *testing.T, dir, program string, args ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	testenv.Need(t, program)
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Stderr = dir, t.Output()
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CHECKPOINT_DISABLE=1"}
