@@ -3,8 +3,6 @@ package driver
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -55,7 +53,7 @@ func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree)
 	r := &review{target: target}
 	stop := guard(target, func() {
 		pass := j.newPass(ctx, target, head)
-		if r.unaffected = target.MayRead && !j.readsChange(pass); r.unaffected {
+		if r.unaffected = target.MayRead && !readsChange(pass); r.unaffected {
 			return
 		}
 		if !j.ListInstances {
@@ -109,22 +107,10 @@ func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree
 	return rules.NewPass(survey.New(subject))
 }
 
-// readsChange reports whether a root reads a changed file, at head or at base.
-func (j *Job) readsChange(pass *rules.Pass) (reads bool) {
-	isChanged := func(read string) bool {
-		for _, name := range append(j.Head.Trail(read), read) {
-			if slices.ContainsFunc(j.Changed, func(changed string) bool {
-				return name == "." || strings.HasPrefix(changed+"/", name+"/")
-			}) {
-				return true
-			}
-		}
-		return false
-	}
+// readsChange reports whether a root reads a changed file.
+func readsChange(pass *rules.Pass) (reads bool) {
 	for _, scenario := range pass.Scenarios() {
-		scenario.Fresh.Top.Walk(true, func(block *plan.Block) {
-			reads = reads || slices.ContainsFunc(block.Reads(), isChanged)
-		})
+		scenario.Fresh.Top.Walk(true, func(block *plan.Block) { reads = reads || pass.ReadsChange(block) })
 	}
 	return reads
 }

@@ -61,6 +61,28 @@ func (s *Survey) touched(setting *Setting, vertex plan.Vertex) []Edit {
 	return edits
 }
 
+// ReadsChange reports whether a block reads a changed file, also through a link or by listing a folder above it.
+func (s *Survey) ReadsChange(block *plan.Block) bool {
+	for _, read := range block.Reads() {
+		for _, name := range append(s.HeadTree.Trail(read), read) {
+			if slices.ContainsFunc(s.Changed, func(changed string) bool { return name == "." || strings.HasPrefix(changed+"/", name+"/") }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// followsChangedFile reports whether a step, or one that it waits for, reads a changed file.
+func (s *Survey) followsChangedFile(vertex plan.Vertex) bool {
+	for before := range vertex.Before() {
+		if s.ReadsChange(before.Block) {
+			return true
+		}
+	}
+	return s.ReadsChange(vertex.Block)
+}
+
 func rangeOf(step plan.Vertex) hcl.Range {
 	if argument := step.Block.Config.Body.Attribute(step.Part); argument != nil {
 		return argument.Range

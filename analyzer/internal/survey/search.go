@@ -52,7 +52,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 		}
 	}
 	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || s.editsConditions() || t.dropsAValue() ||
-		len(s.touched(t, risk.Vertex())) > 0
+		len(s.touched(t, risk.Vertex())) > 0 || s.followsChangedFile(risk.Vertex())
 }
 
 // dropsAValue reports whether the change leaves unset a variable that base set.
