@@ -9,13 +9,13 @@ import (
 	"io/fs"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/driver"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/schema"
-	"tfsteady/analyzer/internal/settings"
-	"tfsteady/analyzer/internal/state"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/model/state"
+	"tfsteady/analyzer/internal/repo/layout"
+	"tfsteady/analyzer/internal/repo/settings"
 )
 
 // ErrNoTerraform means that neither tree holds a Terraform module.

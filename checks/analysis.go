@@ -11,10 +11,10 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/modules"
-	"tfsteady/internal/overlay"
-	"tfsteady/internal/snapshot"
+	"tfsteady/internal/github/snapshot"
+	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/run/modules"
+	"tfsteady/internal/run/overlay"
 )
 
 // analysis is what the job's commit brings to a merge base.

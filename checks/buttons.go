@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/accepted"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/accepted"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
 )
 
 // refusal is why a button does nothing, in words for whoever pressed it.

@@ -13,12 +13,12 @@ import (
 	"runtime/debug"
 	"time"
 
-	"tfsteady/internal/accepted"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/job"
-	"tfsteady/internal/metrics"
-	"tfsteady/internal/snapshot"
+	"tfsteady/internal/github/accepted"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/github/snapshot"
+	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/service/metrics"
 )
 
 // jobTimeout bounds one attempt, with all its downloads.

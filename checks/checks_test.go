@@ -10,14 +10,14 @@ import (
 	"testing"
 	"time"
 
-	"tfsteady/internal/accepted"
-	"tfsteady/internal/database"
-	"tfsteady/internal/fakegithub"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/job"
-	"tfsteady/internal/metrics"
-	"tfsteady/internal/snapshot"
+	"tfsteady/internal/github/accepted"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/github/snapshot"
+	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/service/database"
+	"tfsteady/internal/service/metrics"
+	"tfsteady/internal/testing/fakegithub"
 )
 
 func TestMain(m *testing.M) {

@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/overlay"
-	"tfsteady/internal/rewrite"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/run/overlay"
+	"tfsteady/internal/run/rewrite"
 )
 
 // commitSubject also tells the App's own commit from another. The message quotes

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"time"
 
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/run/isolate"
 	"tfsteady/templates"
 )
 

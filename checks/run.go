@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
 )
 
 // annotationsPerCall is GitHub's limit. Each call appends to those before.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tfsteady/analyzer"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
 )
 
 const (

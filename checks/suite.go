@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
 )
 
 // rerunSuite queues a re-run for each subject of the commit. The event names

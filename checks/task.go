@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/job"
-	"tfsteady/internal/review"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/github/review"
 	"tfsteady/templates"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/accepted"
-	"tfsteady/internal/job"
-	"tfsteady/internal/review"
+	"tfsteady/internal/github/accepted"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/github/review"
 	"tfsteady/templates"
 )
 

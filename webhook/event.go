@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"tfsteady/internal/job"
+	"tfsteady/internal/github/job"
 )
 
 // actions lists, by event, what can ask for work.

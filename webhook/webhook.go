@@ -17,8 +17,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"tfsteady/internal/job"
-	"tfsteady/internal/metrics"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/service/metrics"
 )
 
 const (

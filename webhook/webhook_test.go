@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfsteady/internal/job"
-	"tfsteady/internal/metrics"
+	"tfsteady/internal/github/job"
+	"tfsteady/internal/service/metrics"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"tfsteady/internal/cli"
-	"tfsteady/internal/isolate"
+	"tfsteady/internal/run/isolate"
 )
 
 // version is set by the release build.

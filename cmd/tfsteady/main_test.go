@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 // TestMain lets the test binary stand in for the real one: started with

@@ -15,7 +15,7 @@ import (
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
 	"tfsteady/docs/rules"
-	"tfsteady/internal/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 // code maps file names to their text.

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/overlay"
-	"tfsteady/internal/rewrite"
+	"tfsteady/internal/run/overlay"
+	"tfsteady/internal/run/rewrite"
 )
 
 func (p Program) check(ctx context.Context, args []string) (int, error) {

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/internal/isolate"
+	"tfsteady/internal/run/isolate"
 )
 
 // The exit statuses. That of an interrupt is the one shells use.

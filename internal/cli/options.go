@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"tfsteady/analyzer"
-	"tfsteady/internal/modules"
+	"tfsteady/internal/run/modules"
 )
 
 // maxInputBytes bounds a file that a flag names. A state can be large.

@@ -12,9 +12,9 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
-	"tfsteady/internal/gitrev"
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/overlay"
+	"tfsteady/internal/run/gitrev"
+	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/run/overlay"
 	"tfsteady/templates"
 )
 

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"tfsteady/checks"
-	"tfsteady/internal/accepted"
-	"tfsteady/internal/githubapp"
-	"tfsteady/internal/metrics"
-	"tfsteady/internal/queue"
-	"tfsteady/internal/setup"
-	"tfsteady/internal/snapshot"
+	"tfsteady/internal/github/accepted"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/github/snapshot"
+	"tfsteady/internal/service/metrics"
+	"tfsteady/internal/service/queue"
+	"tfsteady/internal/service/setup"
 	"tfsteady/webhook"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"time"
 
-	"tfsteady/internal/githubapp"
+	"tfsteady/internal/github/githubapp"
 )
 
 func (s *service) routes() http.Handler {

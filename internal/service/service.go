@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tfsteady/internal/database"
-	"tfsteady/internal/metrics"
-	"tfsteady/internal/setup"
+	"tfsteady/internal/service/database"
+	"tfsteady/internal/service/metrics"
+	"tfsteady/internal/service/setup"
 )
 
 type service struct {

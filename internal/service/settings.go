@@ -15,9 +15,9 @@ import (
 
 	"github.com/sethvargo/go-envconfig"
 
-	"tfsteady/internal/isolate"
-	"tfsteady/internal/modules"
-	"tfsteady/internal/setup"
+	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/run/modules"
+	"tfsteady/internal/service/setup"
 )
 
 const prefix = "TFSTEADY_"

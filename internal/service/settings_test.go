@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"tfsteady/internal/fakegithub"
-	"tfsteady/internal/githubapp"
+	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/testing/fakegithub"
 )
 
 func read(t *testing.T, variables ...string) (Settings, error) {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/lang/eval"
 )
 
 // fixer finds the fixes of one analysis. It is for one goroutine, so that its limit always falls at the same place.

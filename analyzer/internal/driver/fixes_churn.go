@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/eval"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 const (

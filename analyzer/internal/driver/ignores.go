@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/settings"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/repo/settings"
 )
 
 // ignores returns the tfsteady:ignore comments in the modules that were reviewed, and the mistakes in them.

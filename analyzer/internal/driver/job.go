@@ -13,13 +13,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/schema"
-	"tfsteady/analyzer/internal/settings"
-	"tfsteady/analyzer/internal/state"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/model/state"
+	"tfsteady/analyzer/internal/repo/layout"
+	"tfsteady/analyzer/internal/repo/settings"
 )
 
 // Job is one analysis.

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
 )
 
 // group is one fault, with the result that each root has for it.
@@ -86,7 +86,7 @@ func fingerprint(groups []*group) {
 	seen := map[string]int{}
 	for _, g := range groups {
 		identity := g.members[0].Identity
-		if len(g.Instances) > 0 || survey.IsRemote(g.members[0].At) {
+		if len(g.Instances) > 0 || rootplan.IsRemote(g.members[0].At) {
 			identity += " " + g.Address
 		}
 		if seen[identity]++; seen[identity] > 1 {

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 // plans says what each scenario of a root would have and do.
@@ -122,7 +122,7 @@ func coverage(pass *rules.Pass) finding.Coverage {
 
 func isReadable(environment layout.Environment) bool { return !environment.Open }
 
-func (o *outcome) reason(s *survey.Survey) string {
+func (o *outcome) reason(s *rootplan.Survey) string {
 	if o.opaque != nil {
 		return "depends on " + o.opaque.Chain()[0].Note
 	}

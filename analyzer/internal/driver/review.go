@@ -7,13 +7,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 const (
@@ -63,11 +63,11 @@ func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree)
 		r.skips = append(pass.Skips, missingModules(pass.Survey)...)
 	})
 	if stop != nil {
-		if stop.File == "" || survey.IsRemote(hcl.Range{Filename: stop.File}) || !head.Exists(stop.File) {
+		if stop.File == "" || rootplan.IsRemote(hcl.Range{Filename: stop.File}) || !head.Exists(stop.File) {
 			stop.File, stop.Line = target.Head.Dir, 0
 		}
 		*r = review{target: target, skips: []finding.Skip{{
-			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("%s was not analysed: %v", survey.RootName(target.Head.Dir), stop.Err),
+			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("%s was not analysed: %v", rootplan.RootName(target.Head.Dir), stop.Err),
 		}}}
 	}
 	return r, ctx.Err()
@@ -95,7 +95,7 @@ func countCalls(node *config.Node, counted map[*config.Node]int) int {
 }
 
 func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree) *rules.Pass {
-	subject := survey.Subject{
+	subject := rootplan.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
 		SearchSteps: min(max(allSearchSteps/max(j.roots, 1), leastSearchSteps), mostSearchSteps),
@@ -104,7 +104,7 @@ func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree
 	if j.State != nil && target.Head.Dir == j.stateRoot {
 		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
 	}
-	return rules.NewPass(survey.New(subject))
+	return rules.NewPass(rootplan.New(subject))
 }
 
 // readsChange reports whether a root reads a changed file.

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // missingModules names each call whose module could not be had.
-func missingModules(s *survey.Survey) []finding.Skip {
+func missingModules(s *rootplan.Survey) []finding.Skip {
 	var skips []finding.Skip
 	seen := map[*config.Node]bool{}
 	address.Walk(s.Head.Node, func(node *config.Node, path address.Address) {

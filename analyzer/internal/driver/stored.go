@@ -8,12 +8,12 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/schema"
-	"tfsteady/analyzer/internal/state"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/model/state"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 // placeState finds the one root and environment that the state can belong to.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 const (

@@ -3,12 +3,12 @@ package driver
 import (
 	"slices"
 
-	"tfsteady/analyzer/internal/address"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // fate is what a plan does with an object.
@@ -75,11 +75,11 @@ func problemAt(fates ...fate) problem {
 	return problem{}
 }
 
-func (t *trial) isDropped(scenario *survey.Scenario, object *plan.Object) bool {
+func (t *trial) isDropped(scenario *rootplan.Scenario, object *plan.Object) bool {
 	return len(t.patch.Dropped) > 0 && slices.Contains(t.patch.Dropped, fix.ObjectName(scenario, object))
 }
 
-func (t *trial) isWorse(scenario *survey.Scenario, object *plan.Object, before, after fate) bool {
+func (t *trial) isWorse(scenario *rootplan.Scenario, object *plan.Object, before, after fate) bool {
 	switch {
 	case before.isDestroyed:
 		return false
@@ -148,7 +148,7 @@ func (t *trial) isStillHarmed(after fate) bool {
 }
 
 // renamedIn returns the new address that each object of a scenario was found to have.
-func (t *trial) renamedIn(scenario *survey.Scenario) map[*plan.Object]address.Address {
+func (t *trial) renamedIn(scenario *rootplan.Scenario) map[*plan.Object]address.Address {
 	renamed := map[*plan.Object]address.Address{}
 	if !t.patch.Has(fix.Moves) {
 		return renamed

@@ -1,9 +1,9 @@
 package driver
 
 import (
-	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // reach is a walk from edited blocks to all that reads them.

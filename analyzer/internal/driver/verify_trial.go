@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/layout"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 // trial is one root with a patch applied.
@@ -71,7 +71,7 @@ func (t *trial) run() []problem {
 }
 
 // isWorthSearching passes over a fault that is known already and was not to be mended, and a search that was given up.
-func (t *trial) isWorthSearching(site survey.Site) bool {
+func (t *trial) isWorthSearching(site rootplan.Site) bool {
 	place, at := placeOfBlock(site.Block), site.Fault.Expr.Range()
 	if t.mends(func(r *rules.Result) bool { return placeOf(r) == place }) {
 		return true

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // worlds is what a root makes with one set of inputs, without the patch and with it.

@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/eval"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // need is what a site takes for granted.

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
-	"tfsteady/analyzer/internal/survey"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // Users returns the roots that load a file.
@@ -27,7 +27,7 @@ func IsChurn(rule string) bool {
 }
 
 // ObjectName names an object among those of every root and scenario.
-func ObjectName(scenario *survey.Scenario, object *plan.Object) string {
+func ObjectName(scenario *rootplan.Scenario, object *plan.Object) string {
 	environment := scenario.Describe()
 	return strings.Join([]string{environment.Root, environment.Name, environment.Workspace, object.Was.String()}, "\x00")
 }

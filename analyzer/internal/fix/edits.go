@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // nearby is the most lines that one edit spans in order to cover changes in several blocks.

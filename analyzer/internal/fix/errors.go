@@ -6,10 +6,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/rules"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // Root is a root under review.

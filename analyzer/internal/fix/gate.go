@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // gate is a count or for_each of the form "condition ? size : nothing".

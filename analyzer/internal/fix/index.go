@@ -8,12 +8,12 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/refs"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 func (d *draft) missingIndex() {
@@ -242,7 +242,7 @@ func (d *draft) absentKey(target *config.Block, key hcl.Range) {
 		d.offerHeir(target, old, func(heir string) Change { return d.replace(key, heir) })
 	}
 	// A key that no plan has ever had is a mistake, which null would hide.
-	wasThere := slices.ContainsFunc(d.root.Scenarios(), func(s *survey.Scenario) bool {
+	wasThere := slices.ContainsFunc(d.root.Scenarios(), func(s *rootplan.Scenario) bool {
 		return s.Base != nil && slices.ContainsFunc(s.Base.Top.Find(e.Source().Path()), func(b *plan.Block) bool { return b.Expansion().Get(old) != nil })
 	})
 	mayBeThere := d.result.Level != finding.Failure || wasThere || d.hasKey(target, old.Text) || len(e.Source().Expansion().Instances) == 0

@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/eval"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // invalidKeys has nothing for a secret: only its owner can say that keys may be shown.

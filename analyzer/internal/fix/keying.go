@@ -6,10 +6,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // collection is what positional instances are made for. Blocks that walk the same one share it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/config"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // mostMoves bounds the moved blocks in one fix, which somebody has to review.

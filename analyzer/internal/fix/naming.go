@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // naming is a way to make a key of an item: of the item itself, or of one or two of its attributes.

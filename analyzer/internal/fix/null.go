@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/schema"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/schema"
 )
 
 // depth is where a null stands in the value that carries it.

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/base/tree"
 )
 
 // Change replaces the bytes from Start up to End of a file.

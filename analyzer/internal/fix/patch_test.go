@@ -7,7 +7,7 @@ import (
 	"testing/fstest"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/tree"
+	"tfsteady/analyzer/internal/base/tree"
 )
 
 func treeOf(name, text string) *tree.Tree {

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/change"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // renaming is a relocation with what is known of how it came about.
@@ -91,7 +91,7 @@ func renamingsOf(e Evidence) ([]renaming, error) {
 }
 
 // latentRenaming moves a block whatever its instances are, where its keys allow that.
-func latentRenaming(r renaming, latent *change.Latent) ([]renaming, error) {
+func latentRenaming(r renaming, latent *pairing.Latent) ([]renaming, error) {
 	old, now := latent.Old.Config, latent.Block.Config
 	r.from, r.to = keyless(latent.Old.Path()), keyless(latent.Block.Path())
 	for call := latent.Block.Module.Call; call != nil && len(call.Path()) >= len(r.from); call = call.Block.Module.Call {

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/refs"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // rewriter gives some blocks of a module stable keys, and keeps the value of

@@ -6,19 +6,19 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/change"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
-	"tfsteady/analyzer/internal/refs"
-	"tfsteady/analyzer/internal/survey"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // use is one path of calls to the module, in one scenario.
 type use struct {
 	root     Root
-	scenario *survey.Scenario
+	scenario *rootplan.Scenario
 	calls    address.Address
 }
 
@@ -33,7 +33,7 @@ type rekey struct {
 	members []*keying
 	uses    []use
 	// renames are those of members, whose objects come from another address.
-	renames []*change.Rename
+	renames []*pairing.Rename
 }
 
 // forShifts rewrites blocks of one module, and those that go with them, to for_each

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"tfsteady/analyzer/internal/address"
-	"tfsteady/analyzer/internal/change"
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/plan"
+	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // existing is what one use has of a block, by the address of its module instance and then by key.
@@ -67,8 +67,8 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 }
 
 // alongside returns the shifts of a block and of the others that walk the same items beside it.
-func (r *rekey) alongside(k *keying, block *plan.Block, shifts []*change.Shift) []*change.Shift {
-	return slices.DeleteFunc(slices.Clone(shifts), func(shift *change.Shift) bool {
+func (r *rekey) alongside(k *keying, block *plan.Block, shifts []*pairing.Shift) []*pairing.Shift {
+	return slices.DeleteFunc(slices.Clone(shifts), func(shift *pairing.Shift) bool {
 		if shift.Block.Module != block.Module {
 			return true
 		}
@@ -94,7 +94,7 @@ func (r *rekey) renamed() ([]relocation, error) {
 }
 
 // relocations says where each object of a block goes, and names those whose item is gone.
-func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object, shifts []*change.Shift) (relocations []relocation, dropped []string, err error) {
+func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object, shifts []*pairing.Shift) (relocations []relocation, dropped []string, err error) {
 	path, prior := block.Path(), u.scenario.Head.Prior
 	last := len(path) - 1
 	keys := k.keysIn(block)
@@ -102,7 +102,7 @@ func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key]
 		return nil, nil, Refusal("No fix is offered, as the repository does not say which instances of " + path.Static() + " exist.")
 	}
 	// A real state shows no items, so a block that reads only ids goes where those beside it go.
-	own := slices.DeleteFunc(slices.Clone(shifts), func(shift *change.Shift) bool { return shift.Block != block })
+	own := slices.DeleteFunc(slices.Clone(shifts), func(shift *pairing.Shift) bool { return shift.Block != block })
 	targets := targetsOf(existing, keys, followed(own, keys), keysInBase(k, block, existing), followed(shifts, keys))
 	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
 		r, first := relocation{root: u.root.Head.Node, from: path.WithKey(key)}, existing[key][0]
@@ -140,7 +140,7 @@ func targetsOf(existing map[address.Key][]*plan.Object, inPlace map[address.Key]
 }
 
 // followed returns the keys of the items that shifts have followed to their new place.
-func followed(shifts []*change.Shift, keys map[address.Key]string) map[address.Key]string {
+func followed(shifts []*pairing.Shift, keys map[address.Key]string) map[address.Key]string {
 	found := map[address.Key]string{}
 	for _, shift := range shifts {
 		for _, slot := range shift.Slots {

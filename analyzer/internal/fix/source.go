@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/refs"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // expr is any expression.

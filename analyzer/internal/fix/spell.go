@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/refs"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // forEach spells a block's new for_each.

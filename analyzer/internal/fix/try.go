@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/config"
-	"tfsteady/analyzer/internal/value"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // needlessTries offers to do without each try or can that made a value unknown, and then without all of them and their neighbours.

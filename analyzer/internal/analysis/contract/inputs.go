@@ -1,0 +1,152 @@
+package contract
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+const (
+	// fromCaller names the values that a caller knows only after apply.
+	fromCaller = "caller"
+	// mostLate bounds the values tried for one variable.
+	mostLate = 12
+)
+
+// Need is an input that a block's keys depend on, and did not at base.
+type Need struct {
+	Variable *config.Block
+	Block    *plan.Block
+}
+
+// Needs returns the inputs that the change makes needed at plan time.
+func Needs(s *rootplan.Survey) []Need {
+	if s.Base == nil {
+		return nil
+	}
+	var needs []Need
+	setting := s.Settings[0]
+	setting.Space().Open().Top.Walk(true, func(block *plan.Block) {
+		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
+		if block.Config.Repetition() == nil || !s.FollowsEdit(keys) {
+			return
+		}
+		for before := range keys.Before() {
+			variable := before.Block.Config
+			if variable.Kind != config.Variable || before.Block.Module.Call != nil || s.Base.Node.Module.ByAddress[variable.Address] == nil {
+				continue
+			}
+			target := s.Index.Variable(variable).Type
+			if slices.ContainsFunc(lateValues(target), func(late *value.Value) bool {
+				return target.Convert(late) != nil && isNewlyNeeded(setting, block, variable, late, target.Convert(late))
+			}) {
+				needs = append(needs, Need{Variable: variable, Block: block})
+			}
+		}
+	})
+	return needs
+}
+
+// lateValues returns what a caller might pass from new resources: values of a
+// type in each of which one string is known only after apply.
+func lateValues(target *value.Target) (values []*value.Value) {
+	late := value.Leaf(cty.String, value.AfterApply, fromCaller, "a caller's value", hcl.Range{})
+	switch {
+	case target.Kind == value.String:
+		return []*value.Value{late}
+	case target == value.Anything:
+		return []*value.Value{late, mapOf(late), value.TupleOf([]*value.Value{late, plain(nil, 1)})}
+	case target.Element != nil:
+		for _, item := range lateValues(target.Element) {
+			if target.Kind == value.Map {
+				values = append(values, mapOf(item))
+			} else {
+				values = append(values, value.TupleOf([]*value.Value{item, plain(target.Element, 1)}))
+			}
+		}
+	case target.Kind == value.Object:
+		for _, part := range target.Parts {
+			for _, item := range lateValues(part.Target) {
+				attributes := required(target, 0)
+				attributes[part.Name] = item
+				values = append(values, value.ObjectOf(attributes))
+			}
+		}
+	}
+	return values[:min(len(values), mostLate)]
+}
+
+func mapOf(item *value.Value) *value.Value {
+	return value.ObjectOf(map[string]*value.Value{"example": item})
+}
+
+// plain returns the nth known value of a type.
+func plain(target *value.Target, n int) *value.Value {
+	switch {
+	case target == nil, target == value.Anything, target.Kind == value.String, target.Kind == value.Number:
+		return value.StringOf(strconv.Itoa(n + 1))
+	case target.Kind == value.Bool:
+		return value.BoolOf(true)
+	case target.Kind.IsMapping():
+		return value.ObjectOf(required(target, n))
+	}
+	return value.TupleOf(nil)
+}
+
+func required(target *value.Target, n int) map[string]*value.Value {
+	attributes := map[string]*value.Value{}
+	for _, part := range target.Parts {
+		if !part.Optional {
+			attributes[part.Name] = plain(part.Target, n)
+		}
+	}
+	return attributes
+}
+
+func isNewlyNeeded(setting *rootplan.Setting, block *plan.Block, variable *config.Block, late, converted *value.Value) bool {
+	found, _ := setting.SpaceWith(variable, converted).Find(inputsearch.Goal{
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+			var next value.Hole
+			for _, same := range p.Top.Find(block.Path()) {
+				for _, fault := range same.Faults(plan.KeysPart) {
+					if fault.Sure() && waitsForCaller(fault) {
+						return &plan.Vertex{Block: same, Part: plan.KeysPart}, nil
+					} else if next == nil {
+						next = fault.Hole
+					}
+				}
+			}
+			return nil, next
+		},
+		Accept: func(w *inputsearch.Witness) bool {
+			w.Changed[variable.Name] = late
+			return plansAtBase(setting.BaseWith(w), block)
+		},
+	})
+	return found != nil
+}
+
+func waitsForCaller(fault eval.Fault) bool {
+	return fault.Kind == eval.UnknownKeys && fault.Subject.Chain()[0].Op == fromCaller
+}
+
+// plansAtBase reports whether base could take the late value.
+func plansAtBase(base *plan.Plan, block *plan.Block) bool {
+	plans := base != nil
+	if plans {
+		base.Top.Walk(false, func(old *plan.Block) {
+			failsAnyway := old.Config.Address == block.Config.Address && len(old.Expansion().Faults) > 0
+			plans = plans && !failsAnyway && !slices.ContainsFunc(old.Expansion().Faults, waitsForCaller)
+		})
+	}
+	return plans
+}

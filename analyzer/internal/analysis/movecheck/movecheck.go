@@ -1,0 +1,189 @@
+// Package movecheck finds the moved and removed blocks that Terraform rejects.
+package movecheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Rejection is one error about a moved or removed block.
+type Rejection struct {
+	// Module is the path of the module that holds the block, and Address what the block names.
+	Module  address.Address
+	Address string
+	At      hcl.Range
+	// Summary is Terraform's own heading.
+	Problem, Summary, Remedy string
+	// Other is a second place that bears on it.
+	Other     hcl.Range
+	OtherNote string
+	// NeedsInputs is set where other inputs might get the block accepted.
+	NeedsInputs bool
+}
+
+// Check returns the rejections in one plan.
+func Check(p *plan.Plan) []Rejection {
+	var rejections []Rejection
+	var moves []address.Move
+	address.Walk(p.Root, func(node *config.Node, path address.Address) {
+		for _, block := range node.Module.Moves {
+			if move, ok := address.NewMove(path, block); ok {
+				moves = append(moves, move)
+			} else {
+				rejections = append(rejections, malformed(path, block))
+			}
+		}
+		for _, block := range node.Module.Removals {
+			if rejection := checkRemoval(node, path, block, p.Context.Engine.OpenTofu); rejection != nil {
+				rejections = append(rejections, *rejection)
+			}
+		}
+	})
+	if len(rejections) > 0 {
+		return rejections
+	}
+	if cycle := firstInCycle(moves); cycle != nil {
+		rejections = append(rejections, *cycle)
+	}
+	return append(rejections, checkEnds(p, moves)...)
+}
+
+func malformed(path address.Address, block *config.Move) Rejection {
+	rejection := Rejection{
+		Module: path, At: block.Header, Summary: `Invalid "moved" addresses`,
+		Problem: "A moved block needs a from and a to that are both resources or both modules",
+		Remedy:  "Write both addresses out, with literal keys.",
+	}
+	for _, end := range []*config.Attribute{block.To, block.From} {
+		if end == nil {
+			rejection.Summary = "Missing required argument"
+		} else if _, err := address.Parse(end.Expr); err != nil {
+			rejection.At, rejection.Summary = end.Expr.Range(), "Invalid expression"
+			rejection.Problem = "The " + end.Name + " address of a moved block " + err.Error()
+		}
+	}
+	return rejection
+}
+
+func checkRemoval(node *config.Node, path address.Address, block *config.Removal, openTofu bool) *Rejection {
+	if block.From == nil {
+		return nil
+	}
+	rejection := &Rejection{Module: path, At: block.From.Expr.Range(), Summary: "Invalid expression", Remedy: "Name the whole block, with no key."}
+	from, err := address.Parse(block.From.Expr)
+	if err != nil {
+		rejection.Problem = "The address of a removed block " + err.Error()
+		return rejection
+	}
+	rejection.Address = slices.Concat(path, from).Static()
+	if strings.HasPrefix(from.Last().Name, "data.") {
+		rejection.Problem, rejection.Summary = "A removed block cannot name the data source "+from.String(), "Data source address not allowed"
+		rejection.Remedy = "Delete the block: a data source leaves the state by itself."
+		return rejection
+	}
+	kind := "Resource"
+	if from.Last().IsModule() {
+		kind = "Module"
+	}
+	if from.Static() != from.String() {
+		rejection.Problem, rejection.Summary = "A removed block takes no instance key, and "+from.String()+" has one", kind+" instance keys not allowed"
+		return rejection
+	}
+	declared, _ := address.Declared(node, from)
+	if declared == nil {
+		return nil
+	}
+	rejection.Problem, rejection.Remedy = from.String()+" is removed and still declared", "Delete the declaration, or the removed block."
+	if openTofu {
+		rejection.At, rejection.Summary = block.Range, "Removed "+strings.ToLower(kind)+" block still exists"
+		rejection.Other, rejection.OtherNote = declared.Header, from.String()+" is declared here"
+		return rejection
+	}
+	rejection.Module = slices.Concat(path, from[:len(from)-1])
+	rejection.At, rejection.Summary = declared.Header, "Removed "+strings.ToLower(kind)+" still exists"
+	rejection.Other, rejection.OtherNote = block.Header, "this block removes it"
+	return rejection
+}
+
+func reject(move address.Move, problem, summary, remedy string) Rejection {
+	return Rejection{
+		Module: move.Module, Address: slices.Concat(move.Module, move.From).Static(),
+		At: move.Block.Range, Problem: problem, Summary: summary, Remedy: remedy,
+	}
+}
+
+// ends remembers the first move from, or to, each address.
+type ends map[string]end
+
+type end struct {
+	move  address.Move
+	other string
+}
+
+// checkEnds looks at each move in each instance of its module.
+func checkEnds(p *plan.Plan, moves []address.Move) []Rejection {
+	var rejections []Rejection
+	sources, targets := ends{}, ends{}
+	for _, move := range moves {
+		for _, module := range p.Top.Modules(move.Module) {
+			if module.IsSample() {
+				continue
+			}
+			if rejection := checkMove(module, move, sources, targets); rejection != nil {
+				rejections = append(rejections, *rejection)
+				break
+			}
+		}
+	}
+	return rejections
+}
+
+func checkMove(module *plan.Module, move address.Move, sources, targets ends) *Rejection {
+	from, to := slices.Concat(module.Path(), move.From).String(), slices.Concat(module.Path(), move.To).String()
+	if from == to {
+		return new(reject(move, "A moved block takes "+from+" to itself", "Redundant move statement", "Delete the block."))
+	}
+	if !move.IsWhole() {
+		// An instance with no key is not the whole block of the same name.
+		from, to = from+" ", to+" "
+	}
+	var rejection *Rejection
+	if block := stillThere(module, move); block != nil {
+		rejection = new(reject(move, move.From.String()+" is moved and still declared", "Moved object still exists",
+			"Delete or rename the old declaration. No moved block can shift instances within one count block."))
+		rejection.Other, rejection.OtherNote = block.Config.Header, block.Config.Address+" is declared here"
+		rejection.NeedsInputs = !move.IsWhole() && block.Config.Repetition() != nil
+	}
+	for _, side := range []struct {
+		seen        ends
+		this, other string
+		problem     string
+	}{
+		{sources, from, to, move.From.String() + " is moved to two places"},
+		{targets, to, from, "Two objects are moved to " + move.To.String()},
+	} {
+		first, found := side.seen[side.this]
+		if !found {
+			side.seen[side.this] = end{move: move, other: side.other}
+		} else if first.other != side.other && rejection == nil {
+			rejection = new(reject(move, side.problem, "Ambiguous move statements", "Keep one of the two moved blocks."))
+			rejection.Other, rejection.OtherNote = first.move.Block.Header, "the other moved block is here"
+		}
+	}
+	return rejection
+}
+
+// stillThere returns the block that still declares what a move starts from, or nil.
+func stillThere(module *plan.Module, move address.Move) *plan.Block {
+	block, _ := module.At(move.From)
+	if block == nil || !move.IsWhole() && block.Expansion().Get(move.From.Last().Key) == nil {
+		return nil
+	}
+	return block
+}

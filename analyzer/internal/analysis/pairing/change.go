@@ -1,0 +1,144 @@
+// Package pairing compares what exists with what a plan of head would have:
+// which instances are added, moved and destroyed, which indexes stand for
+// another item, and which instances lose their address.
+package pairing
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Change is one plan over what exists. It is for one goroutine.
+type Change struct {
+	Head *plan.Plan
+	// Base is nil where what exists comes from a real state alone.
+	Base *plan.Plan
+	// Added are the managed instances that are surely new.
+	Added []*plan.Instance
+	// Destroyed are the objects that surely have no instance, less those that a
+	// removed block forgets. Moved are those with an instance at a new address.
+	Destroyed, Moved []*plan.Object
+
+	// orphans are the destroyed objects that no removed block speaks for.
+	orphans []*plan.Object
+	// within has the objects at or under each block and each module instance.
+	within   map[string][]*plan.Object
+	applied  *plan.Plan
+	items    *value.Digester
+	sources  map[*plan.Instance]*plan.Object
+	shifts   map[*plan.Block]*Shift
+	contents map[*plan.Instance]value.Digest
+	tallies  map[*plan.Block]map[value.Digest]int
+	keyings  map[*config.Block]keying
+	leavers  shortlists[*plan.Object]
+	twins    map[string]map[value.Digest][]*plan.Object
+}
+
+// Compare takes a plan that has a prior state.
+func Compare(head, base *plan.Plan) *Change {
+	c := &Change{
+		Head: head, Base: base, within: map[string][]*plan.Object{}, sources: map[*plan.Instance]*plan.Object{},
+		contents: map[*plan.Instance]value.Digest{}, tallies: map[*plan.Block]map[value.Digest]int{},
+		keyings: map[*config.Block]keying{}, leavers: shortlists[*plan.Object]{},
+		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
+	}
+	c.applied, c.items = head.Apply(head.Inputs), value.NewDigester(c.identify)
+	removals := removalsIn(head.Root)
+	for _, object := range head.Prior.Objects {
+		if !object.Data {
+			c.place(object, removals)
+		}
+	}
+	head.Top.Walk(false, func(block *plan.Block) {
+		if block.Config.Kind != config.Managed {
+			return
+		}
+		for _, instance := range block.Expansion().Instances {
+			if instance.Prior() == nil && instance.Fate() == plan.New {
+				c.Added = append(c.Added, instance)
+			}
+		}
+	})
+	return c
+}
+
+func (c *Change) place(object *plan.Object, removals []removal) {
+	for length := 1; length < len(object.At); length++ {
+		name := object.At[:length].String()
+		c.within[name] = append(c.within[name], object)
+		call := blockOf(object.At[:length])
+		c.within[call] = append(c.within[call], object)
+	}
+	block := object.At.WithKey(address.Key{}).String()
+	c.within[block] = append(c.within[block], object)
+	if instance, sure := c.Head.Top.Instance(object.At); instance != nil || !sure {
+		if !slices.Equal(object.Was, object.At) {
+			c.Moved = append(c.Moved, object)
+		}
+		return
+	}
+	at := slices.IndexFunc(removals, func(r removal) bool { return object.At.Within(r.from) })
+	if at < 0 {
+		c.orphans = append(c.orphans, object)
+	}
+	if at < 0 || removals[at].destroys(c.Head.Context.Engine.OpenTofu) {
+		c.Destroyed = append(c.Destroyed, object)
+	}
+}
+
+type removal struct {
+	from  address.Address
+	block *config.Removal
+}
+
+func (r removal) destroys(openTofu bool) bool {
+	if r.block.Destroy == nil {
+		return !openTofu
+	}
+	return *r.block.Destroy
+}
+
+func removalsIn(root *config.Node) []removal {
+	var removals []removal
+	address.Walk(root, func(node *config.Node, path address.Address) {
+		for _, block := range node.Module.Removals {
+			if block.From == nil {
+				continue
+			}
+			if from, err := address.Parse(block.From.Expr); err == nil {
+				removals = append(removals, removal{from: slices.Concat(path, from), block: block})
+			}
+		}
+	})
+	return removals
+}
+
+// before returns the instance of base that a head instance takes the place of, or nil.
+func (c *Change) before(instance *plan.Instance) *plan.Instance {
+	if instance.Block.Config.Kind == config.Managed {
+		if prior := instance.Prior(); prior != nil {
+			return prior.Instance
+		}
+		return nil
+	}
+	path := instance.Path()
+	for _, object := range c.within[path.String()] {
+		if call := callAbove(object, len(path)); call != nil {
+			return call
+		}
+	}
+	return nil
+}
+
+// callAbove returns base's instance of the module call that, after the moves, is at a depth of the object's address.
+func callAbove(object *plan.Object, depth int) *plan.Instance {
+	instance := object.Instance
+	for up := len(object.At) - depth; up > 0 && instance != nil; up-- {
+		instance = instance.Block.Module.Call
+	}
+	return instance
+}

@@ -1,0 +1,156 @@
+package pairing
+
+import (
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// identify names an instance by the item that it is for, wherever that item
+// stood before. A block that follows a shifted or renamed one then compares
+// equal to its old self.
+func (c *Change) identify(source any) value.Digest {
+	instance := source.(*plan.Instance)
+	switch {
+	case instance.Block.Config.Kind != config.Managed:
+		return instance.Content(c.items)
+	case instance.Block.Module.Plan == c.applied:
+		if planned, _ := c.Head.Top.Instance(instance.Path()); planned != nil {
+			return c.identify(planned)
+		}
+		return value.DigestOf(instance.Address()).Mix(1)
+	case instance.Block.Module.Plan != c.Head:
+		return value.DigestOf(instance.Address())
+	}
+	if object := c.source(instance); object != nil {
+		return value.DigestOf(object.Was.String())
+	}
+	return value.DigestOf(instance.Address()).Mix(1)
+}
+
+// content returns the digest of what an instance is made from. Base is seen
+// once applied, so head's instance is too: more is known of it then.
+func (c *Change) content(instance *plan.Instance) value.Digest {
+	digest, found := c.contents[instance]
+	if found {
+		return digest
+	}
+	seen := instance
+	if instance.Block.Module.Plan == c.Head {
+		if applied, _ := c.applied.Top.Instance(instance.Path()); applied != nil {
+			seen = applied
+		}
+	}
+	c.contents[instance] = seen.Content(c.items)
+	return c.contents[instance]
+}
+
+// source returns the object that was made for the same item as a head instance, or nil.
+func (c *Change) source(instance *plan.Instance) *plan.Object {
+	object, found := c.sources[instance]
+	if !found {
+		c.sources[instance] = instance.Prior()
+		object = c.findSource(instance)
+		c.sources[instance] = object
+	}
+	return object
+}
+
+func (c *Change) findSource(instance *plan.Instance) *plan.Object {
+	if shift := c.shiftOf(instance.Block); shift != nil {
+		for _, move := range shift.Moves {
+			if move.To == instance {
+				return move.Objects[0]
+			}
+		}
+		if _, taken := shift.left[instance.Key]; taken {
+			return nil
+		}
+	}
+	if prior := instance.Prior(); prior != nil {
+		return prior
+	}
+	twins := slices.DeleteFunc(slices.Clone(c.leavers.of(c.orphansLike(instance), instance.Path(), placeOf)), func(twin *plan.Object) bool {
+		gone := &leaver{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
+		return isSameBlock(gone, instance) && !(&pairing{Change: c}).mayBeRenamed(gone, instance)
+	})
+	for _, twin := range twins {
+		if twin.At.Last() == instance.Path().Last() || twin.At.Last().Key == instance.Key && len(twins) > 1 {
+			return twin
+		}
+	}
+	if len(twins) > 0 {
+		return twins[0]
+	}
+	return nil
+}
+
+// orphansLike returns the orphans with the same type and arguments as a new instance.
+func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
+	resourceType := instance.Block.Config.Type
+	if c.fromState() {
+		var alike []*plan.Object
+		for _, orphan := range c.orphans {
+			if typeOf(orphan) == resourceType && c.matchesStored(instance, orphan) {
+				alike = append(alike, orphan)
+			}
+		}
+		return alike
+	}
+	byContent, found := c.twins[resourceType]
+	if !found {
+		byContent = map[value.Digest][]*plan.Object{}
+		for _, orphan := range c.orphans {
+			if typeOf(orphan) == resourceType {
+				content := c.content(orphan.Instance)
+				byContent[content] = append(byContent[content], orphan)
+			}
+		}
+		c.twins[resourceType] = byContent
+	}
+	if len(byContent) == 0 {
+		return nil
+	}
+	return byContent[c.content(instance)]
+}
+
+// isTwin reports whether an instance is made from what an object was.
+func (c *Change) isTwin(instance *plan.Instance, object *plan.Object) bool {
+	if object.Instance == nil {
+		return instance.Block.Config.Type == typeOf(object) && c.matchesStored(instance, object)
+	}
+	return c.content(instance) == c.content(object.Instance)
+}
+
+func placeOf(object *plan.Object) address.Address { return object.At }
+
+func (c *Change) fromState() bool {
+	objects := c.Head.Prior.Objects
+	return len(objects) > 0 && objects[0].Instance == nil
+}
+
+func typeOf(object *plan.Object) string {
+	resourceType, _, _ := strings.Cut(object.At.Last().Name, ".")
+	return resourceType
+}
+
+// matchesStored reports whether a real object has every argument that we know of an instance, and there is one.
+func (c *Change) matchesStored(instance *plan.Instance, object *plan.Object) bool {
+	c.Head.Context.Budget.Spend(1)
+	matched := false
+	for _, attribute := range instance.Block.Config.Body.Attributes {
+		given, stored := instance.Field(attribute.Name), object.Attributes.Get(attribute.Name)
+		if !given.IsKnown() || given.Kind == value.Null || stored == nil {
+			continue
+		}
+		if c.items.Of(given) != c.items.Of(stored) {
+			return false
+		}
+		matched = true
+	}
+	return matched
+}

@@ -1,0 +1,79 @@
+package pairing
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// keying is how a block's for_each is written.
+type keying struct {
+	// code is the whole expression, and spelling its key expressions.
+	code, spelling string
+}
+
+func (c *Change) keysOf(block *plan.Block) keying {
+	known, found := c.keyings[block.Config]
+	if !found {
+		known = keying{code: keysCode(block), spelling: keyExpressions(block)}
+		c.keyings[block.Config] = known
+	}
+	return known
+}
+
+func keysCode(block *plan.Block) string {
+	if block.Config.ForEach == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(block.Module.Node.Module.Text(block.Config.ForEach.Expr.Range())), "")
+}
+
+// keyExpressions returns how the for expressions behind a block's for_each spell their keys.
+func keyExpressions(block *plan.Block) string {
+	if block.Config.ForEach == nil {
+		return ""
+	}
+	exprs := []hclsyntax.Expression{block.Config.ForEach.Expr}
+	for _, declared := range block.Closure(exprs[0]) {
+		if declared.Kind == config.Local {
+			exprs = append(exprs, declared.Value.Expr)
+		}
+	}
+	var keys []string
+	for _, expr := range exprs {
+		_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
+				keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
+			}
+			return nil
+		})
+	}
+	return strings.Join(keys, "")
+}
+
+// isRespelled reports whether one key is the other with other case or punctuation, or with words added.
+func isRespelled(a, b address.Key) bool {
+	x, y := words(keyText(a)), words(keyText(b))
+	if len(x) > len(y) {
+		x, y = y, x
+	}
+	for start := 0; len(x) > 0 && start+len(x) <= len(y); start++ {
+		if slices.Equal(x, y[start:start+len(x)]) {
+			return true
+		}
+	}
+	return len(x) > 0 && squashed(keyText(a)) == squashed(keyText(b))
+}
+
+func words(key string) []string {
+	return strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}
+
+func squashed(key string) string { return strings.Join(words(key), "") }

@@ -1,0 +1,279 @@
+package pairing
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Shift is a block in which items of base come back at other indexes.
+type Shift struct {
+	Block *plan.Block
+	// Slots has every index that exists before or after, in order.
+	Slots []Slot
+	// Moves are the items that come back elsewhere.
+	Moves []Displaced
+	// Source is the address of the declaration that holds the items, or "".
+	Source string
+
+	left map[address.Key]struct{}
+}
+
+// Slot is one index of a shifted block.
+type Slot struct {
+	Key address.Key
+	// Before and After are its items, or nil where it has no instance.
+	Before, After *value.Value
+	// Objects are what exists there: one for a resource, all within for a module call.
+	Objects []*plan.Object
+	// Now is its instance at head, or nil. Next is the instance that head has for Before, or nil.
+	Now, Next *plan.Instance
+
+	old *plan.Instance
+}
+
+// Old returns the slot's instance at base, or nil.
+func (s Slot) Old() *plan.Instance { return s.old }
+
+// Displaced is an item whose objects stay behind at its old index.
+type Displaced struct {
+	Objects []*plan.Object
+	To      *plan.Instance
+}
+
+// Shifts returns the shifted blocks. A shifted module call stands for all within it.
+func (c *Change) Shifts() []*Shift {
+	var shifts []*Shift
+	c.Head.Top.Walk(false, func(block *plan.Block) {
+		for call := block.Module.Call; call != nil; call = call.Block.Module.Call {
+			if c.shiftOf(call.Block) != nil {
+				return
+			}
+		}
+		if shift := c.shiftOf(block); shift != nil {
+			shifts = append(shifts, shift)
+		}
+	})
+	return shifts
+}
+
+func (c *Change) shiftOf(block *plan.Block) *Shift {
+	kind := block.Config.Kind
+	if kind != config.Managed && kind != config.Call || block.Config.Repetition() == nil {
+		return nil
+	}
+	shift, found := c.shifts[block]
+	if !found {
+		c.shifts[block] = nil
+		shift = c.findShift(block)
+		c.shifts[block] = shift
+	}
+	return shift
+}
+
+func (c *Change) findShift(block *plan.Block) *Shift {
+	instances := block.Expansion().Instances
+	if len(instances) == 0 || !instances[0].IsPositional() {
+		return nil
+	}
+	slots := c.slots(block)
+	// Keys that are all spelled anew are no shift.
+	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool {
+		return len(slot.Objects) > 0 && (slot.Now != nil || slot.old != nil && c.keysOf(slot.old.Block).spelling == c.keysOf(block).spelling)
+	}) {
+		return nil
+	}
+	if c.fromState() {
+		return c.shiftInState(block, slots)
+	}
+	items := map[*plan.Instance][]Item{}
+	for _, slot := range slots {
+		for _, instance := range []*plan.Instance{slot.Now, slot.old} {
+			if instance != nil {
+				items[instance] = Items(instance)
+			}
+		}
+	}
+	explained := len(items[instances[0]]) == 0 && !readsCountedList(block)
+	for _, column := range items[instances[0]] {
+		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
+		if shift := c.harmful(block, followed); shift != nil {
+			shift.Source = column.Source
+			return shift
+		}
+		explained = explained || slices.ContainsFunc(followed, func(slot Slot) bool {
+			return slot.Next != nil || slot.Before != nil && slot.After != nil && slices.Equal(slot.Before.Keys, slot.After.Keys) && len(slot.After.Keys) > 0
+		})
+	}
+	if explained {
+		return nil
+	}
+	// The change rewrites how items are given, so only what is made of them can be compared.
+	return c.harmful(block, c.followed(slots, (*plan.Instance).Arguments))
+}
+
+func itemFrom(items []Item, source string) *value.Value {
+	for _, item := range items {
+		if item.Source == source || len(items) == 1 {
+			return item.Value
+		}
+	}
+	return nil
+}
+
+// slots pairs a block's instances with what exists at keys of the same kind.
+func (c *Change) slots(block *plan.Block) []Slot {
+	instances, path := block.Expansion().Instances, block.Path()
+	byKey := map[address.Key]*Slot{}
+	for _, instance := range instances {
+		byKey[instance.Key] = &Slot{Key: instance.Key, Now: instance}
+	}
+	objects := c.within[path.String()]
+	if block.Config.Kind == config.Call {
+		objects = c.within[blockOf(path)]
+	}
+	for _, object := range objects {
+		key := object.At[len(path)-1].Key
+		if key.Kind != instances[0].Key.Kind {
+			continue
+		}
+		if byKey[key] == nil {
+			byKey[key] = &Slot{Key: key}
+		}
+		byKey[key].Objects, byKey[key].old = append(byKey[key].Objects, object), callAbove(object, len(path))
+	}
+	slots := make([]Slot, 0, len(byKey))
+	for _, slot := range byKey {
+		slots = append(slots, *slot)
+	}
+	slices.SortFunc(slots, func(a, b Slot) int { return address.CompareKeys(a.Key, b.Key) })
+	return slots
+}
+
+// blockOf names all the instances of a module call, and not the one with no key.
+func blockOf(call address.Address) string { return call.WithKey(address.Key{}).String() + "[*]" }
+
+// followed returns the slots with their items, or nil where some instance has none.
+func (c *Change) followed(slots []Slot, itemOf func(*plan.Instance) *value.Value) []Slot {
+	slots = slices.Clone(slots)
+	for i := range slots {
+		slot := &slots[i]
+		if slot.old != nil {
+			slot.Before = itemOf(slot.old)
+		}
+		if slot.Now != nil {
+			slot.After = itemOf(slot.Now)
+		}
+		if (slot.Before == nil) != (slot.old == nil) || (slot.After == nil) != (slot.Now == nil) {
+			return nil
+		}
+		if slot.Before != nil && slot.Before.HasFailed() || slot.After != nil && slot.After.HasFailed() {
+			return nil
+		}
+	}
+	c.follow(slots, func(item *value.Value) *value.Value { return item })
+	c.follow(slots, nameOf)
+	return slots
+}
+
+// follow finds, for each item of base, the instance that has it now.
+func (c *Change) follow(slots []Slot, identity func(*value.Value) *value.Value) {
+	taken := map[*plan.Instance]bool{}
+	for _, slot := range slots {
+		taken[slot.Next] = true
+	}
+	waiting, arrived := map[value.Digest][]*Slot{}, map[value.Digest][]*plan.Instance{}
+	for i := range slots {
+		slot := &slots[i]
+		var before, after value.Digest
+		isWaiting, isFree := slot.Before != nil && slot.Next == nil, slot.Now != nil && !taken[slot.Now]
+		if isWaiting {
+			before = c.items.Of(identity(slot.Before))
+		}
+		if isFree {
+			after = c.items.Of(identity(slot.After))
+		}
+		if isWaiting && isFree && before == after {
+			slot.Next = slot.Now
+			continue
+		}
+		if isWaiting {
+			waiting[before] = append(waiting[before], slot)
+		}
+		if isFree {
+			arrived[after] = append(arrived[after], slot.Now)
+		}
+	}
+	for digest, group := range waiting {
+		if len(group) == 1 && len(arrived[digest]) == 1 {
+			group[0].Next = arrived[digest][0]
+		}
+	}
+}
+
+func (c *Change) shiftInState(block *plan.Block, slots []Slot) *Shift {
+	if block.Config.Kind != config.Managed {
+		return nil
+	}
+	for i := range slots {
+		slot := &slots[i]
+		if slot.Now != nil {
+			slot.After = slot.Now.Arguments()
+		}
+		if len(slot.Objects) == 0 {
+			continue
+		}
+		slot.Before = storedArguments(block, slot.Objects[0])
+		var matches []*plan.Instance
+		for _, instance := range block.Expansion().Instances {
+			if c.matchesStored(instance, slot.Objects[0]) {
+				matches = append(matches, instance)
+			}
+		}
+		if slices.Contains(matches, slot.Now) {
+			slot.Next = slot.Now
+		} else if len(matches) == 1 && (matches[0].Prior() == nil || !c.matchesStored(matches[0], matches[0].Prior())) {
+			slot.Next = matches[0]
+		}
+	}
+	return c.harmful(block, slots)
+}
+
+func storedArguments(block *plan.Block, object *plan.Object) *value.Value {
+	arguments := map[string]*value.Value{}
+	for _, attribute := range block.Config.Body.Attributes {
+		if stored := object.Attributes.Get(attribute.Name); stored != nil {
+			arguments[attribute.Name] = stored
+		}
+	}
+	return value.ObjectOf(arguments)
+}
+
+// harmful returns the shift if some displaced item's objects are changed or destroyed.
+func (c *Change) harmful(block *plan.Block, slots []Slot) *Shift {
+	shift := &Shift{Block: block, Slots: slots, left: map[address.Key]struct{}{}}
+	for _, slot := range slots {
+		if slot.Next != nil && slot.Next != slot.Now {
+			shift.Moves = append(shift.Moves, Displaced{Objects: slot.Objects, To: slot.Next})
+			shift.left[slot.Key] = struct{}{}
+		}
+	}
+	for _, move := range shift.Moves {
+		if slices.ContainsFunc(move.Objects, c.IsDisturbed) {
+			return shift
+		}
+	}
+	return nil
+}
+
+// IsDisturbed reports whether the plan destroys an object, or gives it other arguments.
+func (c *Change) IsDisturbed(object *plan.Object) bool {
+	instance, sure := c.Head.Top.Instance(object.At)
+	if instance == nil {
+		return sure
+	}
+	return instance.Fate() == plan.Replaced || instance.Rewritten() != value.No
+}

@@ -1,0 +1,159 @@
+package rootplan
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Error is an error that Terraform gives, and that the change brings.
+type Error struct {
+	Site
+	Level finding.Level
+	// Environments has those that show it. The first does so with Witness, if there is one.
+	Environments []finding.Environment
+	Setting      *Setting
+	Witness      *inputsearch.Witness
+	// FirstApply is set where only a new workspace shows it.
+	FirstApply bool
+	// Always is set where Terraform gives it before it plans, whatever the inputs are.
+	Always bool
+	// Hidden is set where Terraform stops at another error first.
+	Hidden bool
+	// UpTo is set where only versions up to this one show it.
+	UpTo *engine.Engine
+}
+
+// Errors returns the errors about instances that evaluation shows.
+func (s *Survey) Errors() []*Error {
+	if s.surveyed {
+		return s.errors
+	}
+	s.surveyed = true
+	older := s.head.Context.Older
+	keysDiffer := false
+	if older != nil {
+		// The keys go first, so that only what they lean on is noted by now.
+		for _, scenario := range s.Scenarios() {
+			sitesIn(scenario.Fresh, false, onlyKeys)
+		}
+		keysDiffer = older.Unknowns
+	}
+	s.gather(everyPart, func(Site) bool { return true })
+	s.gatherInvalid()
+	if older != nil {
+		s.gatherOlder(keysDiffer, older)
+	}
+	return s.errors
+}
+
+func everyPart(*plan.Block, plan.Piece) bool { return true }
+
+func onlyKeys(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart }
+
+func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
+	var open [][]Site
+	for _, setting := range s.Settings {
+		setting.gatherOwn(parts)
+		open = append(open, setting.risks(parts))
+	}
+	s.head.Context.Older = nil
+	limit := s.Budget.Spent() + s.SearchSteps
+	settled := map[siteKey]*inputsearch.Witness{}
+	for i, setting := range s.Settings {
+		for _, risk := range open[i] {
+			if !worthSearching(risk) || !setting.isWorthSearching(risk) {
+				continue
+			}
+			found, isSettled := settled[risk.key()]
+			switch {
+			case found != nil:
+				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
+			case isSettled:
+			case s.Budget.Spent() > limit:
+				s.giveUpAll()
+			default:
+				setting.search(risk, settled)
+			}
+		}
+		if setting.space != nil {
+			setting.space.Forget()
+		}
+	}
+}
+
+// gatherOwn adds the errors that the repository's own inputs show.
+func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
+	for _, scenario := range t.Scenarios {
+		for _, site := range sitesIn(scenario.Head, false, parts) {
+			level := finding.Warning
+			if t.failsEverywhere(site) {
+				level = finding.Failure
+			}
+			if !site.stoodIn(scenario.Base) || level == finding.Failure && !t.stoodEverywhere(site) {
+				t.add(&Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
+			}
+		}
+		if scenario.Head == scenario.Fresh {
+			continue
+		}
+		// Only what is unknown differs between the two plans, and only keys can fail on that.
+		for _, site := range sitesIn(scenario.Fresh, false, onlyKeys) {
+			if now, _ := site.in(scenario.Head); now == nil && !site.stoodIn(scenario.BaseFresh) {
+				t.add(&Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+			}
+		}
+	}
+}
+
+func (t *Setting) failsEverywhere(site Site) bool {
+	for _, scenario := range t.Scenarios {
+		if same, _ := site.in(scenario.Head); same == nil && !site.isOutOfReach(scenario.Head) {
+			return false
+		}
+	}
+	if !t.Environment.Guessed {
+		return true
+	}
+	// Files that may belong to another root prove nothing, so the fault must hold without them.
+	unpaired := t.Scenarios[0].Fresh.Inputs
+	unpaired.Variable = t.survey.unset
+	same, _ := site.in(t.survey.head.Fresh(unpaired))
+	return same != nil
+}
+
+func (t *Setting) stoodEverywhere(site Site) bool {
+	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.stoodIn(scenario.Base) })
+}
+
+// add records an error. Of two at one site it keeps the worse, with the environments of both.
+func (t *Setting) add(e *Error, workspace string) {
+	s := t.survey
+	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}
+	for node := e.Block.Module; node.Call != nil && e.Level == finding.Failure; node = node.Call.Block.Module {
+		if node.Node.Unpinned {
+			e.Level = finding.Warning
+		}
+	}
+	at := slices.IndexFunc(s.errors, func(other *Error) bool { return other.key() == e.key() })
+	if at < 0 {
+		s.errors = append(s.errors, e)
+		return
+	}
+	kept, other := s.errors[at], e
+	if e.Always && !kept.Always {
+		// A plan that shows the same fault knows more about it, which a fix can use.
+		e.Site, e.Setting, e.Witness, s.errors[at] = kept.Site, kept.Setting, kept.Witness, e
+		return
+	}
+	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && !kept.Level.AtLeast(e.Level) {
+		kept, other = e, kept
+	}
+	if other.Level == kept.Level && other.Hidden == kept.Hidden {
+		kept.Environments = append(kept.Environments, other.Environments...)
+	}
+	s.errors[at] = kept
+}

@@ -1,0 +1,156 @@
+package rootplan
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/layout"
+)
+
+func (s *Survey) inputs(environment layout.Environment, workspace string) plan.Inputs {
+	converted := map[*config.Block]*value.Value{}
+	return plan.Inputs{Workspace: value.StringOf(workspace), Variable: func(variable *config.Block) *value.Value {
+		v, found := converted[variable]
+		if !found {
+			v = s.input(environment, variable)
+			converted[variable] = v
+		}
+		return v
+	}}
+}
+
+func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
+
+func (s *Survey) input(environment layout.Environment, variable *config.Block) *value.Value {
+	given, isSet := environment.Values[variable.Name]
+	v := s.Variables[variable.Name]
+	switch {
+	case isSet:
+		gap := value.Unbounded(value.Opaque)
+		gap.Op, gap.Note, gap.Range = variable.Address, variable.Address+", whose value comes from outside the repository", given.Range
+		v = value.FromCty(given.Value, gap)
+	case v == nil && environment.Open:
+		unset := s.unset(variable)
+		return unset.Changed(unset.Type(), func(gap *value.Gap) { gap.Note = variable.Address + ", whose inputs cannot be worked out" })
+	case v == nil:
+		return nil
+	}
+	if v = s.Index.Variable(variable).Type.Convert(v); v == nil {
+		return eval.FailedAt(given.Range, "a value that does not fit its type")
+	}
+	return v
+}
+
+// Space returns the other inputs that the environment may be planned with.
+func (t *Setting) Space() *inputsearch.Space {
+	if t.space == nil {
+		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.survey.HoldsSecret, t.workspacesToTry())
+	}
+	return t.space
+}
+
+// workspacesToTry adds one where the code reads the workspace and compares it with no name.
+func (t *Setting) workspacesToTry() []string {
+	if t.Environment.Workspace == "" && slices.Equal(t.survey.Head.Workspaces, []string{"default"}) {
+		return []string{"default", "other"}
+	}
+	return t.workspaces()
+}
+
+// SpaceWith is Space with one variable fixed.
+func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *inputsearch.Space {
+	own := t.Scenarios[0].Fresh.Inputs
+	inputs := plan.Inputs{Workspace: own.Workspace, Variable: func(variable *config.Block) *value.Value {
+		if variable == fixed {
+			return v
+		}
+		return own.Variable(variable)
+	}}
+	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
+	return inputsearch.NewSpace(t.survey.head.Fresh(inputs), varies, t.survey.HoldsSecret, t.workspacesToTry())
+}
+
+// Open returns the plan in which every input that may vary is unknown, or nil where none may.
+func (t *Setting) Open() *plan.Plan {
+	if len(t.workspacesToTry()) > len(t.Scenarios) {
+		return t.Space().Open()
+	}
+	for _, declared := range t.survey.Head.Node.Module.Blocks {
+		if declared.Input != nil && t.varies(declared) {
+			return t.Space().Open()
+		}
+	}
+	return nil
+}
+
+func (t *Setting) varies(variable *config.Block) bool {
+	root := t.survey.Head
+	if _, isSet := t.Environment.Values[variable.Name]; isSet && variable.Sensitive || t.survey.Variables[variable.Name] != nil {
+		return false
+	}
+	for _, environment := range root.Environments {
+		if _, isSet := environment.Values[variable.Name]; !isSet {
+			return true
+		}
+	}
+	return !root.Backend
+}
+
+// BaseWith returns base's first plan with a witness's inputs, or nil where base lacks the environment.
+func (t *Setting) BaseWith(w *inputsearch.Witness) *plan.Plan {
+	before := t.Scenarios[0].BaseFresh
+	if before == nil {
+		return nil
+	}
+	return t.survey.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
+		given := w.Changed[variable.Name]
+		if atHead := t.survey.heirOf(variable, w); given == nil && atHead != nil && w.Chose(atHead) {
+			given = w.Plan.Inputs.Variable(atHead)
+		}
+		if given == nil {
+			return before.Inputs.Variable(variable)
+		}
+		return t.survey.Index.Variable(variable).Type.Convert(given)
+	}})
+}
+
+// heirOf returns a variable of base as head has it, under its own name or, with the same default, under a new one.
+func (s *Survey) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block {
+	head := s.Head.Node.Module
+	if same := head.ByAddress[old.Address]; same != nil {
+		return same
+	}
+	for _, now := range head.Blocks {
+		if now.Kind == config.Variable && w.Chose(now) && s.Base.Node.Module.ByAddress[now.Address] == nil &&
+			now.Input.Type.Equals(old.Input.Type) && now.Input.Default.GoString() == old.Input.Default.GoString() {
+			return now
+		}
+	}
+	return nil
+}
+
+// Supposing returns the scenario of a caller who applied base with inputs that
+// give a block of head an instance. It returns nil where none are found.
+func (t *Setting) Supposing(block *plan.Block) *Scenario {
+	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+		for _, same := range p.Top.Find(block.Path()) {
+			if next := same.OpenInput(); next != nil {
+				return nil, next
+			} else if len(same.Expansion().Instances) > 0 && !same.Module.IsSample() {
+				return &plan.Vertex{Block: same, Part: plan.KeysPart}, nil
+			}
+		}
+		return nil, nil
+	}})
+	if found == nil || t.inBase() == nil {
+		return nil
+	}
+	scenario := &Scenario{Setting: t, Workspace: found.Workspace, Fresh: found.Plan, BaseFresh: t.BaseWith(found)}
+	scenario.Base = t.survey.base.Apply(scenario.BaseFresh.Inputs)
+	scenario.Head = t.survey.head.Over(scenario.Base.State(), found.Plan.Inputs)
+	return scenario
+}

@@ -1,0 +1,47 @@
+package rootplan
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfsteady/analyzer/internal/model/address"
+)
+
+// IsRemote reports whether a range lies in a package outside the analysed tree.
+func IsRemote(at hcl.Range) bool { return strings.Contains(at.Filename, "//") }
+
+// Place returns where to show a range that is in or below the module at a path.
+// For code that the tree does not hold, that is the line that brings it in.
+func (s *Survey) Place(module address.Address, at hcl.Range) hcl.Range {
+	if generated, found := s.Head.Generated[at.Filename]; found {
+		return generated
+	}
+	if !IsRemote(at) {
+		return at
+	}
+	node := s.Head.Node
+	if node.Remote {
+		return hcl.Range{Filename: path.Join(s.Head.Dir, "terragrunt.hcl"), Start: hcl.InitialPos, End: hcl.InitialPos}
+	}
+	for _, step := range module {
+		call := node.Module.ByAddress[step.Name]
+		if node = node.Children[call.Name]; !node.Remote {
+			continue
+		}
+		if call.Version != nil {
+			return call.Version.Range
+		}
+		return call.Source.Range
+	}
+	return hcl.Range{}
+}
+
+// RootName returns what a message calls the root in a folder.
+func RootName(dir string) string {
+	if dir == "." {
+		return "the root in the top folder"
+	}
+	return "the root " + dir
+}

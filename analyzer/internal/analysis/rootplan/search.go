@@ -1,0 +1,106 @@
+package rootplan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// search notes under settled what other environments need not search for again.
+func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness) {
+	found, outcome := t.Space().Find(t.goal(risk))
+	if t.confirm(risk, found); outcome != inputsearch.Absent {
+		settled[risk.key()] = found
+	}
+	switch outcome {
+	case inputsearch.OutOfSteps:
+		t.survey.giveUp(risk, "ran out of steps")
+	case inputsearch.Unsatisfied:
+		t.survey.giveUp(risk, "found no value that the validation of a required variable takes")
+	default:
+	}
+}
+
+// risks returns the faults that other inputs might bring about.
+func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
+	s, open := t.survey, t.Open()
+	if open == nil {
+		return nil
+	}
+	return sitesIn(open, true, func(block *plan.Block, piece plan.Piece) bool {
+		return parts(block, piece) && !s.LeavesToAnother(block.Module)
+	})
+}
+
+// LeavesToAnother reports whether a module instance is in the code that an example shows.
+// That code's other inputs are tried where it is a root, or by its callers.
+func (s *Survey) LeavesToAnother(module *plan.Module) bool {
+	return s.Head.Example && module.Call != nil && !strings.HasPrefix(module.Node.Module.Dir, s.Head.Dir+"/")
+}
+
+func (t *Setting) isWorthSearching(risk Site) bool {
+	s := t.survey
+	for _, known := range s.errors {
+		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
+		if known.key() == risk.key() && !known.Hidden && (known.Level == finding.Failure || slices.ContainsFunc(known.Environments, isHere)) {
+			return false
+		}
+	}
+	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || s.editsConditions() || t.dropsAValue() ||
+		len(s.touched(t, risk.Vertex())) > 0 || s.followsChangedFile(risk.Vertex())
+}
+
+// dropsAValue reports whether the change leaves unset a variable that base set.
+func (t *Setting) dropsAValue() bool {
+	for name := range t.inBase().Values {
+		if _, isSet := t.Environment.Values[name]; !isSet {
+			return true
+		}
+	}
+	return false
+}
+
+// goal is inputs that make a risk an error at head, and not at base.
+func (t *Setting) goal(risk Site) inputsearch.Goal {
+	return inputsearch.Goal{
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+			site, next := risk.in(p)
+			if site == nil {
+				return nil, next
+			}
+			return new(site.Vertex()), nil
+		},
+		Accept: func(w *inputsearch.Witness) bool {
+			site, _ := risk.in(w.Plan)
+			base := t.BaseWith(w)
+			return !site.stoodIn(base) || t.survey.editsConditions() && w.IsRefusedBy(base)
+		},
+	}
+}
+
+func (t *Setting) confirm(risk Site, found *inputsearch.Witness) {
+	if found != nil {
+		site, _ := risk.in(found.Plan)
+		t.add(&Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
+	}
+}
+
+func (s *Survey) giveUp(risk Site, why string) {
+	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
+	s.Skips = append(s.Skips, finding.Skip{
+		File: at.Filename, Line: at.Start.Line,
+		Reason: fmt.Sprintf("the search for inputs that make %s fail %s", risk.Block.Path().Static(), why),
+	})
+}
+
+func (s *Survey) giveUpAll() {
+	skip := finding.Skip{File: s.Head.Dir, Reason: "the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made"}
+	if !slices.Contains(s.Skips, skip) {
+		s.Skips = append(s.Skips, skip)
+	}
+}

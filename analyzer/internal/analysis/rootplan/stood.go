@@ -1,0 +1,64 @@
+package rootplan
+
+import (
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// stoodIn reports whether a plan of base has the same fault, though the change
+// may have edited it, renamed its block or moved it elsewhere.
+func (s Site) stoodIn(base *plan.Plan) bool {
+	if base == nil {
+		return false
+	}
+	for _, block := range base.Top.Find(s.Block.Path()) {
+		if !slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.Part == s.Part }) {
+			continue
+		}
+		for _, fault := range block.Faults(s.Part) {
+			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && fault.Matters() && s.isAlike(old) {
+				return true
+			}
+		}
+	}
+	head := s.Block.Module.Plan.Root
+	isTouched := func(block *plan.Block, piece plan.Piece) bool {
+		now, _ := address.Declared(head, block.Path())
+		return now != block.Config && (piece.Part == plan.KeysPart) == (s.Part == plan.KeysPart)
+	}
+	return slices.ContainsFunc(sitesIn(base, false, isTouched), func(old Site) bool {
+		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
+	})
+}
+
+// isAlike reports whether a fault of base is about the same block as this one, or about one that the change renames.
+func (s Site) isAlike(old Site) bool {
+	now, before := s.Source(), old.Source()
+	if now == nil || before == nil {
+		return now == before && s.Fault.Kind == old.Fault.Kind
+	}
+	return now.Path().Static() == before.Path().Static() || isRenamed(before, now)
+}
+
+// takesOverFrom reports whether the site's block is new, and of the type of old's, which goes.
+func (s Site) takesOverFrom(old Site) bool { return isRenamed(old.Block, s.Block) }
+
+func isRenamed(before, now *plan.Block) bool {
+	still, _ := address.Declared(now.Module.Plan.Root, before.Path())
+	stood, _ := address.Declared(before.Module.Plan.Root, now.Path())
+	return still == nil && stood == nil && now.Config.Type == before.Config.Type
+}
+
+// isGoneFrom reports whether head no longer has a site of base where it was.
+func (s Site) isGoneFrom(head *config.Node) bool {
+	block, _ := address.Declared(head, s.Block.Path())
+	if block == nil {
+		return true
+	}
+	module := address.NodeAt(head, s.Block.Module.Path()).Module
+	return !strings.Contains(unspaced(code(module, block, s.Part)), s.Text())
+}

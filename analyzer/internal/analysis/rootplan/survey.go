@@ -1,0 +1,182 @@
+// Package rootplan plans one root in each of its environments and workspaces, on
+// head and on base, and gathers the errors that the plans show.
+package rootplan
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/repo/layout"
+)
+
+// Subject is a root to survey.
+type Subject struct {
+	Head *layout.Root
+	// Base is nil where there is no base, or the root is new.
+	Base *layout.Root
+	// BaseUnreadable is set where base has the root, and it could not be read.
+	BaseUnreadable bool
+	// HeadTree and BaseTree are the revisions, and Changed the paths that differ.
+	HeadTree, BaseTree *tree.Tree
+	Changed            []string
+	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
+	State     *plan.State
+	Variables map[string]*value.Value
+	// SearchSteps is the evaluation steps that the searches for inputs may take together.
+	SearchSteps int
+
+	Schemas *schema.Table
+	Index   *plan.Index
+	Budget  *eval.Budget
+}
+
+// Survey is a root's plans. It is for one goroutine.
+type Survey struct {
+	Subject
+	Settings []*Setting
+	// Skips are the searches that were given up.
+	Skips []finding.Skip
+
+	head, base *plan.Program
+	errors     []*Error
+	secrets    secrets
+	surveyed   bool
+	loosens    *bool
+	symbolic   [2]*plan.Plan
+}
+
+// Setting is one environment, planned in each workspace that can make a difference.
+type Setting struct {
+	Environment layout.Environment
+	Scenarios   []*Scenario
+
+	survey *Survey
+	space  *inputsearch.Space
+}
+
+// Scenario is one environment in one workspace.
+type Scenario struct {
+	Setting   *Setting
+	Workspace string
+	// Head is the plan over what exists, and Fresh the first plan in a new
+	// workspace. They are one where nothing exists.
+	Head, Fresh *plan.Plan
+	// Base is base once applied, and BaseFresh its first plan. Both are nil without one.
+	Base, BaseFresh *plan.Plan
+}
+
+// New plans a root lazily: little is evaluated until it is asked for.
+func New(subject Subject) *Survey { return newSurvey(subject, subject.Head.Engine) }
+
+func newSurvey(subject Subject, version engine.Engine) *Survey {
+	s := &Survey{Subject: subject}
+	s.head = s.program(subject.Head, version)
+	if base := subject.Base; base != nil && version == subject.Head.Engine {
+		s.base = s.program(base, base.Engine)
+	} else if base != nil {
+		s.base = s.program(base, version)
+	}
+	if version == subject.Head.Engine && subject.Head.Oldest != version {
+		s.head.Context.Older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}
+	}
+	for _, environment := range subject.Head.Environments {
+		setting := &Setting{Environment: environment, survey: s}
+		for _, workspace := range setting.workspaces() {
+			setting.Scenarios = append(setting.Scenarios, setting.scenario(workspace))
+		}
+		s.Settings = append(s.Settings, setting)
+	}
+	return s
+}
+
+func (s *Survey) program(root *layout.Root, version engine.Engine) *plan.Program {
+	return plan.NewProgram(root.Node, &eval.Context{Engine: version, Budget: s.Budget}, s.Schemas, s.Index)
+}
+
+// Scenarios returns those of every setting.
+func (s *Survey) Scenarios() []*Scenario {
+	var all []*Scenario
+	for _, setting := range s.Settings {
+		all = append(all, setting.Scenarios...)
+	}
+	return all
+}
+
+// Symbolic returns head and base, applied with every variable unknown. Base may be nil.
+func (s *Survey) Symbolic() (head, base *plan.Plan) {
+	if s.symbolic[0] == nil {
+		workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
+		inputs := plan.Inputs{Variable: s.unset, Workspace: workspace}
+		if s.symbolic[0] = s.head.Apply(inputs); s.base != nil {
+			s.symbolic[1] = s.base.Apply(inputs)
+		}
+	}
+	return s.symbolic[0], s.symbolic[1]
+}
+
+func (t *Setting) workspaces() []string {
+	switch names := t.survey.Head.Workspaces; {
+	case t.Environment.Workspace != "":
+		return []string{t.Environment.Workspace}
+	case len(names) > 0:
+		return names
+	}
+	return []string{"default"}
+}
+
+func (t *Setting) scenario(workspace string) *Scenario {
+	s := t.survey
+	inputs := s.inputs(t.Environment, workspace)
+	scenario := &Scenario{Setting: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
+	existing := s.State
+	if environment := t.inBase(); environment != nil {
+		before := s.inputs(*environment, workspace)
+		scenario.Base, scenario.BaseFresh = s.base.Apply(before), s.base.Fresh(before)
+		if existing == nil {
+			existing = scenario.Base.State()
+		}
+	} else if s.BaseUnreadable && existing == nil {
+		existing = &plan.State{Unknown: true}
+	}
+	if scenario.Head = scenario.Fresh; existing != nil {
+		scenario.Head = s.head.Over(existing, inputs)
+	}
+	return scenario
+}
+
+// inBase returns the environment as base has it, or nil where it is new.
+func (t *Setting) inBase() *layout.Environment {
+	s := t.survey
+	if s.Base == nil {
+		return nil
+	}
+	for i, environment := range s.Base.Environments {
+		if environment.Name == t.Environment.Name {
+			return &s.Base.Environments[i]
+		}
+	}
+	if len(s.Base.Environments) == 1 && len(s.Head.Environments) == 1 {
+		return &s.Base.Environments[0]
+	}
+	return nil
+}
+
+// Describe returns the scenario as users know it.
+func (c *Scenario) Describe() finding.Environment { return c.Setting.Describe(c.Workspace) }
+
+// Describe returns the environment, in a workspace, as users know it.
+func (t *Setting) Describe(workspace string) finding.Environment {
+	return finding.Environment{
+		Root: t.survey.Head.Dir, Name: t.Environment.Name, Workspace: workspace,
+		VarFiles: append([]string{}, t.Environment.VarFiles...),
+	}
+}

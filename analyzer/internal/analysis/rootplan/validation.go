@@ -1,0 +1,39 @@
+package rootplan
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
+)
+
+// gatherInvalid adds the errors that Terraform gives before it plans, and so
+// also in blocks that are switched off. They hide all others.
+func (s *Survey) gatherInvalid() {
+	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), false, mayBeInvalid), isHidden)
+	if len(sites) == 0 {
+		return
+	}
+	for _, e := range s.errors {
+		e.Hidden = true
+	}
+	var base *plan.Plan
+	if s.base != nil {
+		base = s.base.Validation()
+	}
+	for _, site := range sites {
+		if site.stoodIn(base) {
+			continue
+		}
+		for _, setting := range s.Settings {
+			setting.add(&Error{Site: site, Level: finding.Failure, Always: true}, setting.Scenarios[0].Workspace)
+		}
+	}
+}
+
+func mayBeInvalid(_ *plan.Block, piece plan.Piece) bool {
+	takesCall := func(ref refs.Ref) bool { return ref.Target.Kind == config.Call }
+	return piece.Part == plan.KeysPart || piece.BuildsKeys || slices.ContainsFunc(piece.Refs, takesCall)
+}

@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+var missingIndex = Rule{ID: finding.MissingIndex, Run: func(p *Pass) []*Result {
+	results := p.misuseResults(func(m Misuse) *explanation {
+		if !m.LacksKey() {
+			return nil
+		}
+		return usedAsSingle(m.Ref.Target, quote(m.Node.Module, m.at()), "Missing resource instance key")
+	})
+	return append(results, p.errorResults(func(e *rootplan.Error) *explanation {
+		if !takesBlockForSingle(e) {
+			return nil
+		}
+		return usedAsSingle(e.Source().Config, quoted(e), "Unsupported attribute")
+	})...)
+}}
+
+// takesBlockForSingle tells an attribute of an instance from a key written with a dot.
+func takesBlockForSingle(e *rootplan.Error) bool {
+	source := e.Source()
+	if e.Fault.Kind != eval.NoSuchAttribute || source == nil || !e.Fault.Origin.Whole {
+		return false
+	}
+	name := e.Fault.Key.Text
+	return source.Config.Count != nil || source.Declares(name) || name == "id" || source.Config.Body.Attribute(name) != nil && source.IsResource()
+}
+
+func usedAsSingle(target *config.Block, reference, summary string) *explanation {
+	account := &explanation{
+		problem: target.Address + " has " + keyword(target) + " and " + reference + " uses it as a single object",
+		summary: summary,
+		remedy:  "Pick an instance with " + target.Address + "[0], or take them all with " + target.Address + "[*].",
+	}
+	if target.ForEach != nil {
+		account.remedy = "Pick an instance with " + target.Address + "[KEY], or take them all with values(" + target.Address + ")[*]."
+	}
+	return account
+}

@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+var positionalKeys = Rule{ID: finding.PositionalKeys, Run: func(p *Pass) []*Result {
+	var results []*Result
+	settled := map[*config.Block]bool{}
+	for _, scenario := range p.Scenarios() {
+		if compared := p.Change(scenario); compared != nil {
+			for _, shift := range compared.Shifts() {
+				settled[shift.Block.Config] = true
+			}
+		}
+	}
+	visit := func(block *plan.Block) {
+		declared := block.Config
+		isRepeated := declared.Repetition() != nil && (declared.Kind == config.Managed || declared.Kind == config.Call)
+		if !isRepeated || settled[declared] || block.Module.Node.Remote || p.LeavesToAnother(block.Module) {
+			return
+		}
+		if instances := block.Expansion().Evaluated(); len(instances) > 0 && instances[0].IsPositional() && p.isNewOrChanged(block) {
+			if result := p.positionalResult(instances[0]); result != nil {
+				results, settled[declared] = append(results, result), true
+			}
+		}
+	}
+	for _, setting := range p.Settings {
+		setting.Scenarios[0].Fresh.Top.Walk(true, visit)
+	}
+	if open := p.Settings[0].Open(); open != nil {
+		open.Top.Walk(true, visit)
+	}
+	return results
+}}
+
+// isNewOrChanged also counts a block whose keys become positions through an edit elsewhere.
+func (p *Pass) isNewOrChanged(block *plan.Block) bool {
+	if p.IsEdited(plan.Vertex{Block: block}) {
+		return true
+	}
+	base := p.Scenarios()[0].Base
+	return base != nil && block.Config.ForEach != nil && slices.ContainsFunc(base.Top.Find(block.Path()), func(old *plan.Block) bool {
+		instances := old.Expansion().Evaluated()
+		return len(instances) > 0 && !instances[0].IsPositional()
+	})
+}
+
+func (p *Pass) positionalResult(instance *plan.Instance) *Result {
+	block := instance.Block
+	name, at := block.Config.Address, block.Config.Repetition().Expr.Range()
+	how := "has keys that are positions in a list"
+	if block.Config.Count != nil {
+		pick := listPick(instance)
+		if pick == nil {
+			return nil
+		}
+		at = pick.Expr.Range()
+		how = "takes " + quote(block.Module.Node.Module, at) + " by position"
+	}
+	result := p.blockResult(finding.Notice, block,
+		name+" "+how+", so inserting, removing or reordering an item will rewrite or replace the instances after it.")
+	result.Remedy = "Give " + name + " a for_each keyed by something that names the item."
+	p.addCause(result, block.Module.Path(), at, "the position decides which item an instance is for")
+	return result
+}
+
+// listPick returns where a count instance takes an item from the list that sets
+// the count. One that follows another block's instances is that block's concern.
+func listPick(instance *plan.Instance) *eval.Pick {
+	if keys := instance.Block.Expansion().Keys; keys.Kind == value.Unknown && keys.Gap.Max <= 1 {
+		return nil
+	}
+	module := instance.Block.Module.Node.Module
+	items := pairing.Items(instance)
+	at := slices.IndexFunc(items, func(item pairing.Item) bool {
+		source := module.ByAddress[item.Source]
+		isLiteral := item.Source == "" && item.Value.IsKnown() && len(instance.Block.Expansion().Instances) > 1
+		return isLiteral || source != nil && source.Kind != config.Managed
+	})
+	if at < 0 {
+		return nil
+	}
+	return &items[at].Picks[0]
+}

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+const (
+	// widest is the most lines that a finding covers.
+	widest = 30
+	// mostCauses keeps a chain readable. Its middle is left out.
+	mostCauses = 10
+	// longestQuote bounds code in a message.
+	longestQuote = 70
+)
+
+// newResult returns a result about a range in the module at a path of calls.
+func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range, message string) *Result {
+	place := p.Place(path, at)
+	result := &Result{At: at, Finding: finding.Finding{
+		Level: level, Message: message, Instances: []string{}, Causes: []finding.Cause{},
+		File: place.Filename, Line: place.Start.Line, EndLine: min(place.End.Line, place.Start.Line+widest-1),
+	}}
+	if place.End.Column == 1 && place.End.Line > place.Start.Line {
+		result.EndLine = min(result.EndLine, place.End.Line-1)
+	}
+	if rootplan.IsRemote(at) {
+		_, inPackage, _ := strings.Cut(at.Filename, "//")
+		result.Message += fmt.Sprintf(" The code is in the module that this call brings in, at %s:%d.", inPackage[strings.LastIndex(inPackage, "//")+1:], at.Start.Line)
+	}
+	return result
+}
+
+// blockResult returns a result about a block, placed on its count or for_each, else on its header.
+func (p *Pass) blockResult(level finding.Level, block *plan.Block, message string) *Result {
+	at := block.Config.Header
+	if repetition := block.Config.Repetition(); repetition != nil {
+		at = repetition.Range
+	}
+	result := p.newResult(level, block.Module.Path(), at, message)
+	result.Block, result.Address = block, block.Path().Static()
+	result.Identity = blockIdentity(block.Module.Node.Module, block.Config)
+	return result
+}
+
+func blockIdentity(module *config.Module, block *config.Block) string {
+	dir := module.Dir
+	if module.Prefix != "" {
+		dir = "remote:" + dir
+	}
+	return dir + " " + block.Address
+}
+
+// addCause appends a step to the chain, unless it has no place or repeats one.
+func (p *Pass) addCause(result *Result, path address.Address, at hcl.Range, message string) {
+	place := p.Place(path, at)
+	cause := finding.Cause{File: place.Filename, Line: place.Start.Line, Message: message}
+	if place.Filename == "" || slices.Contains(result.Causes, cause) {
+		return
+	}
+	if result.Causes = append(result.Causes, cause); len(result.Causes) > mostCauses {
+		result.Causes = slices.Delete(result.Causes, mostCauses/2, mostCauses/2+1)
+	}
+}
+
+// addEdits starts the chain with what the change edits on the way to a step.
+func (p *Pass) addEdits(result *Result, setting *rootplan.Setting, vertex plan.Vertex) {
+	for _, edit := range p.Edits(setting, vertex) {
+		if edit.At.Filename != result.File || edit.At.Start.Line < result.Line || edit.At.Start.Line > result.EndLine {
+			p.addCause(result, edit.Module, edit.At, "this change edits "+edit.What)
+		}
+	}
+}
+
+// quote returns code on one line, shortened.
+func quote(module *config.Module, at hcl.Range) string {
+	text := []rune(strings.Join(strings.Fields(module.Text(at)), " "))
+	if len(text) > longestQuote {
+		return string(text[:longestQuote-1]) + "…"
+	}
+	return string(text)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func addresses(objects []*plan.Object) []string {
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.Was.String()
+	}
+	return names
+}
+
+// Union returns the names in a, and then those in b that a lacks.
+func Union(a, b []string) []string {
+	seen := make(map[string]bool, len(a))
+	for _, name := range a {
+		seen[name] = true
+	}
+	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(name string) bool { return seen[name] })...)
+}
+
+// WithEnvironments returns known, and then those of more that it lacks.
+func WithEnvironments(known []finding.Environment, more ...finding.Environment) []finding.Environment {
+	known = slices.Clip(known)
+	for _, environment := range more {
+		if !slices.ContainsFunc(known, func(other finding.Environment) bool {
+			return other.Root == environment.Root && other.Name == environment.Name && other.Workspace == environment.Workspace
+		}) {
+			known = append(known, environment)
+		}
+	}
+	return known
+}
+
+// gathered merges the results that one block gets in several scenarios and module instances.
+type gathered []*Result
+
+func (g *gathered) add(result *Result, scenario *rootplan.Scenario) {
+	at := slices.IndexFunc(*g, func(other *Result) bool { return other.Address == result.Address })
+	if at < 0 {
+		at, *g = len(*g), append(*g, result)
+	}
+	kept := (*g)[at]
+	if kept != result {
+		kept.Shifts, kept.Renames = append(kept.Shifts, result.Shifts...), append(kept.Renames, result.Renames...)
+		kept.Instances = Union(kept.Instances, result.Instances)
+		if !kept.Level.AtLeast(result.Level) {
+			kept.Level = result.Level
+		}
+	}
+	kept.Environments = WithEnvironments(kept.Environments, scenario.Describe())
+}
+
+// harmLevel is the level of harm to existing instances. Guessed inputs and a
+// source that is not pinned show only what may happen.
+func harmLevel(scenario *rootplan.Scenario, block *plan.Block) finding.Level {
+	if scenario.Setting.Environment.Guessed || block.Module.Node.Unpinned {
+		return finding.Warning
+	}
+	return finding.Failure
+}

@@ -1,0 +1,353 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+func (e *Evaluator) traverse(v *value.Value, steps hcl.Traversal, expr hclsyntax.Expression) *value.Value {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			v = e.attribute(v, step.Name, expr)
+		case hcl.TraverseIndex:
+			v = e.index(v, value.Constant(step.Key), expr)
+		}
+	}
+	return v
+}
+
+func (e *Evaluator) indexExpr(expr *hclsyntax.IndexExpr) *value.Value {
+	collection, key := e.Value(expr.Collection), e.Value(expr.Key)
+	item := e.index(collection, key, expr)
+	e.pick(expr, expr.Collection, collection, key, item)
+	return item
+}
+
+func (e *Evaluator) pick(expr, from hclsyntax.Expression, collection, key, item *value.Value) {
+	// The keys of a map are written out, even where they are numbers, so nothing in it shifts.
+	isOrdered := !collection.Shape().IsMapping() || collection.Marks&value.Position != 0
+	if key.Marks&value.OwnKey != 0 && isOrdered && !item.Is(value.Failed) {
+		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Item: item})
+	}
+}
+
+// itemOf passes a collection's secrecy on to its item.
+func itemOf(collection, item *value.Value) *value.Value {
+	return item.Marked(collection.Marks & value.Secret)
+}
+
+func (e *Evaluator) attribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
+	var item *value.Value
+	switch v.Kind {
+	case value.Null:
+		return e.nullUse(v, expr, "Attempt to get attribute from null value")
+	case value.Unknown:
+		return e.unknownAttribute(v, name, expr)
+	case value.Instance:
+		if item = v.Fields.Field(name); item == nil {
+			return e.invalid(expr, "there is no such attribute")
+		}
+	case value.Map, value.Object:
+		item = v.Get(name)
+	}
+	if item != nil {
+		return itemOf(v, item)
+	}
+	fault := Fault{Kind: NoSuchAttribute, Expr: expr, Subject: v, Key: value.StringOf(name)}
+	if v.Origin != nil && (v.Origin.Whole || v.Kind.IsMapping()) {
+		fault.Origin = v.Origin
+	}
+	return e.Fail(fault)
+}
+
+func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
+	ty := v.Type()
+	switch shape := v.Shape(); {
+	case v.Is(value.Failed):
+		return v
+	case v.Gap.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Gap.NotNull):
+		return e.openAttribute(v, name, expr)
+	case v.Origin != nil && v.Origin.Whole && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
+		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
+	case shape.IsSequence(), shape.IsPrimitive(), ty.IsObjectType() && !ty.HasAttribute(name):
+		return e.invalid(expr, "there is no such attribute")
+	case ty.IsObjectType():
+		e.riskOfNull(v, expr)
+		return unknownItem(v, value.StringOf(name), ty.AttributeType(name), expr)
+	}
+	key := value.StringOf(name)
+	suggestKey(v, key)
+	e.risk(expr, v, v)
+	return unknownItem(v, key, v.Element(), expr)
+}
+
+func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
+	item, sure := v.Gap.Hole.Attribute(name, e.attempts == 0)
+	if item == nil {
+		return e.invalid(expr, "there is no such attribute")
+	}
+	if !sure {
+		e.addDoubt(item)
+	}
+	return itemOf(v, item)
+}
+
+func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
+	gap, _ := value.Blame("item", expr.Range(), collection, key)
+	gap.Cover(collection)
+	gap.NotNull = gap.Why <= value.Doubtful && collection.Origin != nil && collection.Origin.Whole
+	return itemOf(collection, value.UnknownOf(ty, gap))
+}
+
+func suggest(unknown, hint *value.Value) {
+	// A test for null says nothing of the inputs that a value is only computed from.
+	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
+		unknown.Gap.Hole.Suggest(hint)
+	}
+}
+
+// suggestKey passes on a key only where the input decides the collection's keys.
+func suggestKey(collection, key *value.Value) {
+	if collection.Gap.Open || collection.Origin != nil || collection.Shape() != value.Unknown {
+		suggest(collection, key)
+	}
+}
+
+func expect(v *value.Value, kind value.Kind) {
+	if v.Kind == value.Unknown && v.Gap.Open {
+		v.Gap.Hole.Expect(kind)
+	}
+}
+
+func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	switch {
+	case v.Is(value.Failed):
+		return v
+	case key.Is(value.Failed):
+		return key
+	case v.Kind == value.Null:
+		return e.nullUse(v, expr, "Attempt to index null value")
+	case key.Kind == value.Null:
+		return e.nullUse(key, expr, "Invalid index")
+	case v.Kind == value.Unknown:
+		return e.indexUnknown(v, key, expr)
+	case v.Kind.IsPrimitive(), v.Kind == value.Set:
+		return e.invalid(expr, "this value has no indexes")
+	case key.Kind == value.Unknown:
+		return e.indexByUnknown(v, key, expr)
+	case !key.Kind.IsPrimitive():
+		return e.invalid(expr, "the key is not a string or number")
+	}
+	var item *value.Value
+	origin := v.Origin
+	switch v.Kind {
+	case value.Instance:
+		if item = instanceItem(v, key, expr); origin != nil && !origin.Whole {
+			origin = nil
+		}
+	case value.Map, value.Object:
+		item = v.Get(key.AsText())
+	default:
+		if i := value.Convert(key, cty.Number); i != nil && i.IsWhole() && i.Int >= 0 && i.Int < int64(len(v.Items)) {
+			item = v.Items[i.Int]
+		}
+	}
+	if item == nil {
+		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: origin, Subject: v, Key: key})
+	}
+	if v.Kind != value.Object && v.Kind != value.Instance {
+		item = item.Marked(key.Marks & value.Secret)
+	}
+	return itemOf(v, item)
+}
+
+// instanceItem takes a key as an attribute's name, unless it can be none.
+func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	name := key.AsText()
+	if !hclsyntax.ValidIdentifier(name) {
+		return nil
+	}
+	if _, computed := expr.(*hclsyntax.IndexExpr); computed && instance.Fields.Declares("id") && !instance.Fields.Declares(name) {
+		return nil
+	}
+	return instance.Fields.Field(name)
+}
+
+func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	ty := v.Type()
+	switch {
+	case key.Kind == value.String && (ty.IsObjectType() || v.Gap.Open && ty == cty.DynamicPseudoType):
+		return e.unknownAttribute(v, key.Text, expr)
+	case v.Shape().IsPrimitive(), ty.IsSetType():
+		return e.invalid(expr, "this value has no indexes")
+	case surelyBeyond(v, key):
+		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: v.Origin, Subject: v, Key: key})
+	case key.Shape() == value.Number:
+		expect(v, value.List)
+	default:
+		expect(v, value.Map)
+	}
+	suggestKey(v, key)
+	if !surelyWithin(v, key) && !key.Is(value.AfterApply) {
+		e.risk(expr, v, holeFirst(v, key))
+	}
+	return unknownItem(v, key, v.Element(), expr)
+}
+
+func holeFirst(a, b *value.Value) *value.Value {
+	if a.Gap.Hole == nil && a.IsOurs() && b.IsOurs() {
+		return b
+	}
+	return a
+}
+
+func surelyWithin(sequence, index *value.Value) bool {
+	if !sequence.Shape().IsSequence() || index.Shape() != value.Number {
+		return false
+	}
+	length, _ := sequence.Bounds()
+	low, high := index.Bounds()
+	return low >= 0 && high < length
+}
+
+func surelyBeyond(sequence, index *value.Value) bool {
+	_, length := sequence.Bounds()
+	return sequence.Shape().IsSequence() && isCounted(sequence) && index.Kind == value.Number && index.Float() >= length
+}
+
+func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	if v.Kind.IsSequence() {
+		expect(key, value.Number)
+		suggest(key, value.IntOf(len(v.Items)))
+	}
+	for _, name := range v.Keys {
+		suggest(key, value.StringOf(name))
+	}
+	if !surelyWithin(v, key) {
+		e.risk(expr, v, key)
+	}
+	return unknownItem(v, key, v.Element(), expr)
+}
+
+func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
+	source := e.Value(expr.Source)
+	shape := source.Shape()
+	switch {
+	case source.Is(value.Failed):
+		return source
+	case source.Kind == value.Null && shape.IsSequence():
+		return e.nullUse(source, expr, "Splat of null value")
+	case source.Kind == value.Null:
+		return itemOf(source, value.TupleOf(nil)).From(source.Origin.Derived())
+	case source.Kind == value.Unknown && (shape.IsSequence() || shape == value.Unknown || !source.Gap.NotNull):
+		return e.splatUnknown(source, expr)
+	}
+	items, origin := source.Items, source.Origin.Derived()
+	if element := source.Element(); len(items) == 0 && shape.IsSequence() && element != cty.DynamicPseudoType {
+		// hcl tries the steps on an unknown item, to learn the result's type.
+		result := e.splatItem(expr, value.Leaf(element, value.AfterApply, "no item", "", expr.SrcRange))
+		if result.Is(value.Failed) {
+			return result
+		}
+		return itemOf(source, value.ListOf(result.Type(), nil)).From(origin)
+	}
+	if !shape.IsSequence() {
+		items, origin = []*value.Value{source.Unmarked(value.Secret)}, nil
+	}
+	results := make([]*value.Value, len(items))
+	for i, item := range items {
+		if results[i] = e.splatItem(expr, item); results[i].Is(value.Failed) {
+			return results[i]
+		}
+	}
+	out := value.TupleOf(results)
+	if source.Kind == value.List || source.Kind == value.Set {
+		if list := value.Convert(out, cty.List(cty.DynamicPseudoType)); list != nil {
+			out = list
+		}
+	}
+	return itemOf(source, out).From(origin)
+}
+
+func (e *Evaluator) splatItem(expr *hclsyntax.SplatExpr, item *value.Value) *value.Value {
+	e.bindings = &binding{symbol: expr.Item, value: item, outer: e.bindings}
+	start := len(e.Faults)
+	result := e.Value(expr.Each)
+	e.Unbind()
+	for i := start; i < len(e.Faults); i++ {
+		if e.Faults[i].Kind == NoSuchAttribute {
+			e.Faults[i].Expr = expr
+		}
+	}
+	return result
+}
+
+func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr) *value.Value {
+	start := len(e.Faults)
+	result := e.splatItem(expr, anyItem(source, expr))
+	e.Under(source, start)
+	gap := value.Derive(source, "splat", expr.SrcRange, source, result)
+	gap.Counted = source.Gap.Counted
+	gap.Cover(result)
+	ty := cty.DynamicPseudoType
+	if shape := source.Shape(); shape.IsSequence() {
+		gap.NotNull, gap.Shape = true, shape
+		gap.Min, gap.Max = source.Bounds()
+		if source.Type().IsCollectionType() {
+			ty = cty.List(result.Type())
+		}
+	} else if source.IsOurs() {
+		gap.NotNull = true
+	}
+	return itemOf(source, value.UnknownOf(ty, gap)).From(source.Origin.Derived())
+}
+
+// anyItem stands for each item of an unknown collection.
+func anyItem(collection *value.Value, expr hclsyntax.Expression) *value.Value {
+	if collection.Gap.Open {
+		return collection.Gap.Hole.Item()
+	}
+	gap := value.Derive(collection, "any item", expr.Range(), collection)
+	gap.NotNull = collection.IsOurs() && collection.Origin != nil && collection.Origin.Whole
+	return value.UnknownOf(collection.Element(), gap)
+}
+
+// anyKey stands for each key of an unknown collection.
+func anyKey(collection *value.Value, expr hclsyntax.Expression) *value.Value {
+	shape := collection.Shape()
+	if shape == value.Set {
+		return anyItem(collection, expr)
+	}
+	gap := counted(collection, "any key", expr.Range())
+	gap.NotNull = true
+	switch {
+	case shape.IsMapping():
+		return value.UnknownOf(cty.String, gap)
+	case shape.IsSequence():
+		gap.Min = 0
+		return value.UnknownOf(cty.Number, gap).Marked(value.Position)
+	}
+	return value.UnknownOf(cty.DynamicPseudoType, gap)
+}
+
+// AnyEntry stands for each key and item of an unknown collection.
+func AnyEntry(collection *value.Value, expr hclsyntax.Expression) (key, item *value.Value) {
+	expect(collection, value.Map)
+	return anyKey(collection, expr), anyItem(collection, expr)
+}
+
+// counted derives a value that depends on a collection's keys alone.
+func counted(collection *value.Value, op string, at hcl.Range) value.Gap {
+	gap := value.Derive(collection, op, at, collection)
+	if collection.Gap.Counted && gap.Why == value.Doubtful {
+		gap.Why = value.Opaque
+	}
+	if collection.Gap.Vague && collection.Type() == cty.DynamicPseudoType {
+		gap.Weaken()
+	}
+	return gap
+}

@@ -1,0 +1,120 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// invocation is one function call with its arguments evaluated.
+type invocation struct {
+	*Evaluator
+	expr *hclsyntax.FunctionCallExpr
+	name string
+	args []*value.Value
+}
+
+func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
+	name := strings.TrimPrefix(expr.Name, "core::")
+	switch {
+	case name == "try" && !expr.ExpandFinal:
+		return e.try(expr)
+	case name == "can" && !expr.ExpandFinal:
+		return e.can(expr)
+	}
+	c := invocation{Evaluator: e, expr: expr, name: name}
+	if name == "convert" && len(expr.Args) == 2 {
+		return c.convertTo()
+	}
+	c.args = e.values(expr.Args)
+	if expr.ExpandFinal {
+		if result := c.expandFinal(); result != nil {
+			return result
+		}
+	}
+	for _, arg := range c.args {
+		if arg.Is(value.Failed) {
+			return arg
+		}
+		e.Budget.Spend(len(arg.Items))
+	}
+	if builtin, found := structural[name]; found {
+		return builtin.invoke(c)
+	}
+	return c.viaCty()
+}
+
+// expandFinal spreads the last argument. It returns the call's result where it cannot.
+func (c *invocation) expandFinal() *value.Value {
+	last := len(c.args) - 1
+	spread := c.args[last]
+	switch {
+	case spread.Kind == value.Null:
+		return c.nullUse(spread, c.expr, "Invalid expanding argument value")
+	case spread.Kind == value.Unknown && c.name == "merge":
+		return shaped(c.gap(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
+	case spread.Kind == value.Unknown:
+		c.risk(c.expr, value.Nil, spread)
+		return c.unknown(cty.DynamicPseudoType, c.gap()).Marked(spread.Marks & value.Secret)
+	case !spread.Kind.IsSequence():
+		return c.invalid(c.expr, "only a list can be expanded")
+	}
+	if builtin, found := structural[c.name]; found && builtin.least > 0 && last+len(spread.Items) == 0 {
+		return c.fail(spread)
+	}
+	c.args = c.args[:last]
+	for _, item := range spread.Items {
+		c.args = append(c.args, itemOf(spread, item))
+	}
+	return nil
+}
+
+// gap explains a result that is unknown because an argument is.
+func (c invocation) gap() value.Gap {
+	gap, _ := value.Blame(c.name, c.expr.Range(), c.args...)
+	gap.Vague = false
+	return gap
+}
+
+// gapFrom explains a result that is unknown because of a value within the arguments.
+func (c invocation) gapFrom(cause *value.Value) value.Gap {
+	gap := value.Derive(cause, c.name, c.expr.Range(), c.args...)
+	if gap.Vague = false; gap.Hole == nil {
+		gap.Hole = value.FirstHole(c.args...)
+	}
+	return gap
+}
+
+// unknown returns an unknown result that may hold parts of the arguments.
+func (c invocation) unknown(ty cty.Type, gap value.Gap) *value.Value {
+	gap.Cover(c.args...)
+	return value.UnknownOf(ty, gap)
+}
+
+func (c invocation) origin() *value.Origin {
+	for _, arg := range c.args {
+		if arg.Origin != nil && arg.Kind != value.Instance {
+			return arg.Origin.Derived()
+		}
+	}
+	return nil
+}
+
+// fail is for an error that the size of subject, or its being null, causes.
+func (c invocation) fail(subject *value.Value) *value.Value {
+	return c.Fail(Fault{Kind: BadCall, Expr: c.expr, Origin: subject.Origin, Subject: subject, Detail: c.name})
+}
+
+func (c invocation) wrongType() *value.Value {
+	if first := c.args[0]; first.Origin != nil && first.Origin.Whole && slices.Contains(needsForm, c.name) {
+		return c.Fail(Fault{Kind: WrongForm, Expr: c.expr, Origin: first.Origin, Subject: first, Detail: c.name})
+	}
+	return c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
+}
+
+// needsForm are the functions that refuse a block's value only for its count or for_each.
+var needsForm = []string{"keys", "values", "lookup", "element", "one", "coalescelist", "slice"}

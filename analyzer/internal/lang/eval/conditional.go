@@ -1,0 +1,181 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+const decidesConditional = "it decides this conditional"
+
+func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
+	condition := e.primitive(e.Value(expr.Condition), cty.Bool, expr.Condition)
+	if condition.Is(value.Failed) {
+		return condition
+	}
+	if condition.Kind == value.Unknown {
+		return e.undecided(condition, expr)
+	}
+	taken, other := expr.TrueResult, expr.FalseResult
+	if !condition.True {
+		taken, other = other, taken
+	}
+	result := e.Value(taken)
+	marks := condition.Marks
+	if otherBranchMatters(result, other) {
+		untaken := e.aside(other)
+		result, marks = value.Unify(result, untaken), marks|untaken.Marks
+	}
+	return result.Marked(e.conditionMarks(marks))
+}
+
+// otherBranchMatters reports whether the untaken branch could change the
+// result's type or marks in a way that bears on keys.
+func otherBranchMatters(result *value.Value, other hclsyntax.Expression) bool {
+	switch result.Kind {
+	case value.Null:
+		return false
+	case value.String, value.Number, value.Bool:
+		switch other.(type) {
+		case *hclsyntax.TemplateExpr, *hclsyntax.ScopeTraversalExpr:
+			return true
+		}
+		return false
+	}
+	return !result.Is(value.Failed)
+}
+
+func (e *Evaluator) conditionMarks(marks value.Marks) value.Marks {
+	if !e.Engine.AtLeast(1, 10) {
+		return 0
+	}
+	return marks & value.Secret
+}
+
+func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.ConditionalExpr) *value.Value {
+	start := len(e.Faults)
+	a, b := e.Value(expr.TrueResult), e.Value(expr.FalseResult)
+	e.Under(condition, start)
+	// hcl bounds the result's length only where the branches have one type as written.
+	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
+	a, b = value.Unify(a, b), value.Unify(b, a)
+	result := e.either(condition, a, b, expr.SrcRange)
+	if unlike {
+		gap := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
+		gap.Note, gap.NotNull, gap.Vague = decidesConditional, true, false
+		result = value.UnknownOf(result.Type(), gap)
+	}
+	return result.Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
+}
+
+// either returns what is known of a value that is a or b, as an unknown condition decides.
+func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Value {
+	switch {
+	case condition.Is(value.Opaque) && a.IsKnown() && b.IsKnown() && value.Equal(a, b, true) == value.Yes:
+		return a
+	case condition.Is(value.Opaque) && sameKeys(a, b):
+		items := make([]*value.Value, len(a.Items))
+		for i := range items {
+			items[i] = e.either(condition, a.Items[i], b.Items[i], at)
+		}
+		return a.WithItems(items)
+	}
+	gap := value.Derive(condition, "either", at, condition, a, b)
+	gap.Note = decidesConditional
+	if condition.IsOurs() {
+		// The plan goes on only down a branch that does not fail.
+		if a.Is(value.Failed) {
+			a = b
+		} else if b.Is(value.Failed) {
+			b = a
+		}
+		gap.Counted = gap.Why == value.Opaque && isCounted(a) && isCounted(b)
+		gap.Cover(a, b)
+		if a.Is(value.AfterApply) && b.Is(value.AfterApply) {
+			gap.Why, gap.Cause, gap.Vague, gap.Note = value.AfterApply, a, true, ""
+		}
+	} else {
+		gap.Vague = a.IsOurs() || b.IsOurs()
+	}
+	result := spanning(gap, a, b)
+	if result.Is(value.AfterApply) {
+		return e.narrowed(result, a, b)
+	}
+	if a.Origin == nil {
+		a = b
+	}
+	return result.From(a.Origin.Derived())
+}
+
+func isCounted(v *value.Value) bool {
+	return v.Kind != value.Unknown && (v.Kind != value.Set || !v.MayWait()) || v.Is(value.Opaque) || v.IsOurs() && v.Gap.Counted
+}
+
+func sameKeys(a, b *value.Value) bool {
+	return a.Kind == b.Kind && a.Kind >= value.List && a.Kind != value.Set && a.Kind != value.Instance &&
+		len(a.Items) == len(b.Items) && slices.Equal(a.Keys, b.Keys)
+}
+
+// spanning returns an unknown value with what a and b have in common.
+func spanning(gap value.Gap, a, b *value.Value) *value.Value {
+	gap.NotNull = !a.MayBeNull() && !b.MayBeNull()
+	if a.Kind == value.Null {
+		a = b
+	} else if b.Kind == value.Null {
+		b = a
+	}
+	ty, shape, theirs := cty.DynamicPseudoType, a.Shape(), b.Shape()
+	switch {
+	case shape == value.Unknown || shape == value.Instance || a.Kind == value.Null:
+		return value.UnknownOf(ty, gap)
+	case shape == theirs && a.Type().Equals(b.Type()):
+		ty = a.Type()
+	case shape == theirs && shape == value.Set:
+		ty = cty.Set(cty.DynamicPseudoType)
+	case shape.IsMapping() && theirs.IsMapping(), shape != value.Set && shape.IsSequence() && theirs != value.Set && theirs.IsSequence():
+	default:
+		return value.UnknownOf(ty, gap)
+	}
+	gap.Shape = shape
+	if shape != value.Bool && shape != value.String {
+		lowA, highA := a.Bounds()
+		lowB, highB := b.Bounds()
+		gap.Min, gap.Max = min(lowA, lowB), max(highA, highB)
+	}
+	return value.UnknownOf(ty, gap)
+}
+
+// mayCoincide reports whether two values could be both null, equal numbers, or collections of one length.
+func mayCoincide(a, b *value.Value) bool {
+	if shape := a.Shape(); a.MayBeNull() && b.MayBeNull() || shape == value.String || shape == value.Bool {
+		return a.MayBeNull() && b.MayBeNull()
+	}
+	lowA, highA := a.Bounds()
+	lowB, highB := b.Bounds()
+	return a.Shape() == value.Unknown || b.Shape() == value.Unknown || lowA <= highB && lowB <= highA
+}
+
+// narrowed returns the known value that Terraform makes of an unknown one with only one possibility.
+func (e *Evaluator) narrowed(v, a, b *value.Value) *value.Value {
+	ty := v.Type()
+	switch {
+	case a.Kind == value.Null && b.Kind == value.Null && e.refines(v):
+		return a
+	case !v.Gap.NotNull || v.Gap.Min != v.Gap.Max || ty != cty.Number && !ty.IsCollectionType():
+		if v.Gap.Vague && mayCoincide(a, b) {
+			return v.Changed(ty, (*value.Gap).Weaken)
+		}
+		return v
+	case !e.refines(v):
+		return v
+	case ty == cty.Number && a.Kind == value.Number, v.Gap.Max == 0 && a.Kind != value.Unknown:
+		return a
+	case ty.IsListType(), ty.IsSetType() && v.Gap.Max == 1:
+		return value.Itemised(v, ty, int(v.Gap.Max))
+	}
+	return v
+}

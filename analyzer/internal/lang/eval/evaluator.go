@@ -1,0 +1,198 @@
+// Package eval evaluates Terraform expressions. Unlike hcl it tells what is
+// unknown to Terraform from what is unknown to us, and an error that happens
+// from one that might.
+package eval
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// Scope gives names their values.
+type Scope interface {
+	// Reference resolves the first steps of a traversal, and says how many it
+	// used. It returns nil for a name that is not declared.
+	Reference(hcl.Traversal) (v *value.Value, steps int)
+}
+
+// Evaluator evaluates expressions that succeed or fail together, such as one
+// argument of one instance, and gathers what they show.
+type Evaluator struct {
+	*Context
+	Scope  Scope
+	Faults []Fault
+	Risks  []Risk
+	Picks  []Pick
+	// Reads has the files, and the folders that fileset walks, as paths in the tree.
+	Reads []string
+
+	bindings *binding
+	// doubt is an unknown value on which an operation might have failed.
+	doubt *value.Value
+	// attempts counts the enclosing calls that have a fallback for an error.
+	attempts int
+}
+
+// Pick is an item that an instance takes from a collection by its own position.
+type Pick struct {
+	// Expr is the index or the call, and From the collection in it.
+	Expr, From hclsyntax.Expression
+	Item       *value.Value
+}
+
+// binding is a name that a for, a splat or a dynamic block introduces.
+type binding struct {
+	name   string
+	symbol *hclsyntax.AnonSymbolExpr
+	value  *value.Value
+	outer  *binding
+}
+
+// Bind introduces a name until Unbind.
+func (e *Evaluator) Bind(name string, v *value.Value) {
+	e.bindings = &binding{name: name, value: v, outer: e.bindings}
+}
+
+// Unbind ends the latest Bind.
+func (e *Evaluator) Unbind() { e.bindings = e.bindings.outer }
+
+// Value evaluates an expression. An error gives a Failed value and a fault.
+func (e *Evaluator) Value(expr hclsyntax.Expression) *value.Value {
+	e.Budget.Spend(1)
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return e.literal(expr)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(expr)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.Value(expr.Source), expr.Traversal, expr)
+	case *hclsyntax.IndexExpr:
+		return e.indexExpr(expr)
+	case *hclsyntax.SplatExpr:
+		return e.splat(expr)
+	case *hclsyntax.AnonSymbolExpr:
+		return e.symbol(expr)
+	case *hclsyntax.ParenthesesExpr:
+		return e.Value(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.Value(expr.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		return e.template(expr)
+	case *hclsyntax.TemplateJoinExpr:
+		return e.templateJoin(expr)
+	case *hclsyntax.ConditionalExpr:
+		return e.conditional(expr)
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(expr)
+	case *hclsyntax.UnaryOpExpr:
+		return e.unary(expr)
+	case *hclsyntax.TupleConsExpr:
+		return value.TupleOf(e.values(expr.Exprs))
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(expr)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return e.objectKey(expr)
+	case *hclsyntax.ForExpr:
+		return e.loop(expr)
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(expr)
+	}
+	return value.Leaf(cty.DynamicPseudoType, value.Doubtful, "syntax", "syntax that tfsteady does not know", expr.Range())
+}
+
+func (e *Evaluator) literal(expr *hclsyntax.LiteralValueExpr) *value.Value {
+	v := e.literals[expr]
+	if v == nil {
+		if v = value.Constant(expr.Val); e.literals == nil {
+			e.literals = map[*hclsyntax.LiteralValueExpr]*value.Value{}
+		}
+		e.literals[expr] = v
+	}
+	return v
+}
+
+func (e *Evaluator) values(exprs []hclsyntax.Expression) []*value.Value {
+	values := make([]*value.Value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = e.Value(expr)
+	}
+	return values
+}
+
+func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
+	v, steps := e.resolve(expr.Traversal)
+	if v == nil {
+		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+config.StepName(expr.Traversal, 1), ".")
+		e.invalid(expr, "the name is not declared")
+		return FailedAt(expr.SrcRange, "the undeclared name "+name)
+	}
+	return e.traverse(v, expr.Traversal[steps:], expr)
+}
+
+func (e *Evaluator) resolve(traversal hcl.Traversal) (*value.Value, int) {
+	name := traversal.RootName()
+	for b := e.bindings; b != nil; b = b.outer {
+		if b.name == name {
+			return b.value, 1
+		}
+	}
+	if e.Scope == nil {
+		return nil, 0
+	}
+	return e.Scope.Reference(traversal)
+}
+
+func (e *Evaluator) symbol(expr *hclsyntax.AnonSymbolExpr) *value.Value {
+	b := e.bindings
+	for b.symbol != expr {
+		b = b.outer
+	}
+	return b.value
+}
+
+func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *value.Value {
+	attributes := make(map[string]*value.Value, len(expr.Items))
+	var marks value.Marks
+	var unknownKeys, parts []*value.Value
+	for _, item := range expr.Items {
+		key := e.primitive(e.Value(item.KeyExpr), cty.String, item.KeyExpr)
+		v := e.Value(item.ValueExpr)
+		marks |= key.Marks & (value.Secret | value.Position)
+		if key.Kind == value.Unknown {
+			unknownKeys, parts = append(unknownKeys, key), append(parts, key, v)
+			continue
+		}
+		attributes[key.Text] = v
+	}
+	known := value.ObjectOf(attributes)
+	gap, open := value.Blame("object", expr.SrcRange, unknownKeys...)
+	if !open {
+		return known.Marked(marks)
+	}
+	gap.Operands, gap.Note = append(parts, known), "it is used as a key, so the whole map is unknown"
+	return shaped(gap, value.Object, gap.Operands...).Marked(marks)
+}
+
+func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *value.Value {
+	if name := hcl.ExprAsKeyword(expr.Wrapped); name != "" && !expr.ForceNonLiteral {
+		return value.StringOf(name)
+	}
+	return e.Value(expr.Wrapped)
+}
+
+// shaped returns an unknown tuple or object that holds these parts. Terraform
+// knows nothing of one that comes after apply, not even its kind.
+func shaped(gap value.Gap, shape value.Kind, parts ...*value.Value) *value.Value {
+	if gap.Why <= value.Doubtful {
+		gap.Counted = gap.Counted || gap.Why == value.Opaque
+		gap.Shape, gap.NotNull = shape, true
+		gap.Cover(parts...)
+	}
+	return value.UnknownOf(cty.DynamicPseudoType, gap)
+}

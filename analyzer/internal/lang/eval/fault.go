@@ -1,0 +1,170 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// FaultKind is what went wrong.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	// Invalid is any error that has nothing to do with instances.
+	Invalid FaultKind = iota
+	NoSuchKey
+	NoSuchAttribute
+	NullUse
+	BadCall
+	// WrongForm is a function for maps that is given a count block, or the like.
+	WrongForm
+	DuplicateKey
+	// UnknownKeys and InvalidKeys are about the value of count, for_each or enabled.
+	UnknownKeys
+	InvalidKeys
+	// Refused is a validation or precondition that does not hold.
+	Refused
+)
+
+// Fault is an error that Terraform reports, or might.
+type Fault struct {
+	Kind FaultKind
+	Expr hclsyntax.Expression
+	// Origin is the block whose instances are at stake, if any.
+	Origin *value.Origin
+	// Subject is the value that was used, and Key the key or name asked of it. Either may be nil.
+	Subject, Key *value.Value
+	// Detail is the function's name for BadCall, and else says what is wrong.
+	Detail string
+	// Hole is set on a fault that only might happen: the input to choose next.
+	Hole value.Hole
+}
+
+// Risk is an expression that could fail for a reason that has nothing to do
+// with instances, and the input to choose next in order to tell.
+type Risk struct {
+	Expr hclsyntax.Expression
+	Hole value.Hole
+}
+
+// Sure reports whether the fault happens, and not only might.
+func (f *Fault) Sure() bool { return f.Hole == nil }
+
+// Matters reports whether the fault is about count, for_each or instances.
+func (f *Fault) Matters() bool {
+	return f.Origin != nil || f.Kind == DuplicateKey || f.Kind == UnknownKeys || f.Kind == InvalidKeys
+}
+
+// Fail records a fault and returns the value of what failed.
+func (e *Evaluator) Fail(fault Fault) *value.Value {
+	e.Faults = append(e.Faults, fault)
+	note := "an error"
+	if fault.Kind == UnknownKeys {
+		note = "keys that are known only after apply"
+	}
+	return FailedAt(fault.Expr.Range(), note)
+}
+
+// FailedAt returns the value of an expression that is an error.
+func FailedAt(at hcl.Range, note string) *value.Value {
+	return value.Leaf(cty.DynamicPseudoType, value.Failed, "error", note, at)
+}
+
+func (e *Evaluator) invalid(expr hclsyntax.Expression, detail string) *value.Value {
+	return e.Fail(Fault{Expr: expr, Detail: detail})
+}
+
+// nullUse takes Terraform's heading for the error, or "" where that depends on the context.
+func (e *Evaluator) nullUse(null *value.Value, expr hclsyntax.Expression, summary string) *value.Value {
+	return e.Fail(Fault{Kind: NullUse, Expr: expr, Origin: null.Origin, Subject: null, Detail: summary})
+}
+
+// risk records that an operation on subject could fail, depending on an unknown value.
+func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Value) {
+	if !unknown.IsOurs() {
+		return
+	}
+	e.addDoubt(unknown)
+	switch hole := unknown.Gap.Hole; {
+	case hole == nil:
+	case subject.Origin != nil:
+		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, Hole: hole})
+	default:
+		e.Risks = append(e.Risks, Risk{Expr: expr, Hole: hole})
+	}
+}
+
+// Require records a fault where a value is null, or might be.
+func (e *Evaluator) Require(v *value.Value, expr hclsyntax.Expression) {
+	if e.riskOfNull(v, expr); v.Kind == value.Null {
+		e.nullUse(v, expr, "")
+	}
+}
+
+func (e *Evaluator) riskOfNull(v *value.Value, expr hclsyntax.Expression) {
+	if v.Kind == value.Unknown && !v.Gap.NotNull {
+		e.risk(expr, v, v)
+	}
+}
+
+func (e *Evaluator) addDoubt(unknown *value.Value) {
+	if e.doubt == nil || e.doubt.Gap.Hole == nil {
+		e.doubt = unknown
+	}
+}
+
+// Under turns the faults from index start on into ones that happen only if an
+// unknown guard lets their code be evaluated.
+func (e *Evaluator) Under(guard *value.Value, start int) {
+	if len(e.Faults) == start {
+		return
+	}
+	if guard.IsOurs() {
+		e.addDoubt(guard)
+	}
+	e.Faults = e.Faults[:start+len(Guarded(guard, e.Faults[start:]))]
+}
+
+// Guarded returns, in place, what is left of faults behind an unknown guard.
+// Those that no choice of inputs can show are dropped.
+func Guarded(guard *value.Value, faults []Fault) []Fault {
+	if !guard.IsOurs() || guard.Gap.Hole == nil {
+		return faults[:0]
+	}
+	faults = slices.DeleteFunc(faults, func(f Fault) bool { return !f.Matters() })
+	for i := range faults {
+		if faults[i].Hole == nil {
+			faults[i].Hole = guard.Gap.Hole
+		}
+	}
+	return faults
+}
+
+// aside evaluates an expression whose errors and picks do not count.
+func (e *Evaluator) aside(expr hclsyntax.Expression) *value.Value {
+	faults, picks, doubt := len(e.Faults), len(e.Picks), e.doubt
+	v := e.Value(expr)
+	e.Faults, e.Picks, e.doubt = e.Faults[:faults], e.Picks[:picks], doubt
+	return v
+}
+
+// primitive converts an operand that must not be null.
+func (e *Evaluator) primitive(v *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
+	if v.Kind == value.Null {
+		return e.nullUse(v, expr, "")
+	}
+	e.riskOfNull(v, expr)
+	converted := value.Convert(v, ty)
+	if converted == nil {
+		return e.invalid(expr, "a "+ty.FriendlyName()+" is required")
+	}
+	if v.IsOurs() && converted != v && (ty != cty.String || !v.Shape().IsPrimitive()) {
+		e.addDoubt(v)
+	}
+	return converted
+}

@@ -1,0 +1,215 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// afterApply are the functions whose result no plan knows.
+var afterApply = []string{"timestamp", "uuid", "bcrypt"}
+
+// needsWhole are the functions whose result is unknown when any part of an argument is.
+var needsWhole = []string{"format", "join", "jsonencode", "yamlencode", "sum", "transpose", "matchkeys"}
+
+// emptyWithout are the functions whose result is empty where a block has no instances.
+var emptyWithout = []string{"sort", "join", "formatlist", "chunklist", "setunion"}
+
+// worthKeeping are the functions that are slow on large text.
+var worthKeeping = []string{"jsondecode", "yamldecode", "csvdecode", "file", "fileset", "fileexists", "regexall", "filesha256", "filemd5"}
+
+type callKey struct{ name, first, second string }
+
+func (c invocation) viaCty() *value.Value {
+	if slices.Contains(afterApply, c.name) {
+		leaf := value.Leaf(cty.String, value.AfterApply, c.name, c.name+"() is unknown in every plan", c.expr.Range())
+		return leaf.Changed(cty.String, func(gap *value.Gap) { gap.NotNull = true })
+	}
+	var marks value.Marks
+	for _, arg := range c.args {
+		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
+	}
+	if c.name == "index" {
+		marks |= value.Position
+	}
+	if config.IsFileFunction(c.name) && len(c.args) > 0 && c.args[0].Kind == value.String {
+		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
+	}
+	key, keep := c.key()
+	if slices.Contains(emptyWithout, c.name) {
+		return c.compute().Marked(marks).From(c.origin())
+	} else if !keep {
+		return c.compute().Marked(marks)
+	}
+	results := &c.Memo.decoded
+	if config.IsFileFunction(c.name) {
+		results = &c.read
+	}
+	if result, found := results.Load(key); found {
+		return result.(*value.Value).Marked(marks)
+	}
+	result := c.compute()
+	if result.IsKnown() {
+		results.Store(key, result)
+	}
+	return result.Marked(marks)
+}
+
+func (c invocation) key() (callKey, bool) {
+	if len(c.args) == 0 || len(c.args) > 2 || !slices.Contains(worthKeeping, c.name) {
+		return callKey{}, false
+	}
+	first, second := c.args[0], c.args[len(c.args)-1]
+	return callKey{c.name, first.Text, second.Text}, first.Kind == value.String && second.Kind == value.String
+}
+
+func (c invocation) compute() *value.Value {
+	fn, found := funcs.Lookup(c.name, c.Engine)
+	if !found {
+		fn, found = funcs.FileFunction(c.name, c.Files, c.WorkDir)
+	}
+	if !found {
+		return c.unseen(value.Doubtful, "the function "+c.name+", which tfsteady does not evaluate")
+	}
+	args, failed := c.arguments(fn)
+	if failed != nil {
+		return failed
+	}
+	result, err := c.apply(c.name, fn, args)
+	if errors.Is(err, funcs.ErrTooLarge) {
+		c.stop(err)
+	}
+	if err != nil {
+		return c.ctyFailure(err)
+	}
+	if result.IsWhollyKnown() {
+		known := value.Constant(result)
+		if _, kept := c.key(); !kept { // else the first root to ask would pay for all
+			c.Budget.Spend(len(known.Items) + len(known.Text)/bytesPerStep)
+		}
+		return known
+	}
+	return c.partial(result)
+}
+
+func (c invocation) stop(err error) {
+	at := c.expr.Range()
+	panic(Stop{Err: fmt.Errorf("%s: %w", c.name, err), File: at.Filename, Line: at.Start.Line})
+}
+
+func (c invocation) ctyFailure(err error) *value.Value {
+	for _, arg := range c.args {
+		if arg.HasFailed() {
+			return arg.Worst()
+		}
+		if null := slices.IndexFunc(arg.Items, isAbsence); null >= 0 {
+			return c.fail(arg.Items[null])
+		}
+		if isAbsence(arg) || c.name == "sum" && arg.Origin != nil && len(arg.Items) == 0 {
+			return c.fail(arg)
+		}
+	}
+	if slices.ContainsFunc(c.args, (*value.Value).HasInstances) {
+		return c.unseen(value.Doubtful, c.name+" of whole resources")
+	}
+	failed := c.invalid(c.expr, err.Error())
+	if config.IsFileFunction(c.name) {
+		return FailedAt(c.expr.Range(), "a file that is not in the repository")
+	}
+	return failed
+}
+
+func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin != nil }
+
+// unseen returns a result that we do not work out.
+func (c invocation) unseen(why value.Why, note string) *value.Value {
+	gap := value.Unbounded(why)
+	gap.Op, gap.Operands, gap.Note, gap.Range = c.name, c.args, note, c.expr.Range()
+	result := value.UnknownOf(cty.DynamicPseudoType, gap)
+	c.addDoubt(result)
+	return result
+}
+
+func (c invocation) arguments(fn function.Function) ([]*value.Value, *value.Value) {
+	params, rest := fn.Params(), fn.VarParam()
+	args := make([]*value.Value, len(c.args))
+	for i, arg := range c.args {
+		param := rest
+		if i < len(params) {
+			param = &params[i]
+		}
+		if param == nil {
+			return nil, c.invalid(c.expr, "too many arguments")
+		}
+		c.riskOfNull(arg, c.expr)
+		if arg = value.Convert(arg, param.Type); arg == nil {
+			return nil, c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
+		}
+		args[i] = arg
+	}
+	return args, nil
+}
+
+// partial labels the unknown parts of a result from cty.
+func (c invocation) partial(result cty.Value) *value.Value {
+	cause := value.WorstOf(c.args...)
+	if cause == nil {
+		unseen := c.unseen(value.Opaque, c.name+"(), which depends on the machine or the moment")
+		return value.FromCty(result, *unseen.Gap)
+	}
+	gap := c.gapFrom(cause)
+	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
+		gap.Vague = true
+		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
+		direct = direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool
+		if !direct && !slices.Contains(needsWhole, c.name) {
+			gap.Weaken()
+		}
+		for _, arg := range c.args {
+			if arg.IsOurs() {
+				c.risk(c.expr, value.Nil, arg)
+				if sample, found := samples[c.name]; found && arg == c.args[0] {
+					suggest(arg, value.StringOf(sample))
+				}
+			} else if arg.Kind == value.String {
+				suggest(cause, arg)
+				suggest(cause, extended(c.name, arg))
+			}
+		}
+	} else if cause.Gap.Vague && result.Type() == cty.Bool {
+		gap.Weaken()
+	}
+	if !result.IsKnown() && !result.Type().IsPrimitiveType() {
+		gap.Note = c.name + "() of an unknown value has unknown keys and length"
+	}
+	out := value.FromCty(result, gap)
+	if c.name == "sort" && cause.Is(value.AfterApply) && !c.refines(cause) {
+		return value.UnknownOf(result.Type(), gap)
+	}
+	return out
+}
+
+// samples are texts that the functions which parse their first argument accept.
+var samples = map[string]string{
+	"cidrhost": "10.0.0.0/16", "cidrnetmask": "10.0.0.0/16", "cidrsubnet": "10.0.0.0/16", "cidrsubnets": "10.0.0.0/16",
+	"jsondecode": "{}", "base64decode": "e30=", "timeadd": "2030-01-01T00:00:00Z", "parseint": "1",
+}
+
+// extended returns a text that passes a test for part of a string, and is not that part itself.
+func extended(function string, part *value.Value) *value.Value {
+	switch function {
+	case "startswith", "strcontains":
+		return value.StringOf(part.Text + "-a").Marked(part.Marks)
+	case "endswith":
+		return value.StringOf("a-" + part.Text).Marked(part.Marks)
+	}
+	return part
+}

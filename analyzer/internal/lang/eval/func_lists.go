@@ -1,0 +1,233 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// mostItems bounds a collection that a function builds.
+const mostItems = 1_000_000
+
+var anyList = cty.List(cty.DynamicPseudoType)
+
+func (c invocation) checkSize(items int) {
+	if items > mostItems {
+		c.stop(fmt.Errorf("%w: past the limit of %d items", funcs.ErrTooLarge, mostItems))
+	}
+	c.Budget.Spend(items)
+}
+
+// isSequence reports whether an argument is or may be a list, tuple or set.
+func isSequence(v *value.Value) bool {
+	expect(v, value.List)
+	return v.Shape() == value.Unknown || v.Shape().IsSequence()
+}
+
+func (c invocation) concat() *value.Value {
+	var items []*value.Value
+	allLists := true
+	for _, arg := range c.args {
+		if !isSequence(arg) || arg.Kind == value.Set && arg.Marks&value.Loose == 0 {
+			return c.wrongType()
+		}
+		allLists = allLists && arg.Kind == value.List
+		items = append(items, arg.Items...)
+	}
+	c.checkSize(len(items))
+	result := value.TupleOf(items)
+	if gap, open := value.Blame("concat", c.expr.Range(), c.args...); open {
+		return c.unknownSequence(gap, c.args, result)
+	}
+	if allLists && len(items) == 0 {
+		return value.ListOf(c.args[0].Element(), nil)
+	}
+	if list := value.Convert(result, anyList); allLists && list != nil {
+		return list
+	}
+	return result
+}
+
+// unknownSequence returns the items of several parts, of which those in known are sure to be there.
+func (c invocation) unknownSequence(gap value.Gap, parts []*value.Value, known *value.Value) *value.Value {
+	gap.Operands, gap.Vague = c.args, false
+	if gap.Why > value.Doubtful {
+		return value.UnknownOf(cty.DynamicPseudoType, gap)
+	}
+	gap.Min, gap.Max, gap.Counted = 0, 0, true
+	for _, part := range parts {
+		low, high := part.Bounds()
+		gap.Min, gap.Max, gap.Counted = gap.Min+low, gap.Max+high, gap.Counted && isCounted(part)
+	}
+	if at := slices.IndexFunc(known.Items, func(v *value.Value) bool { return v.Is(value.AfterApply) }); at >= 0 {
+		gap.Holds = known.Items[at]
+	}
+	return shaped(gap, value.Tuple, c.args...)
+}
+
+// flattening is a flatten under way.
+type flattening struct {
+	items, unknown []*value.Value
+	marks          value.Marks
+	origin         *value.Origin
+}
+
+func (f *flattening) add(v *value.Value) {
+	switch shape := v.Shape(); {
+	case v.Kind == value.Set && v.MayWait() && len(v.Items) > 1:
+		f.unknown = append(f.unknown, value.UncountedList(v))
+	case v.Kind.IsSequence():
+		f.marks |= v.Marks & value.Secret
+		if f.origin == nil {
+			f.origin = v.Origin.Derived()
+		}
+		for _, item := range v.Items {
+			f.add(item)
+		}
+	case v.Kind == value.Unknown && (shape == value.Unknown || shape.IsSequence()):
+		if f.unknown = append(f.unknown, v); f.origin == nil {
+			f.origin = v.Origin.Derived()
+		}
+	default:
+		f.items = append(f.items, v)
+	}
+}
+
+func (c invocation) flatten() *value.Value {
+	if !isSequence(c.args[0]) {
+		return c.wrongType()
+	}
+	var f flattening
+	f.add(c.args[0])
+	c.checkSize(len(f.items))
+	result := value.TupleOf(f.items)
+	if gap, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
+		if !c.Engine.AtLeast(0, 14) {
+			gap.Weaken()
+		}
+		gap.Note = "flatten() cannot tell how many items it gives"
+		result = c.unknownSequence(gap, []*value.Value{result}, result)
+		result = result.Changed(cty.DynamicPseudoType, func(g *value.Gap) {
+			g.Max, g.Counted = math.Inf(1), gap.Why == value.Opaque
+		})
+	}
+	return result.Marked(f.marks).From(f.origin)
+}
+
+func (c invocation) slice() *value.Value {
+	list := c.args[0]
+	from, to := c.primitive(c.args[1], cty.Number, c.expr), c.primitive(c.args[2], cty.Number, c.expr)
+	if !isSequence(list) || list.Kind == value.Set {
+		return c.wrongType()
+	}
+	if gap, open := value.Blame("slice", c.expr.Range(), list, from, to); open {
+		c.risk(c.expr, list, gap.Cause)
+		gap.Vague = false
+		return shaped(gap, value.Tuple, list)
+	}
+	switch {
+	case !from.IsWhole() || !to.IsWhole() || from.Int < 0 || from.Int > to.Int:
+		return c.invalid(c.expr, "the indexes are not valid")
+	case to.Int > int64(len(list.Items)):
+		return c.fail(list)
+	}
+	return list.WithItems(list.Items[from.Int:to.Int]).From(list.Origin.Derived())
+}
+
+func (c invocation) reverse() *value.Value {
+	list := c.args[0]
+	if list.Kind == value.Set {
+		list = value.Convert(list, anyList)
+	}
+	switch {
+	case !isSequence(list):
+		return c.wrongType()
+	case list.Kind == value.Unknown:
+		return c.unknownSequence(value.Derive(list, "reverse", c.expr.Range()), c.args, value.Nil)
+	}
+	items := slices.Clone(list.Items)
+	slices.Reverse(items)
+	return list.WithItems(items).From(list.Origin.Derived())
+}
+
+// filtered is for the functions that need every item to say how many are left.
+func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Value) *value.Value {
+	list := value.Convert(c.args[0], ty)
+	if list == nil {
+		return c.wrongType()
+	}
+	worst := list.Worst()
+	if worst == nil && !list.HasInstances() {
+		return value.ListOf(list.Element(), keep(list.Items))
+	} else if worst == nil {
+		return c.unseen(value.Opaque, c.name+" of whole modules")
+	}
+	gap := c.gapFrom(worst)
+	gap.NotNull, gap.Note = true, c.name+"() needs every item to tell how many are left"
+	if worst.IsOurs() {
+		_, gap.Max = list.Bounds()
+	}
+	return value.UnknownOf(cty.List(list.Element()), gap)
+}
+
+func (c invocation) compact() *value.Value {
+	return c.filtered(cty.List(cty.String), func(items []*value.Value) []*value.Value {
+		return slices.DeleteFunc(slices.Clone(items), func(v *value.Value) bool { return v.Text == "" })
+	})
+}
+
+func (c invocation) distinct() *value.Value { return c.filtered(anyList, value.Distinct) }
+
+func (c invocation) setproduct() *value.Value {
+	factors := make([]*value.Value, len(c.args))
+	total, ordered := 1, true
+	for i, arg := range c.args {
+		if factors[i] = value.Convert(arg, anyList); factors[i] == nil {
+			return c.wrongType()
+		}
+		ordered = ordered && arg.Shape() != value.Set
+		total = min(total*len(factors[i].Items), mostItems+1)
+	}
+	if gap, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
+		if gap.Vague = gap.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
+			gap.Weaken()
+		}
+		return shaped(gap, value.Unknown, c.args...)
+	}
+	c.checkSize(total)
+	rows := make([]*value.Value, total)
+	for row := range rows {
+		items, rest := make([]*value.Value, len(factors)), row
+		for i := len(factors) - 1; i >= 0; i-- {
+			n := len(factors[i].Items)
+			items[i], rest = factors[i].Items[rest%n], rest/n
+		}
+		rows[row] = value.TupleOf(items)
+	}
+	element := cty.DynamicPseudoType
+	if total > 0 {
+		element = rows[0].Type()
+	}
+	if ordered {
+		return value.ListOf(element, rows)
+	}
+	return value.SetOf(element, rows)
+}
+
+// positions is range, whose numbers stand for positions.
+func (c invocation) positions() *value.Value {
+	list := c.compute()
+	if list.Kind != value.List {
+		return list
+	}
+	items := make([]*value.Value, len(list.Items))
+	for i, item := range list.Items {
+		items[i] = item.Marked(value.Position)
+	}
+	return list.WithItems(items)
+}

@@ -1,0 +1,141 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+var conversions = map[string]cty.Type{
+	"toset": cty.Set(cty.DynamicPseudoType), "tolist": anyList, "tomap": cty.Map(cty.DynamicPseudoType),
+	"tostring": cty.String, "tonumber": cty.Number, "tobool": cty.Bool,
+}
+
+func (c invocation) convert() *value.Value {
+	v := c.args[0]
+	converted := value.Convert(v, conversions[c.name])
+	if converted == nil {
+		return c.wrongType()
+	}
+	if v.IsOurs() && v.Shape() != converted.Shape() && (!v.Shape().IsSequence() || !converted.Shape().IsSequence()) {
+		c.addDoubt(v)
+	}
+	return converted.From(v.Origin.Derived())
+}
+
+// convertTo is convert, whose second argument is a type.
+func (c invocation) convertTo() *value.Value {
+	ty, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(c.expr.Args[1])
+	if c.args = c.values(c.expr.Args[:1]); diagnostics.HasErrors() {
+		return c.unseen(value.Doubtful, "convert() to a type that tfsteady does not know")
+	}
+	converted := value.TargetOf(ty, defaults).Convert(c.args[0])
+	if converted == nil {
+		return c.wrongType()
+	}
+	c.risk(c.expr, value.Nil, c.args[0])
+	return converted
+}
+
+func (c invocation) sensitive() *value.Value { return c.args[0].Marked(value.Sensitive) }
+
+func (c invocation) nonsensitive() *value.Value { return c.args[0].Unmarked(value.Sensitive) }
+
+func (c invocation) issensitive() *value.Value {
+	if v := c.args[0]; v.Marks&value.Sensitive != 0 || v.Kind != value.Unknown {
+		return value.BoolOf(v.Marks&value.Sensitive != 0)
+	}
+	gap := c.gap()
+	gap.Weaken()
+	return c.unknownBool(gap)
+}
+
+func (c invocation) ephemeralasnull() *value.Value { return withoutEphemeral(c.args[0]) }
+
+func withoutEphemeral(v *value.Value) *value.Value {
+	switch {
+	case v.Marks&value.Ephemeral != 0:
+		return value.NullOf(v.Type()).Marked(v.Marks & value.Sensitive)
+	case v.DeepMarks()&value.Ephemeral == 0:
+		return v
+	}
+	items := make([]*value.Value, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = withoutEphemeral(item)
+	}
+	return v.WithItems(items)
+}
+
+// deepestTemplate bounds templates that render templates.
+const deepestTemplate = 8
+
+func (c invocation) templatefile() *value.Value {
+	read := c
+	read.name, read.args = "file", c.args[:1]
+	return c.render(read.viaCty())
+}
+
+func (c invocation) templatestring() *value.Value {
+	return c.render(c.primitive(c.args[0], cty.String, c.expr))
+}
+
+func (c invocation) render(source *value.Value) *value.Value {
+	variables := mapping(c.args[1])
+	if variables == nil {
+		return c.wrongType()
+	}
+	if gap, open := value.Blame(c.name, c.expr.Range(), source, variables); open {
+		c.risk(c.expr, value.Nil, gap.Cause)
+		return c.unknown(cty.DynamicPseudoType, gap)
+	}
+	parsed, found := c.Memo.templates.Load(source.Text)
+	if !found {
+		expr, problem := config.ParseTemplate("template", []byte(source.Text))
+		if problem == nil {
+			parsed = expr
+		}
+		c.Memo.templates.Store(source.Text, parsed)
+	}
+	template, valid := parsed.(hclsyntax.Expression)
+	if !valid || c.templates >= deepestTemplate {
+		return c.invalid(c.expr, "the template is not valid")
+	}
+	inner := Evaluator{Context: c.Context}
+	for i, name := range variables.Keys {
+		inner.Bind(name, variables.Items[i])
+	}
+	c.templates++
+	result := inner.Value(template)
+	c.templates--
+	c.Reads = append(c.Reads, inner.Reads...)
+	if inner.doubt != nil {
+		c.addDoubt(inner.doubt)
+	}
+	// Terraform reports a template's errors at the call.
+	for _, fault := range inner.Faults {
+		if fault.Expr, fault.Detail = c.expr, c.name; fault.Origin != nil {
+			fault.Kind = BadCall
+		} else {
+			fault.Kind = Invalid
+		}
+		c.Faults = append(c.Faults, fault)
+	}
+	return relocated(result, c.expr.Range())
+}
+
+// relocated cuts the steps inside a template out of a result's chain, as they have no place in the module.
+func relocated(result *value.Value, at hcl.Range) *value.Value {
+	if result.Kind != value.Unknown {
+		return result
+	}
+	return result.Changed(result.Type(), func(gap *value.Gap) {
+		for gap.Cause != nil && gap.Cause.Gap.Range.Filename == gap.Range.Filename {
+			gap.Cause = gap.Cause.Gap.Cause
+		}
+		gap.Range, gap.Note = at, ""
+	})
+}

@@ -1,0 +1,85 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// logic evaluates && and ||. An operand equal to decisive settles the result.
+func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool) *value.Value {
+	decides := func(v *value.Value) bool { return v.Kind == value.Bool && v.True == decisive }
+	start, doubt := len(e.Faults), e.doubt
+	left := e.primitive(e.Value(expr.LHS), cty.Bool, expr.LHS)
+	if decides(left) && e.shortCircuits() && e.Older == nil {
+		return left
+	}
+	middle := len(e.Faults)
+	right := e.primitive(e.Value(expr.RHS), cty.Bool, expr.RHS)
+	marks := (left.Marks | right.Marks) & value.Secret
+	gap, open := value.Blame(op, expr.SrcRange, left, right)
+	if !open {
+		return value.BoolOf(decisive == (decides(left) || decides(right))).Marked(marks)
+	}
+	gap.NotNull = true
+	decided := decides(left) || decides(right)
+	switch {
+	case !e.shortCircuits() && decided && gap.Why == value.Opaque:
+		return value.BoolOf(decisive).Marked(marks)
+	case !e.shortCircuits():
+	case decided:
+		e.noteHidden(e.Faults[start:], gap.Why != value.Opaque)
+		e.Faults, e.doubt = e.Faults[:start], doubt
+		return value.BoolOf(decisive).Marked(marks)
+	default:
+		e.guardEachOther(left, right, start, middle)
+		gap = hiddenBehind(gap, left, right)
+	}
+	return value.UnknownOf(cty.Bool, gap).Marked(marks)
+}
+
+// guardEachOther makes the faults of each operand depend on the other.
+func (e *Evaluator) guardEachOther(left, right *value.Value, start, middle int) {
+	if left.Kind == value.Unknown && !left.Is(value.Failed) {
+		e.noteHidden(e.Faults[middle:], left.Gap.Why != value.Opaque || right.MayWait())
+		e.Under(left, middle)
+	}
+	if right.IsOurs() && middle > start {
+		e.noteHidden(e.Faults[start:middle], false)
+		e.addDoubt(right)
+		rest := slices.Clone(e.Faults[middle:])
+		kept := Guarded(right, e.Faults[start:middle])
+		e.Faults = append(e.Faults[:start+len(kept)], rest...)
+	}
+}
+
+// hiddenBehind corrects the gap of an undecided && or ||, where an operand
+// that we cannot see may settle the result.
+func hiddenBehind(gap value.Gap, left, right *value.Value) value.Gap {
+	switch {
+	case left.IsOurs() && right.Is(value.Failed):
+		gap.Why, gap.Cause = left.Gap.Why, left
+	case right.IsOurs() && left.Is(value.Failed):
+		gap.Why, gap.Cause = right.Gap.Why, right
+	case left.Is(value.AfterApply) && right.Is(value.Failed):
+		gap.Why, gap.Cause = value.AfterApply, left
+	case left.IsOurs() || right.IsOurs():
+		gap.Weaken()
+	}
+	return gap
+}
+
+func (e *Evaluator) noteHidden(faults []Fault, unknown bool) {
+	if e.Older == nil {
+		return
+	}
+	e.Older.Unknowns = e.Older.Unknowns || unknown
+	for _, fault := range faults {
+		if fault.Matters() {
+			e.Older.Hidden[fault.Expr] = true
+		}
+	}
+}

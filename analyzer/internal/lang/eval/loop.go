@@ -1,0 +1,185 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// gathering is a for expression under way.
+type gathering struct {
+	expr   *hclsyntax.ForExpr
+	items  []*value.Value
+	groups map[string][]*value.Value
+	marks  value.Marks
+	// blockers are the unknown conditions and keys that decide the result's shape.
+	blockers []*value.Value
+	// parts is everything computed, which identifies an unknown result.
+	parts []*value.Value
+}
+
+func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
+	collection := e.Iterable(e.Value(expr.CollExpr), expr.CollExpr)
+	g := &gathering{expr: expr, marks: collection.Marks & value.Secret}
+	if expr.KeyExpr != nil {
+		g.groups = make(map[string][]*value.Value, len(collection.Items))
+	}
+	if collection.Kind == value.Unknown {
+		return e.loopUnknown(g, collection)
+	}
+	for i, item := range collection.Items {
+		var key *value.Value
+		if expr.KeyVar != "" {
+			key = KeyAt(collection, i)
+		}
+		e.visit(g, key, item)
+	}
+	origin := collection.Origin.Derived()
+	if len(g.blockers) == 0 {
+		return g.known().Marked(g.marks).From(origin)
+	}
+	gap, _ := value.Blame("for", expr.SrcRange, g.blockers...)
+	gap.Operands, gap.Vague = g.parts, false
+	gap.Note = "it decides a key or a filter of this for expression, so the whole result is unknown"
+	if gap.Why <= value.Doubtful {
+		gap.Min, gap.Max = float64(len(g.items)+len(g.groups)), float64(len(collection.Items))
+	}
+	return shaped(gap, g.shape(), g.parts...).Marked(g.marks).From(origin)
+}
+
+// Iterable checks that a for expression or a dynamic block can walk v.
+func (e *Evaluator) Iterable(v *value.Value, expr hclsyntax.Expression) *value.Value {
+	switch {
+	case v.Kind == value.Null:
+		return e.nullUse(v, expr, "")
+	case v.Kind == value.Instance:
+		return v.Expanded()
+	case v.Shape().IsPrimitive():
+		return e.invalid(expr, "this value has no items")
+	}
+	e.riskOfNull(v, expr)
+	return v
+}
+
+// KeyAt returns the key of a known collection's item.
+func KeyAt(collection *value.Value, i int) *value.Value {
+	switch {
+	case collection.Kind == value.Set:
+		return collection.Items[i].Marked(collection.Marks & value.Position)
+	case collection.Kind.IsMapping():
+		return &value.Value{Kind: value.String, Text: collection.Keys[i], Marks: collection.Marks & value.Position}
+	}
+	return &value.Value{Kind: value.Number, Int: int64(i), Marks: value.Position}
+}
+
+func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Value {
+	gap := value.Derive(collection, "for", g.expr.SrcRange, collection)
+	if !collection.IsOurs() {
+		gap.Vague = false
+		return value.UnknownOf(cty.DynamicPseudoType, gap).Marked(g.marks)
+	}
+	start := len(e.Faults)
+	key, item := AnyEntry(collection, g.expr)
+	e.visit(g, key, item)
+	e.Under(collection, start)
+	gap.Operands = append(gap.Operands, g.parts...)
+	gap.Min, gap.Max = collection.Bounds()
+	if g.expr.CondExpr != nil {
+		gap.Min = 0
+	} else if g.expr.KeyExpr != nil {
+		gap.Min = min(gap.Min, 1)
+	}
+	gap.Counted = isCounted(collection)
+	gap.Cover(g.blockers...)
+	for _, blocker := range g.blockers {
+		gap.Counted = gap.Counted && blocker.Is(value.Opaque)
+	}
+	return shaped(gap, g.shape(), g.parts...).Marked(g.marks).From(collection.Origin.Derived())
+}
+
+func (e *Evaluator) visit(g *gathering, key, item *value.Value) {
+	if g.expr.KeyVar != "" {
+		e.Bind(g.expr.KeyVar, key)
+		defer e.Unbind()
+	}
+	e.Bind(g.expr.ValVar, item)
+	defer e.Unbind()
+	if g.expr.CondExpr == nil {
+		e.gather(g)
+		return
+	}
+	condition := e.primitive(e.Value(g.expr.CondExpr), cty.Bool, g.expr.CondExpr)
+	g.marks |= condition.Marks & value.Secret
+	switch {
+	case condition.Kind == value.Bool && condition.True:
+		e.gather(g)
+	case condition.IsOurs():
+		e.gatherMaybe(g, condition)
+	case condition.Kind == value.Unknown:
+		g.blockers, g.parts = append(g.blockers, condition), append(g.parts, condition)
+	}
+}
+
+// gatherMaybe evaluates an item that the filter may or may not let through.
+func (e *Evaluator) gatherMaybe(g *gathering, condition *value.Value) {
+	start := len(e.Faults)
+	trial := &gathering{expr: g.expr}
+	if g.groups != nil {
+		trial.groups = map[string][]*value.Value{}
+	}
+	e.gather(trial)
+	e.Under(condition, start)
+	if len(trial.blockers) > 0 && !trial.blockers[0].Is(value.Opaque) && !trial.blockers[0].Is(value.Failed) {
+		condition = condition.Changed(cty.Bool, func(gap *value.Gap) { gap.Why = value.Doubtful })
+	}
+	g.blockers = append(g.blockers, condition)
+	g.parts = append(append(g.parts, condition), trial.parts...)
+}
+
+func (e *Evaluator) gather(g *gathering) {
+	if g.expr.KeyExpr == nil {
+		item := e.Value(g.expr.ValExpr)
+		g.items, g.parts = append(g.items, item), append(g.parts, item)
+		return
+	}
+	key := e.primitive(e.Value(g.expr.KeyExpr), cty.String, g.expr.KeyExpr)
+	g.marks |= key.Marks & (value.Secret | value.Position)
+	g.parts = append(g.parts, key)
+	if key.Kind == value.Unknown {
+		g.blockers = append(g.blockers, key)
+		if key.IsOurs() {
+			g.parts = append(g.parts, e.Value(g.expr.ValExpr))
+		}
+		return
+	}
+	item := e.Value(g.expr.ValExpr)
+	g.parts = append(g.parts, item)
+	if _, taken := g.groups[key.Text]; taken && !g.expr.Group {
+		failed := e.Fail(Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, Key: key.Marked(g.marks & value.Secret)})
+		g.blockers = append(g.blockers, failed)
+		return
+	}
+	g.groups[key.Text] = append(g.groups[key.Text], item)
+}
+
+func (g *gathering) shape() value.Kind {
+	if g.expr.KeyExpr != nil {
+		return value.Object
+	}
+	return value.Tuple
+}
+
+func (g *gathering) known() *value.Value {
+	if g.expr.KeyExpr == nil {
+		return value.TupleOf(g.items)
+	}
+	attributes := make(map[string]*value.Value, len(g.groups))
+	for key, group := range g.groups {
+		attributes[key] = group[0]
+		if g.expr.Group {
+			attributes[key] = value.TupleOf(group)
+		}
+	}
+	return value.ObjectOf(attributes)
+}

@@ -1,0 +1,68 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// carried are the marks that pass from operands to what is computed from them.
+const carried = value.Secret | value.Position | value.OwnKey
+
+// bytesPerStep is what building text costs.
+const bytesPerStep = 64
+
+func (e *Evaluator) template(expr *hclsyntax.TemplateExpr) *value.Value {
+	if expr.IsStringLiteral() {
+		return e.Value(expr.Parts[0])
+	}
+	parts := make([]*value.Value, len(expr.Parts))
+	for i, part := range expr.Parts {
+		if parts[i] = e.Value(part); parts[i].Kind == value.Null {
+			parts[i] = e.nullUse(parts[i], part, "Invalid template interpolation value")
+		}
+		parts[i] = e.primitive(parts[i], cty.String, part)
+	}
+	return e.concatenate(parts, expr.SrcRange)
+}
+
+func (e *Evaluator) templateJoin(expr *hclsyntax.TemplateJoinExpr) *value.Value {
+	tuple := e.Value(expr.Tuple)
+	if tuple.Kind == value.Unknown {
+		return itemOf(tuple, value.UnknownOf(cty.String, value.Derive(tuple, "join", expr.Range(), tuple)))
+	}
+	parts := make([]*value.Value, len(tuple.Items))
+	for i, item := range tuple.Items {
+		parts[i] = e.primitive(item, cty.String, expr)
+	}
+	return itemOf(tuple, e.concatenate(parts, expr.Range()))
+}
+
+func (e *Evaluator) concatenate(parts []*value.Value, at hcl.Range) *value.Value {
+	var text strings.Builder
+	var marks value.Marks
+	var firstUnknown *value.Value
+	for _, part := range parts {
+		marks |= part.Marks & carried
+		if firstUnknown == nil && part.Kind == value.Unknown {
+			firstUnknown = part
+		} else if firstUnknown == nil {
+			e.Budget.Spend(len(part.Text) / bytesPerStep)
+			text.WriteString(part.Text)
+		}
+	}
+	if firstUnknown == nil {
+		return value.StringOf(text.String()).Marked(marks)
+	}
+	gap, _ := value.Blame("template", at, parts...)
+	gap.NotNull, gap.Prefix, gap.Vague = true, text.String(), firstUnknown.IsOurs()
+	if gap.Why == value.AfterApply && gap.Prefix != "" {
+		// cty drops a last character that the unknown rest could combine with.
+		gap.Prefix = cty.UnknownVal(cty.String).Refine().StringPrefix(gap.Prefix).NewValue().Range().StringPrefix()
+	}
+	return value.UnknownOf(cty.String, gap).Marked(marks)
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+
+	goversion "github.com/hashicorp/go-version"
+
+	"tfsteady/analyzer/internal/base/tree"
+)
+
+type fetchResult struct {
+	Package
+	err error
+}
+
+var errNotFetched = errors.New("it is a remote module that is not installed in .terraform/modules and was not fetched")
+
+// remote finds the package of a source that is not local, and the module's folder in it.
+func (l *linker) remote(source, version string) (origin, string, error) {
+	for _, candidate := range l.installed {
+		if candidate.serves(source, version) {
+			if found, dir, ok := l.open(candidate); ok {
+				found.unpinned = !isPinned(source, version)
+				return found, dir, nil
+			}
+		}
+	}
+	if l.loader.remote == nil {
+		return origin{}, "", errNotFetched
+	}
+	fetched := l.loader.fetched.Get([2]string{source, version}, func() fetchResult {
+		found, err := l.loader.remote(source, version)
+		return fetchResult{found, err}
+	})
+	if fetched.err != nil {
+		return origin{}, "", fetched.err
+	}
+	files := l.loader.packages.Get(fetched.ID, func() *tree.Tree { return tree.New(fetched.Files) })
+	return origin{tree: files, prefix: fetched.ID + "//", unpinned: !fetched.Pinned}, path.Clean(fetched.Dir), nil
+}
+
+// installedModule is an entry of the manifest that `terraform init` writes.
+type installedModule struct {
+	Source, Version, Dir string
+
+	tree *tree.Tree
+	root string
+}
+
+const installFolder = ".terraform/modules/"
+
+func (r *Resolver) installedIn(root string) []installedModule {
+	var installed []installedModule
+	for _, t := range append([]*tree.Tree{r.own.tree}, r.peers...) {
+		var manifest struct{ Modules []installedModule }
+		content, err := t.ReadFile(path.Join(root, installFolder, "modules.json"))
+		if err != nil || json.Unmarshal(content, &manifest) != nil {
+			continue
+		}
+		for _, module := range manifest.Modules {
+			if module.Source != "" && !IsLocalSource(module.Source) {
+				module.tree, module.root = t, root
+				installed = append(installed, module)
+			}
+		}
+	}
+	return installed
+}
+
+func (m installedModule) serves(source, constraint string) bool {
+	if canonicalSource(m.Source) != canonicalSource(source) {
+		return false
+	}
+	if constraint == "" {
+		return true
+	}
+	allowed, err := goversion.NewConstraint(constraint)
+	if err != nil {
+		return false
+	}
+	installed, err := goversion.NewVersion(m.Version)
+	return err == nil && allowed.Check(installed)
+}
+
+// open returns the installed package, which is the first folder below .terraform/modules.
+func (l *linker) open(m installedModule) (origin, string, bool) {
+	below, ok := strings.CutPrefix(LocalPath(".", m.Dir), installFolder)
+	if !ok {
+		return origin{}, "", false
+	}
+	name, dir, _ := strings.Cut(below, "/")
+	folder := path.Join(m.root, installFolder, name)
+	files := l.loader.installed.Get(installKey{m.tree, folder}, func() *tree.Tree {
+		files, _ := m.tree.Sub(folder)
+		return files
+	})
+	return origin{tree: files, prefix: folder + "//"}, cmp.Or(dir, "."), files != nil && files.IsDir(dir)
+}
+
+type installKey struct {
+	tree   *tree.Tree
+	folder string
+}
+
+// canonicalSource undoes what the manifest adds to a source as it was written:
+// the registry's host, and the expansion of git's short forms.
+func canonicalSource(source string) string {
+	address, query, _ := strings.Cut(source, "?")
+	for _, prefix := range [...]string{"git::", "https://", "ssh://", "registry.terraform.io/", "registry.opentofu.org/"} {
+		address = strings.TrimPrefix(address, prefix)
+	}
+	address, dir, _ := strings.Cut(address, "//")
+	if rest, ok := strings.CutPrefix(address, "git@"); ok {
+		address = strings.Replace(rest, ":", "/", 1)
+	}
+	address = strings.Replace(address+"/", ".git/", "/", 1)
+	arguments, _ := url.ParseQuery(query)
+	return path.Join(address, dir) + "?" + arguments.Encode()
+}
+
+var (
+	exactVersion = regexp.MustCompile(`^\s*=?\s*v?\d+(\.\d+)*([-+][\w.+-]+)?\s*$`)
+	// fixedRef is a commit, or what looks like the tag of a release.
+	fixedRef = regexp.MustCompile(`[?&]ref=([0-9a-f]{7,64}|[^&]*\d+\.\d+\.\d+[^&]*|v?\d+\.\d+)(&|$)`)
+)
+
+func isPinned(source, version string) bool {
+	return exactVersion.MatchString(version) || fixedRef.MatchString(source)
+}

@@ -1,0 +1,263 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/base/tree/memo"
+)
+
+// The limits on the module calls below one root. Calls counts those in
+// distinct modules, not the paths that lead to them.
+const (
+	maxCallDepth = 100
+	maxCalls     = 200_000
+)
+
+// Resolver links the modules of one tree by their calls. It is safe for concurrent use.
+type Resolver struct {
+	loader *Loader
+	own    origin
+	// peers are other revisions, whose installed modules serve this one too.
+	peers   []*tree.Tree
+	modules memo.Map[place, *Module]
+	// shared has the nodes that are the same whoever calls them.
+	shared sync.Map
+}
+
+// origin is the analysed tree or a remote package.
+type origin struct {
+	tree     *tree.Tree
+	prefix   string
+	unpinned bool
+}
+
+// place is where a module is read from, and for which engine.
+type place struct {
+	origin
+	dir      string
+	openTofu bool
+}
+
+// Resolver returns the resolver of a tree. Modules that are installed in a
+// peer's .terraform serve it too, as a git revision has none of its own.
+func (l *Loader) Resolver(t *tree.Tree, peers ...*tree.Tree) *Resolver {
+	return &Resolver{loader: l, own: origin{tree: t}, peers: peers}
+}
+
+// Module reads one folder, and returns nil if it has no Terraform files.
+func (r *Resolver) Module(dir string, openTofu bool) *Module {
+	return r.module(place{r.own, dir, openTofu})
+}
+
+func (r *Resolver) module(at place) *Module {
+	return r.modules.Get(at, func() *Module { return r.loader.module(at, nil) })
+}
+
+// Entry says where a plan starts.
+type Entry struct {
+	// Dir is where the engine is run.
+	Dir      string
+	OpenTofu bool
+	// Source, where set, names the root module as a call in Dir would.
+	Source, Version string
+	// Extras join the root module, by base name.
+	Extras map[string]Extra
+	// Input serves sources that use variables; see Static.Input.
+	Input func(name string) cty.Value
+}
+
+// Node returns the root module with its calls resolved. One with Problems has no children.
+func (r *Resolver) Node(entry Entry) (*Node, error) {
+	l := linker{Resolver: r, installed: r.installedIn(entry.Dir), private: map[place]linked{}}
+	at := place{r.own, entry.Dir, entry.OpenTofu}
+	if entry.Source != "" {
+		var err error
+		if at, err = l.locate(at, entry.Source, entry.Version); err != nil {
+			return nil, err
+		}
+	}
+	var root *Module
+	if len(entry.Extras) > 0 {
+		root = r.loader.module(at, entry.Extras)
+	} else {
+		root = r.module(at)
+	}
+	if root == nil {
+		return nil, errNoFiles(at)
+	}
+	return l.link(at, &Static{Module: root, Input: entry.Input}).node, nil
+}
+
+func errNoFiles(at place) error {
+	if _, err := at.tree.ReadDir(at.dir); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s has no Terraform files", at.prefix+at.dir)
+}
+
+// linker resolves the calls below one root.
+type linker struct {
+	*Resolver
+	installed []installedModule
+	// private has the nodes that hold for this root alone.
+	private map[place]linked
+	stack   []place
+	calls   int
+}
+
+// linked is a node and who else may use it.
+type linked struct {
+	node   *Node
+	height int
+	reach  reach
+}
+
+type reach uint8
+
+const (
+	everywhere reach = iota
+	thisRoot         // it rests on what the root has installed, or on where a cycle was cut
+	thisCall         // a source below it uses a variable
+)
+
+func (l *linker) link(at place, scope *Static) linked {
+	module := scope.Module
+	result := linked{node: &Node{Module: module, Remote: at.prefix != "", Unpinned: at.unpinned}}
+	if len(module.Problems) > 0 {
+		return result
+	}
+	result.node.Children, result.node.Missing = map[string]*Node{}, map[string]string{}
+	l.stack = append(l.stack, at)
+	for _, call := range module.Calls() {
+		child, err := l.follow(at, scope, call)
+		result.reach = max(result.reach, child.reach)
+		if err != nil {
+			result.node.Missing[call.Name] = err.Error()
+			if blocked, ok := errors.AsType[*blockedError](err); ok && at.prefix == "" {
+				result.node.Problems = append(result.node.Problems, blocked.problems...)
+			}
+			continue
+		}
+		result.node.Children[call.Name] = child.node
+		result.height = max(result.height, child.height+1)
+	}
+	l.stack = l.stack[:len(l.stack)-1]
+	return result
+}
+
+// follow resolves one call. The result's reach holds with an error too.
+func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) {
+	source, version, reach := call.SourceText, call.VersionText, everywhere
+	if l.calls++; l.calls > maxCalls {
+		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", maxCalls)
+	}
+	if !hasSource(call) {
+		source, version, reach = scope.Text(call.Source), scope.Text(call.Version), thisCall
+		if source == "" || version == "" && call.Version != nil && !scope.Value(call.Version.Expr).IsNull() {
+			return linked{reach: reach}, errors.New("its source depends on a value that the repository does not settle")
+		}
+	}
+	if !IsLocalSource(source) && len(l.installed) > 0 {
+		reach = max(reach, thisRoot)
+	}
+	at, err := l.locate(from, source, version)
+	if err != nil {
+		return linked{reach: reach}, err
+	}
+	child, err := l.enter(at, scope, call)
+	child.reach = max(child.reach, reach)
+	return child, err
+}
+
+func (l *linker) enter(at place, scope *Static, call *Block) (linked, error) {
+	if slices.Contains(l.stack, at) {
+		return linked{reach: thisRoot}, blockedAt(call, "the calls of %s lead back to it", at.prefix+at.dir)
+	}
+	if len(l.stack) > maxCallDepth {
+		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d nested module calls", maxCallDepth)
+	}
+	if known, ok := l.private[at]; ok && (known.reach == thisRoot || l.fits(known)) {
+		return known, nil
+	}
+	if known, ok := l.shared.Load(at); ok && len(l.installed) == 0 && l.fits(known.(linked)) {
+		return known.(linked), nil
+	}
+	module := l.module(at)
+	if module == nil {
+		return linked{}, errNoFiles(at)
+	}
+	if len(module.Problems) > 0 {
+		return linked{}, unparsed(module)
+	}
+	result := l.link(at, scope.Called(call, module))
+	if result.reach == everywhere {
+		known, _ := l.shared.LoadOrStore(at, result)
+		result = known.(linked)
+	}
+	if result.reach != thisCall {
+		l.private[at] = result
+	}
+	return result, nil
+}
+
+func (l *linker) fits(known linked) bool {
+	return len(l.stack)+known.height <= maxCallDepth
+}
+
+func (l *linker) locate(from place, source, version string) (place, error) {
+	at := from
+	var err error
+	if IsLocalSource(source) {
+		at.dir = LocalPath(from.dir, source)
+	} else if at.origin, at.dir, err = l.remote(source, version); err != nil {
+		return at, err
+	}
+	at.unpinned = at.unpinned || from.unpinned
+	resolved, err := at.tree.Resolve(at.dir)
+	switch {
+	case errors.Is(err, tree.ErrOutside):
+		return at, errOutside(at, source)
+	case errors.Is(err, fs.ErrNotExist):
+		return at, fmt.Errorf("the folder %s does not exist", at.prefix+at.dir)
+	}
+	at.dir = resolved
+	return at, err
+}
+
+func errOutside(at place, source string) error {
+	if at.prefix != "" {
+		return fmt.Errorf("its source %s is outside its package", source)
+	}
+	return fmt.Errorf("its source %s is outside the analysed folder, which should be the top of the repository", source)
+}
+
+// blockedError is a reason under Node.Missing that must not read as a pass.
+type blockedError struct {
+	reason   string
+	problems []finding.Skip
+}
+
+func (e *blockedError) Error() string { return e.reason }
+
+func blockedAt(call *Block, format string, args ...any) error {
+	problem := problemAt(call.Source.Range, format, args...)
+	return &blockedError{problem.Reason, []finding.Skip{problem}}
+}
+
+// unparsed blocks only for the analysed tree: a pull request cannot mend a remote module.
+func unparsed(module *Module) error {
+	first := module.Problems[0]
+	reason := fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Reason)
+	if module.Prefix != "" {
+		return errors.New(reason)
+	}
+	return &blockedError{reason, module.Problems}
+}

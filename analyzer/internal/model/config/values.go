@@ -1,0 +1,103 @@
+package config
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/tree"
+)
+
+// Values is a tfvars file.
+type Values struct {
+	// Name is the Filename of the ranges, and Source the bytes that they index.
+	Name   string
+	Source []byte
+	// Assignments are in source order.
+	Assignments []Assignment
+	// Problem is set, and Assignments empty, where the file cannot be read or
+	// parsed. It quotes no value, as any of them may be sensitive.
+	Problem *finding.Skip
+}
+
+// Assignment is one variable's value in a tfvars file.
+type Assignment struct {
+	*Attribute
+	Value cty.Value
+}
+
+// Values reads a tfvars file in the tree.
+func (l *Loader) Values(t *tree.Tree, name string) *Values {
+	resolved, content, err := read(t, name)
+	if err != nil {
+		return &Values{Name: name, Problem: new(unreadable(name, err))}
+	}
+	isJSON := strings.HasSuffix(name, ".json")
+	key := fileKey{fmt.Sprint(resolved, "\x00", isJSON), sha256.Sum256(content)}
+	return l.values.Get(key, func() *Values { return parseValues(resolved, content, isJSON) })
+}
+
+// ParseValues reads a tfvars file from elsewhere. Its name decides its syntax.
+func ParseValues(name string, content []byte) *Values {
+	return parseValues(name, content, strings.HasSuffix(name, ".json"))
+}
+
+func parseValues(name string, content []byte, isJSON bool) *Values {
+	values := &Values{Name: name, Source: content}
+	parse := Parse
+	if isJSON {
+		parse = parseJSONValues
+	}
+	body, problem := parse(name, content)
+	if problem == nil {
+		values.Assignments, problem = assignments(body)
+	} else if summary, _, ok := strings.Cut(problem.Reason, ". "); ok {
+		problem.Reason = summary // the parser's details quote the source
+	}
+	values.Problem = problem
+	return values
+}
+
+func assignments(body *hclsyntax.Body) ([]Assignment, *finding.Skip) {
+	if len(body.Blocks) > 0 {
+		block := body.Blocks[0]
+		return nil, new(problemAt(block.DefRange(), "syntax error: %q needs \"=\" before its value", block.Type))
+	}
+	var all []Assignment
+	for _, attribute := range InOrder(body.Attributes) {
+		value, diagnostics := Evaluate(attribute.Expr, nil)
+		if diagnostics.HasErrors() {
+			return nil, new(problemAt(attribute.SrcRange, "the value of %q is not valid: %s", attribute.Name, diagnostics[0].Summary))
+		}
+		all = append(all, Assignment{newAttribute(attribute), value})
+	}
+	return all, nil
+}
+
+func parseJSONValues(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
+	top, problem := parseJSONValue(name, content)
+	if problem != nil {
+		return nil, problem
+	}
+	reader := jsonReader{content: content}
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, property := range reader.properties(top) {
+		key, at := jsonString(property.Key), property.Key.Range()
+		if key == "//" {
+			continue
+		}
+		if body.Attributes[key] != nil {
+			reader.fail(problemAt(at, "syntax error: %q is set twice", key))
+		}
+		body.Attributes[key] = &hclsyntax.Attribute{
+			Name: key, NameRange: at, SrcRange: hcl.RangeBetween(at, property.Value.Range()),
+			Expr: reader.expression(property.Value, asLiteral),
+		}
+	}
+	return body, reader.problem
+}

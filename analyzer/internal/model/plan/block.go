@@ -1,0 +1,223 @@
+package plan
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// Block is a declaration in one instance of a module.
+type Block struct {
+	Module *Module
+	Config *config.Block
+
+	value     *value.Value
+	expansion *Expansion
+	origin    *value.Origin
+	pending   memo[value.Truth]
+	carrying  memo[bool]
+	// computing and expanding break reference cycles, which Terraform rejects anyway.
+	computing, expanding bool
+}
+
+// memo is a result that is computed once, and is zero while it is being computed.
+type memo[T any] struct {
+	started bool
+	result  T
+}
+
+func (m *memo[T]) get(whileComputing T, compute func() T) T {
+	if !m.started {
+		m.started, m.result = true, whileComputing
+		m.result = compute()
+	}
+	return m.result
+}
+
+// Path returns the block's address, with the keys of the modules above it.
+func (b *Block) Path() address.Address { return b.Module.Path().Child(b.Config.Address, address.Key{}) }
+
+// IsResource reports whether the block is a managed, data or ephemeral resource.
+func (b *Block) IsResource() bool { return b.Config.Kind <= config.Ephemeral }
+
+func (b *Block) cycle() *value.Value {
+	return value.Leaf(cty.DynamicPseudoType, value.Doubtful, "cycle", b.Config.Address+" refers to itself", b.Config.Header)
+}
+
+// Value returns what a reference to the block gives.
+func (b *Block) Value() *value.Value {
+	if b.value != nil {
+		return b.value
+	}
+	if b.computing {
+		return b.cycle()
+	}
+	if b.Module.Plan.validating {
+		if b.value = b.validationValue(); b.value != nil {
+			return b.value
+		}
+	}
+	b.computing = true
+	switch b.Config.Kind {
+	case config.Variable:
+		b.value = b.variable()
+	case config.Local, config.Output:
+		b.value = b.named(b.single().Part(ValuePart).Value)
+	default:
+		b.value = b.collection()
+	}
+	b.computing = false
+	return b.value
+}
+
+func (b *Block) single() *Instance { return b.Expansion().Instances[0] }
+
+// named returns the value of a variable, local or output as its readers see it.
+func (b *Block) named(v *value.Value) *value.Value {
+	if b.Config.Sensitive {
+		v = v.Marked(value.Sensitive)
+	}
+	if b.Config.IsEphemeral {
+		v = v.Marked(value.Ephemeral)
+	}
+	if v.Kind == value.Unknown && v.Gap.Why >= value.Doubtful {
+		return v.Via("it passes through "+b.Config.Address, b.Config.Header)
+	}
+	return v
+}
+
+func (b *Block) variable() *value.Value {
+	plan, input := b.Module.Plan, b.Config.Input
+	declared := plan.Index.Variable(b.Config)
+	var given *value.Value
+	if call := b.Module.Call; call == nil {
+		given = plan.Inputs.Variable(b.Config)
+	} else if argument := call.Block.Config.Body.Attribute(b.Config.Name); argument != nil {
+		passed := call.Part(argument.Name).Value.Unmarked(value.OwnKey)
+		if given = declared.Type.Convert(passed); given == nil {
+			given = eval.FailedAt(argument.Range, "an argument that does not fit its type")
+		}
+	}
+	fallback := declared.Default
+	switch {
+	case given == nil && fallback == nil:
+		given = declared.Unset
+	case given == nil, given.Kind == value.Null && !input.Nullable && fallback != nil:
+		given = fallback
+	case given.IsOurs() && !input.Nullable && !given.Gap.NotNull:
+		given = given.Changed(given.Type(), func(gap *value.Gap) {
+			gap.NotNull, gap.Open, gap.Min = true, false, min(gap.Min, 0)
+		})
+	}
+	return b.named(given)
+}
+
+// collection returns the value of a resource or module call.
+func (b *Block) collection() *value.Value {
+	expansion, declared := b.Expansion(), b.Config
+	if expansion.Open != nil {
+		return b.openCollection(expansion.Open)
+	}
+	items := make([]*value.Value, len(expansion.Instances))
+	keys := make([]string, len(items))
+	for i, instance := range expansion.Instances {
+		items[i], keys[i] = instance.Value(), instance.Key.Text
+	}
+	switch {
+	case declared.Count != nil:
+		return value.TupleOf(items).From(b.Origin())
+	case declared.ForEach != nil:
+		return value.SortedObject(keys, items).From(b.Origin()).Marked(expansion.Keys.Marks & value.Position)
+	case len(items) == 0:
+		return value.Nil.From(b.Origin())
+	}
+	return items[0].From(b.Origin())
+}
+
+func (b *Block) openCollection(keys *value.Value) *value.Value {
+	if !keys.IsOurs() {
+		return keys
+	}
+	gap := value.Derive(keys, b.Config.Address, b.Config.Header, keys)
+	gap.Counted = keys.Is(value.Opaque) || keys.Gap.Counted
+	if !b.Module.Plan.Applied {
+		gap.Why = value.Doubtful
+	}
+	if b.Config.Enabled == nil {
+		gap.NotNull, gap.Shape = true, value.Tuple
+		gap.Min, gap.Max = keys.Bounds()
+		gap.Min = max(gap.Min, 0)
+	}
+	if b.Config.ForEach != nil {
+		gap.Shape = value.Object
+	}
+	return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin())
+}
+
+// OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.
+func (b *Block) OpenInput() value.Hole {
+	for ; ; b = b.Module.Call.Block {
+		if keys := b.Expansion().Open; keys != nil && keys.Gap.Hole != nil {
+			return keys.Gap.Hole
+		}
+		if b.Module.Call == nil {
+			return nil
+		}
+	}
+}
+
+// Origin returns the block as the source of values.
+func (b *Block) Origin() *value.Origin {
+	if b.origin == nil {
+		b.origin = &value.Origin{Block: b.Config, Owner: b, Whole: true}
+	}
+	return b.origin
+}
+
+// Declares reports whether the block's instances are known to have an attribute.
+func (b *Block) Declares(name string) bool {
+	if b.Config.Kind == config.Call {
+		child := b.Module.Node.Children[b.Config.Name]
+		return child != nil && child.Module.ByAddress["output."+name] != nil
+	}
+	known := b.Schema()
+	return known != nil && (known.Attributes[name] != nil || known.Blocks[name] != nil)
+}
+
+// Requires reports whether a provider refuses null for an argument.
+func (b *Block) Requires(name string) bool {
+	if !b.IsResource() || b.Schema() == nil || b.Config.Body.Attribute(name) == nil {
+		return false
+	}
+	attribute := b.Schema().Attributes[name]
+	return attribute != nil && !attribute.Optional && !attribute.Computed
+}
+
+var modes = map[config.Kind]schema.Mode{config.Managed: schema.Managed, config.Data: schema.Data, config.Ephemeral: schema.Ephemeral}
+
+// Schema returns a resource's schema, or nil where its provider is not known.
+func (b *Block) Schema() *schema.Block {
+	program := b.Module.Plan.Program
+	known, found := program.schemas[b.Config]
+	if !found {
+		provider, _, _ := strings.Cut(strings.TrimPrefix(b.Config.Provider, "provider."), ".")
+		if program.Schemas.Serves(b.Config.Type, b.Module.Node.Module.ProviderSources[provider]) {
+			known = program.Schemas.Lookup(modes[b.Config.Kind], b.Config.Type)
+		}
+		program.schemas[b.Config] = known
+	}
+	return known
+}
+
+// Evaluate returns the value of an expression in the block's module, and drops its errors.
+func (b *Block) Evaluate(expr hclsyntax.Expression) *value.Value {
+	evaluator := eval.Evaluator{Context: b.Module.Plan.Context, Scope: b.Module}
+	return evaluator.Value(expr)
+}

@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// Declares implements value.Fields.
+func (i *Instance) Declares(name string) bool { return i.Block.Declares(name) }
+
+// Names implements value.Fields.
+func (i *Instance) Names() (names []string, complete bool) {
+	if i.Block.Config.Kind != config.Call {
+		return append(Arguments(i.Block.Config.Body), "id"), false
+	}
+	if i.Called() == nil {
+		return []string{"outputs"}, false
+	}
+	for _, declared := range i.called.Node.Module.Blocks {
+		if declared.Kind == config.Output {
+			names = append(names, declared.Name)
+		}
+	}
+	return names, true
+}
+
+// Field implements value.Fields.
+func (i *Instance) Field(name string) *value.Value {
+	if called := i.Called(); called != nil {
+		if output := called.Node.Module.ByAddress["output."+name]; output != nil {
+			return called.Block(output).Value()
+		}
+		return nil
+	}
+	if i.Block.Module.Plan.validating {
+		return notYet(cty.DynamicPseudoType)
+	}
+	field := i.fields[name]
+	if field == nil {
+		if field = i.resourceField(name); i.fields == nil {
+			i.fields = map[string]*value.Value{}
+		}
+		i.fields[name] = field
+	}
+	return field
+}
+
+func (i *Instance) resourceField(name string) *value.Value {
+	declared, known := i.Block.Config, i.Block.Schema
+	if declared.Kind == config.Call {
+		return i.unknown(name, cty.DynamicPseudoType, value.Doubtful, "an output of "+declared.Address+", a module that could not be read")
+	}
+	attribute := undeclared
+	if block := known(); block != nil && block.Attributes[name] != nil {
+		attribute = block.Attributes[name]
+	} else if block != nil && block.Blocks[name] != nil {
+		return i.nestedField(name, block.Blocks[name])
+	} else if block == nil && slices.ContainsFunc(declared.Body.Blocks, func(nested *config.Nested) bool { return nested.Type == name }) {
+		return i.nestedField(name, nil)
+	}
+	given := value.Nil
+	if declared.Body.Attribute(name) != nil && !i.ignores(name) {
+		given = i.Part(name).Value
+	}
+	if declared.Type == "terraform_data" && (name == "input" || name == "triggers_replace") && !i.ignores(name) {
+		return given.Unmarked(value.OwnKey)
+	}
+	return i.settle(name, attribute, given)
+}
+
+// ignores reports whether the instance may keep an old value of an argument.
+func (i *Instance) ignores(name string) bool {
+	ignored := i.Block.Config.IgnoreChanges
+	return i.Block.Module.Plan.Prior != nil && (slices.Contains(ignored, name) || slices.Contains(ignored, "*")) && i.Prior() != nil
+}
+
+// settle returns an attribute's value from what the configuration gives for it.
+func (i *Instance) settle(name string, attribute *schema.Attribute, given *value.Value) *value.Value {
+	var field *value.Value
+	untyped := attribute.Type == cty.DynamicPseudoType
+	switch converted := value.Convert(given, attribute.Type); {
+	case given.Kind == value.Null:
+		field = i.computed(name, attribute)
+	case untyped && given.Kind.IsSequence() && given.IsKnown() && value.Convert(given, cty.List(cty.String)) != nil:
+		field = value.TupleOf(given.Items).Marked(given.Marks&value.Secret | value.Loose)
+	case converted == nil, untyped && !given.Shape().IsPrimitive() && !given.Is(value.Failed):
+		field = i.unknown(name, attribute.Type, value.Doubtful, i.Block.Config.Address+"."+name+", which its provider may change")
+	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
+		field = converted.Changed(converted.Type(), func(gap *value.Gap) { gap.Why, gap.Open = value.Doubtful, false })
+	default:
+		field = converted.Unmarked(value.OwnKey).From(nil)
+	}
+	if attribute.Sensitive {
+		return field.Marked(value.Sensitive)
+	}
+	return field
+}
+
+// computed returns an attribute that the configuration leaves to the provider.
+func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Value {
+	declared := i.Block.Config
+	switch declared.Kind {
+	case config.Data:
+		return i.read(name, attribute)
+	case config.Ephemeral:
+		return i.unknown(name, attribute.Type, value.Doubtful, declared.Address+", an ephemeral resource")
+	}
+	fate, what := i.Fate(), declared.Address+"."+name
+	switch {
+	case declared.Type == "terraform_data" && name == "output":
+		return i.echo(fate, attribute)
+	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options" && i.validatedDomains() != nil:
+		return i.validationOptions(attribute)
+	case (fate == New || fate == Replaced) && (attribute.AfterApply || i.isGenerated(name)):
+		return i.afterApply(name, attribute, fate)
+	case fate != Kept:
+		return i.unknown(name, attribute.Type, value.Doubtful, what+", which its provider sets")
+	}
+	settled := name == "id" || name == "arn" || i.Block.Module.Plan.Applied
+	if stored := i.stored(name); stored != nil && (settled || i.change() == value.No) {
+		return stored
+	}
+	if !settled {
+		return i.unknown(name, attribute.Type, value.Doubtful, what+", which is in the state")
+	}
+	field := i.unknown(name, attribute.Type, value.Opaque, what+", which is in the state")
+	if name == "id" || name == "arn" {
+		field.Gap.NotNull, field.Gap.Min = true, 1
+	}
+	return field
+}
+
+func (i *Instance) afterApply(name string, attribute *schema.Attribute, fate Fate) *value.Value {
+	note := " is known only after apply, as the instance is new"
+	if fate == Replaced {
+		note = " is known only after apply, as this change replaces the instance"
+	}
+	field := i.unknown(name, attribute.Type, value.AfterApply, i.Block.Config.Address+i.Key.String()+"."+name+note)
+	field.Gap.NotNull = attribute.NotNull
+	return field
+}
+
+// read returns an attribute of a data source.
+func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
+	declared := i.Block.Config
+	note := declared.Address + ", a data source"
+	waits := i.waitsFor()
+	switch {
+	case waits == nil:
+		if known := i.stored(name); known != nil {
+			return known
+		}
+		if content := i.localFile(name); content != nil {
+			return content
+		}
+		return i.unknown(name, attribute.Type, value.Opaque, note)
+	case waits.Is(value.Failed):
+		return waits
+	case waits.Is(value.AfterApply) && attribute.AfterApply:
+		field := i.unknown(name, attribute.Type, value.AfterApply, "so "+declared.Address+" is read during apply, and its "+name+" is unknown")
+		field.Gap.Cause = waits
+		return field
+	}
+	field := i.unknown(name, attribute.Type, value.Doubtful, note)
+	field.Gap.Hole = waits.Gap.Hole
+	return field
+}
+
+// stored returns an attribute from a real state, or nil.
+func (i *Instance) stored(name string) *value.Value {
+	if prior := i.Prior(); prior != nil && prior.Attributes != nil {
+		return prior.Attributes.Get(name)
+	}
+	return nil
+}
+
+func (i *Instance) unknown(name string, ty cty.Type, why value.Why, note string) *value.Value {
+	field := value.Leaf(ty, why, name, note, i.Block.Config.Header)
+	field.Gap.Source = i
+	return field
+}

@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
+)
+
+// Vertex is a step of Terraform's walk: a whole block or, for a module call,
+// its keys or one argument. Terraform skips a step when one before it fails.
+type Vertex struct {
+	Block *Block
+	// Part is "" for a whole block.
+	Part string
+}
+
+// VertexOf returns the step in which a part of a block is evaluated.
+func VertexOf(block *Block, part string) Vertex {
+	if block.Config.Kind == config.Call {
+		return Vertex{Block: block, Part: part}
+	}
+	return Vertex{Block: block}
+}
+
+// Pieces returns the parts that the step evaluates, without those that cannot fail.
+func (v Vertex) Pieces() []Piece {
+	var pieces []Piece
+	for _, piece := range v.Block.Pieces() {
+		if (v.Part == "" || v.Part == piece.Part) && !piece.Inert {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}
+
+func (b *Block) outline() *Outline { return b.Module.Plan.Index.Of(b.Module.Node.Module) }
+
+// Pieces returns the parts of the block.
+func (b *Block) Pieces() []Piece { return b.outline().Pieces(b.Config) }
+
+// Before yields every step that this one waits for, each once and nearest first.
+func (v Vertex) Before() iter.Seq[Vertex] {
+	return func(yield func(Vertex) bool) {
+		queue, seen := []Vertex{v}, map[Vertex]bool{v: true}
+		for i := 0; i < len(queue); i++ {
+			for _, next := range queue[i].direct() {
+				if seen[next] {
+					continue
+				}
+				if seen[next], queue = true, append(queue, next); !yield(next) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (v Vertex) direct() []Vertex {
+	block, module := v.Block, v.Block.Module
+	module.Plan.Context.Budget.Spend(1)
+	var before []Vertex
+	for _, ref := range block.outline().Refs(block.Config, v.Part) {
+		before = module.appendTarget(before, ref, false)
+	}
+	if v.Part != "" && v.Part != KeysPart {
+		return append(before, Vertex{Block: block, Part: KeysPart})
+	}
+	for _, expr := range slices.Concat(block.Config.DependsOn, block.Config.ReplaceTriggeredBy) {
+		for _, ref := range refs.In(module.Node.Module, expr) {
+			before = module.appendTarget(before, ref, true)
+		}
+	}
+	if provider := module.provider(block.Config.Provider); provider != nil {
+		before = append(before, Vertex{Block: provider})
+	}
+	if module.Call == nil {
+		return before
+	}
+	if call := module.Call.Block; block.Config.Kind == config.Variable {
+		before = append(before, Vertex{Block: call, Part: block.Config.Name})
+	}
+	return append(before, Vertex{Block: module.Call.Block, Part: KeysPart})
+}
+
+func (m *Module) appendTarget(before []Vertex, ref refs.Ref, everything bool) []Vertex {
+	target := m.Block(ref.Target)
+	if ref.Target.Kind != config.Call {
+		return append(before, Vertex{Block: target})
+	}
+	before = append(before, Vertex{Block: target, Part: KeysPart})
+	output := ref.Output()
+	for _, instance := range target.Expansion().Evaluated() {
+		called := instance.Called()
+		if called == nil {
+			break
+		}
+		if declared := called.Node.Module.ByAddress["output."+output]; declared != nil && !everything {
+			before = append(before, Vertex{Block: called.Block(declared)})
+			continue
+		}
+		for _, declared := range called.Node.Module.Blocks {
+			if declared.Kind == config.Call && everything {
+				before = called.appendTarget(before, refs.Ref{Target: declared}, true)
+			} else if declared.Kind == config.Output || everything {
+				before = append(before, Vertex{Block: called.Block(declared)})
+			}
+		}
+	}
+	return before
+}
+
+// provider returns the provider block that an address means in the module, or nil.
+func (m *Module) provider(name string) *Block {
+	for name != "" {
+		if declared := m.Node.Module.ByAddress[name]; declared != nil {
+			return m.Block(declared)
+		}
+		if m.Call == nil {
+			break
+		}
+		if passed, found := m.Call.Block.Config.Providers[name]; found {
+			name = passed
+		}
+		m = m.Call.Block.Module
+	}
+	return nil
+}
+
+// IsEvaluated reports whether a plan evaluates the block: it passes over a provider that no resource uses.
+func (b *Block) IsEvaluated() bool {
+	return b.Config.Kind != config.Provider || usesProvider(b.Module.Node, b.Config.Address)
+}
+
+func usesProvider(node *config.Node, name string) bool {
+	return slices.ContainsFunc(node.Module.Blocks, func(block *config.Block) bool {
+		child := node.Children[block.Name]
+		if block.Kind != config.Call || child == nil {
+			return block.Provider == name
+		}
+		for inner, outer := range block.Providers {
+			if outer == name && usesProvider(child, inner) {
+				return true
+			}
+		}
+		isDefault := strings.Count(name, ".") == 1
+		return isDefault && len(block.Providers) == 0 && usesProvider(child, name)
+	})
+}

@@ -1,0 +1,241 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// The parts of a block that are not arguments. Any other part is the name of
+// an argument or the type of a nested block.
+const (
+	KeysPart           = "#keys"
+	ValuePart          = "#value"
+	PreconditionsPart  = "#preconditions"
+	PostconditionsPart = "#postconditions"
+)
+
+// Result is one evaluated part of one instance.
+type Result struct {
+	Value  *value.Value
+	Faults []eval.Fault
+	Risks  []eval.Risk
+	Picks  []eval.Pick
+	Reads  []string
+}
+
+// Arguments lists the names of a body's arguments and the types of its nested blocks.
+func Arguments(body *config.Body) []string {
+	names := make([]string, 0, len(body.Attributes)+len(body.Blocks))
+	for _, attribute := range body.Attributes {
+		names = append(names, attribute.Name)
+	}
+	for _, nested := range body.Blocks {
+		if !slices.Contains(names, nested.Type) {
+			names = append(names, nested.Type)
+		}
+	}
+	return names
+}
+
+// Parts lists all that a plan evaluates of a block.
+func Parts(block *config.Block) []string {
+	var parts []string
+	if block.Repetition() != nil {
+		parts = append(parts, KeysPart)
+	}
+	if len(block.Preconditions) > 0 {
+		parts = append(parts, PreconditionsPart)
+	}
+	if block.Kind == config.Local || block.Kind == config.Output {
+		parts = append(parts, ValuePart)
+	}
+	parts = append(parts, Arguments(block.Body)...)
+	if len(block.Postconditions) > 0 {
+		parts = append(parts, PostconditionsPart)
+	}
+	return parts
+}
+
+// Part evaluates one part. Its value is null where the block lacks it.
+func (i *Instance) Part(name string) *Result {
+	if result := i.parts[name]; result != nil {
+		if result.Value == nil {
+			return &Result{Value: i.Block.cycle()}
+		}
+		return result
+	}
+	if i.parts == nil {
+		i.parts = map[string]*Result{}
+	}
+	result := &Result{}
+	i.parts[name] = result
+	e := &eval.Evaluator{Context: i.Block.Module.Plan.Context, Scope: i}
+	switch declared := i.Block.Config; {
+	case name == ValuePart && declared.Value != nil:
+		result.Value = e.Value(declared.Value.Expr)
+	case name == PreconditionsPart:
+		result.Value = conditions(e, declared.Preconditions, true)
+	case name == PostconditionsPart:
+		result.Value = conditions(e, declared.Postconditions, declared.Kind != config.Check)
+	default:
+		if result.Value = argument(e, declared.Body, name); result.Value.Origin != nil && i.Block.Requires(name) {
+			e.Require(result.Value, declared.Body.Attribute(name).Expr)
+		}
+	}
+	result.Faults, result.Risks, result.Picks, result.Reads = e.Faults, e.Risks, e.Picks, e.Reads
+	return result
+}
+
+// Arguments returns an object of all the instance's arguments that are not null.
+func (i *Instance) Arguments() *value.Value {
+	arguments := map[string]*value.Value{}
+	for _, name := range Arguments(i.Block.Config.Body) {
+		if v := i.Part(name).Value; v.Kind != value.Null {
+			arguments[name] = v
+		}
+	}
+	return value.ObjectOf(arguments)
+}
+
+// conditions returns false if one does not hold, else one that we cannot decide, else true.
+func conditions(e *eval.Evaluator, all []*config.Condition, binding bool) *value.Value {
+	verdict := value.BoolOf(true)
+	for _, condition := range all {
+		holds := value.Convert(e.Value(condition.Test), cty.Bool)
+		if condition.Message != nil {
+			e.Value(condition.Message)
+		}
+		switch {
+		case holds == nil, holds.Is(value.Failed):
+			verdict = value.BoolOf(false)
+		case holds.Kind != value.Unknown && !holds.True:
+			if verdict = value.BoolOf(false); binding {
+				e.Fail(eval.Fault{Kind: eval.Refused, Expr: condition.Test})
+			}
+		case holds.IsOurs() && (verdict.True || verdict.IsOurs() && verdict.Gap.Hole == nil):
+			verdict = holds
+		}
+	}
+	return verdict
+}
+
+func argument(e *eval.Evaluator, body *config.Body, name string) *value.Value {
+	if attribute := body.Attribute(name); attribute != nil {
+		return e.Value(attribute.Expr)
+	}
+	var blocks, open []*value.Value
+	for _, nested := range body.Blocks {
+		switch {
+		case nested.Type != name:
+		case nested.ForEach == nil:
+			blocks = append(blocks, object(e, nested.Body))
+		default:
+			items, unknown := dynamic(e, nested)
+			if blocks = append(blocks, items...); unknown != nil {
+				open = append(open, unknown)
+			}
+		}
+	}
+	if gap, unknown := value.Blame("blocks", hcl.Range{}, open...); unknown {
+		gap.Operands = append(gap.Operands, blocks...)
+		gap.Cover(blocks...)
+		return value.UnknownOf(cty.DynamicPseudoType, gap)
+	}
+	if len(blocks) == 0 {
+		return value.Nil
+	}
+	return value.TupleOf(blocks)
+}
+
+func object(e *eval.Evaluator, body *config.Body) *value.Value {
+	attributes := map[string]*value.Value{}
+	for _, name := range Arguments(body) {
+		if v := argument(e, body, name); v.Kind != value.Null {
+			attributes[name] = v
+		}
+	}
+	return value.ObjectOf(attributes)
+}
+
+// dynamic returns the blocks that a dynamic block makes. Where its for_each is
+// unknown it returns that too, and at most one block that stands for all.
+func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, unknown *value.Value) {
+	expr := nested.ForEach.Expr
+	content := func(key, item *value.Value) {
+		e.Bind(nested.Iterator, value.SortedObject([]string{"key", "value"}, []*value.Value{key, item}))
+		blocks = append(blocks, object(e, nested.Body))
+		e.Unbind()
+	}
+	collection := e.Iterable(e.Value(expr), expr)
+	if collection.Kind != value.Unknown {
+		for i, item := range collection.Items {
+			content(eval.KeyAt(collection, i), item)
+		}
+		return blocks, nil
+	}
+	if collection.IsOurs() {
+		start := len(e.Faults)
+		content(eval.AnyEntry(collection, expr))
+		e.Under(collection, start)
+	}
+	return blocks, collection
+}
+
+// Reads returns the files that the block reads, and the folders that it lists.
+func (b *Block) Reads() []string {
+	var names []string
+	for _, piece := range b.Pieces() {
+		if piece.ReadsFiles && piece.Part == KeysPart {
+			names = append(names, b.Expansion().reads...)
+		} else if piece.ReadsFiles {
+			for _, instance := range b.Expansion().Evaluated() {
+				names = append(names, instance.Part(piece.Part).Reads...)
+			}
+		}
+	}
+	return names
+}
+
+// Faults returns the errors that Terraform reports, or might, in one part of
+// the block, over all its instances.
+func (b *Block) Faults(part string) []eval.Fault {
+	var faults []eval.Fault
+	if part == KeysPart {
+		faults = slices.Clone(b.Expansion().Faults)
+	} else {
+		for _, instance := range b.Expansion().Evaluated() {
+			faults = append(faults, instance.faults(part)...)
+		}
+	}
+	for call := b.Module.Call; call != nil && len(faults) > 0; call = call.Block.Module.Call {
+		if guard := call.guard(); guard != nil {
+			faults = eval.Guarded(guard, faults)
+		}
+	}
+	return faults
+}
+
+func (i *Instance) faults(part string) []eval.Fault {
+	faults := slices.Clone(i.Part(part).Faults)
+	if len(faults) == 0 {
+		return nil
+	}
+	if part != PreconditionsPart && len(i.Block.Config.Preconditions) > 0 {
+		switch allowed := i.Part(PreconditionsPart).Value; {
+		case allowed.Kind == value.Unknown:
+			faults = eval.Guarded(allowed, faults)
+		case !allowed.True:
+			return nil
+		}
+	}
+	if guard := i.guard(); guard != nil {
+		return eval.Guarded(guard, faults)
+	}
+	return faults
+}

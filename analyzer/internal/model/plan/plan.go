@@ -1,0 +1,137 @@
+// Package plan predicts one run of `terraform plan`: the instances of every
+// block, and their values and errors. All of it is computed on demand and once.
+// A plan is for one goroutine.
+package plan
+
+import (
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// Program is a root's code, and what every plan of it shares.
+type Program struct {
+	Root    *config.Node
+	Context *eval.Context
+	Schemas *schema.Table
+	Index   *Index
+
+	packages *mounts
+	paths    map[*config.Module]*value.Value
+	schemas  map[*config.Block]*schema.Block
+}
+
+// NewProgram sets the files of context to the root's.
+func NewProgram(root *config.Node, context *eval.Context, schemas *schema.Table, index *Index) *Program {
+	packages := &mounts{own: root.Module.Tree, workDir: root.Module.Dir}
+	context.Files, context.WorkDir, context.Memo = packages, root.Module.Dir, &index.memo
+	return &Program{
+		Root: root, Context: context, Schemas: schemas, Index: index, packages: packages,
+		paths:   map[*config.Module]*value.Value{},
+		schemas: map[*config.Block]*schema.Block{},
+	}
+}
+
+// pathOf returns path.module.
+func (p *Program) pathOf(module *config.Module) *value.Value {
+	if known := p.paths[module]; known != nil {
+		return known
+	}
+	dir := module.Dir
+	if module.Prefix != p.Root.Module.Prefix {
+		dir = path.Join(p.packages.mount(module.Tree), dir)
+	}
+	relative, _ := filepath.Rel(p.Root.Module.Dir, dir) // both are relative to one top
+	p.paths[module] = value.StringOf(filepath.ToSlash(relative))
+	return p.paths[module]
+}
+
+// mounts shows remote packages where init would put them, for the file functions.
+type mounts struct {
+	own     *tree.Tree
+	workDir string
+	remote  []*tree.Tree
+}
+
+func (m *mounts) place(i int) string {
+	return path.Join(m.workDir, ".terraform/modules/package", strconv.Itoa(i))
+}
+
+func (m *mounts) mount(remote *tree.Tree) string {
+	m.remote = append(m.remote, remote)
+	return m.place(len(m.remote) - 1)
+}
+
+func (m *mounts) find(name string) (files *tree.Tree, place, rest string) {
+	for i, remote := range m.remote {
+		if rest, found := strings.CutPrefix(name+"/", m.place(i)+"/"); found {
+			return remote, m.place(i), path.Clean(rest)
+		}
+	}
+	return m.own, "", name
+}
+
+func (m *mounts) ReadFile(name string) ([]byte, error) {
+	files, _, rest := m.find(name)
+	return files.ReadFile(rest)
+}
+
+func (m *mounts) Files(dir string) ([]string, error) {
+	files, place, rest := m.find(dir)
+	names, err := files.Files(rest)
+	placed := make([]string, len(names))
+	for i, name := range names {
+		placed[i] = path.Join(place, name)
+	}
+	return placed, err
+}
+
+// Inputs are what a plan is given.
+type Inputs struct {
+	// Variable returns a root variable's value in its type, or nil to leave it to its default.
+	Variable  func(*config.Block) *value.Value
+	Workspace *value.Value
+}
+
+// Plan is one predicted run.
+type Plan struct {
+	*Program
+	Inputs Inputs
+	Top    *Module
+	// Prior is what exists before the run. With none, and unless Applied, everything is new.
+	Prior *State
+	// Applied is set for the world after the run, where nothing is left to come after apply.
+	Applied bool
+
+	validating bool
+	objects    *value.Digester
+}
+
+// Fresh returns the first plan in a new workspace.
+func (p *Program) Fresh(inputs Inputs) *Plan {
+	plan := &Plan{Program: p, Inputs: inputs}
+	plan.Top = &Module{Plan: plan, Node: p.Root}
+	plan.objects = value.NewDigester(plan.identify)
+	return plan
+}
+
+// Apply returns the world after a successful apply.
+func (p *Program) Apply(inputs Inputs) *Plan {
+	plan := p.Fresh(inputs)
+	plan.Applied = true
+	return plan
+}
+
+// Over returns the plan against what exists, after its moved blocks.
+func (p *Program) Over(existing *State, inputs Inputs) *Plan {
+	plan := p.Fresh(inputs)
+	plan.Prior = existing.moved(p.Root, p.Context.Engine)
+	return plan
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"path"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// This file has the attributes of which a plan knows more than any schema says.
+
+// echo is the output of terraform_data, which repeats its input once applied, and is never sensitive.
+func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
+	input := i.Field("input")
+	changed := value.TruthOf(fate != Kept)
+	if fate == Unsure {
+		changed = value.Maybe
+	} else if fate == Kept && !i.Block.Module.Plan.Applied {
+		changed = i.differs("input")
+	}
+	switch {
+	case changed == value.No, input.Kind == value.Null && fate != Kept && fate != Unsure:
+		return input.Revealed()
+	case changed == value.Maybe, input.IsOurs() && input.MayBeNull():
+		return i.unknown("output", attribute.Type, value.Doubtful, i.Block.Config.Address+".output")
+	case fate == Kept:
+		return i.unknown("output", input.Type(), value.AfterApply, i.Block.Config.Address+".output is known only after apply, as its input changes")
+	}
+	return i.afterApply("output", &schema.Attribute{Type: input.Type()}, fate)
+}
+
+// localFile reads the one data source whose answer is in the repository.
+func (i *Instance) localFile(name string) *value.Value {
+	if i.Block.Config.Type != "local_file" || name != "content" || i.Block.Schema() == nil {
+		return nil
+	}
+	filename, context := i.Part("filename").Value, i.Block.Module.Plan.Context
+	if filename.Kind != value.String || path.IsAbs(filename.Text) || len(i.Block.Config.DependsOn) > 0 {
+		return nil
+	}
+	content, err := context.Files.ReadFile(path.Join(context.WorkDir, filename.Text))
+	if err != nil {
+		return nil
+	}
+	return value.StringOf(string(content))
+}
+
+// validatedDomains returns the set of names that a certificate validates by DNS, or nil if it is not known.
+func (i *Instance) validatedDomains() *value.Value {
+	name, others := i.Part("domain_name").Value, i.Part("subject_alternative_names").Value
+	if i.Part("validation_method").Value.Text != "DNS" || name.Kind != value.String || !others.IsKnown() || i.Block.Schema() == nil {
+		return nil
+	}
+	return value.Convert(value.TupleOf(append([]*value.Value{name}, others.Items...)), cty.Set(cty.String))
+}
+
+// validationOptions has one item for each domain, whose name the provider fills in at plan time.
+func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
+	element := attribute.Type.ElementType()
+	var options []*value.Value
+	for _, domain := range i.validatedDomains().Items {
+		option := map[string]*value.Value{}
+		for name, ty := range element.AttributeTypes() {
+			option[name] = i.computed("domain_validation_options["+domain.Describe()+"]."+name, &schema.Attribute{Type: ty, AfterApply: true})
+		}
+		option["domain_name"] = domain
+		options = append(options, value.ObjectOf(option))
+	}
+	return value.SetOf(element, options)
+}
+
+// isGenerated reports whether the provider makes up an argument from its prefix, as name from name_prefix.
+func (i *Instance) isGenerated(name string) bool {
+	return strings.HasPrefix(i.Block.Config.Type, "aws_") && i.Declares(name) && i.Part(name+"_prefix").Value.Kind == value.String
+}

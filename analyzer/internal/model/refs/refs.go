@@ -1,0 +1,87 @@
+// Package refs says, without evaluating anything, which declarations an expression names.
+package refs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// Ref is one reference to a declaration of the same module.
+type Ref struct {
+	Target *config.Block
+	// Traversal is the whole reference, and Rest its steps after the target's name.
+	Traversal, Rest hcl.Traversal
+}
+
+// Resolve returns the declaration that a traversal starts with, and how many
+// steps name it. It returns nil where there is none.
+func Resolve(module *config.Module, traversal hcl.Traversal) (*config.Block, int) {
+	first, second := traversal.RootName(), config.StepName(traversal, 1)
+	switch first {
+	case "data", "ephemeral":
+		return module.ByAddress[first+"."+second+"."+config.StepName(traversal, 2)], 3
+	case "resource":
+		return module.ByAddress[second+"."+config.StepName(traversal, 2)], 3
+	case "output", "provider", "check", "import":
+		return nil, 0
+	}
+	return module.ByAddress[first+"."+second], 2
+}
+
+// In returns the references in an expression.
+func In(module *config.Module, expr hclsyntax.Expression) []Ref {
+	var facts Facts
+	facts.Scan(module, expr)
+	return facts.Refs
+}
+
+// Output returns the name of the module output that a reference takes, or ""
+// where it takes the whole call.
+func (r Ref) Output() string {
+	rest := r.Rest
+	if len(rest) > 0 {
+		if _, keyed := rest[0].(hcl.TraverseIndex); keyed {
+			rest = rest[1:]
+		}
+	}
+	if len(rest) > 0 {
+		if attribute, ok := rest[0].(hcl.TraverseAttr); ok {
+			return attribute.Name
+		}
+	}
+	return ""
+}
+
+// IsMisuse reports whether the reference takes an attribute straight from a
+// resource that has count or for_each, or gives a key to one that has neither.
+func (r Ref) IsMisuse() bool {
+	if r.Target.Kind > config.Ephemeral || len(r.Rest) == 0 {
+		return false
+	}
+	_, keyed := r.Rest[0].(hcl.TraverseIndex)
+	return keyed != (r.Target.Count != nil || r.Target.ForEach != nil)
+}
+
+// Closure returns the declarations that an expression names, directly or
+// through locals, each once and nearest first.
+func Closure(module *config.Module, expr hclsyntax.Expression) []*config.Block {
+	var found []*config.Block
+	seen := map[*config.Block]bool{}
+	add := func(expr hclsyntax.Expression) {
+		for _, ref := range In(module, expr) {
+			if !seen[ref.Target] {
+				seen[ref.Target] = true
+				found = append(found, ref.Target)
+			}
+		}
+	}
+	add(expr)
+	for i := 0; i < len(found); i++ {
+		if found[i].Kind == config.Local {
+			add(found[i].Value.Expr)
+		}
+	}
+	return found
+}

@@ -1,0 +1,102 @@
+// Command generate rebuilds the embedded table of provider schemas. It plans
+// every resource type with the real providers, to see which of the attributes
+// that they compute are already known in a plan. See docs/schemas.md.
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/sync/errgroup"
+
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// providersAtOnce is bounded by memory: a plan with a large provider takes about a gigabyte.
+const providersAtOnce = 4
+
+func main() {
+	pluginDir := flag.String("plugin-dir", os.Getenv("TF_PLUGIN_DIR"), "a provider mirror, as for terraform init")
+	output := flag.String("o", "analyzer/internal/model/schema/builtin.zip", "the file to write")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := generate(context.Background(), *pluginDir, *output); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(ctx context.Context, pluginDir, output string) error {
+	if pluginDir == "" {
+		return errors.New("-plugin-dir is required")
+	}
+	all := &tfjson.ProviderSchemas{Schemas: map[string]*tfjson.ProviderSchema{}}
+	observed := map[string]schema.Observed{}
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(providersAtOnce)
+	for _, name := range slices.Sorted(maps.Keys(providerSettings)) {
+		group.Go(func() error {
+			provider, seen, err := study(ctx, pluginDir, name)
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			all.Schemas[name] = provider
+			maps.Copy(observed, seen)
+			report(name, provider, seen)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var archive bytes.Buffer
+	if err := schema.WriteArchive(&archive, all, observed); err != nil {
+		return err
+	}
+	return os.WriteFile(output, archive.Bytes(), 0o644)
+}
+
+func study(ctx context.Context, pluginDir, name string) (*tfjson.ProviderSchema, map[string]schema.Observed, error) {
+	w, err := newWorkspace(ctx, pluginDir, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer w.close()
+	provider, err := w.schema(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	seen, err := w.measure(ctx, provider.ResourceSchemas)
+	return provider, seen, err
+}
+
+// report prints the attributes that a schema alone would have got wrong.
+func report(name string, provider *tfjson.ProviderSchema, seen map[string]schema.Observed) {
+	var known []string
+	measured := 0
+	for resourceType, attributes := range seen {
+		for path, unknown := range attributes {
+			measured++
+			if !unknown {
+				known = append(known, resourceType+"."+path)
+			}
+		}
+	}
+	slices.Sort(known)
+	for _, attribute := range known {
+		fmt.Println("known at plan:", attribute)
+	}
+	fmt.Printf("%s: planned %d of %d resource types; %d of %d attributes are known at plan\n",
+		name, len(seen), len(provider.ResourceSchemas), len(known), measured)
+}

@@ -1,0 +1,138 @@
+package layout
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/repo/settings"
+)
+
+// Change is a root that a change may affect.
+type Change struct {
+	// Base is nil for a new root, and where BaseBroken says that the root is
+	// there and cannot be analysed. Environments are paired by Name.
+	Base, Head *Root
+	BaseBroken bool
+	// MayRead is set where the root's code and inputs are the same, and only a
+	// file function could show it a changed file.
+	MayRead bool
+}
+
+// Affected returns the roots of head that the changed paths can reach, by Dir,
+// and what could not be read in them. It parses only those, and what it takes
+// to tell that they are roots.
+func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, set *settings.Settings, options Options) ([]Change, []finding.Skip) {
+	after := newSurvey(head, loader, set, options, base)
+	before := newSurvey(base, loader, set.OfBase(), baseOptions(base, head, options), head)
+	reach := newReach(before, after, changed)
+	dirs := after.candidates()
+	changes := make([]Change, len(dirs))
+	skips := make([][]finding.Skip, len(dirs))
+	after.inParallel(len(dirs), func(i int) {
+		dir := dirs[i]
+		direct := reach.affects(dir)
+		if !direct && !reach.mayRead(dir) || !after.isRoot(dir) {
+			return
+		}
+		root, rootSkips := after.root(dir)
+		if direct {
+			skips[i] = rootSkips
+			for j := range rootSkips {
+				rootSkips[j].Blocking = rootSkips[j].Blocking && !before.isSkeleton(dir)
+			}
+		}
+		if root != nil && (direct || reach.mayBeShown(root)) {
+			changes[i] = reach.withBase(root)
+			changes[i].MayRead = !direct
+		}
+	})
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
+}
+
+// isSkeleton reports whether a folder holds files to be copied elsewhere, which never were a module.
+func (s *survey) isSkeleton(dir string) bool {
+	if !slices.Contains(segments(dir), "templates") {
+		return false
+	}
+	module := s.resolver.Module(dir, false)
+	return module != nil && len(module.Problems) > 0
+}
+
+func baseOptions(base, head *tree.Tree, options Options) Options {
+	options.VarFiles = slices.Clone(options.VarFiles)
+	for i, file := range options.VarFiles {
+		if content, err := base.ReadFile(file.Name); err == nil && head.Exists(file.Name) {
+			options.VarFiles[i].Content = content
+		}
+	}
+	return options
+}
+
+// withBase reads the same folder in base, even if it was only a called module there.
+func (r *reach) withBase(head *Root) Change {
+	change, dir := Change{Head: head}, head.Dir
+	if !holds(r.before.moduleDirs, dir) && r.before.units().byDir[dir] == nil {
+		if dir = r.movedFrom(head); dir == "" {
+			return change
+		}
+	}
+	var skips []finding.Skip
+	change.Base, skips = r.before.root(dir)
+	change.BaseBroken = change.Base == nil && len(skips) > 0
+	if change.Base != nil {
+		alignNames(change.Base.Environments, head.Environments)
+	}
+	return change
+}
+
+// movedFrom returns the folder that a root had in base, or "". The state tells:
+// a backend block that names it is the same in both. Without one, every file must be.
+func (r *reach) movedFrom(head *Root) string {
+	backend := head.Node.Module.BackendText
+	if r.after.units().byDir[head.Dir] != nil {
+		return ""
+	}
+	matches := slices.DeleteFunc(slices.Clone(r.vanished), func(dir string) bool {
+		module := r.before.resolver.Module(dir, head.Engine.OpenTofu)
+		return module == nil || module.BackendText != backend || !namesState.MatchString(backend) && !hasSameFiles(module, head.Node.Module)
+	})
+	if len(matches) != 1 {
+		return ""
+	}
+	return matches[0]
+}
+
+func hasSameFiles(a, b *config.Module) bool {
+	for name, content := range a.Sources {
+		if !bytes.Equal(content, b.Sources[path.Join(b.Dir, path.Base(name))]) {
+			return false
+		}
+	}
+	return len(a.Sources) == len(b.Sources)
+}
+
+var namesState = regexp.MustCompile(`\b(key|prefix|name|address)"? ?[=:]`)
+
+// alignNames gives an environment of base the name that head has for the same
+// files, as a name also depends on the files around it.
+func alignNames(base, head []Environment) {
+	for i, environment := range base {
+		if len(environment.VarFiles) == 0 || slices.ContainsFunc(head, named(environment.Name)) {
+			continue
+		}
+		own := environment.VarFiles[len(environment.VarFiles)-1]
+		heirs := slices.DeleteFunc(slices.Clone(head), func(e Environment) bool { return !slices.Contains(e.VarFiles, own) })
+		if len(heirs) == 1 && !slices.ContainsFunc(base, named(heirs[0].Name)) {
+			base[i].Name = heirs[0].Name
+		}
+	}
+}
+
+func named(name string) func(Environment) bool {
+	return func(e Environment) bool { return e.Name == name }
+}

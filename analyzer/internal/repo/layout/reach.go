@@ -1,0 +1,126 @@
+package layout
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// reach is what a set of changed paths can touch. Head's calls alone decide: if
+// none of the folders that they lead to has changed, base has the same.
+type reach struct {
+	before, after *survey
+	// paths has what changed, with the links that lead there.
+	paths map[string]bool
+	// modules has the folders whose code, or that of a module below them, changed.
+	modules map[string]bool
+	// inputs has the folders in which a tfvars file changed, and readers those
+	// that may read a changed file with a function.
+	inputs, readers map[string]bool
+	// names has the base names of the changed paths.
+	names []string
+	// vanished has the folders that held a module only in base.
+	vanished              []string
+	varFiles, engineFiles bool
+	// folderLinks is set where a changed path may lead to files of any name.
+	folderLinks bool
+}
+
+func newReach(before, after *survey, changed []string) *reach {
+	r := &reach{before: before, after: after, paths: map[string]bool{}, inputs: map[string]bool{}}
+	for _, name := range changed {
+		r.paths[name] = true
+	}
+	for _, link := range after.links {
+		if r.anyChanged(after.tree.Trail(link)) {
+			r.paths[link] = true
+		}
+	}
+	graph := after.graph()
+	var edited, readers []string
+	otherFiles := false
+	for name := range r.paths {
+		edited = append(edited, graph.readers[name]...)
+		base := path.Base(name)
+		r.names = append(r.names, base)
+		r.folderLinks = r.folderLinks || before.isFolderLink(name) || after.isFolderLink(name)
+		switch {
+		case config.IsFileName(base):
+			edited = append(edited, path.Dir(name))
+		case isVarFile(base):
+			r.varFiles, r.inputs[path.Dir(name)] = true, r.inputs[path.Dir(name)] || isAutoLoaded(base)
+		default:
+			r.engineFiles, otherFiles = r.engineFiles || isEngineFile(base), otherFiles || base != lockFile
+		}
+	}
+	anyCode := len(edited) > 0
+	for dir, outline := range graph.folders {
+		if outline.variableSources && anyCode {
+			edited = append(edited, dir)
+		}
+		if outline.ReadsFiles && otherFiles || outline.NamesVarFiles && r.varFiles || outline.ListsCode && anyCode {
+			readers = append(readers, dir)
+		}
+	}
+	r.modules, r.readers = graph.above(edited...), graph.above(readers...)
+	r.vanished = slices.DeleteFunc(slices.Clone(before.moduleDirs), func(dir string) bool { return holds(after.moduleDirs, dir) })
+	return r
+}
+
+func (r *reach) anyChanged(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return r.paths[name] })
+}
+
+// anyLeadsToChange also looks through links in hidden folders, and at links to folders.
+func (r *reach) anyLeadsToChange(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return r.paths[name] || r.anyChanged(r.after.tree.Trail(name)) })
+}
+
+func (r *reach) affects(dir string) bool {
+	u := r.after.units().byDir[dir]
+	return r.modules[dir] || r.inputs[dir] || r.affectsInputs(dir) || u != nil && r.affectsUnit(dir, u) ||
+		r.engineFiles && r.before.chooseEngine(dir) != r.after.chooseEngine(dir)
+}
+
+func (r *reach) mayRead(dir string) bool {
+	u := r.after.units().byDir[dir]
+	return r.readers[dir] || u != nil && u.Unit != nil && u.Source.Dir != "" && r.readers[r.after.callee(".", u.Source.Dir)]
+}
+
+func (r *reach) affectsInputs(dir string) bool {
+	declared := r.after.settings.Root(dir)
+	if !declared.Equal(r.before.settings.Root(dir)) {
+		return true
+	}
+	var files []string
+	for _, file := range r.after.options.VarFiles {
+		files = append(files, file.Name)
+	}
+	for _, environment := range declared.Environments {
+		for _, name := range environment.VarFiles {
+			files = append(files, path.Join(dir, name))
+		}
+	}
+	if r.varFiles && len(r.after.options.VarFiles) == 0 {
+		for _, pair := range slices.Concat(r.before.pairings()[dir], r.after.pairings()[dir]) {
+			files = append(files, pair.name)
+		}
+	}
+	return r.anyLeadsToChange(files)
+}
+
+func (r *reach) affectsUnit(dir string, u *unit) bool {
+	if u.Unit == nil {
+		was := r.before.units().byDir[dir]
+		return r.paths[u.file] || r.paths[u.problem.File] || was == nil || was.problem != u.problem
+	}
+	if source := r.after.callee(".", u.Source.Dir); u.Source.Dir != "" && (r.modules[source] || r.inputs[source]) {
+		return true
+	}
+	return r.anyLeadsToChange(slices.Concat(u.Read, u.VarFiles, []string{u.Source.Dir})) ||
+		slices.ContainsFunc(u.Listed, func(listed string) bool {
+			return slices.ContainsFunc(slices.Collect(maps.Keys(r.paths)), func(name string) bool { return within(name, listed) })
+		})
+}

@@ -1,0 +1,162 @@
+package layout
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// isRoot parses no more than the folder and the callers that it takes to tell.
+func (s *survey) isRoot(dir string) bool {
+	return s.rootness.Get(dir, func() bool {
+		switch {
+		case s.settings.Excludes(dir):
+			return false
+		case s.units().byDir[dir] != nil:
+			return true
+		case !holds(s.moduleDirs, dir):
+			return false
+		case s.settings.Root(dir).Declared:
+			return true
+		case s.units().judge(dir): // a backend there is one that Terragrunt fills in
+			return false
+		}
+		return s.isPlannedItself(dir) || !s.hasJudgedCaller(dir)
+	})
+}
+
+func (s *survey) isPlannedItself(dir string) bool {
+	module := s.module(dir)
+	return dir == "." || module != nil && module.Backend
+}
+
+// hasJudgedCaller reports whether dir is analysed through some caller. A caller
+// that is excluded or hidden counts only for its own callers. One that cannot
+// be parsed, or is an example, does not count, nor does a cycle that no root enters.
+func (s *survey) hasJudgedCaller(dir string) bool {
+	graph := s.graph()
+	var below map[string]bool
+	seen := map[string]bool{dir: true}
+	for pending := []string{dir}; len(pending) > 0; pending = pending[1:] {
+		for _, caller := range graph.callers[pending[0]] {
+			if seen[caller] || isExample(caller) || !s.calls(caller, pending[0]) {
+				continue
+			}
+			if below == nil {
+				below = graph.below(dir)
+			}
+			analysed := holds(s.moduleDirs, caller) && !s.settings.Excludes(caller)
+			if s.units().judge(caller) || analysed && (!below[caller] || s.isPlannedItself(caller)) {
+				return true
+			}
+			seen[caller], pending = true, append(pending, caller)
+		}
+	}
+	return false
+}
+
+func (s *survey) calls(caller, dir string) bool {
+	module := s.module(caller)
+	if module == nil || len(module.Problems) > 0 {
+		return false
+	}
+	return s.callees.Get(caller, func() map[string]bool {
+		callees := map[string]bool{}
+		sources, _ := localSources(module)
+		for _, source := range sources {
+			callees[s.callee(caller, source)] = true
+		}
+		return callees
+	})[dir]
+}
+
+// root builds a folder as a root. It returns nil where there is nothing to plan, and says why.
+func (s *survey) root(dir string) (*Root, []finding.Skip) {
+	if unit := s.units().byDir[dir]; unit != nil {
+		return s.unitRoot(dir, unit)
+	}
+	environments, skips := s.environments(dir, s.autoLoaded(dir))
+	root := &Root{Dir: dir, Environments: environments}
+	problems, err := s.link(root, config.Entry{Dir: dir})
+	if err != nil {
+		return nil, []finding.Skip{{File: dir, Reason: err.Error()}}
+	}
+	if skips = append(skips, problems...); len(root.Node.Module.Problems) > 0 {
+		return nil, skips
+	}
+	module := root.Node.Module
+	root.Backend = module.Backend
+	root.Library = !isDeployed(module) && !s.hasVarFiles(dir, environments)
+	s.finish(root)
+	return root, skips
+}
+
+func isDeployed(module *config.Module) bool {
+	return module.Backend || slices.ContainsFunc(module.Blocks, func(b *config.Block) bool { return b.Kind == config.Provider })
+}
+
+func (s *survey) hasVarFiles(dir string, environments []Environment) bool {
+	return len(s.autoLoaded(dir)) > 0 ||
+		slices.ContainsFunc(environments, func(e Environment) bool { return len(e.VarFiles) > 0 && !e.Guessed })
+}
+
+// link sets the root's Node and engine, and returns what cannot be parsed in it.
+func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, err error) {
+	choice := s.chooseEngine(root.Dir)
+	dir := config.LocalPath(entry.Dir, entry.Source)
+	entry.OpenTofu = choice.openTofu || s.hasTofuFiles(dir) && (!choice.settled || s.options.Engine == "" && s.resolver.Module(dir, false) == nil)
+	entry.Input = func(name string) cty.Value { return commonValue(root.Environments, name) }
+	if root.Node, err = s.resolver.Node(entry); err != nil {
+		return nil, err
+	}
+	nodes := root.Node.Nodes()
+	for _, node := range nodes {
+		problems = slices.Concat(problems, node.Module.Problems, node.Problems)
+	}
+	// Without .tofu files, both engines load the same modules.
+	choice.openTofu = entry.OpenTofu || !choice.settled && slices.ContainsFunc(nodes, needsOpenTofu)
+	root.Engine, root.Oldest = s.versions(choice, nodes)
+	return problems, nil
+}
+
+// hasTofuFiles looks in dir and in the modules that it may call.
+func (s *survey) hasTofuFiles(dir string) bool {
+	if len(s.tofuDirs) == 0 { // then a base's other folders need not be read
+		return false
+	}
+	for below := range s.graph().below(dir) {
+		if holds(s.tofuDirs, below) {
+			return true
+		}
+	}
+	return false
+}
+
+// commonValue returns what every environment gives a variable: cty.NilVal if
+// none sets it, and unknown if they differ.
+func commonValue(environments []Environment, name string) cty.Value {
+	first, isSet := environments[0].Values[name]
+	for _, environment := range environments {
+		value, ok := environment.Values[name]
+		if ok != isSet || ok && !value.Value.RawEquals(first.Value) || !ok && environment.Open {
+			return cty.DynamicVal
+		}
+	}
+	return first.Value
+}
+
+// finish does what plain roots and Terragrunt units have in common.
+func (s *survey) finish(root *Root) {
+	root.survey = s
+	for _, name := range segments(root.Dir) {
+		root.Example = root.Example || isExample(name) && (name != "test" || !root.Backend)
+	}
+	for _, environment := range root.Environments {
+		maps.DeleteFunc(environment.Values, func(name string, _ Value) bool { return root.Node.Module.ByAddress["var."+name] == nil })
+	}
+	s.findWorkspaces(root)
+}

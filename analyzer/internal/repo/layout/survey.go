@@ -1,0 +1,152 @@
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/base/tree/memo"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/repo/settings"
+	"tfsteady/analyzer/internal/repo/terragrunt"
+)
+
+// survey is what is known of one tree. Beyond the listing of its folders, each
+// part is worked out when it is first needed.
+type survey struct {
+	folders
+	tree     *tree.Tree
+	peers    []*tree.Tree
+	loader   *config.Loader
+	resolver *config.Resolver
+	settings *settings.Settings
+	options  Options
+
+	graph    func() *callGraph
+	units    func() *units
+	pairings func() map[string][]pairing
+	rootness memo.Map[string, bool]
+	allowed  *memo.Map[string, []engine.Engine]
+	callees  memo.Map[string, map[string]bool]
+	tests    memo.Map[*config.Module, []stringTest]
+}
+
+func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, options Options, peers ...*tree.Tree) *survey {
+	s := &survey{
+		folders: listFolders(t), tree: t, peers: peers, loader: loader, resolver: loader.Resolver(t, peers...),
+		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]),
+	}
+	s.graph, s.units, s.pairings = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.pairVarFiles)
+	return s
+}
+
+// over returns the survey of a tree that differs only within files, or by files added to modules.
+func (s *survey) over(edited *tree.Tree) *survey {
+	next := &survey{
+		folders: s.folders, tree: edited, peers: s.peers, loader: s.loader, resolver: s.loader.Resolver(edited, s.peers...),
+		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed,
+	}
+	next.units = sync.OnceValue(next.loadUnits)
+	return next
+}
+
+// folders is what the names in a tree show. Each list is sorted.
+type folders struct {
+	moduleDirs, tofuDirs, unitDirs, varFiles, links []string
+}
+
+func listFolders(t *tree.Tree) folders {
+	var f folders
+	f.visit(t, ".")
+	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitDirs, f.varFiles, f.links} {
+		slices.Sort(names)
+	}
+	return f
+}
+
+// visit enters no link: what it leads to is found under its own name.
+func (f *folders) visit(t *tree.Tree, dir string) {
+	entries, _ := t.ReadDir(dir) // the tree keeps the fault or the limit
+	isModule := false
+	for _, entry := range entries {
+		switch {
+		case entry.Kind == tree.Folder:
+			if !strings.HasPrefix(entry.Name, ".") && entry.Name != "node_modules" {
+				f.visit(t, path.Join(dir, entry.Name))
+			}
+		case config.IsFileName(entry.Name):
+			isModule = true
+			if config.IsTofuFileName(entry.Name) {
+				f.tofuDirs = append(f.tofuDirs, dir)
+			}
+		case entry.Name == terragrunt.FileName || entry.Name == terragrunt.FileName+".json":
+			f.unitDirs = append(f.unitDirs, dir)
+		case isVarFile(entry.Name):
+			f.varFiles = append(f.varFiles, path.Join(dir, entry.Name))
+		}
+		if entry.Kind == tree.Link {
+			f.links = append(f.links, path.Join(dir, entry.Name))
+		}
+	}
+	if isModule {
+		f.moduleDirs = append(f.moduleDirs, dir)
+	}
+}
+
+// candidates returns the folders that may be roots.
+func (s *survey) candidates() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs))))
+}
+
+func holds(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
+}
+
+// module reads a folder before its engine is known, with any files for OpenTofu.
+func (s *survey) module(dir string) *config.Module {
+	return s.resolver.Module(dir, holds(s.tofuDirs, dir))
+}
+
+func isVarFile(name string) bool {
+	return strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")
+}
+
+func isAutoLoaded(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
+}
+
+var exampleFolders = []string{"examples", "test", "tests", "wrappers"}
+
+func isExample(dir string) bool {
+	return slices.ContainsFunc(segments(dir), func(name string) bool { return slices.Contains(exampleFolders, name) })
+}
+
+func isTemplatePath(name string) bool {
+	return strings.Contains(name, "{{")
+}
+
+func segments(name string) []string {
+	if name == "." {
+		return nil
+	}
+	return strings.Split(name, "/")
+}
+
+// within reports whether name is dir or lies below it.
+func within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// upward yields dir and each folder above it.
+func upward(dir string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != path.Dir(dir) {
+			dir = path.Dir(dir)
+		}
+	}
+}

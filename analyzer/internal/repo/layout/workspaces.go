@@ -1,0 +1,172 @@
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/model/config"
+)
+
+const (
+	// maxWorkspaces bounds the names of one root, as each is a plan of its own.
+	maxWorkspaces = 64
+	// maxWorkspaceLength is what HCP Terraform allows.
+	maxWorkspaceLength = 90
+	// maxWorkspaceScopes bounds the module calls that are searched for them.
+	maxWorkspaceScopes = 5000
+)
+
+// findWorkspaces sets the root's Workspaces, and the Workspace of each
+// environment that is named after one.
+func (s *survey) findWorkspaces(root *Root) {
+	search := workspaceSearch{survey: s, names: map[string]int{}, readers: map[*config.Node]bool{}}
+	if !search.reads(root.Node) {
+		return
+	}
+	for _, environment := range root.Environments {
+		search.usedInputs = false
+		search.visit(&workspaceScope{node: root.Node, static: &config.Static{
+			Module: root.Node.Module, WorkDir: root.Node.Module.Dir,
+			Input: func(name string) cty.Value {
+				search.usedInputs = true
+				return commonValue([]Environment{environment}, name)
+			},
+		}})
+		if !search.usedInputs {
+			break
+		}
+	}
+	for i, environment := range root.Environments {
+		if environment.Workspace == "" && environment.Name != DefaultName && (search.names[environment.Name] > 0 || inWorkspaceFolder(environment)) {
+			root.Environments[i].Workspace = environment.Name
+		}
+	}
+	root.Workspaces = search.result()
+}
+
+// result keeps some names of every test, where one long list would crowd the others out.
+func (w *workspaceSearch) result() []string {
+	names := slices.SortedFunc(maps.Keys(w.names), func(a, b string) int { return cmp.Or(w.names[a]-w.names[b], cmp.Compare(a, b)) })
+	names = names[:min(len(names), maxWorkspaces)]
+	slices.Sort(names)
+	other := DefaultName
+	for number := 1; w.names[other] > 0; number++ {
+		other = "other" + strconv.Itoa(number)
+	}
+	return append(names, other)
+}
+
+func inWorkspaceFolder(environment Environment) bool {
+	return len(environment.VarFiles) > 0 && isWorkspaceName(environment.Name) &&
+		slices.Contains(segments(environment.VarFiles[len(environment.VarFiles)-1]), "workspaces")
+}
+
+type workspaceSearch struct {
+	*survey
+	// names has each one's best place, from 1, among those of one test.
+	names      map[string]int
+	readers    map[*config.Node]bool
+	scopes     int
+	usedInputs bool
+}
+
+// reads reports whether a module, or one below it, reads the workspace itself.
+func (w *workspaceSearch) reads(node *config.Node) bool {
+	reads, known := w.readers[node]
+	if !known {
+		reads = node.Module.ReadsWorkspace
+		for _, child := range node.Children {
+			reads = reads || w.reads(child)
+		}
+		w.readers[node] = reads
+	}
+	return reads
+}
+
+func (w *workspaceSearch) visit(scope *workspaceScope) {
+	if w.scopes++; w.scopes > maxWorkspaceScopes {
+		return
+	}
+	module := scope.node.Module
+	for _, test := range w.tests.Get(module, func() []stringTest { return stringTests(module) }) {
+		if !slices.ContainsFunc(test.reads, scope.carries) {
+			continue
+		}
+		for i, wanted := range test.matches(scope.static.Value(test.against)) {
+			for _, name := range scope.solve(test.subject, wanted) {
+				if isWorkspaceName(name) {
+					w.names[name] = min(cmp.Or(w.names[name], i+1), i+1)
+				}
+			}
+		}
+	}
+	for _, call := range module.Calls() {
+		child := scope.node.Children[call.Name]
+		if child != nil && (w.reads(child) || slices.ContainsFunc(call.Body.Attributes, scope.passes)) {
+			w.visit(&workspaceScope{node: child, static: scope.static.Called(call, child.Module), caller: scope, call: call})
+		}
+	}
+}
+
+// isWorkspaceName follows Terraform, which takes what needs no escape in a URL's path.
+func isWorkspaceName(name string) bool {
+	return name != "" && len(name) <= maxWorkspaceLength && url.PathEscape(name) == name
+}
+
+// workspaceScope is one module as one call reaches it.
+type workspaceScope struct {
+	node   *config.Node
+	static *config.Static
+	caller *workspaceScope
+	call   *config.Block
+	// carried says of each local and variable whether the workspace flows into it.
+	carried map[string]bool
+}
+
+// definition returns the expression behind a local or an argument, and its scope.
+func (s *workspaceScope) definition(reference hcl.Traversal) (hclsyntax.Expression, *workspaceScope) {
+	name := config.StepName(reference, 1)
+	switch reference.RootName() {
+	case "local":
+		if block := s.node.Module.ByAddress["local."+name]; block != nil && block.Kind == config.Local {
+			return block.Value.Expr, s
+		}
+	case "var":
+		if s.call != nil {
+			if argument := s.call.Body.Attribute(name); argument != nil {
+				return argument.Expr, s.caller
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (s *workspaceScope) carries(reference hcl.Traversal) bool {
+	if config.IsWorkspace(reference) {
+		return true
+	}
+	expr, scope := s.definition(reference)
+	if expr == nil {
+		return false
+	}
+	address := reference.RootName() + "." + config.StepName(reference, 1)
+	if _, known := s.carried[address]; !known {
+		if s.carried == nil {
+			s.carried = map[string]bool{}
+		}
+		s.carried[address] = false // what a cycle sees
+		s.carried[address] = slices.ContainsFunc(expr.Variables(), scope.carries)
+	}
+	return s.carried[address]
+}
+
+func (s *workspaceScope) passes(argument *config.Attribute) bool {
+	return slices.ContainsFunc(argument.Expr.Variables(), s.carries)
+}

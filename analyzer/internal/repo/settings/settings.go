@@ -1,0 +1,185 @@
+// Package settings reads what a repository says about its own check:
+// .tfsteady.hcl and tfsteady:ignore comments.
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/tree"
+)
+
+// FileName is where a tree keeps its settings.
+const FileName = ".tfsteady.hcl"
+
+// File is a settings file from outside the tree.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Settings are those in force for one analysis.
+type Settings struct {
+	FailOn finding.Level
+	// Loosened says what head's settings will switch off once merged.
+	Loosened []string
+
+	exclude, disabled []string
+	roots             []rootBlock
+	base              *Settings
+}
+
+// Root is what the settings say of one folder.
+type Root struct {
+	// Declared is set where the folder is a root whatever calls it.
+	Declared        bool
+	Engine, Version string
+	Environments    []Environment
+}
+
+// Environment is one that the settings name.
+type Environment struct {
+	Name string
+	// VarFiles are relative to the root.
+	VarFiles  []string
+	Workspace string
+	// File and Line are where it is declared.
+	File string
+	Line int
+}
+
+type rootBlock struct {
+	pattern string
+	Root
+}
+
+// Default returns the settings of a repository that has none.
+func Default() *Settings {
+	return &Settings{FailOn: finding.Failure}
+}
+
+// Load returns the settings for head. An override stands in for the trees' own
+// file, and a fallback serves a tree without one; base and both may be nil.
+// What loosens the check is read from base, so that a change cannot excuse itself.
+//
+// The skips are the mistakes in head's settings. What is valid still counts.
+func Load(base, head *tree.Tree, override, fallback *File) (*Settings, []finding.Skip) {
+	if override != nil {
+		return parse(*override)
+	}
+	proposed, skips := read(head, fallback)
+	if base == nil {
+		return proposed, skips
+	}
+	merged, _ := read(base, fallback)
+	return &Settings{
+		FailOn: merged.FailOn, exclude: merged.exclude, disabled: merged.disabled,
+		roots: proposed.roots, base: merged, Loosened: loosened(merged, proposed),
+	}, skips
+}
+
+func read(t *tree.Tree, fallback *File) (*Settings, []finding.Skip) {
+	content, err := t.ReadFile(FileName)
+	switch {
+	case err == nil:
+		return parse(File{FileName, content})
+	case !errors.Is(err, fs.ErrNotExist):
+		return Default(), []finding.Skip{{File: FileName, Line: 1, Reason: err.Error(), Blocking: true}}
+	case fallback != nil:
+		return parse(*fallback)
+	}
+	return Default(), nil
+}
+
+func loosened(before, after *Settings) []string {
+	var changes []string
+	switch {
+	case before.FailOn.AtLeast(after.FailOn):
+	case after.FailOn == finding.Never:
+		changes = append(changes, `fail_on becomes "never": the check will be advisory`)
+	default:
+		changes = append(changes, fmt.Sprintf("fail_on goes from %q to %q", before.FailOn, after.FailOn))
+	}
+	for _, pattern := range after.exclude {
+		if !slices.Contains(before.exclude, pattern) {
+			changes = append(changes, fmt.Sprintf("%q will be excluded", pattern))
+		}
+	}
+	for _, rule := range after.disabled {
+		if before.Enabled(rule) {
+			changes = append(changes, fmt.Sprintf("the rule %s will be switched off", rule))
+		}
+	}
+	return changes
+}
+
+// OfBase returns the settings that describe the base revision's roots.
+func (s *Settings) OfBase() *Settings {
+	return cmp.Or(s.base, s)
+}
+
+// Equal leaves out where each environment is declared.
+func (r Root) Equal(other Root) bool {
+	return r.Declared == other.Declared && r.Engine == other.Engine && r.Version == other.Version &&
+		slices.EqualFunc(r.Environments, other.Environments, func(a, b Environment) bool {
+			return a.Name == b.Name && a.Workspace == b.Workspace && slices.Equal(a.VarFiles, b.VarFiles)
+		})
+}
+
+// Enabled reports whether a rule is on.
+func (s *Settings) Enabled(rule string) bool {
+	return !slices.Contains(s.disabled, rule)
+}
+
+// Excludes reports whether a pattern matches the file or folder, or a folder above it.
+func (s *Settings) Excludes(name string) bool {
+	for _, pattern := range s.exclude {
+		for at := name; ; at = path.Dir(at) {
+			if matches(pattern, at) {
+				return true
+			}
+			if parent := path.Dir(at); parent == "." || parent == at {
+				break
+			}
+		}
+	}
+	return false
+}
+
+// Root merges the root blocks that match a folder. A later block wins, for
+// each argument and for each environment's name.
+func (s *Settings) Root(dir string) Root {
+	var merged Root
+	for _, block := range s.roots {
+		if !matches(block.pattern, dir) {
+			continue
+		}
+		merged.Declared = merged.Declared || block.pattern == dir || len(block.Environments) > 0
+		if block.Engine != "" {
+			merged.Engine = block.Engine
+		}
+		if block.Version != "" {
+			merged.Version = block.Version
+		}
+		for _, environment := range block.Environments {
+			merged.Environments = slices.DeleteFunc(merged.Environments, func(e Environment) bool { return e.Name == environment.Name })
+			merged.Environments = append(merged.Environments, environment)
+		}
+	}
+	return merged
+}
+
+// matches gives the top folder, ".", only to "." and "**": "*" means a folder in it.
+func matches(pattern, name string) bool {
+	if name == "." {
+		return pattern == "." || pattern == "**"
+	}
+	return pattern == name || doublestar.MatchUnvalidated(pattern, name)
+}

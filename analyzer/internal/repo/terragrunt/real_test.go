@@ -1,0 +1,129 @@
+package terragrunt_test
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclparse"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/repo/terragrunt"
+	"tfsteady/analyzer/internal/testing/testenv"
+)
+
+func run(t *testing.T, dir, program string, args ...string) []byte {
+	t.Helper()
+	testenv.Need(t, program)
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Dir, command.Stderr = dir, t.Output()
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "CHECKPOINT_DISABLE=1"}
+	output, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return output
+}
+
+type rendering struct {
+	Inputs   map[string]any
+	Generate map[string]struct{ Path, Contents string }
+}
+
+func TestInputsAgreeWithTerragrunt(t *testing.T) {
+	top := t.TempDir()
+	if err := os.CopyFS(top, os.DirFS("testdata/estate")); err != nil {
+		t.Fatal(err)
+	}
+	run(t, top, "git", "init", "--quiet")
+	for name, opaque := range map[string][]string{
+		"shallow": nil, "deep": nil, "several": nil, "unmerged": nil, "opaque": {"folder", "names", "network", "user"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := path.Join("live/prod", name)
+			var want rendering
+			if err := json.Unmarshal(run(t, filepath.Join(top, dir), "terragrunt", "render", "--json"), &want); err != nil {
+				t.Fatal(err)
+			}
+			unit, err := terragrunt.Load(tree.New(os.DirFS(top)), path.Join(dir, terragrunt.FileName))
+			if err != nil || unit.Open {
+				t.Fatalf("got %+v, %v", unit, err)
+			}
+			compare(t, unit, want, opaque)
+		})
+	}
+}
+
+func compare(t *testing.T, unit *terragrunt.Unit, want rendering, opaque []string) {
+	for name := range want.Inputs {
+		if _, ok := unit.Inputs[name]; !ok {
+			t.Errorf("%s is missing; want %v", name, want.Inputs[name])
+		}
+	}
+	for name, in := range unit.Inputs {
+		if in.Value.IsWhollyKnown() == slices.Contains(opaque, name) {
+			t.Errorf("%s is %#v", name, in.Value)
+		} else if in.Value.IsWhollyKnown() && !reflect.DeepEqual(asJSON(t, in.Value), want.Inputs[name]) {
+			t.Errorf("%s is %v; want %v", name, asJSON(t, in.Value), want.Inputs[name])
+		}
+	}
+	for _, file := range want.Generate {
+		if !slices.ContainsFunc(unit.Generated, func(g terragrunt.Generated) bool {
+			return g.Name == file.Path && string(g.Content) == file.Contents
+		}) {
+			t.Errorf("generated %+v; want %+v", unit.Generated, file)
+		}
+	}
+}
+
+func TestTerraformReceivesWhatWePredict(t *testing.T) {
+	top := t.TempDir()
+	if err := os.CopyFS(top, os.DirFS("testdata/passed")); err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(top, "unit")
+	run(t, dir, "terragrunt", "apply", "-auto-approve")
+	var want map[string]any
+	if err := json.Unmarshal(run(t, dir, "terragrunt", "output", "-json", "all"), &want); err != nil {
+		t.Fatal(err)
+	}
+
+	unit, err := terragrunt.Load(tree.New(os.DirFS(top)), "unit/terragrunt.hcl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	types := map[string]cty.Type{"text": cty.String, "parsed": cty.List(cty.String), "anything": cty.DynamicPseudoType}
+	values := map[string]cty.Value{}
+	for name, in := range unit.Inputs {
+		values[name] = in.Received(types[name])
+	}
+	for _, name := range unit.VarFiles {
+		file, _ := hclparse.NewParser().ParseHCLFile(filepath.Join(top, name))
+		attributes, _ := file.Body.JustAttributes()
+		for name, attribute := range attributes {
+			values[name], _ = attribute.Expr.Value(nil)
+		}
+	}
+	for name, in := range unit.Vars {
+		values[name] = in.Received(types[name])
+	}
+	if got := asJSON(t, cty.ObjectVal(values)); !reflect.DeepEqual(got, want) {
+		t.Errorf("\n got %v\nwant %v", got, want)
+	}
+}
+
+func asJSON(t *testing.T, v cty.Value) (decoded any) {
+	text, err := ctyjson.SimpleJSONValue{Value: v}.MarshalJSON()
+	if err = errors.Join(err, json.Unmarshal(text, &decoded)); err != nil {
+		t.Fatal(err)
+	}
+	return decoded
+}

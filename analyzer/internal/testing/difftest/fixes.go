@@ -1,0 +1,180 @@
+package difftest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/testing/difftest/oracle"
+)
+
+// repair is head with the fixes of some findings applied.
+type repair struct {
+	files    Files
+	findings []finding.Finding
+	// whole is set when no failure is left that the analyzer or the engine knows of.
+	whole bool
+}
+
+// checkFixes applies every fix that fits with those before it, and plans the result.
+func (c *comparison) checkFixes(findings []finding.Finding) {
+	r := repair{whole: c.Tally[Measure(MissedError)]+c.Tally[Measure(MissedChurn)]+c.Tally[OtherErrors] == 0}
+	var edits []finding.Edit
+	for _, f := range findings {
+		if f.Fix != nil {
+			if _, err := edited(c.Head, f.Fix.Edits); err != nil {
+				c.disagree(UnsafeFix, "does not apply", "the fix of %s: %v", describe(f), err)
+				return
+			}
+			if files, err := edited(c.Head, slices.Concat(edits, f.Fix.Edits)); err == nil {
+				edits, r.files, r.findings = append(edits, f.Fix.Edits...), files, append(r.findings, f)
+				continue
+			}
+		}
+		r.whole = r.whole && f.Level != finding.Failure
+	}
+	if r.files == nil {
+		return
+	}
+	c.ifRecorded(func() {
+		c.Tally[Fixed]++
+		c.checkFormat(r)
+		if c.checkFixedErrors(r) {
+			c.Tally[FixedClean]++
+			for _, env := range c.environments() {
+				c.checkFixedInstances(r, env)
+			}
+		}
+		c.checkFixedWitnesses(r)
+	})
+}
+
+// edited returns files with the edits made.
+func edited(files Files, edits []finding.Edit) (Files, error) {
+	byFile := map[string][]finding.Edit{}
+	for _, edit := range edits {
+		byFile[edit.File] = append(byFile[edit.File], edit)
+	}
+	out := maps.Clone(files)
+	for name, edits := range byFile {
+		text, err := finding.Apply([]byte(files[name]), edits)
+		if err != nil {
+			return nil, err
+		}
+		out[name] = string(text)
+	}
+	return out, nil
+}
+
+func (c *comparison) unsafe(r repair, topic, format string, args ...any) {
+	c.disagree(UnsafeFix, r.findings[0].Rule+" "+topic, "after the fix of %s "+format, append([]any{describe(r.findings[0])}, args...)...)
+}
+
+func (c *comparison) checkFormat(r repair) {
+	unformatted := func(files Files) []string {
+		return c.ask(oracle.Question{Command: oracle.Format, Files: files}).Unformatted
+	}
+	if after := unformatted(r.files); len(after) > 0 {
+		if spoiled := without(after, unformatted(c.Head)); len(spoiled) > 0 {
+			c.unsafe(r, "format", "fmt rewrites %v", spoiled)
+		}
+	}
+}
+
+// checkFixedErrors reports whether the fixed head plans.
+func (c *comparison) checkFixedErrors(r repair) bool {
+	after := c.errors(r.files)
+	switch {
+	case len(after) == 0:
+		return true
+	case len(c.errors(c.Head)) > 0 && !r.whole:
+	case len(c.errors(c.Head)) > 0 && c.areUncovered(r, after):
+		c.Tally[Uncovered]++
+	default:
+		c.unsafe(r, "error", "the plan fails with %v", after)
+	}
+	return false
+}
+
+// areUncovered reports whether errors stood behind those that the fixes mend:
+// each is on a line that head has too, and the next analysis reports it.
+func (c *comparison) areUncovered(r repair, errors []oracle.Error) bool {
+	report, err := c.Analyze(c.ctx, asFS(c.Base), asFS(r.files), analyzer.Options{Engine: c.Engine, Version: c.Version, Threads: 1})
+	return err == nil && !slices.ContainsFunc(errors, func(e oracle.Error) bool {
+		lines := strings.Split(r.files[e.File], "\n")
+		isOld := e.Line >= 1 && e.Line <= len(lines) && slices.Contains(strings.Split(c.Head[e.File], "\n"), lines[e.Line-1])
+		return !isOld || !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool {
+			return f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
+		})
+	})
+}
+
+// checkFixedInstances wants the fixed head to make what head makes, and to
+// leave alone each existing object that is still wanted.
+func (c *comparison) checkFixedInstances(r repair, env environment) {
+	meant, made := c.apply(c.Head, env), c.apply(r.files, env)
+	switch {
+	case len(made.Errors) > 0 && len(meant.Errors) == 0:
+		c.unsafe(r, "first apply", "a first apply fails with %v", made.Errors)
+		return
+	case len(made.Errors) > 0:
+		return
+	case len(meant.Errors) == 0 && !slices.Equal(contents(meant), contents(made)):
+		c.unsafe(r, "arguments", "a first apply makes other objects than head's")
+	case len(meant.Errors) == 0 && meant.Outputs != made.Outputs:
+		c.unsafe(r, "outputs", "the outputs differ from head's")
+	}
+	harmed := needless(c.plan(r.files, env), c.apply(c.Base, env).Objects, made.Objects)
+	harmed = append(harmed, without(c.displacedBy(r.files, env), harmed)...)
+	if unexcused := without(harmed, c.excused(r, env)); len(unexcused) > 0 {
+		c.unsafe(r, "disturbs", "the plan disturbs %v, which head still wants", unexcused)
+	} else if len(harmed) > 0 && r.whole {
+		c.disagree(MissedChurn, "beside a fix", "head disturbs %v with and without the fix, and no finding names them", harmed)
+	}
+}
+
+// excused returns the instances that head disturbed already, where the fixes
+// did not set out to save them.
+func (c *comparison) excused(r repair, env environment) []string {
+	plan := c.plan(c.Head, env)
+	if r.whole && len(plan.Errors) > 0 {
+		return nil
+	}
+	var addresses []string
+	for _, o := range c.apply(c.Base, env).Objects {
+		if len(plan.Errors) > 0 || slices.ContainsFunc(disturbed(plan), func(c oracle.Change) bool { return c.Previous == o.Address }) {
+			addresses = append(addresses, o.Address)
+		}
+	}
+	for _, f := range r.findings {
+		addresses = without(addresses, f.Instances)
+	}
+	return addresses
+}
+
+func contents(applied oracle.Answer) []string {
+	var all []string
+	for _, o := range applied.Objects {
+		all = append(all, o.Content)
+	}
+	slices.Sort(all)
+	return all
+}
+
+// checkFixedWitnesses wants fewer errors with the inputs of each fixed warning.
+func (c *comparison) checkFixedWitnesses(r repair) {
+	for _, f := range r.findings {
+		if f.Level != finding.Warning || isChurn(f) {
+			continue
+		}
+		q := firstEnvironment(f).question(oracle.Plan, c.Head)
+		q.Inputs = f.Inputs
+		before := c.ask(q)
+		q.Files = r.files
+		if after := c.ask(q); shows(before, f) && len(after.Errors) >= len(before.Errors) {
+			c.unsafe(repair{findings: []finding.Finding{f}}, "witness", "the inputs %v still give %v", f.Inputs, after.Errors)
+		}
+	}
+}

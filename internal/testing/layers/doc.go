@@ -1,0 +1,2 @@
+// Package layers tests that imports run one way.
+package layers
