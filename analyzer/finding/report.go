@@ -1,5 +1,7 @@
 package finding
 
+import "slices"
+
 // Report is the result of one analysis.
 type Report struct {
 	Findings []Finding `json:"findings"`
@@ -14,6 +16,13 @@ type Report struct {
 	Loosened []string `json:"loosened,omitempty"`
 	// FailOn is the threshold that the repository's settings ask for.
 	FailOn Level `json:"fail_on"`
+	// FailOnIncomplete is set where the settings ask that a partial check fails.
+	FailOnIncomplete bool `json:"fail_on_incomplete,omitempty"`
+}
+
+// Complete reports whether all that the change reaches was analysed.
+func (r *Report) Complete() bool {
+	return !slices.ContainsFunc(r.Skipped, func(s Skip) bool { return s.Blocking || s.Unchecked })
 }
 
 // Fails reports whether a check with this threshold does not pass.
@@ -27,7 +36,7 @@ func (r *Report) Fails(threshold Level) bool {
 		}
 	}
 	for _, s := range r.Skipped {
-		if s.Blocking {
+		if s.Blocking || s.Unchecked && r.FailOnIncomplete {
 			return true
 		}
 	}
@@ -42,6 +51,9 @@ type Skip struct {
 	// Blocking is set for code that cannot be parsed or is past a limit, which
 	// must never read as a pass.
 	Blocking bool `json:"blocking,omitempty"`
+	// Unchecked is set where the change edits a call, an input or a unit whose
+	// code could not be read. The check is then partial.
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // Coverage counts the count and for_each blocks that were reached, and those
@@ -75,6 +87,20 @@ type Plan struct {
 	Added     []string `json:"added,omitempty"`
 	Moved     []Move   `json:"moved,omitempty"`
 	Destroyed []string `json:"destroyed,omitempty"`
+	// Updated change in place. Unsure may change, or be replaced, for all we can
+	// tell. A replaced instance is not under Destroyed.
+	Updated  []string      `json:"updated,omitempty"`
+	Unsure   []string      `json:"unsure,omitempty"`
+	Replaced []Replacement `json:"replaced,omitempty"`
+}
+
+// Replacement is an existing instance that is destroyed and made anew.
+type Replacement struct {
+	Address string `json:"address"`
+	// ForcedBy has the attributes whose change forces it.
+	ForcedBy []string `json:"forced_by"`
+	// CreateBeforeDestroy is set where the new object is made first.
+	CreateBeforeDestroy bool `json:"create_before_destroy,omitempty"`
 }
 
 // Move is an existing instance that keeps its object under a new address.
