@@ -68,6 +68,9 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 		Loader:  config.NewLoader(remote(ctx, options.Modules)),
 		Schemas: schema.Builtin(), ListInstances: options.ListInstances, Progress: options.Progress,
 	}
+	if base != nil && options.BaseModules != nil {
+		job.Loader.SetBaseRemote(job.Base, remote(ctx, options.BaseModules))
+	}
 	for _, file := range options.VarFiles {
 		job.Layout.VarFiles = append(job.Layout.VarFiles, settings.File(file))
 	}

@@ -28,6 +28,10 @@ type Options struct {
 	// Modules supplies remote modules. Without it they are read from
 	// .terraform/modules or skipped.
 	Modules ModuleSource `json:"-"`
+	// BaseModules, if set, supplies base's remote modules, and Modules only head's.
+	// A call that they resolve to different content is then an edit, also where the
+	// trees are equal, and .terraform/modules is not read.
+	BaseModules ModuleSource `json:"-"`
 	// Progress is called after each root, from one goroutine at a time.
 	Progress func(done, total int) `json:"-"`
 }

@@ -91,7 +91,10 @@ func (p parent) run(job job, analyze analyzeFunc) (*finding.Report, error) {
 		return nil, err
 	}
 	if job.HasModules {
-		job.Options.Modules = p
+		job.Options.Modules = servedModules{parent: p}
+	}
+	if job.HasBaseModules {
+		job.Options.BaseModules = servedModules{parent: p, inBase: true}
 	}
 	if job.HasProgress {
 		job.Options.Progress = func(done, total int) { _ = p.call("Progress", [2]int{done, total}, nil) }
@@ -116,9 +119,15 @@ func (p parent) open(ref TreeRef) (fs.FS, error) {
 	return nil, nil
 }
 
-func (p parent) Module(_ context.Context, source, version string) (analyzer.RemoteModule, error) {
+// servedModules is one of the parent's sources of modules.
+type servedModules struct {
+	parent
+	inBase bool
+}
+
+func (p servedModules) Module(_ context.Context, source, version string) (analyzer.RemoteModule, error) {
 	var reply ModuleReply
-	if err := p.call("Module", ModuleRequest{Source: source, Version: version}, &reply); err != nil {
+	if err := p.call("Module", ModuleRequest{Source: source, Version: version, InBase: p.inBase}, &reply); err != nil {
 		return analyzer.RemoteModule{}, err
 	}
 	if err := reply.Err.restore(); err != nil {

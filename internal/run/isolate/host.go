@@ -14,10 +14,10 @@ import (
 // host is the parent's side of one analysis: its exported methods are all that
 // the child can ask for.
 type host struct {
-	ctx     context.Context
-	clock   *clock
-	modules analyzer.ModuleSource
-	job     job
+	ctx                  context.Context
+	clock                *clock
+	modules, baseModules analyzer.ModuleSource
+	job                  job
 
 	mu       sync.Mutex
 	trees    []fs.FS
@@ -27,7 +27,7 @@ type host struct {
 }
 
 func newHost(ctx context.Context, clock *clock, options analyzer.Options) *host {
-	return &host{ctx: ctx, clock: clock, modules: options.Modules, progress: options.Progress, failOn: finding.Failure}
+	return &host{ctx: ctx, clock: clock, modules: options.Modules, baseModules: options.BaseModules, progress: options.Progress, failOn: finding.Failure}
 }
 
 // share makes a tree readable by the child.
@@ -82,12 +82,16 @@ func (h *host) Finish(outcome Outcome, _ *bool) error {
 }
 
 func (h *host) Module(request ModuleRequest, reply *ModuleReply) error {
-	if h.modules == nil {
+	modules := h.modules
+	if request.InBase {
+		modules = h.baseModules
+	}
+	if modules == nil {
 		return errors.ErrUnsupported
 	}
 	h.clock.stop()
 	defer h.clock.resume()
-	module, err := h.modules.Module(h.ctx, request.Source, request.Version)
+	module, err := modules.Module(h.ctx, request.Source, request.Version)
 	*reply = ModuleReply{Package: h.share(module.Package), Dir: module.Dir, ID: module.ID, Pinned: module.Pinned, Err: toWire(err)}
 	return nil
 }

@@ -43,7 +43,7 @@ func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.O
 	host := newHost(running, clock, options)
 	host.job = job{
 		Child: c, Options: options, Base: host.share(base), Head: host.share(head),
-		HasModules: options.Modules != nil, HasProgress: options.Progress != nil,
+		HasModules: options.Modules != nil, HasBaseModules: options.BaseModules != nil, HasProgress: options.Progress != nil,
 	}
 	var stderr headBuffer
 	err := c.run(running, host, &stderr)

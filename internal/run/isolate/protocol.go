@@ -23,10 +23,10 @@ type pipes struct {
 
 // job travels as JSON, which keeps an empty Options.Changed apart from nil.
 type job struct {
-	Child                   Child
-	Options                 analyzer.Options
-	Base, Head              TreeRef
-	HasModules, HasProgress bool
+	Child                                   Child
+	Options                                 analyzer.Options
+	Base, Head                              TreeRef
+	HasModules, HasBaseModules, HasProgress bool
 }
 
 // TreeRef is a folder that the child opens itself, or the number of a tree that
@@ -60,7 +60,11 @@ type Entry struct {
 }
 
 // ModuleRequest holds the arguments of a module call.
-type ModuleRequest struct{ Source, Version string }
+type ModuleRequest struct {
+	Source, Version string
+	// InBase asks Options.BaseModules.
+	InBase bool
+}
 
 // ModuleReply is a remote module, with its package as a reference.
 type ModuleReply struct {

@@ -29,11 +29,13 @@ type Package struct {
 // Loader parses each version of a file once, for all the trees of an analysis.
 // Equal files give equal *Block pointers. It is safe for concurrent use.
 type Loader struct {
-	remote    Remote
+	// remote serves every tree but base, where baseRemote is set.
+	remote, baseRemote *fetcher
+	base               *tree.Tree
+
 	files     memo.Map[fileKey, *file]
 	modules   memo.Map[string, *Module]
 	values    memo.Map[fileKey, *Values]
-	fetched   memo.Map[[2]string, fetchResult]
 	packages  memo.Map[string, *tree.Tree]
 	installed memo.Map[installKey, *tree.Tree]
 }
@@ -46,8 +48,16 @@ type fileKey struct {
 // NewLoader returns an empty loader. Without remote, which may be nil, remote
 // modules come from .terraform/modules alone.
 func NewLoader(remote Remote) *Loader {
-	return &Loader{remote: remote}
+	return &Loader{remote: &fetcher{remote: remote}}
 }
+
+// SetBaseRemote gives one tree remote modules of its own. It is part of making the loader.
+func (l *Loader) SetBaseRemote(base *tree.Tree, remote Remote) {
+	l.base, l.baseRemote = base, &fetcher{remote: remote}
+}
+
+// HasBaseRemote reports whether one source may be different code in base and head.
+func (l *Loader) HasBaseRemote() bool { return l.baseRemote != nil }
 
 // Extra is a file that joins a module from outside its folder.
 type Extra struct {

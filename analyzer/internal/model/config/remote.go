@@ -12,7 +12,24 @@ import (
 	goversion "github.com/hashicorp/go-version"
 
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/base/tree/memo"
 )
+
+// fetcher asks a Remote once for each source and version.
+type fetcher struct {
+	remote  Remote
+	results memo.Map[[2]string, fetchResult]
+}
+
+func (f *fetcher) fetch(source, version string) fetchResult {
+	if f.remote == nil {
+		return fetchResult{err: errNotFetched}
+	}
+	return f.results.Get([2]string{source, version}, func() fetchResult {
+		found, err := f.remote(source, version)
+		return fetchResult{found, err}
+	})
+}
 
 type fetchResult struct {
 	Package
@@ -31,13 +48,7 @@ func (l *linker) remote(source, version string) (origin, string, error) {
 			}
 		}
 	}
-	if l.loader.remote == nil {
-		return origin{}, "", errNotFetched
-	}
-	fetched := l.loader.fetched.Get([2]string{source, version}, func() fetchResult {
-		found, err := l.loader.remote(source, version)
-		return fetchResult{found, err}
-	})
+	fetched := l.fetcher.fetch(source, version)
 	if fetched.err != nil {
 		return origin{}, "", fetched.err
 	}
@@ -56,6 +67,9 @@ type installedModule struct {
 const installFolder = ".terraform/modules/"
 
 func (r *Resolver) installedIn(root string) []installedModule {
+	if r.loader.HasBaseRemote() {
+		return nil // what is installed would stand for both revisions
+	}
 	var installed []installedModule
 	for _, t := range append([]*tree.Tree{r.own.tree}, r.peers...) {
 		var manifest struct{ Modules []installedModule }

@@ -23,8 +23,9 @@ const (
 
 // Resolver links the modules of one tree by their calls. It is safe for concurrent use.
 type Resolver struct {
-	loader *Loader
-	own    origin
+	loader  *Loader
+	own     origin
+	fetcher *fetcher
 	// peers are other revisions, whose installed modules serve this one too.
 	peers   []*tree.Tree
 	modules memo.Map[place, *Module]
@@ -49,7 +50,11 @@ type place struct {
 // Resolver returns the resolver of a tree. Modules that are installed in a
 // peer's .terraform serve it too, as a git revision has none of its own.
 func (l *Loader) Resolver(t *tree.Tree, peers ...*tree.Tree) *Resolver {
-	return &Resolver{loader: l, own: origin{tree: t}, peers: peers}
+	r := &Resolver{loader: l, own: origin{tree: t}, fetcher: l.remote, peers: peers}
+	if t == l.base {
+		r.fetcher = l.baseRemote
+	}
+	return r
 }
 
 // Module reads one folder, and returns nil if it has no Terraform files.

@@ -35,7 +35,7 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 	skips := make([][]finding.Skip, len(dirs))
 	after.inParallel(len(dirs), func(i int) {
 		dir := dirs[i]
-		direct := reach.affects(dir)
+		direct := reach.affects(dir) || loader.HasBaseRemote() && after.isRoot(dir) && reach.resolvesDifferently(dir)
 		if !direct && !reach.mayRead(dir) || !after.isRoot(dir) {
 			return
 		}
@@ -52,6 +52,18 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		}
 	})
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
+}
+
+// resolvesDifferently reports whether a root gets other remote modules in base than in head.
+func (r *reach) resolvesDifferently(dir string) bool {
+	before, _ := r.before.root(dir)
+	after, _ := r.after.root(dir)
+	if before == nil || after == nil {
+		return before != after
+	}
+	return !slices.EqualFunc(before.Node.Nodes(), after.Node.Nodes(), func(a, b *config.Node) bool {
+		return a.Module.Prefix == b.Module.Prefix && a.Module.Dir == b.Module.Dir && len(a.Missing) == len(b.Missing)
+	})
 }
 
 // isSkeleton reports whether a folder holds files to be copied elsewhere, which never were a module.
