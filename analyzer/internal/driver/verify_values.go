@@ -142,8 +142,8 @@ func madeOf(instance *plan.Instance) *value.Value {
 
 // changedValues finds the blocks that lose an instance which had no error, gain one, or make something else.
 func (t *trial) changedValues(w worlds) []problem {
-	digests := value.NewDigester(func(source any) value.Digest {
-		return value.DigestOf(strings.TrimSuffix(source.(*plan.Instance).Address(), "[0]"))
+	digests := value.NewDigester(func(source value.Source) value.Symbol {
+		return value.Symbol{Kind: value.Existing, Name: strings.TrimSuffix(source.(*plan.Instance).Address(), "[0]")}
 	})
 	var edited, others []problem
 	shrinks := false

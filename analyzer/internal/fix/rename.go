@@ -139,17 +139,11 @@ func hasTwin(block *plan.Block, other *config.Node) bool {
 
 // NewDigester returns a digester that knows an instance by its block and arguments, whatever its key.
 func NewDigester() *value.Digester {
-	known := map[*plan.Instance]value.Digest{}
-	var digests *value.Digester
-	digests = value.NewDigester(func(source any) value.Digest {
-		instance := source.(*plan.Instance)
-		if _, found := known[instance]; !found {
-			known[instance] = 0 // ends a cycle
-			known[instance] = instance.Content(digests).Mix(value.DigestOf(instance.Path().Static()))
-		}
-		return known[instance]
+	return value.NewDigester(func(source value.Source) value.Symbol {
+		symbol := source.Symbol()
+		symbol.Name += " " + source.(*plan.Instance).Path().Static()
+		return symbol
 	})
-	return digests
 }
 
 // wholeBlocks names a block in place of its instances where it is gone, and they all keep their keys in one other.

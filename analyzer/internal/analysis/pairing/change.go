@@ -46,7 +46,7 @@ func Compare(head, base *plan.Plan) *Change {
 		keyings: map[*config.Block]keying{}, leavers: shortlists[*plan.Object]{},
 		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
 	}
-	c.applied, c.items = head.Apply(head.Inputs), value.NewDigester(c.identify)
+	c.applied, c.items = head.Apply(head.Inputs), plan.NewDigester(c.objectOf)
 	removals := removalsIn(head.Root)
 	for _, object := range head.Prior.Objects {
 		if !object.Data {

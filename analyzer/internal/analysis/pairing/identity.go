@@ -6,30 +6,29 @@ import (
 
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
-	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// identify names an instance by the item that it is for, wherever that item
-// stood before. A block that follows a shifted or renamed one then compares
+// objectOf names an instance by the item that it is for, wherever that item
+// was before. A block that follows a shifted or renamed one then compares
 // equal to its old self.
-func (c *Change) identify(source any) value.Digest {
-	instance := source.(*plan.Instance)
-	switch {
-	case instance.Block.Config.Kind != config.Managed:
-		return instance.Content(c.items)
-	case instance.Block.Module.Plan == c.applied:
+func (c *Change) objectOf(instance *plan.Instance) value.Symbol {
+	switch instance.Block.Module.Plan {
+	case c.applied:
 		if planned, _ := c.Head.Top.Instance(instance.Path()); planned != nil {
-			return c.identify(planned)
+			return c.objectOf(planned)
 		}
-		return value.DigestOf(instance.Address()).Mix(1)
-	case instance.Block.Module.Plan != c.Head:
-		return value.DigestOf(instance.Address())
+	case c.Head:
+		if object := c.source(instance); object != nil {
+			return value.Symbol{Kind: value.Existing, Name: object.Was.String()}
+		}
+	default:
+		return value.Symbol{Kind: value.Existing, Name: instance.Address()}
 	}
-	if object := c.source(instance); object != nil {
-		return value.DigestOf(object.Was.String())
+	if instance.IsSample() { // its keys are not known on either side
+		return value.Symbol{Kind: value.Existing, Name: instance.Address()}
 	}
-	return value.DigestOf(instance.Address()).Mix(1)
+	return value.Symbol{Kind: value.Planned, Name: instance.Address()}
 }
 
 // content returns the digest of what an instance is made from. Base is seen

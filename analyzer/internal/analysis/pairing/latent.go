@@ -17,8 +17,7 @@ type Latent struct {
 
 // Latents compares two plans in which every input is unknown.
 func Latents(head, base *plan.Plan) []Latent {
-	var digests *value.Digester
-	digests = value.NewDigester(func(source any) value.Digest { return source.(*plan.Instance).Content(digests) })
+	digests := value.NewDigester(nil)
 	moves, removals := address.Moves(head.Root), removalsIn(head.Root)
 	isSpokenFor := func(path address.Address) bool {
 		return slices.ContainsFunc(moves, func(move address.Move) bool { return touches(move, path) && leadsSomewhere(move, moves, head.Root) }) ||

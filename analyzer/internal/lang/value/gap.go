@@ -48,7 +48,7 @@ type Gap struct {
 	Op       string
 	Operands []*Value
 	// Source is the instance whose attribute Op names, where there is one.
-	Source any
+	Source Source
 	// Cause is the operand that makes this unknown, and nil at the start of a chain.
 	Cause *Value
 	// Note tells users about this step, which is at Range.

@@ -260,27 +260,3 @@ func appendPending(reasons []*value.Value, awaited *Block, waiter *config.Block)
 	}
 	return append(reasons, reason)
 }
-
-// Digest returns a digest in which an unknown attribute stands for the real
-// object that it belongs to, so that it can be compared with one from base.
-func (p *Plan) Digest(v *value.Value) value.Digest { return p.objects.Of(v) }
-
-func (p *Plan) identify(source any) value.Digest {
-	instance := source.(*Instance)
-	if instance.Block.Config.Kind != config.Managed {
-		return instance.Content(p.objects)
-	}
-	if prior := instance.Prior(); prior != nil && instance.Fate() != Replaced {
-		return value.DigestOf(prior.Was.String())
-	}
-	if instance.Fate() == Replaced {
-		return value.DigestOf(instance.Address()).Mix(1)
-	}
-	return value.DigestOf(instance.Address())
-}
-
-// Content returns the digest of what an instance is made from: its type or source, and its arguments.
-func (i *Instance) Content(digests *value.Digester) value.Digest {
-	declared := i.Block.Config
-	return value.DigestOf(declared.Type + declared.SourceText).Mix(digests.Of(i.Arguments()))
-}

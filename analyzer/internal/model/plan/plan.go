@@ -118,7 +118,7 @@ type Plan struct {
 func (p *Program) Fresh(inputs Inputs) *Plan {
 	plan := &Plan{Program: p, Inputs: inputs}
 	plan.Top = &Module{Plan: plan, Node: p.Root}
-	plan.objects = value.NewDigester(plan.identify)
+	plan.objects = NewDigester((*Instance).object)
 	return plan
 }
 

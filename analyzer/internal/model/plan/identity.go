@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"cmp"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// Symbol implements value.Source. A data source's answer also depends on whom
+// it asks, and a module's outputs on its version.
+func (i *Instance) Symbol() value.Symbol {
+	declared := i.Block.Config
+	symbol := value.Symbol{Name: declared.Type + declared.SourceText + " " + declared.VersionText, Arguments: i.Arguments()}
+	if declared.Kind == config.Data {
+		_, provider := i.Block.Module.ProviderHome(declared.Provider)
+		symbol.Name += provider
+	}
+	return symbol
+}
+
+// Content returns the digest of what an instance is made from: its type or source, and its arguments.
+func (i *Instance) Content(digests *value.Digester) value.Digest {
+	declared := i.Block.Config
+	return value.DigestOf(declared.Type + declared.SourceText).Mix(digests.Of(i.Arguments()))
+}
+
+// NewDigester returns a digester that asks objectOf which object a managed instance is.
+// Data sources and calls of unread modules have no object, so their own symbols stand for them.
+func NewDigester(objectOf func(*Instance) value.Symbol) *value.Digester {
+	return value.NewDigester(func(source value.Source) value.Symbol {
+		if instance := source.(*Instance); instance.Block.Config.Kind == config.Managed {
+			return objectOf(instance)
+		}
+		return source.Symbol()
+	})
+}
+
+// Digest returns a digest in which an unknown attribute stands for the real
+// object that it belongs to, so that it can be compared with one from base.
+func (p *Plan) Digest(v *value.Value) value.Digest { return p.objects.Of(v) }
+
+// object names what the instance is once the plan is applied.
+func (i *Instance) object() value.Symbol {
+	if i.Fate() == Replaced {
+		return value.Symbol{Kind: value.Planned, Name: i.Address()}
+	}
+	if prior := i.Prior(); prior != nil {
+		return value.Symbol{Kind: value.Existing, Name: prior.Was.String()}
+	}
+	return value.Symbol{Kind: value.Existing, Name: i.Address()}
+}
+
+// ProviderHome follows a provider's address up through the module calls. It
+// returns the module that declares the configuration, else the root, and the address there.
+func (m *Module) ProviderHome(name string) (*Module, string) {
+	for ; m.Call != nil && m.Node.Module.ByAddress[name] == nil; m = m.Call.Block.Module {
+		name = cmp.Or(m.Call.Block.Config.Providers[name], name)
+	}
+	return m, name
+}
