@@ -36,28 +36,6 @@ func (l Level) rank() int {
 	return 0
 }
 
-// The rule ids.
-const (
-	UnknownKeys    = "unknown-keys"
-	InvalidKeys    = "invalid-keys"
-	MissingIndex   = "missing-index"
-	AbsentInstance = "absent-instance"
-	KeyMismatch    = "key-mismatch"
-	IndexShift     = "index-shift"
-	AddressChange  = "address-change"
-	BadMove        = "bad-move"
-	PositionalKeys = "positional-keys"
-	PlanContract   = "plan-contract"
-)
-
-// Rules lists every rule id.
-func Rules() []string {
-	return []string{
-		UnknownKeys, InvalidKeys, MissingIndex, AbsentInstance, KeyMismatch,
-		IndexShift, AddressChange, BadMove, PositionalKeys, PlanContract,
-	}
-}
-
 // Finding is one fault, however many roots and environments show it.
 type Finding struct {
 	Rule  string `json:"rule"`

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/lang/eval"
 )
 
 // fixer finds the fixes of one analysis. It is for one goroutine, so that its limit always falls at the same place.
@@ -57,7 +58,7 @@ func (f *fixer) fixErrors() {
 	var all []task
 	batches := map[string][]*task{}
 	for _, g := range f.groups {
-		if fix.IsChurn(g.Rule) || f.isMended(g) {
+		if g.members[0].FixKind.ChangesAddresses() || g.members[0].FixKind == rules.NoFix || f.isMended(g) {
 			continue
 		}
 		t := &task{group: g, patches: f.candidates(g)}
@@ -82,7 +83,7 @@ func (f *fixer) fixErrors() {
 
 func (f *fixer) candidates(g *group) (patches []fix.Patch) {
 	first := g.members[0]
-	eval.Guard(func() { patches = fix.ForError(f.benchOf(first.review).root(), first.Result) })
+	budget.Guard(func() { patches = fix.ForError(f.benchOf(first.review).root(), first.Result) })
 	return slices.DeleteFunc(patches, func(patch fix.Patch) bool {
 		_, applies := patch.Apply(f.job.Head)
 		return !applies

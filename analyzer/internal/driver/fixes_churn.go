@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -29,11 +29,11 @@ func (f *fixer) fixChurn() {
 	for _, isAdvice := range []bool{false, true} {
 		var links []*link
 		for _, g := range f.groups {
-			if fix.IsChurn(g.Rule) && isAdvice == (g.Rule == finding.PositionalKeys) && !f.isMended(g) && f.benchOf(g.members[0].review).isApplied() {
+			if kind := g.members[0].FixKind; kind.ChangesAddresses() && isAdvice == (kind == rules.KeyBeforeShift) && !f.isMended(g) && f.benchOf(g.members[0].review).isApplied() {
 				links = append(links, &link{group: g})
 			}
 		}
-		if eval.Guard(func() { connect(links) }) != nil {
+		if budget.Guard(func() { connect(links) }) != nil {
 			return
 		}
 		for _, cluster := range clusters(links) {
@@ -184,7 +184,7 @@ func (f *fixer) proveChurn(links []*link) (*offer, string) {
 }
 
 func (f *fixer) churnPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
-	eval.Guard(func() {
+	budget.Guard(func() {
 		patches, err = fix.ForChurn(evidence, func(file string) (roots []fix.Root) {
 			for _, b := range f.users(file) {
 				roots = append(roots, b.root())
@@ -215,7 +215,7 @@ func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
 func (f *fixer) adviceMendedBy(o offer) []*group {
 	return slices.DeleteFunc(slices.Clone(f.groups), func(g *group) bool {
 		first := g.members[0]
-		return g.Rule != finding.PositionalKeys || slices.Contains(o.groups, g) || f.isMended(g) ||
+		return first.FixKind != rules.KeyBeforeShift || slices.Contains(o.groups, g) || f.isMended(g) ||
 			!o.patch.Has(fix.Rekeys) || !o.patch.Touches(first.Block.Config.Repetition().Range)
 	})
 }

@@ -70,6 +70,7 @@ func (j *Job) Run(ctx context.Context) (*finding.Report, error) {
 			return nil, err
 		}
 		for _, group := range groups {
+			group.Level = j.Settings.Level(group.Rule, group.Level)
 			report.Findings = append(report.Findings, group.Finding)
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -52,12 +52,13 @@ func (r *review) addTo(report *finding.Report) {
 func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree) (*review, error) {
 	r := &review{target: target}
 	stop := guard(target, func() {
-		pass := j.newPass(ctx, target, head)
+		pass := j.newPass(ctx, target, head, nil)
 		if r.unaffected = target.MayRead && !readsChange(pass); r.unaffected {
 			return
 		}
 		if !j.ListInstances {
-			r.results = pass.Run(j.Settings.Enabled)
+			pass.Search()
+			r.results = pass.Run(func(rule rules.Rule) bool { return j.Settings.Enabled(rule.ID) })
 		}
 		r.plans, r.coverage = j.plans(pass), coverage(pass)
 		r.skips = append(pass.Skips, missingModules(pass.Survey)...)
@@ -74,13 +75,13 @@ func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree)
 }
 
 // guard runs work on a root, and returns the limit that stopped it, if one did.
-func guard(target layout.Change, work func()) *eval.Stop {
+func guard(target layout.Change, work func()) *budget.Stop {
 	for _, root := range []*layout.Root{target.Head, target.Base} {
 		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
-			return &eval.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)}
+			return &budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)}
 		}
 	}
-	return eval.Guard(work)
+	return budget.Guard(work)
 }
 
 func countCalls(node *config.Node, counted map[*config.Node]int) int {
@@ -94,12 +95,12 @@ func countCalls(node *config.Node, counted map[*config.Node]int) int {
 	return total
 }
 
-func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree) *rules.Pass {
+func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree, focus *rootplan.Focus) *rules.Pass {
 	subject := rootplan.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
-		HeadTree: head, BaseTree: j.Base, Changed: j.Changed,
+		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Focus: focus,
 		SearchSteps: min(max(allSearchSteps/max(j.roots, 1), leastSearchSteps), mostSearchSteps),
-		Schemas:     j.Schemas, Index: &j.index, Budget: eval.NewBudget(ctx, mostSteps),
+		Schemas:     j.Schemas, Index: &j.index, Budget: budget.New(ctx, mostSteps),
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {
 		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)

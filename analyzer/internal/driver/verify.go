@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/config"
@@ -73,7 +72,7 @@ func (b *bench) isApplied() bool {
 
 func (b *bench) root() fix.Root {
 	if v := b.verifier; b.pass == nil {
-		b.pass = v.job.newPass(v.ctx, b.target, v.job.Head)
+		b.pass = v.job.newPass(v.ctx, b.target, v.job.Head, nil)
 	}
 	return fix.Root{Pass: b.pass, Applied: b.isApplied()}
 }
@@ -155,7 +154,7 @@ func (b *bench) isOnlyExample(o offer) bool {
 		return slices.ContainsFunc(g.members, func(m member) bool { return m.review == b.review })
 	}
 	isElsewhere := func(r *rules.Result) bool {
-		return r.Error == nil || r.Rule != finding.AbsentInstance && r.Rule != finding.KeyMismatch
+		return r.Error == nil || r.FixKind != rules.GuardInstance && r.FixKind != rules.MatchKey
 	}
 	return b.target.Head.Example && !b.isApplied() && !slices.ContainsFunc(o.groups, isHere) && !o.mends(isElsewhere) &&
 		!slices.ContainsFunc(b.target.Head.Node.Nodes(), func(node *config.Node) bool {

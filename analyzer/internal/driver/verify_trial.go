@@ -6,9 +6,9 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/fix"
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -32,8 +32,8 @@ func (b *bench) verify(o offer, edited *tree.Tree) (problems []problem) {
 	head.Environments, head.Workspaces, target.Head = target.Head.Environments, target.Head.Workspaces, head
 	t := &trial{offer: o, bench: b}
 	stop := guard(target, func() {
-		t.before, t.after = b.root().Pass, v.job.newPass(v.ctx, target, edited)
-		*t.after.Budget = *eval.NewBudget(v.ctx, v.limit-v.spent)
+		t.before, t.after = b.root().Pass, v.job.newPass(v.ctx, target, edited, t.focus())
+		*t.after.Budget = *budget.New(v.ctx, v.limit-v.spent)
 		v.spent -= t.before.Budget.Spent()
 		problems = t.run()
 	})
@@ -61,13 +61,18 @@ func (t *trial) run() []problem {
 	if problems := t.valueProblems(); len(problems) > 0 {
 		return problems
 	}
-	if !t.mends(func(r *rules.Result) bool { return r.Error != nil && r.Error.UpTo != nil }) {
-		t.after.Focus(t.reaches, t.isWorthSearching)
-	}
+	t.after.Search()
 	if problems := t.findingProblems(); len(problems) > 0 {
 		return problems
 	}
 	return t.fateProblems()
+}
+
+func (t *trial) focus() *rootplan.Focus {
+	if t.mends(func(r *rules.Result) bool { return r.Error != nil && r.Error.UpTo != nil }) {
+		return nil
+	}
+	return &rootplan.Focus{Blocks: t.reaches, Sites: t.isWorthSearching}
 }
 
 // isWorthSearching passes over a fault that is known already and was not to be mended, and a search that was given up.
@@ -95,16 +100,11 @@ func (o offer) mends(isKind func(*rules.Result) bool) bool {
 
 // findingProblems wants the patch's faults gone, and no failure or warning that is new or worse.
 func (t *trial) findingProblems() []problem {
-	results := t.after.Run(func(rule string) bool {
-		switch {
-		case !t.bench.verifier.job.Settings.Enabled(rule), rule == finding.PlanContract:
-			return false
-		case rule == finding.PositionalKeys:
-			return t.mends(func(r *rules.Result) bool {
-				return r.Rule == rule || r.Rule == finding.UnknownKeys || r.Rule == finding.InvalidKeys
-			})
-		}
-		return true
+	editsKeys := t.mends(func(r *rules.Result) bool {
+		return r.FixKind == rules.KeyBeforeShift || r.FixKind == rules.StaticKeys || r.FixKind == rules.ConvertKeys
+	})
+	results := t.after.Run(func(rule rules.Rule) bool {
+		return t.bench.verifier.job.Settings.Enabled(rule.ID) && (rule.Level != finding.Notice || rule.Fix == rules.KeyBeforeShift && editsKeys)
 	})
 	var problems []problem
 	for _, result := range results {
@@ -112,7 +112,7 @@ func (t *trial) findingProblems() []problem {
 		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.stood(result) || t.isUnreachedError(result)) {
 			continue
 		}
-		if p.stays == nil && result.Rule == finding.AddressChange && !t.patch.Has(fix.Moves) {
+		if p.stays == nil && result.FixKind == rules.AddMoves && !t.patch.Has(fix.Moves) {
 			p.uncovered = &fix.Evidence{Result: result, In: fix.Root{Pass: t.after, Applied: t.bench.isApplied()}}
 		}
 		problems = append(problems, p)
@@ -127,7 +127,7 @@ func (t *trial) findingProblems() []problem {
 
 // keysByPosition reports whether a patch trades an error for keys that will shift.
 func (t *trial) keysByPosition(result *rules.Result) bool {
-	if result.Rule != finding.PositionalKeys || t.patch.Has(fix.KeepsPosition) {
+	if result.FixKind != rules.KeyBeforeShift || t.patch.Has(fix.KeepsPosition) {
 		return false
 	}
 	old := t.before.Head.Node.Nodes()
@@ -155,7 +155,7 @@ func (t *trial) groupOf(result *rules.Result) *group {
 
 // hasTwinOutside reports whether the same mistake stands again in the same argument, where this patch leaves it.
 func (t *trial) hasTwinOutside(m member) bool {
-	return !fix.IsChurn(m.Rule) && t.patch.Touches(m.At) && slices.ContainsFunc(t.bench.results, func(other *rules.Result) bool {
+	return !m.FixKind.ChangesAddresses() && t.patch.Touches(m.At) && slices.ContainsFunc(t.bench.results, func(other *rules.Result) bool {
 		return other.Identity == m.Identity && other.Address == m.Address && other.At != m.At && !t.patch.Touches(other.At)
 	})
 }

@@ -40,7 +40,7 @@ func (t *trial) valueProblems() []problem {
 	return problems
 }
 
-func isError(result *rules.Result) bool { return !fix.IsChurn(result.Rule) }
+func isError(result *rules.Result) bool { return !result.FixKind.ChangesAddresses() }
 
 // worlds returns those of the repository's own inputs, and of the inputs that show the patch's faults.
 func (t *trial) worlds() []worlds {

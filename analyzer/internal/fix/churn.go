@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/model/config"
@@ -19,11 +18,6 @@ type Users func(file string) []Root
 type Evidence struct {
 	*rules.Result
 	In Root
-}
-
-// IsChurn reports whether a rule is about the addresses of instances, and not about an error.
-func IsChurn(rule string) bool {
-	return rule == finding.IndexShift || rule == finding.AddressChange || rule == finding.PositionalKeys
 }
 
 // ObjectName names an object among those of every root and scenario.
@@ -42,7 +36,7 @@ func ForChurn(evidence []Evidence, users Users) ([]Patch, error) {
 			return nil, Refusal("")
 		case !version.AtLeast(1, 1):
 			return nil, Refusal("No fix is offered, as " + version.String() + " has no moved blocks.")
-		case e.Rule == finding.AddressChange:
+		case e.FixKind == rules.AddMoves:
 			renames = append(renames, e)
 		default:
 			shifts = append(shifts, e)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -46,16 +45,16 @@ func ForError(root Root, result *rules.Result) []Patch {
 	if len(sites) != 1 {
 		return nil
 	}
-	switch d.site = sites[0]; result.Rule {
-	case finding.MissingIndex:
+	switch d.site = sites[0]; result.FixKind {
+	case rules.AddIndex:
 		d.missingIndex()
-	case finding.AbsentInstance:
+	case rules.GuardInstance:
 		d.absentInstance()
-	case finding.KeyMismatch:
+	case rules.MatchKey:
 		d.keyMismatch()
-	case finding.InvalidKeys:
+	case rules.ConvertKeys:
 		d.invalidKeys()
-	case finding.UnknownKeys:
+	case rules.StaticKeys:
 		d.unknownKeys()
 	}
 	return d.patches

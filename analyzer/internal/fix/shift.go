@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -61,7 +61,7 @@ func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left [
 
 func (r *rekey) patches(evidence []Evidence, family map[*config.Block]*keying, users Users) ([]Patch, error) {
 	r.findUses(users(r.members[0].block.Range.Filename))
-	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Rule == finding.IndexShift })
+	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.FixKind == rules.KeyByItem })
 	if err := cmp.Or(r.checkUses(isAdvice), r.chooseNames()); err != nil {
 		return nil, err
 	}

@@ -27,37 +27,51 @@ type Error struct {
 	UpTo *engine.Engine
 }
 
-// Errors returns the errors about instances that evaluation shows.
+// Errors returns the errors about instances that the repository's own inputs show
+// and, once [Survey.Search] has run, those that other inputs or older versions do.
 func (s *Survey) Errors() []*Error {
 	if s.surveyed {
 		return s.errors
 	}
 	s.surveyed = true
-	older := s.head.Context.Older
-	keysDiffer := false
-	if older != nil {
+	if s.older != nil {
 		// The keys go first, so that only what they lean on is noted by now.
 		for _, scenario := range s.Scenarios() {
 			sitesIn(scenario.Fresh, false, onlyKeys)
 		}
-		keysDiffer = older.Unknowns
+		s.keysDiffer = s.older.Unknowns
 	}
-	s.gather(everyPart, func(Site) bool { return true })
+	for _, setting := range s.Settings {
+		setting.gatherOwn(s.Focus.hasPart)
+	}
+	s.head.Context.Older = nil
+	// Later steps edit the errors in place, and results keep these.
+	for _, e := range s.errors {
+		s.own = append(s.own, new(*e))
+	}
 	s.gatherInvalid()
-	if older != nil {
-		s.gatherOlder(keysDiffer, older)
-	}
 	return s.errors
+}
+
+// Search tries other inputs and older versions. It is the costly part of a review, and is done once.
+func (s *Survey) Search() {
+	s.Errors()
+	s.errors, s.head.Context.Older = s.own, s.older
+	s.gatherOther(s.Focus.hasPart, s.Focus.hasSite)
+	s.gatherInvalid()
+	if s.older != nil {
+		s.gatherOlder(s.keysDiffer, s.older)
+	}
 }
 
 func everyPart(*plan.Block, plan.Piece) bool { return true }
 
 func onlyKeys(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart }
 
-func (s *Survey) gather(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
+// gatherOther adds the errors that other inputs show.
+func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
 	var open [][]Site
 	for _, setting := range s.Settings {
-		setting.gatherOwn(parts)
 		open = append(open, setting.risks(parts))
 	}
 	s.head.Context.Older = nil

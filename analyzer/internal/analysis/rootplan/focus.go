@@ -2,10 +2,13 @@ package rootplan
 
 import "tfsteady/analyzer/internal/model/plan"
 
-// Focus limits Errors to some blocks, its search for inputs to some sites, and
-// both to the version in use. It must come before Errors.
-func (s *Survey) Focus(wanted func(*plan.Block) bool, worthSearching func(Site) bool) {
-	s.surveyed = true
-	s.gather(func(block *plan.Block, _ plan.Piece) bool { return wanted(block) }, worthSearching)
-	s.gatherInvalid()
+// Focus limits the errors to some blocks, the search for inputs to some sites,
+// and both to the version in use. A nil Focus limits nothing.
+type Focus struct {
+	Blocks func(*plan.Block) bool
+	Sites  func(Site) bool
 }
+
+func (f *Focus) hasPart(block *plan.Block, _ plan.Piece) bool { return f == nil || f.Blocks(block) }
+
+func (f *Focus) hasSite(site Site) bool { return f == nil || f.Sites(site) }

@@ -27,7 +27,10 @@ func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 		if len(hidden) > 0 {
 			parts = everyPart
 		}
-		older.gather(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
+		for _, setting := range older.Settings {
+			setting.gatherOwn(parts)
+		}
+		older.gatherOther(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
 		for _, e := range older.errors {
 			if !slices.ContainsFunc(s.errors, func(other *Error) bool { return other.key() == e.key() }) {
 				e.Level, e.UpTo = finding.Notice, &version

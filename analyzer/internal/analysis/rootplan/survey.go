@@ -9,6 +9,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
@@ -33,10 +34,11 @@ type Subject struct {
 	Variables map[string]*value.Value
 	// SearchSteps is the evaluation steps that the searches for inputs may take together.
 	SearchSteps int
+	Focus       *Focus
 
 	Schemas *schema.Table
 	Index   *plan.Index
-	Budget  *eval.Budget
+	Budget  *budget.Budget
 }
 
 // Survey is a root's plans. It is for one goroutine.
@@ -47,7 +49,11 @@ type Survey struct {
 	Skips []finding.Skip
 
 	head, base *plan.Program
-	errors     []*Error
+	// own has the errors of the repository's inputs, from which Search goes on.
+	errors, own []*Error
+	// older has what would differ on an older version, and keysDiffer whether any keys would.
+	older      *eval.Differences
+	keysDiffer bool
 	secrets    secrets
 	surveyed   bool
 	loosens    *bool
@@ -85,8 +91,9 @@ func newSurvey(subject Subject, version engine.Engine) *Survey {
 	} else if base != nil {
 		s.base = s.program(base, version)
 	}
-	if version == subject.Head.Engine && subject.Head.Oldest != version {
-		s.head.Context.Older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}
+	if version == subject.Head.Engine && subject.Head.Oldest != version && subject.Focus == nil {
+		s.older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}
+		s.head.Context.Older = s.older
 	}
 	for _, environment := range subject.Head.Environments {
 		setting := &Setting{Environment: environment, survey: s}

@@ -5,7 +5,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 )
 
-var absentInstance = Rule{ID: finding.AbsentInstance, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.AbsentInstance, Level: finding.Failure, Fix: GuardInstance, Searches: true, Run: func(p *Pass) []*Result {
 	return p.errorResults(func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || hasOtherKeys(e) {
@@ -24,4 +24,4 @@ var absentInstance = Rule{ID: finding.AbsentInstance, Run: func(p *Pass) []*Resu
 		}
 		return account
 	})
-}}
+}})

@@ -10,7 +10,7 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-var addressChange = Rule{ID: finding.AddressChange, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddMoves, Run: func(p *Pass) []*Result {
 	// Until its moved blocks are accepted, nobody can say where a root's objects end up.
 	if len(p.rejectedMoves()) > 0 {
 		return nil
@@ -33,7 +33,7 @@ var addressChange = Rule{ID: finding.AddressChange, Run: func(p *Pass) []*Result
 		}
 	}
 	return append(results, p.respelledForCallers(results)...)
-}}
+}})
 
 func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename) *Result {
 	harmed := slices.Clone(rename.Unpaired)

@@ -9,9 +9,9 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 )
 
-var badMove = Rule{ID: finding.BadMove, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Run: func(p *Pass) []*Result {
 	return slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 })
-}}
+}})
 
 // rejectedMoves returns the moved and removed blocks that Terraform rejects at
 // head. Those that the change does not bring have no environments.

@@ -11,7 +11,7 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-var indexShift = Rule{ID: finding.IndexShift, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByItem, Run: func(p *Pass) []*Result {
 	var results gathered
 	for _, scenario := range p.Scenarios() {
 		compared := p.Change(scenario)
@@ -23,7 +23,7 @@ var indexShift = Rule{ID: finding.IndexShift, Run: func(p *Pass) []*Result {
 		}
 	}
 	return results
-}}
+}})
 
 func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change, shift *pairing.Shift) *Result {
 	for _, slot := range shift.Slots {

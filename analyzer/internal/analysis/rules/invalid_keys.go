@@ -8,7 +8,7 @@ import (
 	"tfsteady/analyzer/internal/lang/eval"
 )
 
-var invalidKeys = Rule{ID: finding.InvalidKeys, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: ConvertKeys, Searches: true, Run: func(p *Pass) []*Result {
 	return p.errorResults(func(e *rootplan.Error) *explanation {
 		switch e.Fault.Kind {
 		case eval.DuplicateKey:
@@ -22,7 +22,7 @@ var invalidKeys = Rule{ID: finding.InvalidKeys, Run: func(p *Pass) []*Result {
 		}
 		return nil
 	})
-}}
+}})
 
 func rejectedKeys(e *rootplan.Error) *explanation {
 	declared, reason := e.Block.Config, e.Fault.Detail

@@ -13,7 +13,7 @@ import (
 // keysShown bounds the keys that a message lists.
 const keysShown = 5
 
-var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchKey, Searches: true, Run: func(p *Pass) []*Result {
 	results := p.misuseResults(func(m Misuse) *explanation {
 		if m.LacksKey() {
 			return nil
@@ -44,7 +44,7 @@ var keyMismatch = Rule{ID: finding.KeyMismatch, Run: func(p *Pass) []*Result {
 			remedy:  "Take the keys from " + name + " itself, as in for_each = " + name + ", or test contains(keys(" + name + "), KEY) first.",
 		}
 	})...)
-}}
+}})
 
 // hasOtherKeys reports whether a block is used as if it had another kind of key, however many instances it has.
 func hasOtherKeys(e *rootplan.Error) bool {

@@ -7,7 +7,7 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 )
 
-var missingIndex = Rule{ID: finding.MissingIndex, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIndex, Searches: true, Run: func(p *Pass) []*Result {
 	results := p.misuseResults(func(m Misuse) *explanation {
 		if !m.LacksKey() {
 			return nil
@@ -20,7 +20,7 @@ var missingIndex = Rule{ID: finding.MissingIndex, Run: func(p *Pass) []*Result {
 		}
 		return usedAsSingle(e.Source().Config, quoted(e), "Unsupported attribute")
 	})...)
-}}
+}})
 
 // takesBlockForSingle tells an attribute of an instance from a key written with a dot.
 func takesBlockForSingle(e *rootplan.Error) bool {

@@ -6,7 +6,7 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 )
 
-var planContract = Rule{ID: finding.PlanContract, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p *Pass) []*Result {
 	if !p.Head.Library || p.Head.Example {
 		return nil
 	}
@@ -38,4 +38,4 @@ var planContract = Rule{ID: finding.PlanContract, Run: func(p *Pass) []*Result {
 		results = append(results, result)
 	}
 	return results
-}}
+}})

@@ -11,7 +11,7 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-var positionalKeys = Rule{ID: finding.PositionalKeys, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.PositionalKeys, Level: finding.Notice, Fix: KeyBeforeShift, Run: func(p *Pass) []*Result {
 	var results []*Result
 	settled := map[*config.Block]bool{}
 	for _, scenario := range p.Scenarios() {
@@ -40,7 +40,7 @@ var positionalKeys = Rule{ID: finding.PositionalKeys, Run: func(p *Pass) []*Resu
 		open.Top.Walk(true, visit)
 	}
 	return results
-}}
+}})
 
 // isNewOrChanged also counts a block whose keys become positions through an edit elsewhere.
 func (p *Pass) isNewOrChanged(block *plan.Block) bool {

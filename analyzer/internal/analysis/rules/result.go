@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -22,6 +23,28 @@ const (
 	// longestQuote bounds code in a message.
 	longestQuote = 70
 )
+
+// Result is a finding with the evidence behind it, of which a fix is made.
+type Result struct {
+	finding.Finding
+	// At is where the fault is, also where that is in a remote module.
+	At hcl.Range
+	// Identity is the same for one fault in any root, and wherever its lines move.
+	Identity string
+	// Hidden is set where Terraform stops at another error first.
+	Hidden bool
+	// FixKind is that of the rule.
+	FixKind FixKind
+
+	// Block is the block at stake. It is nil for a Misuse and for bad-move.
+	Block *plan.Block
+	// The evidence. Shifts and Renames have an entry for each scenario and module instance that shows the fault.
+	Error   *rootplan.Error
+	Misuse  *Misuse
+	Shifts  []*pairing.Shift
+	Renames []*pairing.Rename
+	Latent  *pairing.Latent
+}
 
 // newResult returns a result about a range in the module at a path of calls.
 func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range, message string) *Result {

@@ -1,92 +1,64 @@
-// Package rules turns a survey of one root into findings. Each rule is one file and one value.
+// Package rules turns the plans of one root into findings. A rule is one file
+// and one value, and [finding.Rules] is the list of them.
 package rules
 
-import (
-	"github.com/hashicorp/hcl/v2"
+import "tfsteady/analyzer/finding"
 
-	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/analysis/pairing"
-	"tfsteady/analyzer/internal/analysis/rootplan"
-	"tfsteady/analyzer/internal/model/plan"
-)
-
-// Rule is one kind of fault.
+// Rule is one kind of mistake.
 type Rule struct {
-	ID  string
+	ID string
+	// Level is the highest that its findings have. A result may ask for a lower one, where it is less sure.
+	// A rule that gives only notices runs once every root has had the others.
+	Level finding.Level
+	Fix   FixKind
+	// Searches is set where the rule reads the errors that other inputs show. It runs again once they are known.
+	Searches bool
+	// Run only reads the pass, and does no I/O.
 	Run func(*Pass) []*Result
 }
 
-// All lists the rules.
-var All = []Rule{
-	unknownKeys, invalidKeys, missingIndex, absentInstance, keyMismatch,
-	indexShift, addressChange, badMove, positionalKeys, planContract,
+// FixKind is the kind of edit that may mend a rule's findings.
+type FixKind uint8
+
+// The kinds of fix.
+const (
+	NoFix FixKind = iota
+	// AddIndex picks an instance of a block that is used as a single object.
+	AddIndex
+	// GuardInstance reads an instance only where it exists.
+	GuardInstance
+	// MatchKey gives a reference a key that its block has.
+	MatchKey
+	// ConvertKeys turns a count or for_each into a value that Terraform takes.
+	ConvertKeys
+	// StaticKeys takes the keys from what is known at plan time.
+	StaticKeys
+	// AddMoves writes moved blocks.
+	AddMoves
+	// KeyByItem keys shifted instances by their items, and moves them.
+	KeyByItem
+	// KeyBeforeShift does the same where nothing has shifted yet.
+	KeyBeforeShift
+)
+
+// ChangesAddresses reports whether the fix is about where existing instances end up, and not about an error.
+func (k FixKind) ChangesAddresses() bool {
+	return k == AddMoves || k == KeyByItem || k == KeyBeforeShift
 }
 
-// Pass is one root under review. It is for one goroutine.
-type Pass struct {
-	*rootplan.Survey
+var defined = map[string]Rule{}
 
-	changes  map[*rootplan.Scenario]*pairing.Change
-	misuses  *[]Misuse
-	badMoves *[]*Result
+// define says what an id in [finding.Rules] stands for.
+func define(rule Rule) Rule {
+	defined[rule.ID] = rule
+	return rule
 }
 
-// NewPass starts a review.
-func NewPass(s *rootplan.Survey) *Pass {
-	return &Pass{Survey: s, changes: map[*rootplan.Scenario]*pairing.Change{}}
-}
-
-// Change returns what a scenario's plan does to what exists, or nil where nothing does.
-func (p *Pass) Change(scenario *rootplan.Scenario) *pairing.Change {
-	if p.changes[scenario] == nil && scenario.Head.Prior != nil {
-		p.changes[scenario] = pairing.Compare(scenario.Head, scenario.Base)
-	}
-	return p.changes[scenario]
-}
-
-// Result is a finding with the evidence behind it, of which a fix is made.
-type Result struct {
-	finding.Finding
-	// At is where the fault is, also where that is in a remote module.
-	At hcl.Range
-	// Identity is the same for one fault in any root, and wherever its lines move.
-	Identity string
-	// Hidden is set where Terraform stops at another error first.
-	Hidden bool
-
-	// Block is the block at stake. It is nil for a Misuse and for bad-move.
-	Block *plan.Block
-	// The evidence. Shifts and Renames have an entry for each scenario and module instance that shows the fault.
-	Error   *rootplan.Error
-	Misuse  *Misuse
-	Shifts  []*pairing.Shift
-	Renames []*pairing.Rename
-	Latent  *pairing.Latent
-}
-
-// Run applies the rules that are enabled.
-func (p *Pass) Run(enabled func(rule string) bool) []*Result {
-	var results []*Result
-	for _, rule := range All {
-		if !enabled(rule.ID) {
-			continue
-		}
-		for _, result := range rule.Run(p) {
-			result.Rule, result.Root = rule.ID, p.Head.Dir
-			result.Identity = rule.ID + " " + result.Identity
-			if result.Environments == nil {
-				result.Environments = p.everyEnvironment()
-			}
-			results = append(results, result)
-		}
-	}
-	return results
-}
-
-func (p *Pass) everyEnvironment() []finding.Environment {
-	var all []finding.Environment
-	for _, setting := range p.Settings {
-		all = append(all, setting.Scenarios[0].Describe())
+// All returns the rules, in the order of [finding.Rules].
+func All() []Rule {
+	var all []Rule
+	for _, id := range finding.Rules() {
+		all = append(all, defined[id])
 	}
 	return all
 }

@@ -6,7 +6,7 @@ import (
 	"tfsteady/analyzer/internal/lang/eval"
 )
 
-var unknownKeys = Rule{ID: finding.UnknownKeys, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.UnknownKeys, Level: finding.Failure, Fix: StaticKeys, Searches: true, Run: func(p *Pass) []*Result {
 	return p.errorResults(func(e *rootplan.Error) *explanation {
 		if e.Fault.Kind != eval.UnknownKeys {
 			return nil
@@ -23,4 +23,4 @@ var unknownKeys = Rule{ID: finding.UnknownKeys, Run: func(p *Pass) []*Result {
 		}
 		return account
 	})
-}}
+}})

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
@@ -68,7 +69,7 @@ var choices = map[string][]cty.Value{
 
 // evaluate takes late as known only after apply, and with hidden takes the other variables as unknown to us.
 func evaluate(t *testing.T, expr hclsyntax.Expression, variables map[string]cty.Value, hidden bool) (*value.Value, []eval.Fault) {
-	e := eval.Evaluator{Context: &eval.Context{Engine: engine.NewestTerraform, Budget: eval.NewBudget(t.Context(), 1e6), Memo: &eval.Memo{}}}
+	e := eval.Evaluator{Context: &eval.Context{Engine: engine.NewestTerraform, Budget: budget.New(t.Context(), 1e6), Memo: &eval.Memo{}}}
 	for name, v := range variables {
 		bound := value.FromCty(v, value.Unbounded(value.AfterApply))
 		if hidden && name != "late" {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -102,7 +103,7 @@ func (c invocation) compute() *value.Value {
 
 func (c invocation) stop(err error) {
 	at := c.expr.Range()
-	panic(Stop{Err: fmt.Errorf("%s: %w", c.name, err), File: at.Filename, Line: at.Start.Line})
+	panic(budget.Stop{Err: fmt.Errorf("%s: %w", c.name, err), File: at.Filename, Line: at.Start.Line})
 }
 
 func (c invocation) ctyFailure(err error) *value.Value {

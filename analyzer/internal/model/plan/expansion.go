@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
@@ -123,7 +124,7 @@ func (x *expander) reserve(instances int64) {
 	if instances > MostInstances {
 		at := x.expr.Range()
 		err := fmt.Errorf("%s is past the limit of %d instances for one block", x.block.Config.Address, MostInstances)
-		panic(eval.Stop{Err: err, File: at.Filename, Line: at.Start.Line})
+		panic(budget.Stop{Err: err, File: at.Filename, Line: at.Start.Line})
 	}
 	x.Budget.Spend(int(instances) * instanceCost)
 }

@@ -54,7 +54,7 @@ func parse(file File) (*Settings, []finding.Skip) {
 
 func (p *parser) rule(block *hclsyntax.Block) {
 	rule := block.Labels[0]
-	p.check(block.Body, []string{"enabled"}, nil)
+	p.check(block.Body, []string{"enabled", "level"}, nil)
 	if !slices.Contains(finding.Rules(), rule) {
 		p.fail(block.DefRange(), "%s", unknown("rule", rule, finding.Rules()))
 		return
@@ -64,6 +64,9 @@ func (p *parser) rule(block *hclsyntax.Block) {
 		if enabled.False() {
 			p.settings.disabled = append(p.settings.disabled, rule)
 		}
+	}
+	if level := p.choice(block.Body, "level", "failure", "warning", "notice"); level != "" {
+		p.settings.levels[rule] = finding.Level(level)
 	}
 }
 

@@ -32,6 +32,7 @@ type Settings struct {
 	Loosened []string
 
 	exclude, disabled []string
+	levels            map[string]finding.Level
 	roots             []rootBlock
 	base              *Settings
 }
@@ -62,7 +63,7 @@ type rootBlock struct {
 
 // Default returns the settings of a repository that has none.
 func Default() *Settings {
-	return &Settings{FailOn: finding.Failure}
+	return &Settings{FailOn: finding.Failure, levels: map[string]finding.Level{}}
 }
 
 // Load returns the settings for head. An override stands in for the trees' own
@@ -80,7 +81,7 @@ func Load(base, head *tree.Tree, override, fallback *File) (*Settings, []finding
 	}
 	merged, _ := read(base, fallback)
 	return &Settings{
-		FailOn: merged.FailOn, exclude: merged.exclude, disabled: merged.disabled,
+		FailOn: merged.FailOn, exclude: merged.exclude, disabled: merged.disabled, levels: merged.levels,
 		roots: proposed.roots, base: merged, Loosened: loosened(merged, proposed),
 	}, skips
 }
@@ -117,6 +118,15 @@ func loosened(before, after *Settings) []string {
 			changes = append(changes, fmt.Sprintf("the rule %s will be switched off", rule))
 		}
 	}
+	for _, rule := range finding.Rules() {
+		// A rule that is left to itself gives up to failures.
+		switch was, will := before.levels[rule], after.levels[rule]; {
+		case will == "" && was != "" && was != finding.Notice:
+			changes = append(changes, fmt.Sprintf("the rule %s will go from the level %q back to its own levels", rule, was))
+		case will != "" && !will.AtLeast(cmp.Or(was, finding.Failure)):
+			changes = append(changes, fmt.Sprintf("the findings of the rule %s will have the level %q", rule, will))
+		}
+	}
 	return changes
 }
 
@@ -136,6 +146,11 @@ func (r Root) Equal(other Root) bool {
 // Enabled reports whether a rule is on.
 func (s *Settings) Enabled(rule string) bool {
 	return !slices.Contains(s.disabled, rule)
+}
+
+// Level returns the level of a rule's finding, which the rule itself puts at own.
+func (s *Settings) Level(rule string, own finding.Level) finding.Level {
+	return cmp.Or(s.levels[rule], own)
 }
 
 // Excludes reports whether a pattern matches the file or folder, or a folder above it.

@@ -1,0 +1,23 @@
+package finding
+
+// The rule ids.
+const (
+	UnknownKeys    = "unknown-keys"
+	InvalidKeys    = "invalid-keys"
+	MissingIndex   = "missing-index"
+	AbsentInstance = "absent-instance"
+	KeyMismatch    = "key-mismatch"
+	IndexShift     = "index-shift"
+	AddressChange  = "address-change"
+	BadMove        = "bad-move"
+	PositionalKeys = "positional-keys"
+	PlanContract   = "plan-contract"
+)
+
+// Rules lists every rule id. It is the one list of rules: they run in this order.
+func Rules() []string {
+	return []string{
+		UnknownKeys, InvalidKeys, MissingIndex, AbsentInstance, KeyMismatch,
+		IndexShift, AddressChange, BadMove, PositionalKeys, PlanContract,
+	}
+}

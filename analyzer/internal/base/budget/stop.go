@@ -1,0 +1,47 @@
+package budget
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+)
+
+// Stop says why some work ended early. File is empty where no one place is to blame.
+type Stop struct {
+	Err  error
+	File string
+	Line int
+	// Internal is set for a bug of ours, and not for a limit.
+	Internal bool
+}
+
+// Guard runs work, and returns what ended it early: a [Stop] that it panicked
+// with, or any other panic. Whatever work was building must then be dropped.
+func Guard(work func()) (stopped *Stop) {
+	defer func() {
+		switch raised := recover().(type) {
+		case nil:
+		case Stop:
+			stopped = &raised
+		default:
+			// The panic's own text may quote a secret.
+			stopped = &Stop{Err: fmt.Errorf("tfsteady ran into an error of its own, at %s", panicSite()), Internal: true}
+		}
+	}()
+	work()
+	return nil
+}
+
+// panicSite returns the line of our source that is nearest to the panic under way.
+func panicSite() string {
+	const ownFrames = 3 // Callers, panicSite and Guard's deferred function
+	callers := make([]uintptr, 64)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
+	for {
+		frame, more := frames.Next()
+		if strings.HasPrefix(frame.Function, "tfsteady/") || !more {
+			return fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(frame.File)), path.Base(frame.File), frame.Line)
+		}
+	}
+}
