@@ -10,7 +10,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
-	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // nearby is the most lines that one edit spans in order to cover changes in several blocks.
@@ -93,7 +93,7 @@ func (p *Printer) document(name string) *document {
 	for line := range bytes.Lines(d.content) {
 		d.starts = append(d.starts, d.starts[len(d.starts)-1]+len(line))
 	}
-	if body, _ := config.Parse(name, d.content); body != nil {
+	if body, _ := syntax.Parse(name, d.content); body != nil {
 		for _, block := range body.Blocks {
 			d.blocks = append(d.blocks, block.Range())
 		}

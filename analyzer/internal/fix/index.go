@@ -9,6 +9,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -128,9 +129,9 @@ func (d *draft) soleKey(target *config.Block) string {
 	if object, ok := bare(entries).(*hclsyntax.ObjectConsExpr); ok && len(object.Items) == 1 {
 		entries = &hclsyntax.TupleConsExpr{Exprs: []expr{object.Items[0].KeyExpr}}
 	}
-	keys, diagnostics := config.Evaluate(entries, &hcl.EvalContext{})
+	keys, diagnostics := syntax.Evaluate(entries, &hcl.EvalContext{})
 	if call := callOf(entries, "toset"); call != nil {
-		keys, diagnostics = config.Evaluate(call.Args[0], &hcl.EvalContext{})
+		keys, diagnostics = syntax.Evaluate(call.Args[0], &hcl.EvalContext{})
 	}
 	if diagnostics.HasErrors() || !keys.IsWhollyKnown() {
 		return ""

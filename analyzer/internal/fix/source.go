@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
 )
@@ -137,7 +138,7 @@ func callOf(e expr, names ...string) *hclsyntax.FunctionCallExpr {
 // isNamed reports whether an expression is a reference that starts with these names, such as each.key.
 func isNamed(e expr, root, name string) bool {
 	reference, ok := e.(*hclsyntax.ScopeTraversalExpr)
-	return ok && reference.Traversal.RootName() == root && config.StepName(reference.Traversal, 1) == name
+	return ok && reference.Traversal.RootName() == root && syntax.StepName(reference.Traversal, 1) == name
 }
 
 // mentions reports whether an expression reads a name that it does not bind itself.

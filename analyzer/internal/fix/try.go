@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -96,7 +97,7 @@ func (s source) lastStep(e expr) (collection, key string) {
 		collection, steps = s.rootMap(e)
 	}
 	for i := range steps {
-		name := config.StepName(steps, i)
+		name := syntax.StepName(steps, i)
 		if name == "" || collection == "" {
 			return "", ""
 		} else if i > 0 {

@@ -94,7 +94,7 @@ func (d *draft) followsCount(list expr) bool {
 		list = loop.CollExpr
 	}
 	items := d.result.Block.Evaluate(list)
-	if items.Origin == nil || items.Origin.Block.Count == nil {
+	if items.Origin == nil || items.Origin.Owner.(*plan.Block).Config.Count == nil {
 		return false
 	}
 	return len(items.Items) == len(items.Origin.Owner.(*plan.Block).Expansion().Instances)

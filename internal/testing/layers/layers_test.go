@@ -11,8 +11,6 @@ import (
 var layers = []string{
 	"analyzer/finding",
 	"analyzer/internal/base",
-	"analyzer/internal/lang/funcs",
-	"analyzer/internal/model/config",
 	"analyzer/internal/lang",
 	"analyzer/internal/model",
 	"analyzer/internal/repo",

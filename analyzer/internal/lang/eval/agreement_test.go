@@ -19,8 +19,8 @@ import (
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 var expressions = flag.Int("expressions", 4000, "the number of generated expressions to compare with hcl")
@@ -113,7 +113,7 @@ func TestAgreesWithHCL(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(choices)) {
 			variables[name] = choices[name][random.IntN(len(choices[name]))]
 		}
-		reference, diagnostics := config.Evaluate(expr, &hcl.EvalContext{Variables: variables, Functions: functions})
+		reference, diagnostics := syntax.Evaluate(expr, &hcl.EvalContext{Variables: variables, Functions: functions})
 		if diagnostics.HasErrors() {
 			continue // Terraform stops there, so no claim of ours can be a false alarm
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 // Scope gives names their values.
@@ -128,7 +128,7 @@ func (e *Evaluator) values(exprs []hclsyntax.Expression) []*value.Value {
 func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 	v, steps := e.resolve(expr.Traversal)
 	if v == nil {
-		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+config.StepName(expr.Traversal, 1), ".")
+		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+syntax.StepName(expr.Traversal, 1), ".")
 		e.invalid(expr, "the name is not declared")
 		return FailedAt(expr.SrcRange, "the undeclared name "+name)
 	}

@@ -11,8 +11,8 @@ import (
 
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 // afterApply are the functions whose result no plan knows.
@@ -41,7 +41,7 @@ func (c invocation) viaCty() *value.Value {
 	if c.name == "index" {
 		marks |= value.Position
 	}
-	if config.IsFileFunction(c.name) && len(c.args) > 0 && c.args[0].Kind == value.String {
+	if syntax.IsFileFunction(c.name) && len(c.args) > 0 && c.args[0].Kind == value.String {
 		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
 	key, keep := c.key()
@@ -51,7 +51,7 @@ func (c invocation) viaCty() *value.Value {
 		return c.compute().Marked(marks)
 	}
 	results := &c.Memo.decoded
-	if config.IsFileFunction(c.name) {
+	if syntax.IsFileFunction(c.name) {
 		results = &c.read
 	}
 	if result, found := results.Load(key); found {
@@ -122,7 +122,7 @@ func (c invocation) ctyFailure(err error) *value.Value {
 		return c.unseen(value.Doubtful, c.name+" of whole resources")
 	}
 	failed := c.invalid(c.expr, err.Error())
-	if config.IsFileFunction(c.name) {
+	if syntax.IsFileFunction(c.name) {
 		return FailedAt(c.expr.Range(), "a file that is not in the repository")
 	}
 	return failed

@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 var conversions = map[string]cty.Type{
@@ -94,7 +94,7 @@ func (c invocation) render(source *value.Value) *value.Value {
 	}
 	parsed, found := c.Memo.templates.Load(source.Text)
 	if !found {
-		expr, problem := config.ParseTemplate("template", []byte(source.Text))
+		expr, problem := syntax.ParseTemplate("template", []byte(source.Text))
 		if problem == nil {
 			parsed = expr
 		}

@@ -49,11 +49,13 @@ func fromUnmarked(v cty.Value, gap Gap) *Value {
 	var items []*Value
 	op := gap.Op
 	for key, item := range v.Elements() {
+		name := strconv.Itoa(len(items))
 		if kind.IsMapping() {
-			keys = append(keys, key.AsString())
+			name = key.AsString()
+			keys = append(keys, name)
 		}
 		if op != "" {
-			gap.Op = op + "/" + strconv.Itoa(len(items))
+			gap.Op, gap.Outside = op+"/"+name, 0
 		}
 		items = append(items, FromCty(item, gap))
 	}

@@ -30,6 +30,8 @@ type Gap struct {
 	Vague bool
 	// Counted is set where Terraform knows a Doubtful collection's length and keys.
 	Counted bool
+	// Outside is set on a value from outside the repository, where it comes in.
+	Outside OutsideKind
 	// Shape is the kind that a value of no known type will have, or Unknown.
 	Shape Kind
 	// Min and Max bound a number, or the length of a collection or string.
@@ -192,7 +194,7 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 		return v
 	}
 	return v.Changed(v.ty, func(gap *Gap) {
-		gap.Op, gap.Operands, gap.Source = "", nil, nil
+		gap.Op, gap.Operands, gap.Source, gap.Outside = "", nil, nil, 0
 		gap.Cause, gap.Note, gap.Range = v, note, at
 	})
 }

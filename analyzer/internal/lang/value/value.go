@@ -10,8 +10,6 @@ import (
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"tfsteady/analyzer/internal/model/config"
 )
 
 // Kind is the outermost form of a value.
@@ -96,7 +94,6 @@ type Fields interface {
 
 // Origin is a resource or module call, seen as the source of a value.
 type Origin struct {
-	Block *config.Block
 	// Owner is the block in its instance of its module.
 	Owner interface {
 		// Declares reports whether the instances are known to have an attribute.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // decodeDeclaration adds a block that has an Address.
@@ -98,7 +100,7 @@ func decodeLifecycle(block *Block, body *hclsyntax.Body) {
 	block.ReplaceTriggeredBy = references(attributeOf(body, "replace_triggered_by"))
 	ignored := attributeOf(body, "ignore_changes")
 	for _, item := range references(ignored) {
-		name := StepName(leadingTraversal(item), 0)
+		name := syntax.StepName(leadingTraversal(item), 0)
 		if name == "" { // an old spelling that is no reference, such as "*" or "tags.%"
 			name, _, _ = strings.Cut(constantString(&Attribute{Expr: item}), ".")
 		}

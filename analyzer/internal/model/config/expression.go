@@ -1,6 +1,9 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,36 +11,15 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-)
 
-// IsFileFunction reports whether a built-in function reads files, or renders a template that may.
-func IsFileFunction(name string) bool {
-	name = strings.TrimPrefix(name, "core::")
-	return strings.HasPrefix(name, "file") || name == "templatefile" || name == "templatestring"
-}
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/syntax"
+)
 
 // IsWorkspace reports whether a reference is to the workspace's name.
 func IsWorkspace(traversal hcl.Traversal) bool {
 	root := traversal.RootName()
-	return (root == "terraform" || root == "tofu") && StepName(traversal, 1) == "workspace"
-}
-
-// StepName returns the name that a step of a reference takes, or "".
-func StepName(traversal hcl.Traversal, index int) string {
-	if index >= len(traversal) {
-		return ""
-	}
-	switch step := traversal[index].(type) {
-	case hcl.TraverseRoot:
-		return step.Name
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
-			return step.Key.AsString()
-		}
-	}
-	return ""
+	return (root == "terraform" || root == "tofu") && syntax.StepName(traversal, 1) == "workspace"
 }
 
 // Expressions calls visit with each whole expression that the block evaluates.
@@ -97,7 +79,7 @@ func constant(attribute *Attribute, want cty.Type) cty.Value {
 	if attribute == nil {
 		return cty.NullVal(want)
 	}
-	value, diagnostics := Evaluate(attribute.Expr, nil)
+	value, diagnostics := syntax.Evaluate(attribute.Expr, nil)
 	if diagnostics.HasErrors() {
 		return cty.NullVal(want)
 	}
@@ -123,17 +105,6 @@ func stringOf(value cty.Value) string {
 	return value.AsString()
 }
 
-// Evaluate is expr.Value, with the panics that cty raises on odd operands turned into errors.
-func Evaluate(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, diagnostics hcl.Diagnostics) {
-	defer func() {
-		if recover() != nil {
-			value = cty.DynamicVal
-			diagnostics = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Invalid expression", Detail: "It has no value.", Subject: expr.Range().Ptr()}}
-		}
-	}()
-	return expr.Value(context)
-}
-
 // unquote turns the old spelling of a reference or keyword, in quotes, into the bare one.
 func unquote(expr hclsyntax.Expression) hclsyntax.Expression {
 	if wrap, ok := expr.(*hclsyntax.TemplateWrapExpr); ok {
@@ -143,12 +114,9 @@ func unquote(expr hclsyntax.Expression) hclsyntax.Expression {
 	if !ok || !template.IsStringLiteral() {
 		return expr
 	}
-	text, at := []byte(constantString(&Attribute{Expr: expr})), template.Parts[0].Range()
-	if tooDeep(text, inCode) >= 0 {
-		return expr
-	}
-	bare, diagnostics := hclsyntax.ParseExpression(text, at.Filename, at.Start)
-	if diagnostics.HasErrors() {
+	text, at := constantString(&Attribute{Expr: expr}), template.Parts[0].Range()
+	bare, _ := syntax.ParseString(text, false, at.Filename, at.Start)
+	if bare == nil {
 		return expr
 	}
 	if len(text) != at.End.Byte-at.Start.Byte {
@@ -205,4 +173,17 @@ func dottedName(expr hclsyntax.Expression) string {
 		}
 	}
 	return strings.Join(names, ".")
+}
+
+func problemAt(at hcl.Range, format string, args ...any) finding.Skip {
+	return finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: fmt.Sprintf(format, args...), Blocking: true}
+}
+
+// InOrder returns a body's attributes as they stand in the source.
+func InOrder(attributes hclsyntax.Attributes) []*hclsyntax.Attribute {
+	sorted := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(attributes)), maps.Values(attributes))
+	slices.SortFunc(sorted, func(a, b *hclsyntax.Attribute) int {
+		return cmp.Or(cmp.Compare(a.SrcRange.Filename, b.SrcRange.Filename), cmp.Compare(a.SrcRange.Start.Byte, b.SrcRange.Start.Byte))
+	})
+	return sorted
 }

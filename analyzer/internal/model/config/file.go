@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // file is what one file declares.
@@ -33,7 +34,7 @@ type file struct {
 
 func parseFile(name string, content []byte, isJSON, override bool) *file {
 	f := &file{name: name, content: content}
-	parse := Parse
+	parse := syntax.Parse
 	if isJSON {
 		parse = parseJSON
 	}
@@ -174,7 +175,7 @@ func (f *file) reference(block *hclsyntax.Block, name string) *Attribute {
 func (f *file) noteReads(node hclsyntax.Node) hcl.Diagnostics {
 	switch node := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		if IsFileFunction(node.Name) {
+		if syntax.IsFileFunction(node.Name) {
 			f.fileCalls = append(f.fileCalls, node)
 		}
 	case *hclsyntax.ScopeTraversalExpr:

@@ -9,6 +9,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // jsonSchema says which properties of a block in JSON are not plain arguments.
@@ -65,14 +66,14 @@ func parseJSON(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
 }
 
 func parseJSONValue(name string, content []byte) (hcl.Expression, *finding.Skip) {
-	if problem := screen(name, content, inJSON); problem != nil {
+	if problem := syntax.ScreenJSON(name, content); problem != nil {
 		return nil, problem
 	}
 	text := bytes.TrimPrefix(content, []byte("\xef\xbb\xbf"))
 	start := hcl.Pos{Line: 1, Column: 1, Byte: len(content) - len(text)}
 	top, diagnostics := hcljson.ParseExpressionWithStartPos(text, name, start)
 	if diagnostics.HasErrors() {
-		return nil, SyntaxError(name, diagnostics)
+		return nil, syntax.Problem(name, diagnostics)
 	}
 	return top, nil
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // reading is what the strings in a JSON value stand for.
@@ -53,20 +55,12 @@ func (r *jsonReader) text(value hcl.Expression, as reading) hclsyntax.Expression
 		&hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: inner},
 	}}
 	isTemplate := strings.Contains(text, "${") || strings.Contains(text, "%{")
-	parse, start := hclsyntax.ParseTemplate, inTemplate
-	switch {
-	case as == asLiteral || as == asTemplate && !isTemplate:
-		return literal
-	case as == asExpression && !strings.HasPrefix(text, "${"):
-		parse, start = hclsyntax.ParseExpression, inCode
-	}
-	if tooDeep([]byte(text), start) >= 0 {
-		r.fail(problemAt(whole, "%s", nestingReason))
+	if as == asLiteral || as == asTemplate && !isTemplate {
 		return literal
 	}
-	expr, diagnostics := parse([]byte(text), whole.Filename, hcl.InitialPos)
-	if diagnostics.HasErrors() {
-		r.fail(problemAt(whole, "%s", SyntaxError(whole.Filename, diagnostics).Reason))
+	expr, reason := syntax.ParseString(text, as != asExpression || strings.HasPrefix(text, "${"), whole.Filename, hcl.InitialPos)
+	if expr == nil {
+		r.fail(problemAt(whole, "%s", reason))
 		return literal
 	}
 	place := func(pos hcl.Pos) hcl.Pos {

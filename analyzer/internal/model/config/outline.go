@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Outline is what a glance at a file's bytes shows, at a small part of the cost
@@ -35,7 +37,7 @@ func (o *Outline) Add(name string, content []byte) {
 	})
 	if mayDeclareModule(content) {
 		eachAfter(content, "source", func(rest []byte) {
-			if before := len(content) - len(rest) - len("source") - 1; before < 0 || !isNameByte(content[before]) {
+			if before := len(content) - len(rest) - len("source") - 1; before < 0 || !syntax.IsNameByte(content[before]) {
 				o.addSource(rest)
 			}
 		})

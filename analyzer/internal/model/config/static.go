@@ -9,6 +9,7 @@ import (
 
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Static evaluates what is settled before any plan: literals, locals and
@@ -44,7 +45,7 @@ func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
 	})
 	named := map[string]map[string]cty.Value{"local": {}, "var": {}}
 	for _, traversal := range expr.Variables() {
-		root, name := traversal.RootName(), StepName(traversal, 1)
+		root, name := traversal.RootName(), syntax.StepName(traversal, 1)
 		context.Variables[root] = cty.DynamicVal
 		if values := named[root]; values != nil {
 			values[name] = s.named(root + "." + name)
@@ -58,7 +59,7 @@ func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
 			"module": cty.StringVal(RelativePath(s.WorkDir, s.Module.Dir)), "root": cty.StringVal("."), "cwd": cty.DynamicVal,
 		})
 	}
-	value, diagnostics := Evaluate(expr, context)
+	value, diagnostics := syntax.Evaluate(expr, context)
 	if diagnostics.HasErrors() {
 		return cty.DynamicVal
 	}

@@ -11,6 +11,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Values is a tfvars file.
@@ -49,7 +50,7 @@ func ParseValues(name string, content []byte) *Values {
 
 func parseValues(name string, content []byte, isJSON bool) *Values {
 	values := &Values{Name: name, Source: content}
-	parse := Parse
+	parse := syntax.Parse
 	if isJSON {
 		parse = parseJSONValues
 	}
@@ -70,7 +71,7 @@ func assignments(body *hclsyntax.Body) ([]Assignment, *finding.Skip) {
 	}
 	var all []Assignment
 	for _, attribute := range InOrder(body.Attributes) {
-		value, diagnostics := Evaluate(attribute.Expr, nil)
+		value, diagnostics := syntax.Evaluate(attribute.Expr, nil)
 		if diagnostics.HasErrors() {
 			return nil, new(problemAt(attribute.SrcRange, "the value of %q is not valid: %s", attribute.Name, diagnostics[0].Summary))
 		}

@@ -5,6 +5,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 func (f *file) decodeVariable(block *Block) {
@@ -25,7 +27,7 @@ func (f *file) decodeVariable(block *Block) {
 		}
 	}
 	if block.Value != nil {
-		block.Input.Default, diagnostics = Evaluate(block.Value.Expr, nil)
+		block.Input.Default, diagnostics = syntax.Evaluate(block.Value.Expr, nil)
 		f.failOn(diagnostics, block.Value.Range, "the default of "+block.Address)
 	}
 }

@@ -176,7 +176,7 @@ func (b *Block) OpenInput() value.Hole {
 // Origin returns the block as the source of values.
 func (b *Block) Origin() *value.Origin {
 	if b.origin == nil {
-		b.origin = &value.Origin{Block: b.Config, Owner: b, Whole: true}
+		b.origin = &value.Origin{Owner: b, Whole: true}
 	}
 	return b.origin
 }

@@ -74,7 +74,7 @@ func (x *Index) Variable(block *config.Block) *Variable {
 			v.Default = eval.FailedAt(block.Header, "a default that does not fit its type")
 		}
 	}
-	v.Unset = value.Leaf(v.Type.Type, value.Opaque, block.Address, block.Address+", which no file sets", block.Header)
+	v.Unset = value.Outside(value.Variable, block.Name, v.Type.Type, block.Address+", which no file sets", block.Header)
 	v.Unset.Gap.NotNull = true
 	known, _ := x.variables.LoadOrStore(block, v)
 	return known.(*Variable)

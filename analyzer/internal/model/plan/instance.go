@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -67,7 +68,7 @@ func (i *Instance) Reference(traversal hcl.Traversal) (*value.Value, int) {
 	switch root := traversal.RootName(); {
 	case root == "self" && i.Block.IsResource():
 		return i.Value(), 1
-	case root == "count" && declared.Count != nil, root == "each" && declared.ForEach != nil && config.StepName(traversal, 1) == "key":
+	case root == "count" && declared.Count != nil, root == "each" && declared.ForEach != nil && syntax.StepName(traversal, 1) == "key":
 		return i.key, min(2, len(traversal))
 	case root == "each" && declared.ForEach != nil:
 		return i.each, min(2, len(traversal))

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -124,14 +125,14 @@ func (m *Module) Instance(at address.Address) (instance *Instance, sure bool) {
 // Reference implements eval.Scope.
 func (m *Module) Reference(traversal hcl.Traversal) (*value.Value, int) {
 	switch root := traversal.RootName(); {
-	case config.IsWorkspace(traversal), root == "terraform" && config.StepName(traversal, 1) == "env":
+	case config.IsWorkspace(traversal), root == "terraform" && syntax.StepName(traversal, 1) == "env":
 		return m.Plan.Inputs.Workspace, 2
-	case root == "path" && config.StepName(traversal, 1) == "module":
+	case root == "path" && syntax.StepName(traversal, 1) == "module":
 		return m.Plan.pathOf(m.Node.Module), 2
-	case root == "path" && config.StepName(traversal, 1) == "root":
+	case root == "path" && syntax.StepName(traversal, 1) == "root":
 		return value.StringOf("."), 2
 	case (root == "path" || root == "terraform" || root == "tofu") && len(traversal) > 1:
-		name := root + "." + config.StepName(traversal, 1)
+		name := root + "." + syntax.StepName(traversal, 1)
 		return value.Leaf(cty.DynamicPseudoType, value.Opaque, name, name+", which depends on the run", traversal.SourceRange()), 2
 	}
 	declared, steps := refs.Resolve(m.Node.Module, traversal)

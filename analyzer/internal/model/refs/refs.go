@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -18,12 +19,12 @@ type Ref struct {
 // Resolve returns the declaration that a traversal starts with, and how many
 // steps name it. It returns nil where there is none.
 func Resolve(module *config.Module, traversal hcl.Traversal) (*config.Block, int) {
-	first, second := traversal.RootName(), config.StepName(traversal, 1)
+	first, second := traversal.RootName(), syntax.StepName(traversal, 1)
 	switch first {
 	case "data", "ephemeral":
-		return module.ByAddress[first+"."+second+"."+config.StepName(traversal, 2)], 3
+		return module.ByAddress[first+"."+second+"."+syntax.StepName(traversal, 2)], 3
 	case "resource":
-		return module.ByAddress[second+"."+config.StepName(traversal, 2)], 3
+		return module.ByAddress[second+"."+syntax.StepName(traversal, 2)], 3
 	case "output", "provider", "check", "import":
 		return nil, 0
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -69,7 +70,7 @@ func (s *scanner) scan(exprs ...hclsyntax.Expression) {
 		case *hclsyntax.ForExpr:
 			s.loop(expr)
 		case *hclsyntax.FunctionCallExpr:
-			s.ReadsFiles = s.ReadsFiles || config.IsFileFunction(expr.Name)
+			s.ReadsFiles = s.ReadsFiles || syntax.IsFileFunction(expr.Name)
 			s.scan(expr.Args...)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
 )
@@ -133,7 +134,7 @@ func BenchmarkLayout(b *testing.B) {
 	b.Run("floor", func(b *testing.B) {
 		for b.Loop() {
 			for name, content := range repository {
-				config.Parse(name, []byte(content))
+				syntax.Parse(name, []byte(content))
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -57,7 +58,7 @@ func mayReadOthers(name hclsyntax.Expression, module *config.Module) bool {
 		return true
 	}
 	start, ok := template.Parts[0].(*hclsyntax.ScopeTraversalExpr)
-	if !ok || start.Traversal.RootName() != "path" || config.StepName(start.Traversal, 1) != "module" {
+	if !ok || start.Traversal.RootName() != "path" || syntax.StepName(start.Traversal, 1) != "module" {
 		return true
 	}
 	content, err := module.Tree.ReadFile(module.Dir + trailingText(template))

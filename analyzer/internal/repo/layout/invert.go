@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/gocty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -63,7 +64,7 @@ func (v *inversion) undoSteps(s *workspaceScope, source hclsyntax.Expression, st
 	}
 	if object, ok := source.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
-			if key, _ := asString(s.static.Value(item.KeyExpr)); key == config.StepName(steps, 0) {
+			if key, _ := asString(s.static.Value(item.KeyExpr)); key == syntax.StepName(steps, 0) {
 				v.undoSteps(s, item.ValueExpr, steps[1:], wanted)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/terragrunt"
 )
@@ -70,7 +71,7 @@ func (s *survey) loadUnit(dir string) *unit {
 	}
 	u.problem = finding.Skip{File: u.file, Line: 1, Reason: err.Error()}
 	if diagnostics, ok := errors.AsType[hcl.Diagnostics](err); ok {
-		u.problem = *config.SyntaxError(u.file, diagnostics)
+		u.problem = *syntax.Problem(u.file, diagnostics)
 	}
 	return u
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -132,7 +133,7 @@ type workspaceScope struct {
 
 // definition returns the expression behind a local or an argument, and its scope.
 func (s *workspaceScope) definition(reference hcl.Traversal) (hclsyntax.Expression, *workspaceScope) {
-	name := config.StepName(reference, 1)
+	name := syntax.StepName(reference, 1)
 	switch reference.RootName() {
 	case "local":
 		if block := s.node.Module.ByAddress["local."+name]; block != nil && block.Kind == config.Local {
@@ -156,7 +157,7 @@ func (s *workspaceScope) carries(reference hcl.Traversal) bool {
 	if expr == nil {
 		return false
 	}
-	address := reference.RootName() + "." + config.StepName(reference, 1)
+	address := reference.RootName() + "." + syntax.StepName(reference, 1)
 	if _, known := s.carried[address]; !known {
 		if s.carried == nil {
 			s.carried = map[string]bool{}

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -27,7 +28,7 @@ type parser struct {
 }
 
 func parse(file File) (*Settings, []finding.Skip) {
-	body, problem := config.Parse(file.Name, file.Content)
+	body, problem := syntax.Parse(file.Name, file.Content)
 	if problem != nil {
 		return Default(), []finding.Skip{*problem}
 	}
@@ -126,7 +127,7 @@ func (p *parser) value(body *hclsyntax.Body, name string, want cty.Type, describ
 	if attribute == nil {
 		return cty.NullVal(want)
 	}
-	value, diagnostics := config.Evaluate(attribute.Expr, nil)
+	value, diagnostics := syntax.Evaluate(attribute.Expr, nil)
 	value, err := convert.Convert(value, want)
 	if diagnostics.HasErrors() || err != nil || !value.IsWhollyKnown() {
 		p.fail(attribute.SrcRange, "%s must be %s", name, described)

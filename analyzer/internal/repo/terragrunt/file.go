@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // file is one Terragrunt file, evaluated on demand.
@@ -56,7 +56,7 @@ func label(block *hclsyntax.Block) string {
 // value is unknown where the expression fails. Of an object or a tuple that is
 // written out, only the parts that fail are.
 func (f *file) value(expr hclsyntax.Expression) cty.Value {
-	v, diags := config.Evaluate(expr, f.context(expr))
+	v, diags := syntax.Evaluate(expr, f.context(expr))
 	if !diags.HasErrors() {
 		v, _ = v.UnmarkDeep()
 		return v

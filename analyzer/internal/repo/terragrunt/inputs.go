@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Received is what Terraform makes of the input for a variable whose type is
@@ -41,7 +41,7 @@ func parseValue(text cty.Value) cty.Value {
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
-	v, diags := config.Evaluate(expr, nil)
+	v, diags := syntax.Evaluate(expr, nil)
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}

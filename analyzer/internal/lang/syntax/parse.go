@@ -1,10 +1,9 @@
-package config
+// Package syntax parses HCL without trusting it, and reads the names in what it parsed.
+package syntax
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -21,7 +20,7 @@ func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
 	}
 	parsed, diagnostics := hclsyntax.ParseConfig(content, name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		problem := SyntaxError(name, diagnostics)
+		problem := Problem(name, diagnostics)
 		if bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")) {
 			problem.Reason = "syntax error: the lines end in CR alone, and Terraform reads only LF or CRLF"
 		}
@@ -37,7 +36,7 @@ func ParseTemplate(name string, content []byte) (hclsyntax.Expression, *finding.
 	}
 	expr, diagnostics := hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
 	if diagnostics.HasErrors() {
-		return nil, SyntaxError(name, diagnostics)
+		return nil, Problem(name, diagnostics)
 	}
 	return expr, nil
 }
@@ -55,9 +54,9 @@ func screen(name string, content []byte, start mode) *finding.Skip {
 
 var nestingReason = fmt.Sprintf("past the limit of %d levels of nesting", maxNesting)
 
-// SyntaxError returns a Blocking skip for the first error, as the later ones tend
+// Problem returns a Blocking skip for the first error, as the later ones tend
 // to follow from it. Name is the file of one that has no range.
-func SyntaxError(name string, diagnostics hcl.Diagnostics) *finding.Skip {
+func Problem(name string, diagnostics hcl.Diagnostics) *finding.Skip {
 	first := diagnostics[slices.IndexFunc(diagnostics, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })]
 	problem := &finding.Skip{File: name, Line: 1, Reason: "syntax error: " + first.Summary + ". " + first.Detail, Blocking: true}
 	if first.Subject != nil {
@@ -66,15 +65,22 @@ func SyntaxError(name string, diagnostics hcl.Diagnostics) *finding.Skip {
 	return problem
 }
 
-func problemAt(at hcl.Range, format string, args ...any) finding.Skip {
-	return finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: fmt.Sprintf(format, args...), Blocking: true}
-}
+// ScreenJSON returns a Blocking skip for a JSON file that its parser would crash on or misname, or nil.
+func ScreenJSON(name string, content []byte) *finding.Skip { return screen(name, content, inJSON) }
 
-// InOrder returns a body's attributes as they stand in the source.
-func InOrder(attributes hclsyntax.Attributes) []*hclsyntax.Attribute {
-	sorted := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(attributes)), maps.Values(attributes))
-	slices.SortFunc(sorted, func(a, b *hclsyntax.Attribute) int {
-		return cmp.Or(cmp.Compare(a.SrcRange.Filename, b.SrcRange.Filename), cmp.Compare(a.SrcRange.Start.Byte, b.SrcRange.Start.Byte))
-	})
-	return sorted
+// ParseString parses the text of a string as a template, or else as an
+// expression. It returns the result, or the reason why there is none.
+func ParseString(text string, asTemplate bool, name string, start hcl.Pos) (_ hclsyntax.Expression, reason string) {
+	parse, first := hclsyntax.ParseExpression, inCode
+	if asTemplate {
+		parse, first = hclsyntax.ParseTemplate, inTemplate
+	}
+	if tooDeep([]byte(text), first) >= 0 {
+		return nil, nestingReason
+	}
+	expr, diagnostics := parse([]byte(text), name, start)
+	if diagnostics.HasErrors() {
+		return nil, Problem(name, diagnostics).Reason
+	}
+	return expr, ""
 }

@@ -1,4 +1,4 @@
-package config
+package syntax
 
 import "bytes"
 
@@ -98,7 +98,7 @@ func (s *depthScanner) code(top *frame) {
 			s.chain(top, -top.chained)
 		}
 	default:
-		if start := s.at - 1; isNameByte(c) {
+		if start := s.at - 1; IsNameByte(c) {
 			s.skipName()
 			// A for expression in braces runs on over lines.
 			if string(s.text[start:s.at]) == "for" && top.closer != 0 {
@@ -227,12 +227,13 @@ func (s *depthScanner) skipLine() {
 }
 
 func (s *depthScanner) skipName() {
-	for s.at < len(s.text) && (isNameByte(s.text[s.at]) || s.text[s.at] == '-' || isDigit(s.text[s.at])) {
+	for s.at < len(s.text) && (IsNameByte(s.text[s.at]) || s.text[s.at] == '-' || isDigit(s.text[s.at])) {
 		s.at++
 	}
 }
 
-func isNameByte(c byte) bool {
+// IsNameByte reports whether a name may start with the byte.
+func IsNameByte(c byte) bool {
 	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c >= 0x80
 }
 
