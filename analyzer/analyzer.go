@@ -35,8 +35,9 @@ func Analyze(ctx context.Context, base, head fs.FS, options Options) (*finding.R
 	if err != nil {
 		return nil, err
 	}
+	report.FailOnIncomplete = job.Settings.FailOnIncomplete
 	isEmpty := report.Coverage.Roots == 0 && len(report.Skipped) == 0
-	if isEmpty && !layout.HasTerraform(job.Head) && (job.Base == nil || !layout.HasTerraform(job.Base)) {
+	if isEmpty && !job.Layout.HasTerraform(job.Head) && (job.Base == nil || !job.Layout.HasTerraform(job.Base)) {
 		err = ErrNoTerraform
 	}
 	if failure := job.ReadError(); failure != nil {
@@ -50,7 +51,7 @@ func Analyze(ctx context.Context, base, head fs.FS, options Options) (*finding.R
 
 // FailOn returns the threshold that the settings ask for, and analyses nothing.
 func FailOn(base, head fs.FS, options Options) finding.Level {
-	loaded, _ := settings.Load(treeOf(base), tree.New(head), (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	loaded, _ := settings.LoadFor(options.Dir, treeOf(base), tree.New(head), (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
 	return loaded.FailOn
 }
 
@@ -64,7 +65,7 @@ func treeOf(files fs.FS) *tree.Tree {
 func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job, error) {
 	job := &driver.Job{
 		Base: treeOf(base), Head: tree.New(head), Changed: options.Changed,
-		Layout:  layout.Options{Engine: options.Engine, Version: options.Version, Threads: options.Threads},
+		Layout:  layout.Options{Dir: options.Dir, Engine: options.Engine, Version: options.Version, Threads: options.Threads},
 		Loader:  config.NewLoader(remote(ctx, options.Modules)),
 		Schemas: schema.Builtin(), ListInstances: options.ListInstances, Progress: options.Progress,
 	}
@@ -78,7 +79,7 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 	if err != nil {
 		return nil, err
 	}
-	job.Settings, job.Skips = settings.Load(job.Base, job.Head, (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	job.Settings, job.Skips = settings.LoadFor(options.Dir, job.Base, job.Head, (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
 	for _, file := range options.Schemas {
 		if job.Schemas, err = job.Schemas.With(file.Content); err != nil {
 			return nil, fmt.Errorf("read the schemas in %s: %w", file.Name, err)

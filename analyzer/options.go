@@ -7,6 +7,9 @@ import (
 
 // Options adjust an analysis. The zero value discovers everything.
 type Options struct {
+	// Dir, if set, is the only folder whose roots are analysed. They may read the
+	// rest of the tree, and paths still start at its top.
+	Dir string
 	// VarFiles replace the discovered environments of every root with one.
 	VarFiles []File
 	// Engine is "terraform" or "opentofu", and Version is X.Y.Z.

@@ -36,7 +36,7 @@ func (p Program) check(ctx context.Context, args []string) (int, error) {
 		return exitTrouble, err
 	}
 	report.FailOn = cmp.Or(finding.Level(*failOn), report.FailOn, finding.Failure)
-	return status(report, report.FailOn), session.output.Findings(p.Stdout, report)
+	return status(report, report.FailOn), session.output.Findings(p.Stdout, session.viewpoint.report(report))
 }
 
 // fix rewrites the files, says what it did, and returns what is left.
@@ -51,7 +51,7 @@ func (p Program) fix(ctx context.Context, session *session, report *finding.Repo
 		fmt.Fprintln(p.Stderr, printable(fmt.Sprintf("fixed[%s] %s: %s", f.Rule, f.Address, f.Fix.Summary)))
 	}
 	for _, file := range result.Files {
-		fmt.Fprintln(p.Stderr, "wrote", printable(file))
+		fmt.Fprintln(p.Stderr, "wrote", printable(session.place.viewpoint("json").path(file)))
 	}
 	return result.Report, nil
 }

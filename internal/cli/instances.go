@@ -23,5 +23,5 @@ func (p Program) instances(ctx context.Context, args []string) (int, error) {
 	if err != nil {
 		return exitTrouble, err
 	}
-	return status(report, finding.Failure), session.output.Instances(p.Stdout, report)
+	return status(report, finding.Failure), session.output.Instances(p.Stdout, session.viewpoint.report(report))
 }

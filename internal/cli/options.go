@@ -15,8 +15,8 @@ import (
 const maxInputBytes = 256 << 20
 
 // options reads the files that the flags name, and opens the cache of modules.
-func (r request) options() (analyzer.Options, error) {
-	options := analyzer.Options{Engine: r.engine, Version: r.version}
+func (r request) options(at place) (analyzer.Options, error) {
+	options := analyzer.Options{Engine: r.engine, Version: r.version, Dir: at.dir}
 	var errs []error
 	if cache, err := os.UserCacheDir(); err == nil {
 		options.Modules = modules.ForCommand(modules.CommandOptions{CacheDir: filepath.Join(cache, "tfsteady"), Fetch: r.fetch})
@@ -24,7 +24,7 @@ func (r request) options() (analyzer.Options, error) {
 		errs = append(errs, fmt.Errorf("--fetch needs a cache folder: %w", err))
 	}
 	read := func(flag, name string) *analyzer.File {
-		file, err := r.readInput(name)
+		file, err := readInput(name, at)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("cannot read --%s %s: %w", flag, name, err))
 		}
@@ -45,8 +45,8 @@ func (r request) options() (analyzer.Options, error) {
 	return options, errors.Join(errs...)
 }
 
-// readInput names the file as the report does: from the analysed folder.
-func (r request) readInput(name string) (analyzer.File, error) {
+// readInput names the file as the report does: from the top of the tree.
+func readInput(name string, at place) (analyzer.File, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return analyzer.File{}, errors.Unwrap(err)
@@ -59,9 +59,5 @@ func (r request) readInput(name string) (analyzer.File, error) {
 	if len(content) > maxInputBytes {
 		return analyzer.File{}, fmt.Errorf("it is past the limit of %d MiB", maxInputBytes>>20)
 	}
-	relative, inside := within(r.path, name)
-	if !inside && filepath.IsAbs(name) {
-		relative = filepath.ToSlash(name)
-	}
-	return analyzer.File{Name: relative, Content: content}, nil
+	return analyzer.File{Name: at.name(name), Content: content}, nil
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"tfsteady/analyzer"
@@ -20,6 +19,10 @@ import (
 
 // session is one folder, opened for analysis with its base and options.
 type session struct {
+	place place
+	// viewpoint is where the paths in the output start.
+	viewpoint viewpoint
+	// root is the top of the tree.
 	root     *os.Root
 	base     fs.FS
 	options  analyzer.Options
@@ -34,21 +37,23 @@ func (p Program) open(ctx context.Context, r request) (*session, error) {
 	} else if !info.IsDir() {
 		return nil, usageError{fmt.Errorf("%s is a file; give the folder that holds it", r.path)}
 	}
-	options, err := r.options()
+	place, err := locate(ctx, r.path, r.base)
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(r.path)
+	options, err := r.options(place)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(place.top)
 	if err != nil {
 		return nil, err
 	}
 	s := &session{
-		root: root, options: options, child: isolate.Child{CPUProfile: r.cpuProfile}, progress: newProgress(p.Stderr),
-		output: templates.Output{Format: r.format, Head: root.FS(), Color: wantsColor(p.Stdout), Version: p.version()},
+		place: place, root: root, options: options, child: isolate.Child{CPUProfile: r.cpuProfile}, progress: newProgress(p.Stderr),
+		viewpoint: place.viewpoint(r.format),
 	}
-	if dir, ok := within(".", r.path); ok && dir != "." {
-		s.output.Dir = dir
-	}
+	s.output = templates.Output{Format: r.format, Head: seenFrom{root.FS(), s.viewpoint}, Color: wantsColor(p.Stdout), Version: p.version()}
 	if err := s.openBase(ctx, r.base); err != nil {
 		root.Close()
 		return nil, err
@@ -56,14 +61,12 @@ func (p Program) open(ctx context.Context, r request) (*session, error) {
 	return s, nil
 }
 
-// openBase takes base for a folder only if it is no git revision. Otherwise a
-// pull request could choose its own base by adding the folder origin/main.
 func (s *session) openBase(ctx context.Context, base string) error {
-	if base == "" {
+	switch {
+	case base == "":
 		return nil
-	}
-	if info, err := os.Stat(base); err == nil && info.IsDir() && !gitrev.IsRevision(ctx, s.root.Name(), base) {
-		s.base = isolate.Folder{Path: base}
+	case s.place.baseTop != "":
+		s.base = isolate.Folder{Path: s.place.baseTop}
 		return nil
 	}
 	difference, err := gitrev.MergeBase(ctx, s.root.Name(), base)
@@ -86,20 +89,39 @@ func (s *session) analyze(ctx context.Context, patch overlay.Patch) (*finding.Re
 		options.Progress = s.progress.update
 		defer s.progress.start()()
 	}
-	report, err := s.child.Analyze(ctx, s.base, isolate.Folder{Path: s.root.Name(), Patch: patch}, options)
+	head := isolate.Folder{Path: s.root.Name(), Patch: patch}
+	report, err := s.child.Analyze(ctx, s.base, head, options)
 	if errors.Is(err, analyzer.ErrNoTerraform) {
-		return nil, fmt.Errorf("%w in %s", err, s.root.Name())
+		return nil, fmt.Errorf("%w in %s", err, s.place.given)
+	} else if err != nil {
+		return nil, err
 	}
-	return report, err
+	return report, s.keepSharedFixes(ctx, report, head, options)
 }
 
-// within returns name as seen from dir, with "/", and whether it lies inside.
-func within(dir, name string) (string, bool) {
-	absoluteDir, errDir := filepath.Abs(dir)
-	absoluteName, errName := filepath.Abs(name)
-	relative, err := filepath.Rel(absoluteDir, absoluteName)
-	if errors.Join(errDir, errName, err) != nil {
-		return filepath.ToSlash(name), false
+// keepSharedFixes gives a finding whose fix edits code outside the folder the fix
+// that holds for the whole tree, since other roots may use that code too.
+func (s *session) keepSharedFixes(ctx context.Context, report *finding.Report, head fs.FS, options analyzer.Options) error {
+	isShared := func(f finding.Finding) bool {
+		return f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(edit finding.Edit) bool { return !s.place.holds(edit.File) })
 	}
-	return filepath.ToSlash(relative), filepath.IsLocal(relative)
+	if !slices.ContainsFunc(report.Findings, isShared) {
+		return nil
+	}
+	options.Dir = ""
+	whole, err := s.child.Analyze(ctx, s.base, head, options)
+	if err != nil {
+		return err
+	}
+	for i, f := range report.Findings {
+		if !isShared(f) {
+			continue
+		}
+		same := finding.Finding{Remedy: "The code to change is outside this folder, where other roots may use it. Check the whole repository."}
+		if at := slices.IndexFunc(whole.Findings, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint }); at >= 0 {
+			same = whole.Findings[at]
+		}
+		report.Findings[i].Fix, report.Findings[i].Remedy = same.Fix, same.Remedy
+	}
+	return nil
 }

@@ -30,6 +30,19 @@ func IsRevision(ctx context.Context, dir, name string) bool {
 	return err == nil
 }
 
+// Prefix returns the way from the top of its work tree to dir, with "/". It is "."
+// for a folder that is in no work tree, or that git ignores.
+func Prefix(ctx context.Context, dir string) string {
+	prefix, err := checkout(dir).git(ctx, "", "rev-parse", "--show-prefix")
+	if err != nil {
+		return "."
+	}
+	if _, err := checkout(dir).git(ctx, "", "check-ignore", "--quiet", "."); err == nil {
+		return "."
+	}
+	return path.Clean(strings.TrimSuffix(string(prefix), "\n"))
+}
+
 // MergeBase compares dir, which may lie anywhere in a work tree, with the merge
 // base of a revision and HEAD. Before the first commit, HEAD is empty.
 func MergeBase(ctx context.Context, dir, revision string) (*Difference, error) {

@@ -333,7 +333,11 @@ func TestValues(t *testing.T) {
 		equal(t, name, string(values.Assignments[1].Expr.Range().SliceBytes(values.Source)), "[1]")
 	}
 	for name, content := range map[string]string{"a.tfvars": "a = hunter2(1)", "b.tfvars": `a = "\hunter2`, "c.tfvars.json": `{"a": hunter2}`} {
-		if problem := ParseValues(name, []byte(content)).Problem; problem == nil || strings.Contains(problem.Reason, "hunter2") {
+		values := ParseValues(name, []byte(content))
+		if values.Problem == nil {
+			values.Problem = values.Assignments[0].Problem
+		}
+		if problem := values.Problem; problem == nil || strings.Contains(problem.Reason, "hunter2") {
 			t.Errorf("%s: got %+v", name, problem)
 		}
 	}

@@ -30,6 +30,9 @@ type Values struct {
 type Assignment struct {
 	*Attribute
 	Value cty.Value
+	// Problem is set, and Value unknown, where what is written is no value.
+	// Terraform minds that only for a variable which is declared.
+	Problem *finding.Skip
 }
 
 // Values reads a tfvars file in the tree.
@@ -72,10 +75,11 @@ func assignments(body *hclsyntax.Body) ([]Assignment, *finding.Skip) {
 	var all []Assignment
 	for _, attribute := range InOrder(body.Attributes) {
 		value, diagnostics := syntax.Evaluate(attribute.Expr, nil)
+		var problem *finding.Skip
 		if diagnostics.HasErrors() {
-			return nil, new(problemAt(attribute.SrcRange, "the value of %q is not valid: %s", attribute.Name, diagnostics[0].Summary))
+			value, problem = cty.DynamicVal, new(problemAt(attribute.SrcRange, "the value of %q is not valid: %s", attribute.Name, diagnostics[0].Summary))
 		}
-		all = append(all, Assignment{newAttribute(attribute), value})
+		all = append(all, Assignment{newAttribute(attribute), value, problem})
 	}
 	return all, nil
 }

@@ -41,10 +41,7 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		}
 		root, rootSkips := after.root(dir)
 		if direct {
-			skips[i] = rootSkips
-			for j := range rootSkips {
-				rootSkips[j].Blocking = rootSkips[j].Blocking && !before.isSkeleton(dir)
-			}
+			skips[i] = reach.weigh(dir, root, rootSkips)
 		}
 		if root != nil && (direct || reach.mayBeShown(root)) {
 			changes[i] = reach.withBase(root)
@@ -64,15 +61,6 @@ func (r *reach) resolvesDifferently(dir string) bool {
 	return !slices.EqualFunc(before.Node.Nodes(), after.Node.Nodes(), func(a, b *config.Node) bool {
 		return a.Module.Prefix == b.Module.Prefix && a.Module.Dir == b.Module.Dir && len(a.Missing) == len(b.Missing)
 	})
-}
-
-// isSkeleton reports whether a folder holds files to be copied elsewhere, which never were a module.
-func (s *survey) isSkeleton(dir string) bool {
-	if !slices.Contains(segments(dir), "templates") {
-		return false
-	}
-	module := s.resolver.Module(dir, false)
-	return module != nil && len(module.Problems) > 0
 }
 
 func baseOptions(base, head *tree.Tree, options Options) Options {

@@ -58,7 +58,7 @@ func TestAffected(t *testing.T) {
 		"a unit's module":         {files{"modules/leaf/main.tf": edit}, []string{"live/prod"}},
 		"a broken include":        {files{"live/root.hcl": "{"}, []string{"skip live/root.hcl:1 blocking"}},
 		"a new root":              {files{"new/main.tf": edit}, []string{"new new"}},
-		"still broken":            {files{"broken/x.tf": edit, "templates/b.tf": edit}, []string{"skip broken/main.tf:1 blocking", "skip templates/a.tf:1"}},
+		"still broken":            {files{"broken/x.tf": edit, "templates/b.tf": edit}, []string{"skip broken/main.tf:1 unchecked", "skip templates/a.tf:1 unchecked"}},
 		"a mended root": {files{"templates/a.tf": "{",
 			"broken/main.tf": edit}, []string{"broken base-broken"}},
 		"a broken module":            {files{"modules/inner/main.tf": "{"}, []string{"app", "skip modules/inner/main.tf:1 blocking"}},

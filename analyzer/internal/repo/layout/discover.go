@@ -3,6 +3,8 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
+	"path"
 	"runtime"
 	"slices"
 
@@ -17,6 +19,9 @@ import (
 
 // Options override the settings and what is discovered, for every root.
 type Options struct {
+	// Dir is the folder whose roots are wanted, or "" for the top. It is read as if
+	// nothing outside called into it.
+	Dir string
 	// VarFiles make the only environment. A base revision reads its own copy of
 	// one whose name is a path in the tree.
 	VarFiles []settings.File
@@ -28,6 +33,9 @@ type Options struct {
 
 // Check reports an option that cannot be used.
 func (o Options) Check() error {
+	if !fs.ValidPath(path.Clean(o.Dir)) {
+		return fmt.Errorf("the folder %q is outside the tree", o.Dir)
+	}
 	if o.Engine != "" && o.Engine != terraformName && o.Engine != openTofuName {
 		return fmt.Errorf("the engine must be %q or %q, and not %q", terraformName, openTofuName, o.Engine)
 	}
@@ -52,14 +60,16 @@ func Discover(t *tree.Tree, loader *config.Loader, set *settings.Settings, optio
 	s.inParallel(len(dirs), func(i int) {
 		if s.isRoot(dirs[i]) {
 			roots[i], skips[i] = s.root(dirs[i])
+			skips[i] = s.weigh(dirs[i], skips[i])
 		}
 	})
 	return slices.DeleteFunc(roots, func(r *Root) bool { return r == nil }), s.tidy(slices.Concat(skips...))
 }
 
-// HasTerraform reports whether a tree holds a module or a Terragrunt file, excluded or not.
-func HasTerraform(t *tree.Tree) bool {
-	found := listFolders(t)
+// HasTerraform reports whether there is a module or a Terragrunt file in or below Dir, excluded or not.
+func (o Options) HasTerraform(t *tree.Tree) bool {
+	var found folders
+	found.visit(t, path.Clean(o.Dir))
 	return len(found.moduleDirs)+len(found.unitDirs) > 0
 }
 
@@ -78,16 +88,4 @@ func (s *survey) inParallel(count int, do func(i int)) {
 		group.Go(func() error { do(i); return nil })
 	}
 	_ = group.Wait() // nothing returns an error
-}
-
-// tidy sorts skips and drops repeats. A mistake in an excluded file or in a
-// project template is still named, and no longer blocks.
-func (s *survey) tidy(skips []finding.Skip) []finding.Skip {
-	for i, skip := range skips {
-		skips[i].Blocking = skip.Blocking && !s.settings.Excludes(skip.File) && !isTemplatePath(skip.File)
-	}
-	slices.SortStableFunc(skips, func(a, b finding.Skip) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Reason, b.Reason))
-	})
-	return slices.Compact(skips)
 }

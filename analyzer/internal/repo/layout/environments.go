@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -76,7 +75,7 @@ func (s *survey) declaredEnvironments(dir string) (environments []Environment, s
 			environment.VarFiles = append(environment.VarFiles, name)
 		}
 		if i := slices.IndexFunc(environment.VarFiles, func(name string) bool { return !s.tree.Exists(name) }); i >= 0 {
-			skips = append(skips, finding.Skip{File: declared.File, Line: declared.Line, Reason: fmt.Sprintf(
+			skips = append(skips, finding.Skip{File: declared.File, Line: declared.Line, Unchecked: true, Reason: fmt.Sprintf(
 				"the environment %q of %s is not analysed: %s is not in the repository", declared.Name, dir, environment.VarFiles[i])})
 			continue
 		}
@@ -91,11 +90,14 @@ func (e *Environment) apply(file *config.Values) []finding.Skip {
 	if file.Problem == nil {
 		encrypted := slices.ContainsFunc(file.Assignments, func(a config.Assignment) bool { return a.Name == "sops" })
 		for _, assignment := range file.Assignments {
-			value := assignment.Value
-			if encrypted || hasPlaceholder(value) {
-				value = cty.DynamicVal
+			value := Value{Value: assignment.Value, Range: assignment.Expr.Range()}
+			if encrypted || hasPlaceholder(value.Value) {
+				value.Value = cty.DynamicVal
 			}
-			e.Values[assignment.Name] = Value{Value: value, Range: assignment.Expr.Range()}
+			if assignment.Problem != nil {
+				value.problem = e.weigh(*assignment.Problem, file.Source)
+			}
+			e.Values[assignment.Name] = value
 		}
 		return nil
 	}
@@ -103,28 +105,21 @@ func (e *Environment) apply(file *config.Values) []finding.Skip {
 	for name, value := range e.Values {
 		e.Values[name] = Value{Value: cty.DynamicVal, Range: value.Range}
 	}
-	skip := *file.Problem
-	switch {
-	case bytes.HasPrefix(file.Source, []byte("\x00GITCRYPT")) || bytes.HasPrefix(file.Source, []byte("$ANSIBLE_VAULT")):
-		skip.Blocking, skip.Reason = false, "the file is encrypted, so its values are not known"
-	case isTemplate(file):
-		skip.Blocking, skip.Reason = false, "the file is a template that is filled in before plan, so its values are not known"
-	case e.Guessed || file.Source == nil: // such as a link to a secret that is not committed
-		skip.Blocking = false
-	}
-	return []finding.Skip{skip}
+	return []finding.Skip{*e.weigh(*file.Problem, file.Source)}
 }
 
-// placeholder matches what pipelines replace in a file: Jinja, envsubst, Azure DevOps and Octopus.
-var placeholder = regexp.MustCompile(`\{\{[^{}\n]+\}\}|\{%.*%\}|\$\{[A-Z][A-Z0-9_]*\}|#\{[\w.]+\}|\b__[A-Za-z][\w.-]*__\b`)
-
-// isTemplate does not let a placeholder in some string excuse a syntax error on another line.
-func isTemplate(file *config.Values) bool {
-	lines := bytes.Split(file.Source, []byte("\n"))
-	if at := file.Problem.Line - 1; strings.HasPrefix(file.Problem.Reason, "syntax error") && at < len(lines) {
-		return placeholder.Match(lines[at])
+// weigh says what a problem in one of the environment's files does to the verdict.
+func (e *Environment) weigh(skip finding.Skip, source []byte) *finding.Skip {
+	switch {
+	case bytes.HasPrefix(source, []byte("\x00GITCRYPT")) || bytes.HasPrefix(source, []byte("$ANSIBLE_VAULT")):
+		skip.Blocking, skip.Reason = false, "the file is encrypted, so its values are not known"
+	case isTemplate(source, skip) || !isSyntaxError(skip) && placeholder.Match(source):
+		skip.Blocking, skip.Reason = false, "the file is a template that is filled in before plan, so its values are not known"
+	case e.Guessed || source == nil: // such as a link to a secret that is not committed
+		skip.Blocking = false
 	}
-	return placeholder.Match(file.Source)
+	skip.Unchecked = !skip.Blocking && !e.Guessed
+	return &skip
 }
 
 func hasPlaceholder(value cty.Value) bool {

@@ -88,7 +88,7 @@ func describe(roots []*Root, skips []finding.Skip) []string {
 func describeSkips(skips []finding.Skip) []string {
 	var lines []string
 	for _, skip := range skips {
-		lines = append(lines, marked(fmt.Sprintf("skip %s:%d", skip.File, skip.Line), map[string]bool{"blocking": skip.Blocking}))
+		lines = append(lines, marked(fmt.Sprintf("skip %s:%d", skip.File, skip.Line), map[string]bool{"blocking": skip.Blocking, "unchecked": skip.Unchecked}))
 	}
 	return lines
 }

@@ -15,7 +15,8 @@ var (
 	// sharedWords mark values for every environment, and secretWords those that are given last.
 	sharedWords = strings.Fields("common shared global globals base defaults all tags")
 	secretWords = strings.Fields("secret secrets override overrides")
-	sampleWords = strings.Fields("example sample template dist")
+	sampleWords = strings.Fields("example sample template tpl tmpl dist")
+	backupWords = strings.Fields("bak backup orig old copy")
 	stageWords  = strings.Fields("dev development test testing qa uat sit int integration stage staging stg preprod preproduction " +
 		"nonprod prod production prd live sandbox sbox demo perf review default")
 )
@@ -56,8 +57,12 @@ func isFixture(dir string) bool {
 	return isExample(strings.TrimSuffix("/"+dir, "/test"))
 }
 
+// isSample tells a file that is kept to be read by people: a sample, or a copy such as prod.bak.tfvars.
 func isSample(name string) bool {
 	base := path.Base(stem(name))
+	if end := strings.LastIndexAny(base, ". "); end > 0 && slices.Contains(backupWords, base[end+1:]) {
+		return true
+	}
 	return hasWord(base, sampleWords) && hasOnlyWords(base, sampleWords, fillerWords, secretWords, stageWords)
 }
 

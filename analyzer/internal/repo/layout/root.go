@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -56,4 +57,7 @@ type Environment struct {
 type Value struct {
 	Value cty.Value
 	Range hcl.Range
+
+	// problem is set where what is written is no value.
+	problem *finding.Skip
 }

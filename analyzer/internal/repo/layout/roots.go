@@ -24,6 +24,8 @@ func (s *survey) isRoot(dir string) bool {
 			return true
 		case s.units().judge(dir): // a backend there is one that Terragrunt fills in
 			return false
+		case s.holdsSnippets(dir):
+			return false
 		}
 		return s.isPlannedItself(dir) || !s.hasJudgedCaller(dir)
 	})
@@ -31,7 +33,7 @@ func (s *survey) isRoot(dir string) bool {
 
 func (s *survey) isPlannedItself(dir string) bool {
 	module := s.module(dir)
-	return dir == "." || module != nil && module.Backend
+	return dir == "." || dir == s.dir() || module != nil && module.Backend
 }
 
 // hasJudgedCaller reports whether dir is analysed through some caller. A caller
@@ -43,7 +45,7 @@ func (s *survey) hasJudgedCaller(dir string) bool {
 	seen := map[string]bool{dir: true}
 	for pending := []string{dir}; len(pending) > 0; pending = pending[1:] {
 		for _, caller := range graph.callers[pending[0]] {
-			if seen[caller] || isExample(caller) || !s.calls(caller, pending[0]) {
+			if seen[caller] || isExample(caller) || !s.counts(caller, dir) || !s.calls(caller, pending[0]) {
 				continue
 			}
 			if below == nil {
@@ -91,8 +93,7 @@ func (s *survey) root(dir string) (*Root, []finding.Skip) {
 	module := root.Node.Module
 	root.Backend = module.Backend
 	root.Library = !isDeployed(module) && !s.hasVarFiles(dir, environments)
-	s.finish(root)
-	return root, skips
+	return root, append(skips, s.finish(root)...)
 }
 
 func isDeployed(module *config.Module) bool {
@@ -149,14 +150,21 @@ func commonValue(environments []Environment, name string) cty.Value {
 	return first.Value
 }
 
-// finish does what plain roots and Terragrunt units have in common.
-func (s *survey) finish(root *Root) {
+// finish does what plain roots and Terragrunt units have in common. It
+// returns the values that are not valid, which matter only for a declared variable.
+func (s *survey) finish(root *Root) (problems []finding.Skip) {
 	root.survey = s
 	for _, name := range segments(root.Dir) {
 		root.Example = root.Example || isExample(name) && (name != "test" || !root.Backend)
 	}
 	for _, environment := range root.Environments {
 		maps.DeleteFunc(environment.Values, func(name string, _ Value) bool { return root.Node.Module.ByAddress["var."+name] == nil })
+		for _, value := range environment.Values {
+			if value.problem != nil {
+				problems = append(problems, *value.problem)
+			}
+		}
 	}
 	s.findWorkspaces(root)
+	return problems
 }

@@ -36,7 +36,7 @@ type survey struct {
 
 func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, options Options, peers ...*tree.Tree) *survey {
 	s := &survey{
-		folders: listFolders(t), tree: t, peers: peers, loader: loader, resolver: loader.Resolver(t, peers...),
+		folders: listFolders(t, path.Clean(options.Dir)), tree: t, peers: peers, loader: loader, resolver: loader.Resolver(t, peers...),
 		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]),
 	}
 	s.graph, s.units, s.pairings = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.pairVarFiles)
@@ -58,9 +58,12 @@ type folders struct {
 	moduleDirs, tofuDirs, unitDirs, varFiles, links []string
 }
 
-func listFolders(t *tree.Tree) folders {
+// listFolders enters wanted even if it is hidden.
+func listFolders(t *tree.Tree, wanted string) folders {
 	var f folders
-	f.visit(t, ".")
+	if f.visit(t, "."); slices.ContainsFunc(segments(wanted), isHidden) {
+		f.visit(t, wanted)
+	}
 	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitDirs, f.varFiles, f.links} {
 		slices.Sort(names)
 	}
@@ -74,7 +77,7 @@ func (f *folders) visit(t *tree.Tree, dir string) {
 	for _, entry := range entries {
 		switch {
 		case entry.Kind == tree.Folder:
-			if !strings.HasPrefix(entry.Name, ".") && entry.Name != "node_modules" {
+			if !isHidden(entry.Name) {
 				f.visit(t, path.Join(dir, entry.Name))
 			}
 		case config.IsFileName(entry.Name):
@@ -84,7 +87,7 @@ func (f *folders) visit(t *tree.Tree, dir string) {
 			}
 		case entry.Name == terragrunt.FileName || entry.Name == terragrunt.FileName+".json":
 			f.unitDirs = append(f.unitDirs, dir)
-		case isVarFile(entry.Name):
+		case isVarFile(entry.Name) && !isHidden(entry.Name):
 			f.varFiles = append(f.varFiles, path.Join(dir, entry.Name))
 		}
 		if entry.Kind == tree.Link {
@@ -96,9 +99,20 @@ func (f *folders) visit(t *tree.Tree, dir string) {
 	}
 }
 
-// candidates returns the folders that may be roots.
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// dir is the folder whose roots are wanted.
+func (s *survey) dir() string { return path.Clean(s.options.Dir) }
+
+// counts reports whether a caller has a say in whether a folder is a root.
+func (s *survey) counts(caller, dir string) bool {
+	return within(caller, s.dir()) || !within(dir, s.dir())
+}
+
+// candidates returns the folders that may be roots, and are wanted.
 func (s *survey) candidates() []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs))))
+	dirs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs))))
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !within(dir, s.dir()) })
 }
 
 func holds(sorted []string, name string) bool {

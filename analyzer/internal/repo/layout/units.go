@@ -22,6 +22,8 @@ type units struct {
 	byDir map[string]*unit
 	// used has the folders that are the module of a unit which is analysed.
 	used map[string]bool
+	// read has the files that units read, and do not plan where they lie.
+	read map[string]bool
 }
 
 // unit has either a Unit or the reason why there is none.
@@ -34,12 +36,15 @@ type unit struct {
 func (s *survey) loadUnits() *units {
 	loaded := make([]*unit, len(s.unitDirs))
 	s.inParallel(len(loaded), func(i int) { loaded[i] = s.loadUnit(s.unitDirs[i]) })
-	found := &units{byDir: map[string]*unit{}, used: map[string]bool{}}
+	found := &units{byDir: map[string]*unit{}, used: map[string]bool{}, read: map[string]bool{}}
 	included, hasUnitBelow := map[string]bool{}, map[string]bool{}
 	for i, u := range loaded {
 		if u.Unit != nil {
 			for _, name := range u.Includes {
 				included[name] = true
+			}
+			for _, name := range u.Read {
+				found.read[name] = true
 			}
 		}
 		for dir := range upward(s.unitDirs[i]) {
@@ -53,7 +58,7 @@ func (s *survey) loadUnits() *units {
 			continue
 		}
 		found.byDir[dir] = u
-		if u.Unit != nil && u.Source.Dir != "" && !u.Skip && !s.settings.Excludes(dir) && (!isExample(dir) || isExample(u.Source.Dir)) {
+		if u.Unit != nil && u.Source.Dir != "" && !u.Skip && !s.settings.Excludes(dir) && s.counts(dir, u.Source.Dir) && (!isExample(dir) || isExample(u.Source.Dir)) {
 			found.used[s.callee(".", u.Source.Dir)] = true
 		}
 	}
@@ -69,7 +74,7 @@ func (s *survey) loadUnit(dir string) *unit {
 	if u.Unit, err = terragrunt.Load(s.tree, u.file); err == nil {
 		return u
 	}
-	u.problem = finding.Skip{File: u.file, Line: 1, Reason: err.Error()}
+	u.problem = finding.Skip{File: u.file, Line: 1, Reason: "the Terragrunt unit " + dir + " is not analysed: " + err.Error(), Unchecked: true}
 	if diagnostics, ok := errors.AsType[hcl.Diagnostics](err); ok {
 		u.problem = *syntax.Problem(u.file, diagnostics)
 	}
@@ -79,6 +84,20 @@ func (s *survey) loadUnit(dir string) *unit {
 // judge reports whether a module is analysed through units.
 func (u *units) judge(dir string) bool { return u.used[dir] }
 
+// holdsSnippets tells a folder of code that units read for `generate`. Files that
+// they do not read may be alternatives, unless they declare something to plan.
+func (s *survey) holdsSnippets(dir string) bool {
+	read := s.units().read
+	entries, _ := s.tree.ReadDir(dir) // it was listed before
+	if !slices.ContainsFunc(entries, func(e tree.Entry) bool { return config.IsFileName(e.Name) && read[path.Join(dir, e.Name)] }) {
+		return false
+	}
+	module := s.module(dir)
+	return module == nil || !slices.ContainsFunc(module.Blocks, func(b *config.Block) bool {
+		return (b.Kind == config.Managed || b.Kind == config.Call) && !read[b.Header.Filename]
+	})
+}
+
 func (u *units) sourceDirs() []string { return slices.Collect(maps.Keys(u.used)) }
 
 func (s *survey) unitRoot(dir string, u *unit) (*Root, []finding.Skip) {
@@ -87,7 +106,9 @@ func (s *survey) unitRoot(dir string, u *unit) (*Root, []finding.Skip) {
 	}
 	skip := func(reason string) (*Root, []finding.Skip) {
 		at := u.Source.Range
-		return nil, []finding.Skip{{File: at.Filename, Line: at.Start.Line, Reason: "the Terragrunt unit " + dir + " is not analysed: " + reason}}
+		return nil, []finding.Skip{{
+			File: at.Filename, Line: at.Start.Line, Reason: "the Terragrunt unit " + dir + " is not analysed: " + reason, Unchecked: !u.Skip,
+		}}
 	}
 	switch {
 	case u.Skip:
@@ -116,8 +137,7 @@ func (s *survey) unitRoot(dir string, u *unit) (*Root, []finding.Skip) {
 	for _, environment := range root.Environments {
 		receiveInputs(environment, u.Unit, module)
 	}
-	s.finish(root)
-	return root, skips
+	return root, append(skips, s.finish(root)...)
 }
 
 // unitEntry lays the unit's files over its module's. It notes generated ones

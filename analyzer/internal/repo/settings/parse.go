@@ -25,18 +25,21 @@ const maxAlternatives = 4
 type parser struct {
 	settings *Settings
 	skips    []finding.Skip
+	// dir is where patterns start.
+	dir string
 }
 
-func parse(file File) (*Settings, []finding.Skip) {
+func parse(file File, dir string) (*Settings, []finding.Skip) {
 	body, problem := syntax.Parse(file.Name, file.Content)
 	if problem != nil {
 		return Default(), []finding.Skip{*problem}
 	}
-	p := parser{settings: Default()}
-	blocks := p.check(body, []string{"fail_on", "exclude"}, []string{"rule", "root"})
+	p := parser{settings: Default(), dir: dir}
+	blocks := p.check(body, []string{"fail_on", "fail_on_incomplete", "exclude"}, []string{"rule", "root"})
 	if level := p.choice(body, "fail_on", "failure", "warning", "notice", "never"); level != "" {
 		p.settings.FailOn = finding.Level(level)
 	}
+	p.settings.FailOnIncomplete = p.value(body, "fail_on_incomplete", cty.Bool, "true or false").RawEquals(cty.True)
 	for _, text := range p.list(body, "exclude") {
 		if pattern, ok := p.pattern(text, body.Attributes["exclude"].SrcRange); ok {
 			p.settings.exclude = append(p.settings.exclude, pattern)
@@ -166,6 +169,9 @@ func (p *parser) choice(body *hclsyntax.Body, name string, valid ...string) stri
 	return text
 }
 
+// literal makes a pattern that matches only a name.
+var literal = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
+
 func (p *parser) pattern(text string, at hcl.Range) (string, bool) {
 	pattern := path.Clean(strings.TrimLeft(text, "/"))
 	switch {
@@ -174,7 +180,7 @@ func (p *parser) pattern(text string, at hcl.Range) (string, bool) {
 	case strings.Count(pattern, "{") > maxAlternatives:
 		p.fail(at, "%q is past the limit of %d groups in braces", text, maxAlternatives)
 	default:
-		return pattern, true
+		return path.Join(literal.Replace(p.dir), pattern), true
 	}
 	return "", false
 }

@@ -28,6 +28,8 @@ type File struct {
 // Settings are those in force for one analysis.
 type Settings struct {
 	FailOn finding.Level
+	// FailOnIncomplete makes a partial check fail.
+	FailOnIncomplete bool
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string
 
@@ -66,35 +68,48 @@ func Default() *Settings {
 	return &Settings{FailOn: finding.Failure, levels: map[string]finding.Level{}}
 }
 
-// Load returns the settings for head. An override stands in for the trees' own
-// file, and a fallback serves a tree without one; base and both may be nil.
+// Load is LoadFor the top of the tree.
+func Load(base, head *tree.Tree, override, fallback *File) (*Settings, []finding.Skip) {
+	return LoadFor(".", base, head, override, fallback)
+}
+
+// LoadFor returns the settings for a folder of head: its own, else the nearest above it.
+// An override stands in for the folder's own file, and a fallback serves a tree
+// without any; base and both may be nil.
 // What loosens the check is read from base, so that a change cannot excuse itself.
 //
-// The skips are the mistakes in head's settings. What is valid still counts.
-func Load(base, head *tree.Tree, override, fallback *File) (*Settings, []finding.Skip) {
+// The skips are the mistakes in head's settings, which block unless base has
+// them too. What is valid still counts.
+func LoadFor(dir string, base, head *tree.Tree, override, fallback *File) (*Settings, []finding.Skip) {
+	dir = path.Clean(dir)
 	if override != nil {
-		return parse(*override)
+		return parse(*override, dir)
 	}
-	proposed, skips := read(head, fallback)
+	proposed, skips := read(head, dir, fallback)
 	if base == nil {
 		return proposed, skips
 	}
-	merged, _ := read(base, fallback)
-	return &Settings{
-		FailOn: merged.FailOn, exclude: merged.exclude, disabled: merged.disabled, levels: merged.levels,
-		roots: proposed.roots, base: merged, Loosened: loosened(merged, proposed),
-	}, skips
+	merged, old := read(base, dir, fallback)
+	for i, skip := range skips {
+		skips[i].Blocking = !slices.ContainsFunc(old, func(was finding.Skip) bool { return was.Reason == skip.Reason })
+	}
+	inForce := *merged
+	inForce.roots, inForce.base, inForce.Loosened = proposed.roots, merged, loosened(merged, proposed)
+	return &inForce, skips
 }
 
-func read(t *tree.Tree, fallback *File) (*Settings, []finding.Skip) {
-	content, err := t.ReadFile(FileName)
+func read(t *tree.Tree, dir string, fallback *File) (*Settings, []finding.Skip) {
+	name := path.Join(dir, FileName)
+	content, err := t.ReadFile(name)
 	switch {
 	case err == nil:
-		return parse(File{FileName, content})
+		return parse(File{name, content}, dir)
 	case !errors.Is(err, fs.ErrNotExist):
-		return Default(), []finding.Skip{{File: FileName, Line: 1, Reason: err.Error(), Blocking: true}}
+		return Default(), []finding.Skip{{File: name, Line: 1, Reason: err.Error(), Blocking: true}}
+	case dir != path.Dir(dir):
+		return read(t, path.Dir(dir), fallback)
 	case fallback != nil:
-		return parse(*fallback)
+		return parse(*fallback, ".")
 	}
 	return Default(), nil
 }
@@ -107,6 +122,9 @@ func loosened(before, after *Settings) []string {
 		changes = append(changes, `fail_on becomes "never": the check will be advisory`)
 	default:
 		changes = append(changes, fmt.Sprintf("fail_on goes from %q to %q", before.FailOn, after.FailOn))
+	}
+	if before.FailOnIncomplete && !after.FailOnIncomplete {
+		changes = append(changes, "fail_on_incomplete will be switched off: a partial check will no longer fail")
 	}
 	for _, pattern := range after.exclude {
 		if !slices.Contains(before.exclude, pattern) {

@@ -65,6 +65,23 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestFailOnIncompleteIsReadFromBase(t *testing.T) {
+	strict, lax := treeWith("fail_on_incomplete = true"), treeWith("")
+	if s, _ := settings.Load(strict, lax, nil, nil); !s.FailOnIncomplete || len(s.Loosened) != 1 {
+		t.Errorf("switching it off: got %+v", s)
+	}
+	if s, _ := settings.Load(lax, strict, nil, nil); s.FailOnIncomplete || s.Loosened != nil {
+		t.Errorf("switching it on: got %+v", s)
+	}
+}
+
+func TestOnlyNewMistakesBlock(t *testing.T) {
+	_, skips := settings.Load(treeWith("failon = 1"), treeWith("\nfailon = 1\nexclud = 1"), nil, nil)
+	if len(skips) != 2 || skips[0].Blocking || !skips[1].Blocking {
+		t.Errorf("got %+v", skips)
+	}
+}
+
 func TestChangeCannotExcuseItself(t *testing.T) {
 	s, _ := settings.Load(treeWith(`exclude = ["legacy"]`), treeWith(full), nil, nil)
 	if s.FailOn != finding.Failure || s.Excludes("examples") || !s.Excludes("legacy") || !s.Enabled(finding.PositionalKeys) {
