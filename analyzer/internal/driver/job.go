@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -40,10 +41,7 @@ type Job struct {
 	index plan.Index
 	// stateRoot is the folder of the root that State belongs to.
 	stateRoot string
-	// roots is how many there are to review.
-	roots int
-	// standalone has the modules that a root other than an example uses.
-	standalone map[*config.Module]bool
+	shares    budget.Run
 }
 
 // Run analyses the job.
@@ -107,13 +105,7 @@ func (j *Job) targets() ([]layout.Change, error) {
 	} else {
 		targets, skips = j.everyRoot()
 	}
-	j.Skips, j.roots = append(j.Skips, skips...), len(targets)
-	j.standalone = map[*config.Module]bool{}
-	for _, target := range targets {
-		for _, node := range target.Head.Node.Nodes() {
-			j.standalone[node.Module] = j.standalone[node.Module] || !target.Head.Example
-		}
-	}
+	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && j.State == nil}
 	return targets, j.placeState(targets)
 }
 

@@ -17,10 +17,6 @@ import (
 )
 
 const (
-	// mostSteps bounds the evaluation of one root, over all its environments.
-	mostSteps = 60_000_000
-	// The searches for inputs in all roots share allSearchSteps, within these bounds for each.
-	allSearchSteps, leastSearchSteps, mostSearchSteps = 30_000_000, 300_000, 10_000_000
 	// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
 	mostCalls = 50_000
 )
@@ -52,7 +48,7 @@ func (r *review) addTo(report *finding.Report) {
 func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree) (*review, error) {
 	r := &review{target: target}
 	stop := guard(target, func() {
-		pass := j.newPass(ctx, target, head, nil)
+		pass := j.newPass(target, head, budget.New(ctx, budget.RootSteps), nil)
 		if r.unaffected = target.MayRead && !readsChange(pass); r.unaffected {
 			return
 		}
@@ -95,12 +91,12 @@ func countCalls(node *config.Node, counted map[*config.Node]int) int {
 	return total
 }
 
-func (j *Job) newPass(ctx context.Context, target layout.Change, head *tree.Tree, focus *rootplan.Focus) *rules.Pass {
+func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 	subject := rootplan.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Focus: focus,
-		SearchSteps: min(max(allSearchSteps/max(j.roots, 1), leastSearchSteps), mostSearchSteps),
-		Schemas:     j.Schemas, Index: &j.index, Budget: budget.New(ctx, mostSteps),
+		SearchSteps: j.shares.Searches(),
+		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {
 		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)

@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"slices"
@@ -17,23 +17,22 @@ import (
 // trial is one root with a patch applied.
 type trial struct {
 	offer
-	bench         *bench
+	baseline      *Baseline
 	before, after *rules.Pass
 	// reach is nil where the patch may reach any block.
 	reach map[blockPlace]bool
 }
 
-func (b *bench) verify(o offer, edited *tree.Tree) (problems []problem) {
-	v, target := b.verifier, b.target
+func (b *Baseline) verify(o offer, edited *tree.Tree) (problems []problem) {
+	v, target := b.verifier, b.Target
 	head, _ := target.Head.Reload(edited) // what no longer parses shows as a missing module
 	if head == nil || countMissing(head) != countMissing(target.Head) || len(head.Environments) < len(target.Head.Environments) {
 		return []problem{{}}
 	}
 	head.Environments, head.Workspaces, target.Head = target.Head.Environments, target.Head.Workspaces, head
-	t := &trial{offer: o, bench: b}
-	stop := guard(target, func() {
-		t.before, t.after = b.root().Pass, v.job.newPass(v.ctx, target, edited, t.focus())
-		*t.after.Budget = *budget.New(v.ctx, v.limit-v.spent)
+	t := &trial{offer: o, baseline: b}
+	stop := budget.Guard(func() {
+		t.before, t.after = b.root().Pass, v.NewPass(target, edited, budget.New(v.ctx, v.Steps-v.spent), t.focus())
 		v.spent -= t.before.Budget.Spent()
 		problems = t.run()
 	})
@@ -81,10 +80,10 @@ func (t *trial) isWorthSearching(site rootplan.Site) bool {
 	if t.mends(func(r *rules.Result) bool { return placeOf(r) == place }) {
 		return true
 	}
-	isKnown := slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool {
+	isKnown := slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool {
 		return old.Error != nil && old.Level != finding.Notice && placeOf(old) == place && old.Error.Text() == site.Text()
 	})
-	return !isKnown && !slices.ContainsFunc(t.bench.skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
+	return !isKnown && !slices.ContainsFunc(t.baseline.Skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
 }
 
 func (t *trial) reaches(block *plan.Block) bool {
@@ -93,8 +92,8 @@ func (t *trial) reaches(block *plan.Block) bool {
 
 // mends reports whether the patch is for any result of some kind.
 func (o offer) mends(isKind func(*rules.Result) bool) bool {
-	return slices.ContainsFunc(o.groups, func(g *group) bool {
-		return slices.ContainsFunc(g.members, func(m member) bool { return isKind(m.Result) })
+	return slices.ContainsFunc(o.findings, func(g *Finding) bool {
+		return slices.ContainsFunc(g.Members, func(m Member) bool { return isKind(m.Result) })
 	})
 }
 
@@ -104,21 +103,21 @@ func (t *trial) findingProblems() []problem {
 		return r.FixKind == rules.KeyBeforeShift || r.FixKind == rules.StaticKeys || r.FixKind == rules.ConvertKeys
 	})
 	results := t.after.Run(func(rule rules.Rule) bool {
-		return t.bench.verifier.job.Settings.Enabled(rule.ID) && (rule.Level != finding.Notice || rule.Fix == rules.KeyBeforeShift && editsKeys)
+		return t.baseline.verifier.Enabled(rule.ID) && (rule.Level != finding.Notice || rule.Fix == rules.KeyBeforeShift && editsKeys)
 	})
 	var problems []problem
 	for _, result := range results {
-		p := problem{block: placeOf(result), stays: t.groupOf(result)}
-		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.stood(result) || t.isUnreachedError(result)) {
+		p := problem{block: placeOf(result), stays: t.findingOf(result)}
+		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.existedBefore(result) || t.isUnreachedError(result)) {
 			continue
 		}
 		if p.stays == nil && result.FixKind == rules.AddMoves && !t.patch.Has(fix.Moves) {
-			p.uncovered = &fix.Evidence{Result: result, In: fix.Root{Pass: t.after, Applied: t.bench.isApplied()}}
+			p.uncovered = &fix.Evidence{Result: result, In: fix.Root{Pass: t.after, Applied: t.baseline.Applied}}
 		}
 		problems = append(problems, p)
 	}
 	for _, skip := range t.after.Skips {
-		if !slices.ContainsFunc(t.bench.skips, func(old finding.Skip) bool { return old.Reason == skip.Reason }) {
+		if !slices.ContainsFunc(t.baseline.Skips, func(old finding.Skip) bool { return old.Reason == skip.Reason }) {
 			problems = append(problems, problem{})
 		}
 	}
@@ -141,11 +140,11 @@ func (t *trial) isUnreachedError(result *rules.Result) bool {
 	return result.Error != nil && !t.reaches(result.Block)
 }
 
-// groupOf returns the fault that the patch was to mend, if a result is still that one.
-func (t *trial) groupOf(result *rules.Result) *group {
-	for _, g := range t.groups {
-		for _, m := range g.members {
-			if m.review == t.bench.review && m.Identity == result.Identity && m.Address == result.Address && !t.hasTwinOutside(m) {
+// findingOf returns the fault that the patch was to mend, if a result is still that one.
+func (t *trial) findingOf(result *rules.Result) *Finding {
+	for _, g := range t.findings {
+		for _, m := range g.Members {
+			if m.In == t.baseline && m.Identity == result.Identity && m.Address == result.Address && !t.hasTwinOutside(m) {
 				return g
 			}
 		}
@@ -154,15 +153,15 @@ func (t *trial) groupOf(result *rules.Result) *group {
 }
 
 // hasTwinOutside reports whether the same mistake stands again in the same argument, where this patch leaves it.
-func (t *trial) hasTwinOutside(m member) bool {
-	return !m.FixKind.ChangesAddresses() && t.patch.Touches(m.At) && slices.ContainsFunc(t.bench.results, func(other *rules.Result) bool {
+func (t *trial) hasTwinOutside(m Member) bool {
+	return !m.FixKind.ChangesAddresses() && t.patch.Touches(m.At) && slices.ContainsFunc(t.baseline.Results, func(other *rules.Result) bool {
 		return other.Identity == m.Identity && other.Address == m.Address && other.At != m.At && !t.patch.Touches(other.At)
 	})
 }
 
-// stood reports whether the root had a result before, hidden or not, and no milder.
-func (t *trial) stood(result *rules.Result) bool {
-	return slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool {
+// existedBefore reports whether the root had a result before, hidden or not, and no milder.
+func (t *trial) existedBefore(result *rules.Result) bool {
+	return slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool {
 		isRespelled := t.patch.Has(fix.Rekeys) && old.Error != nil && result.Error != nil && t.patch.Touches(old.At)
 		return old.Address == result.Address && old.Level.AtLeast(result.Level) && (old.Identity == result.Identity || isRespelled)
 	})

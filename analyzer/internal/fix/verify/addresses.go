@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"errors"
@@ -17,20 +17,20 @@ const (
 	readsPosition = "No fix is offered, as the instances use count.index as a value too, so they would change under any key."
 )
 
-// link is a churn finding among the others.
+// link is a shift or an address change among the others.
 type link struct {
-	*group
+	*Finding
 	// needs are the findings whose blocks it reads, or which must be mended with it.
 	needs []*link
 }
 
-// fixChurn mends together the shifts and address changes that depend on each other, and then tries the notices.
-func (f *fixer) fixChurn() {
+// fixAddresses mends together the shifts and address changes that depend on each other, and then tries the notices.
+func (f *fixer) fixAddresses() {
 	for _, isAdvice := range []bool{false, true} {
 		var links []*link
-		for _, g := range f.groups {
-			if kind := g.members[0].FixKind; kind.ChangesAddresses() && isAdvice == (kind == rules.KeyBeforeShift) && !f.isMended(g) && f.benchOf(g.members[0].review).isApplied() {
-				links = append(links, &link{group: g})
+		for _, g := range f.findings {
+			if kind := g.Members[0].FixKind; kind.ChangesAddresses() && isAdvice == (kind == rules.KeyBeforeShift) && !f.isMended(g) && g.Members[0].In.Applied {
+				links = append(links, &link{Finding: g})
 			}
 		}
 		if budget.Guard(func() { connect(links) }) != nil {
@@ -54,7 +54,7 @@ func connect(links []*link) {
 	}
 	for _, l := range links {
 		places := l.places()
-		for _, m := range l.members {
+		for _, m := range l.Members {
 			for _, step := range stepsOf(m.Block) {
 				for before := range step.Before() {
 					places = append(places, placeOfBlock(before.Block))
@@ -81,8 +81,8 @@ func stepsOf(block *plan.Block) []plan.Vertex {
 
 // places returns the finding's block, and the old blocks that it takes objects from.
 func (l *link) places() []blockPlace {
-	places := []blockPlace{placeOf(l.members[0].Result)}
-	for _, m := range l.members {
+	places := []blockPlace{placeOf(l.Members[0].Result)}
+	for _, m := range l.Members {
 		for _, rename := range m.Renames {
 			for _, pair := range rename.Pairs {
 				places = append(places, blockPlace{dir: m.Root, address: "from " + pair.From.WithKey(address.Key{}).String()})
@@ -116,7 +116,7 @@ func clusters(links []*link) [][]*link {
 // fixCluster mends all of a cluster or else as much as holds, from its origins on.
 // A finding is never mended without those that it needs, as its instances would be disturbed all the same.
 func (f *fixer) fixCluster(cluster []*link) {
-	proved, refusal := f.proveChurn(cluster)
+	proved, refusal := f.proveMoves(cluster)
 	refusals := map[*link]string{cluster[0]: refusal}
 	if proved == nil && len(cluster) > 1 {
 		proved, refusals = f.provePart(cluster)
@@ -126,7 +126,7 @@ func (f *fixer) fixCluster(cluster []*link) {
 		proved.trial, f.offers = f.trials, append(f.offers, proved)
 	}
 	for _, l := range cluster {
-		if !f.isMended(l.group) {
+		if !f.isMended(l.Finding) {
 			l.Remedy = strings.TrimSpace(refusals[l] + " " + l.Remedy)
 		}
 	}
@@ -141,7 +141,7 @@ func (f *fixer) provePart(cluster []*link) (proved *offer, refusals map[*link]st
 		if at := slices.IndexFunc(more, func(other *link) bool { _, isRefused := refusals[other]; return isRefused }); at >= 0 {
 			refusals[l] = "No fix is offered, as it depends on " + more[at].Address + ", which has none."
 		} else if len(more) > 0 {
-			next, refusal := f.proveChurn(slices.Concat(kept, more))
+			next, refusal := f.proveMoves(slices.Concat(kept, more))
 			if next != nil {
 				proved, kept = next, append(kept, more...)
 			} else {
@@ -152,26 +152,26 @@ func (f *fixer) provePart(cluster []*link) (proved *offer, refusals map[*link]st
 	return proved, refusals
 }
 
-// proveChurn returns the first candidate that holds, or else what to tell users.
-func (f *fixer) proveChurn(links []*link) (*offer, string) {
+// proveMoves returns the first candidate that holds, or else what to tell users.
+func (f *fixer) proveMoves(links []*link) (*offer, string) {
 	var evidence []fix.Evidence
-	var groups []*group
+	var findings []*Finding
 	for _, l := range links {
-		groups = append(groups, l.group)
-		for _, m := range l.members {
-			evidence = append(evidence, fix.Evidence{Result: m.Result, In: f.benchOf(m.review).root()})
+		findings = append(findings, l.Finding)
+		for _, m := range l.Members {
+			evidence = append(evidence, fix.Evidence{Result: m.Result, In: m.In.root()})
 		}
 	}
-	patches, err := f.churnPatches(evidence)
+	patches, err := f.addressPatches(evidence)
 	if refusal, isRefused := errors.AsType[fix.Refusal](err); isRefused {
 		return nil, string(refusal)
 	}
 	for _, patch := range patches {
-		if _, applies := patch.Apply(f.job.Head); !applies {
+		if _, applies := patch.Apply(f.Head); !applies {
 			continue
 		}
-		if candidate := (offer{patch: patch, groups: groups}); len(f.verify(candidate)) == 0 {
-			candidate.groups = append(candidate.groups, f.adviceMendedBy(candidate)...)
+		if candidate := (offer{patch: patch, findings: findings}); len(f.verify(candidate)) == 0 {
+			candidate.findings = append(candidate.findings, f.adviceMendedBy(candidate)...)
 			return &candidate, ""
 		}
 	}
@@ -183,7 +183,7 @@ func (f *fixer) proveChurn(links []*link) (*offer, string) {
 	return nil, notProved
 }
 
-func (f *fixer) churnPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
+func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
 	budget.Guard(func() {
 		patches, err = fix.ForChurn(evidence, func(file string) (roots []fix.Root) {
 			for _, b := range f.users(file) {
@@ -212,10 +212,10 @@ func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
 }
 
 // adviceMendedBy returns the notices about blocks that a rewrite takes along.
-func (f *fixer) adviceMendedBy(o offer) []*group {
-	return slices.DeleteFunc(slices.Clone(f.groups), func(g *group) bool {
-		first := g.members[0]
-		return first.FixKind != rules.KeyBeforeShift || slices.Contains(o.groups, g) || f.isMended(g) ||
+func (f *fixer) adviceMendedBy(o offer) []*Finding {
+	return slices.DeleteFunc(slices.Clone(f.findings), func(g *Finding) bool {
+		first := g.Members[0]
+		return first.FixKind != rules.KeyBeforeShift || slices.Contains(o.findings, g) || f.isMended(g) ||
 			!o.patch.Has(fix.Rekeys) || !o.patch.Touches(first.Block.Config.Repetition().Range)
 	})
 }
@@ -230,11 +230,11 @@ func (f *fixer) extendWithMoves(o offer, problems []problem) bool {
 		}
 		evidence = append(evidence, *p.uncovered)
 	}
-	moves, _ := f.churnPatches(evidence) // a refusal leaves no patches
+	moves, _ := f.addressPatches(evidence) // a refusal leaves no patches
 	for _, next := range moves {
-		if patch, fits := o.patch.Then(next); fits && len(f.verify(offer{patch: patch, groups: o.groups})) == 0 {
+		if patch, fits := o.patch.Then(next); fits && len(f.verify(offer{patch: patch, findings: o.findings})) == 0 {
 			f.trials++
-			f.offers = append(f.offers, &offer{patch: patch, groups: o.groups, trial: f.trials})
+			f.offers = append(f.offers, &offer{patch: patch, findings: o.findings, trial: f.trials})
 			return true
 		}
 	}
@@ -248,9 +248,9 @@ func (f *fixer) tryAfterMoves(t task) {
 			continue
 		}
 		for _, patch := range t.patches {
-			joint, fits := joined(moves, &offer{patch: patch, groups: []*group{t.group}})
+			joint, fits := joined(moves, &offer{patch: patch, findings: []*Finding{t.finding}})
 			if fits && len(f.verify(*joint)) == 0 {
-				moves.patch, moves.groups = joint.patch, joint.groups
+				moves.patch, moves.findings = joint.patch, joint.findings
 				return
 			}
 		}

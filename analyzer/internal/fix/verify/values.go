@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"cmp"
@@ -51,9 +51,9 @@ func (t *trial) worlds() []worlds {
 	}
 	declared := t.before.Head.Node.Module.ByAddress
 	seen := map[string]bool{}
-	for _, g := range t.groups {
-		for _, m := range g.members {
-			if m.review != t.bench.review || m.Error == nil || m.Error.Witness == nil || seen[witnessName(m)] {
+	for _, g := range t.findings {
+		for _, m := range g.Members {
+			if m.In != t.baseline || m.Error == nil || m.Error.Witness == nil || seen[witnessName(m)] {
 				continue
 			}
 			seen[witnessName(m)] = true
@@ -67,7 +67,7 @@ func (t *trial) worlds() []worlds {
 	return all
 }
 
-func witnessName(m member) string {
+func witnessName(m Member) string {
 	w := m.Error.Witness
 	names := []string{m.Error.Setting.Environment.Name, w.Workspace}
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
@@ -90,7 +90,7 @@ func (t *trial) newErrors(w worlds) []problem {
 			return places
 		}
 		after := slices.DeleteFunc(failing(w.after), func(place blockPlace) bool {
-			return matters && slices.ContainsFunc(t.bench.results, func(old *rules.Result) bool { return placeOf(old) == place })
+			return matters && slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool { return placeOf(old) == place })
 		})
 		if len(after) == 0 {
 			continue

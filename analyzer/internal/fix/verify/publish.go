@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 
 // publish gives the findings fixes that do not overlap, and that hold together as they do alone.
 func (f *fixer) publish() {
-	printer := &fix.Printer{Files: f.job.Head}
+	printer := &fix.Printer{Files: f.Head}
 	offers := f.withoutCollisions(printer, f.holdingTogether())
 	edits := make([][]finding.Edit, len(offers))
 	for i, o := range offers {
@@ -20,7 +20,7 @@ func (f *fixer) publish() {
 		if !fix.Collide(single, others) {
 			edits[i] = single
 		}
-		for _, g := range o.groups {
+		for _, g := range o.findings {
 			g.Fix, g.Remedy = &finding.Fix{Summary: o.patch.Summary, Edits: edits[i]}, ""
 		}
 	}
@@ -30,7 +30,7 @@ func joined(offers ...*offer) (*offer, bool) {
 	joint := &offer{trial: offers[0].trial}
 	patches := make([]fix.Patch, len(offers))
 	for i, o := range offers {
-		patches[i], joint.groups = o.patch, append(joint.groups, o.groups...)
+		patches[i], joint.findings = o.patch, append(joint.findings, o.findings...)
 	}
 	var fits bool
 	joint.patch, fits = fix.Join(patches...)

@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"tfsteady/analyzer/internal/analysis/rules"

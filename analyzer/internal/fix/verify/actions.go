@@ -1,4 +1,4 @@
-package driver
+package verify
 
 import (
 	"slices"
@@ -36,10 +36,10 @@ func (f fate) disturbed() value.Truth {
 // fateProblems wants every existing object no worse off, and the harmed ones saved.
 func (t *trial) fateProblems() []problem {
 	harmed := map[string]bool{}
-	for _, g := range t.groups {
-		for _, m := range g.members {
+	for _, g := range t.findings {
+		for _, m := range g.Members {
 			for _, instance := range m.Instances {
-				harmed[instance] = harmed[instance] || m.review == t.bench.review
+				harmed[instance] = harmed[instance] || m.In == t.baseline
 			}
 		}
 	}
