@@ -11,6 +11,7 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/github/job"
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
 	"tfsteady/internal/run/modules"
@@ -27,7 +28,7 @@ type analysis struct {
 // analyze returns an error only for a fault of ours or GitHub's. A fault of the
 // repository is in the report.
 func (t *task) analyze(ctx context.Context, mergeBase string) (*analysis, error) {
-	source := snapshot.Source{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Cache: t.Cache}
+	source := t.source().Of(t.job.Repo.Owner, t.job.Repo.Name)
 	a := &analysis{mergeBase: mergeBase, base: source.Open(ctx, mergeBase), head: source.Open(ctx, t.job.Head)}
 	// With no Terraform in head there is nothing to plan, whatever base had.
 	found, err := a.head.Contains(isTerraform)
@@ -63,17 +64,42 @@ func (t *task) report(ctx context.Context, a *analysis, patch overlay.Patch) (*f
 	if err != nil {
 		return nil, err
 	}
-	repositories := modules.NewInstallation(t.client, t.Cache)
+	repositories := modules.NewInstallation(t.source())
+	remote := t.remoteModules(repositories)
 	child := isolate.Child{Limits: t.Limits, Background: true}
 	report, err := child.Analyze(ctx, a.base, head, analyzer.Options{
 		Changed: slices.Compact(changed), DefaultSettings: defaults,
-		Modules: modules.ForApp(modules.AppOptions{
-			Repositories: repositories, Host: modules.WebHost(t.client.BaseURL.String()),
-			Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Registries: t.Registries,
-		}),
+		Modules: remote,
 	})
 	// A failed fetch comes back from the child process as mere text, or as a skip.
-	return report, cmp.Or(a.head.Err(), a.base.Err(), repositories.Err(), err)
+	if err = cmp.Or(a.head.Err(), a.base.Err(), t.worthWaiting(repositories.Err()), err); err == nil && !report.Complete() {
+		err = t.worthWaiting(remote.Outage())
+	}
+	return report, err
+}
+
+// worthWaiting returns the fault that kept a module from being read, for as long
+// as another attempt is due. After that the report stands, with the module skipped.
+func (t *task) worthWaiting(fault error) error {
+	if _, waits := errors.AsType[*job.Postponed](fault); waits || t.attempt.Failures+1 < patience {
+		return fault
+	}
+	return nil
+}
+
+func (t *task) remoteModules(repositories modules.Repositories) *modules.App {
+	return modules.ForApp(modules.AppOptions{
+		Repositories: repositories, Host: modules.WebHost(t.client.BaseURL.String()), Owner: t.job.Repo.Owner, Name: t.job.Repo.Name,
+		Registries: t.Registries, Releases: &t.releases, Cache: t.Cache,
+	})
+}
+
+// source reads any repository of the installation.
+func (t *task) source() snapshot.Source {
+	return snapshot.Source{Client: t.client, Cache: t.Cache, ArchiveFailed: func(repository string, err error) {
+		t.Metrics.ArchiveFailed()
+		t.log.Warn("an archive could not be downloaded, so each file costs a call", "archive_of", repository, "error", err)
+	}}
 }
 
 var terraformEndings = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".hcl", ".hcl.json"}

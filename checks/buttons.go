@@ -81,7 +81,10 @@ func (t *task) note(ctx context.Context, r *run, found *analysis, note string) e
 	if err != nil {
 		return err
 	}
-	v := t.verdictOf(result, note)
+	v, err := t.worstOnCommit(ctx, t.verdictOf(result, note))
+	if err != nil {
+		return err
+	}
 	return t.updateRun(ctx, r, github.UpdateCheckRunOptions{Output: v.output(nil), Actions: v.buttons})
 }
 
@@ -103,7 +106,7 @@ func (t *task) accept(ctx context.Context, found *analysis) error {
 		return fmt.Errorf("storing the acceptance: %w", err)
 	}
 	t.log.Info("findings accepted", "sender", t.job.Sender, "findings", len(open))
-	if err := t.withdraw(ctx, "a newer run has taken its place"); err != nil {
+	if err := t.withdraw(ctx, superseded); err != nil {
 		return err
 	}
 	if current, err = t.createRun(ctx); err != nil {

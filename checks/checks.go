@@ -18,13 +18,14 @@ import (
 	"tfsteady/internal/github/job"
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
+	"tfsteady/internal/run/modules"
 	"tfsteady/internal/service/metrics"
 )
 
 // jobTimeout bounds one attempt, with all its downloads.
 const jobTimeout = 10 * time.Minute
 
-// Runner runs jobs. It is safe for concurrent use, but two jobs with the same
+// Runner runs jobs. It is safe for concurrent use, but two jobs that share a
 // key must not run at once.
 type Runner struct {
 	App      *githubapp.App
@@ -39,6 +40,7 @@ type Runner struct {
 	Log     *slog.Logger
 
 	defaults defaultSettings
+	releases modules.Releases
 }
 
 // Run makes one attempt at a job. After an error the job must be run again,

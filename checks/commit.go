@@ -24,15 +24,15 @@ const commitSubject = "Apply the fixes that tfsteady found"
 
 // obstacleToCommit says why the App may not commit to the branch, or "".
 func (t *task) obstacleToCommit(ctx context.Context) (refusal, error) {
-	head := t.pull.GetHead()
+	head := t.pull.Head
 	switch canPush, err := t.client.CanPush(ctx); {
 	case err != nil:
 		return "", err
-	case head.GetRepo().GetID() != t.job.Repo.ID:
+	case head.Repo.ID != t.job.Repo.ID:
 		return "the App cannot commit to a fork", nil
 	case !canPush:
 		return "the App has no write access to contents", nil
-	case head.GetRef() == head.GetRepo().GetDefaultBranch():
+	case head.Ref == head.Repo.DefaultBranch:
 		return "the App does not commit to the default branch", nil
 	}
 	return "", nil
@@ -41,7 +41,7 @@ func (t *task) obstacleToCommit(ctx context.Context) (refusal, error) {
 // commitFixes puts one commit on top of the analysed one. The push that GitHub
 // then reports brings the next check.
 func (t *task) commitFixes(ctx context.Context, found *analysis) error {
-	if tip := t.pull.GetHead().GetSHA(); tip != t.job.Head {
+	if tip := t.pull.Head.SHA; tip != t.job.Head {
 		return t.movedTo(ctx, tip)
 	}
 	if err := t.requireCurrent(found); err != nil {
@@ -125,7 +125,7 @@ func (t *task) createCommit(ctx context.Context, head fs.FS, patch overlay.Patch
 // reset to an older commit would take the new one as a fast-forward.
 func (t *task) advanceBranch(ctx context.Context, commit string) error {
 	git, owner, repo := t.client.Git, t.job.Repo.Owner, t.job.Repo.Name
-	ref, _, err := git.GetRef(ctx, owner, repo, "heads/"+t.pull.GetHead().GetRef())
+	ref, _, err := git.GetRef(ctx, owner, repo, "heads/"+t.pull.Head.Ref)
 	if err == nil && ref.GetObject().GetSHA() != t.job.Head {
 		return t.movedTo(ctx, ref.GetObject().GetSHA())
 	}

@@ -55,22 +55,22 @@ func (t *task) settle(ctx context.Context, err error) (outcome, error) {
 	case failures < patience && !lasting(err) && !waits:
 		return retried, err
 	}
-	concluded, failure := t.giveUp(ctx, err)
+	concluded, fault := t.giveUp(ctx, err)
 	switch {
-	case waits && (failure != nil || !concluded):
+	case waits && (fault != nil || !concluded):
 		return postponed, err
-	case failure != nil && !githubapp.Refused(failure):
-		return retried, errors.Join(err, failure)
-	case failure == nil && !concluded && failures < maxFailures && !lasting(err) && !githubapp.Refused(err):
+	case fault != nil && !githubapp.Refused(fault):
+		return retried, errors.Join(err, fault)
+	case fault == nil && !concluded && failures < maxFailures && !lasting(err) && !githubapp.Refused(err):
 		return retried, err
 	}
-	return abandoned, fmt.Errorf("%w: %w", job.ErrHopeless, errors.Join(err, failure))
+	return abandoned, fmt.Errorf("%w: %w", job.ErrHopeless, errors.Join(err, fault))
 }
 
 // lasting reports whether another attempt would end the same way.
 func lasting(err error) bool {
 	_, crashed := errors.AsType[*isolate.CrashError](err)
-	return crashed || errors.Is(err, errTimeout) || errors.Is(err, errCrashLoop)
+	return crashed || errors.Is(err, errTimeout) || errors.Is(err, errCrashLoop) || errors.Is(err, errNoMergeBase)
 }
 
 // giveUp concludes the job's check as neutral. It never replaces a verdict that
@@ -94,7 +94,7 @@ func (t *task) giveUp(ctx context.Context, cause error) (concluded bool, err err
 		}
 	}
 	title, summary := templates.Unfinished(fmt.Sprintf("%s. The service's log has more under delivery %s.", explain(cause), t.job.Delivery))
-	return true, t.conclude(ctx, current, verdict{conclusion: "neutral", title: title, summary: summary})
+	return true, t.conclude(ctx, current, verdict{conclusion: neutral, title: title, summary: summary})
 }
 
 // explain words an error for the pull request, without the service's own addresses.

@@ -26,8 +26,11 @@ type run struct {
 
 func (r *run) completed() bool { return r.conclusion != "" }
 
-// judged reports whether the run ended with a verdict on the change.
-func (r *run) judged() bool { return r.conclusion == "success" || r.conclusion == "failure" }
+// ownConclusion leaves out what the run took from another pull request.
+func (r *run) ownConclusion() string { return cmp.Or(r.Own, r.conclusion) }
+
+// judged reports whether the run ended with a verdict on the whole change.
+func (r *run) judged() bool { return r.ownConclusion() == success || r.ownConclusion() == failure }
 
 func (t *task) listRuns(ctx context.Context) error {
 	listed, err := githubapp.Pages(func(page github.ListOptions) ([]*github.CheckRun, *github.Response, error) {
@@ -89,6 +92,11 @@ func (t *task) openRun(ctx context.Context) (*run, error) {
 		if err := t.withdraw(ctx, baseChanged); err != nil {
 			return nil, err
 		}
+	case !newest.completed() && newest != t.runs[0]:
+		// Another pull request's run has come since, and would hide this one.
+		if err := t.withdraw(ctx, superseded); err != nil {
+			return nil, err
+		}
 	case !newest.completed() || !t.owesNewRun(newest):
 		return newest, nil
 	}
@@ -98,7 +106,7 @@ func (t *task) openRun(ctx context.Context) (*run, error) {
 func (t *task) createRun(ctx context.Context) (*run, error) {
 	reference := job.Reference{Subject: t.job.Subject, MergeBase: t.mergeBase, Delivery: t.job.Delivery}
 	created, _, err := t.client.Checks.CreateCheckRun(ctx, t.job.Repo.Owner, t.job.Repo.Name, github.CreateCheckRunOptions{
-		Name: job.CheckName, HeadSHA: t.job.Head, ExternalID: new(reference.String()),
+		Name: job.CheckName, HeadSHA: t.job.Head, ExternalID: new(reference.String()), DetailsURL: t.detailsURL(),
 		Status: new("in_progress"), StartedAt: &github.Timestamp{Time: time.Now()},
 	})
 	if err != nil {
@@ -107,19 +115,36 @@ func (t *task) createRun(ctx context.Context) (*run, error) {
 	return &run{Reference: reference, id: created.GetID()}, nil
 }
 
+// detailsURL leads to the annotations. Left out, it is the App's home page, which is the service.
+func (t *task) detailsURL() *string {
+	switch {
+	case t.job.Repo.URL == "":
+		return nil
+	case t.pull == nil:
+		return new(t.job.Repo.URL + "/commit/" + t.job.Head)
+	}
+	return new(fmt.Sprintf("%s/pull/%d/files", t.job.Repo.URL, t.job.Pull))
+}
+
 // conclude sends the annotations that the run lacks, and completes it with the last of them.
 func (t *task) conclude(ctx context.Context, r *run, v verdict) error {
+	v, err := t.worstOnCommit(ctx, v)
+	if err != nil {
+		return err
+	}
+	reference := r.Reference
+	reference.Own = v.own
 	rest := v.annotations[min(r.annotated, len(v.annotations)):]
 	for ; len(rest) > annotationsPerCall; rest = rest[annotationsPerCall:] {
 		if err := t.updateRun(ctx, r, github.UpdateCheckRunOptions{Output: v.output(rest[:annotationsPerCall])}); err != nil {
 			return err
 		}
 	}
-	err := t.updateRun(ctx, r, github.UpdateCheckRunOptions{
-		Status: new("completed"), Conclusion: &v.conclusion, Output: v.output(rest), Actions: v.buttons,
+	err = t.updateRun(ctx, r, github.UpdateCheckRunOptions{
+		ExternalID: new(reference.String()), Status: new("completed"), Conclusion: &v.conclusion, Output: v.output(rest), Actions: v.buttons,
 	})
 	if err == nil {
-		t.Metrics.Check(v.conclusion, t.attempt.Received)
+		t.Metrics.Check(v.counted(), t.attempt.Received)
 		t.log.Info("check concluded", "conclusion", v.conclusion, "annotations", len(v.annotations))
 	}
 	return err

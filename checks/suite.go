@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/google/go-github/v60/github"
-
-	"tfsteady/internal/github/githubapp"
 	"tfsteady/internal/github/job"
 )
 
@@ -40,15 +37,13 @@ func (t *task) subjects(ctx context.Context) (map[job.Subject]bool, error) {
 	if len(subjects) > 0 {
 		return subjects, nil
 	}
-	pulls, err := githubapp.Pages(func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
-		return t.client.PullRequests.List(ctx, t.job.Repo.Owner, t.job.Repo.Name, &github.PullRequestListOptions{ListOptions: page})
-	})
+	pulls, err := t.client.OpenPulls(ctx, t.job.Repo.Owner, t.job.Repo.Name)
 	if err != nil {
 		return nil, fmt.Errorf("listing pull requests: %w", err)
 	}
 	for _, pull := range pulls {
-		if pull.GetHead().GetSHA() == t.job.Head {
-			subjects[job.Subject{Pull: pull.GetNumber()}] = true
+		if pull.Head.SHA == t.job.Head {
+			subjects[job.Subject{Pull: pull.Number}] = true
 		}
 	}
 	return subjects, nil

@@ -25,9 +25,10 @@ type task struct {
 	// runs are the App's check runs on the commit, newest first.
 	runs []*run
 	// pull is nil for a merge group.
-	pull      *github.PullRequest
+	pull      *githubapp.Pull
 	mergeBase string
-	compared  []*github.CommitFile
+	// compared is nil where GitHub would not compare the commits.
+	compared []*github.CommitFile
 }
 
 // check concludes the commit's check, and then publishes its review. In that
@@ -59,11 +60,11 @@ func (t *task) look(ctx context.Context) (err error) {
 	if err := t.listRuns(ctx); err != nil || t.job.InMergeQueue() {
 		return err
 	}
-	if t.pull, _, err = t.client.PullRequests.Get(ctx, t.job.Repo.Owner, t.job.Repo.Name, t.job.Pull); err != nil {
+	if t.pull, err = t.client.Pull(ctx, t.job.Repo.Owner, t.job.Repo.Name, t.job.Pull); err != nil {
 		return fmt.Errorf("reading the pull request: %w", err)
 	}
 	// The API can lag behind a delivery. If it stays behind, the push was undone.
-	if t.pull.GetHead().GetSHA() == t.job.Before && t.job.Before != t.job.Head && t.attempt.Failures < 3 {
+	if t.pull.Head.SHA == t.job.Before && t.job.Before != t.job.Head && t.attempt.Failures < 3 {
 		return errors.New("the pull request does not show the pushed commit yet")
 	}
 	return nil
@@ -74,6 +75,7 @@ const (
 	pullClosed  = "the pull request is closed"
 	branchMoved = "the branch has moved on to another commit"
 	baseChanged = "the base of the pull request has changed"
+	superseded  = "a newer run has taken its place"
 )
 
 // obsolete says why nobody waits for this commit's check any more, or "".
@@ -81,9 +83,9 @@ func (t *task) obsolete() string {
 	switch {
 	case t.pull == nil:
 		return ""
-	case t.pull.GetState() != "open":
+	case t.pull.State != "open":
 		return pullClosed
-	case t.pull.GetHead().GetSHA() != t.job.Head:
+	case t.pull.Head.SHA != t.job.Head:
 		return branchMoved
 	}
 	return ""
@@ -99,21 +101,6 @@ func (t *task) withdraw(ctx context.Context, reason string) error {
 	return t.conclude(ctx, current, verdict{conclusion: "cancelled", title: title, summary: summary})
 }
 
-// compare finds the merge base. The base that an event names is only a tip of the base branch.
-func (t *task) compare(ctx context.Context) error {
-	base := t.job.GroupBase
-	if t.pull != nil {
-		base = t.pull.GetBase().GetSHA()
-	}
-	oneCommit := &github.ListOptions{PerPage: 1} // the first page has the files all the same
-	comparison, _, err := t.client.Repositories.CompareCommits(ctx, t.job.Repo.Owner, t.job.Repo.Name, base, t.job.Head, oneCommit)
-	if err != nil {
-		return fmt.Errorf("finding the merge base: %w", err)
-	}
-	t.mergeBase, t.compared = comparison.GetMergeBaseCommit().GetSHA(), comparison.Files
-	return nil
-}
-
 func (t *task) publish(ctx context.Context, current *run, found *analysis) error {
 	result, err := t.present(ctx, found)
 	if err != nil {
@@ -124,7 +111,7 @@ func (t *task) publish(ctx context.Context, current *run, found *analysis) error
 			return err
 		}
 	}
-	if t.pull == nil || t.obsolete() != "" || len(result.Report.Findings) == 0 && t.pull.GetReviewComments() == 0 {
+	if t.pull == nil || t.obsolete() != "" || len(result.Report.Findings) == 0 && t.pull.ReviewComments == 0 {
 		return nil
 	}
 	pull := review.Pull{Client: t.client, Owner: t.job.Repo.Owner, Name: t.job.Repo.Name, Number: t.job.Pull}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -18,8 +19,20 @@ import (
 // verdict is all that a completed check run shows.
 type verdict struct {
 	conclusion, title, summary string
-	annotations                []*github.CheckRunAnnotation
-	buttons                    []*github.CheckRunAction
+	// own is the conclusion for this subject alone, where another's is worse.
+	own string
+	// partial is set where the change reaches code that could not be read.
+	partial     bool
+	annotations []*github.CheckRunAnnotation
+	buttons     []*github.CheckRunAction
+}
+
+// counted keeps a partial check apart from a fault of ours, on which operators alert.
+func (v verdict) counted() string {
+	if own := cmp.Or(v.own, v.conclusion); own != neutral || !v.partial {
+		return own
+	}
+	return "partial"
 }
 
 func (v verdict) output(annotations []*github.CheckRunAnnotation) *github.CheckRunOutput {
@@ -64,10 +77,12 @@ func hasFix(f finding.Finding) bool { return f.Fix != nil }
 // verdictOf puts notes at the top of the summary.
 func (t *task) verdictOf(result review.Result, notes ...string) verdict {
 	report := result.Report
-	v := verdict{conclusion: "success", annotations: annotations(report, result.Text.Head)}
+	v := verdict{conclusion: success, partial: !report.Complete(), annotations: annotations(report, result.Text.Head)}
 	v.title, v.summary = result.Text.Summary(report, result.Accepted, notes...)
 	if report.Fails(report.FailOn) {
-		v.conclusion = "failure"
+		v.conclusion = failure
+	} else if v.partial {
+		v.conclusion = neutral
 	}
 	if result.Text.CanCommit {
 		v.buttons = append(v.buttons, fixButton)
@@ -78,7 +93,7 @@ func (t *task) verdictOf(result review.Result, notes ...string) verdict {
 	return v
 }
 
-// annotations marks each finding, and the code that fails the check because it
+// annotations marks each finding, and the code that keeps the check from passing because it
 // could not be analysed. Their order is the same on every attempt.
 func annotations(report *finding.Report, head fs.FS) []*github.CheckRunAnnotation {
 	var all []*github.CheckRunAnnotation
@@ -94,9 +109,14 @@ func annotations(report *finding.Report, head fs.FS) []*github.CheckRunAnnotatio
 		add(f.Level, f.File, f.Line, f.EndLine, title, message)
 	}
 	for _, skip := range report.Skipped {
-		if info, err := fs.Lstat(head, skip.File); skip.Blocking && err == nil && !info.IsDir() {
-			title, message := templates.SkipAnnotation(skip)
+		if info, err := fs.Lstat(head, skip.File); err != nil || info.IsDir() {
+			continue
+		}
+		switch title, message := templates.SkipAnnotation(skip); {
+		case skip.Blocking || skip.Unchecked && report.FailOnIncomplete:
 			add(finding.Failure, skip.File, skip.Line, skip.Line, title, message)
+		case skip.Unchecked:
+			add(finding.Notice, skip.File, skip.Line, skip.Line, title, message)
 		}
 	}
 	return all

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v60/github"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // App is safe for concurrent use.
@@ -24,6 +25,8 @@ type App struct {
 
 	mu            sync.Mutex
 	installations map[int64]*Installation
+	// redelivered counts the requests for each delivery, by its GUID.
+	redelivered *lru.Cache[string, int]
 }
 
 // New returns the App with this id and PEM key. apiURL is the REST root, and is used as given.
@@ -38,6 +41,7 @@ func New(apiURL string, id int64, key []byte) (*App, error) {
 	}
 	signer.BaseURL = api.String()
 	app := &App{ID: id, api: api, signer: signer, installations: map[int64]*Installation{}}
+	app.redelivered, _ = lru.New[string, int](rememberedDeliveries) // fails only for a size below 1
 	app.client = app.newClient(&transport{next: signer, limits: newLimits()})
 	return app, nil
 }

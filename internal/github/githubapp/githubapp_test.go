@@ -26,7 +26,7 @@ func connect(t *testing.T) (*fakegithub.Server, *Installation) {
 }
 
 func read(t *testing.T, i *Installation) error {
-	_, _, err := i.Repositories.Get(t.Context(), "acme", "infra")
+	_, err := i.Repository(t.Context(), "acme", "infra")
 	return err
 }
 
@@ -139,5 +139,23 @@ func TestRedirectToAnotherHostIsNotFollowed(t *testing.T) {
 	answer(server, 1, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere.URL, http.StatusFound) })
 	if err := read(t, installation); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestDeliveryThatNeverArrivesIsGivenUp(t *testing.T) {
+	github := fakegithub.New(t)
+	github.WebhookURL = github.URL + "/nowhere"
+	github.Deliver(github.Repo("acme/infra", fakegithub.Files{}).Pull(fakegithub.Files{"main.tf": ""}).Event("opened"))
+	app, err := New(github.URL, fakegithub.AppID, []byte(github.Key))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range maxRedeliveries + 3 {
+		if _, err := app.Redeliver(t.Context(), time.Time{}, func(string, string) bool { return true }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if asked := len(github.Calls("/attempts")); asked != maxRedeliveries {
+		t.Errorf("it was asked for %d times", asked)
 	}
 }

@@ -106,10 +106,10 @@ func (i *Installation) Tarball(ctx context.Context, owner, repo, commit string) 
 	// The link is its own credential: it gets no token, and stays out of errors.
 	response, err := (&http.Client{Transport: network}).Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return nil, fmt.Errorf("downloading the archive: %w", failure.Err)
+		return nil, fmt.Errorf("downloading the archive from %s: %w", link.Host, failure.Err)
 	}
 	if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("downloading the archive: status %d", response.StatusCode), response.Body.Close())
+		return nil, errors.Join(fmt.Errorf("downloading the archive from %s: status %d", link.Host, response.StatusCode), response.Body.Close())
 	}
 	return response.Body, nil
 }

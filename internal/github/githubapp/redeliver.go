@@ -11,6 +11,13 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
+const (
+	// maxRedeliveries ends the asking for a delivery that can never arrive: each
+	// attempt is a new failure, which the next sweep would find.
+	maxRedeliveries      = 15
+	rememberedDeliveries = 50_000
+)
+
 // Redeliver asks GitHub to send again the wanted deliveries that have failed
 // since a time and never got through. It returns how many it asked for.
 func (a *App) Redeliver(ctx context.Context, since time.Time, wanted func(event, action string) bool) (int, error) {
@@ -20,13 +27,15 @@ func (a *App) Redeliver(ctx context.Context, since time.Time, wanted func(event,
 	}
 	asked := 0
 	for _, delivery := range slices.Backward(failed) {
-		if !wanted(delivery.GetEvent(), delivery.GetAction()) {
+		before, _ := a.redelivered.Get(delivery.GetGUID())
+		if before >= maxRedeliveries || !wanted(delivery.GetEvent(), delivery.GetAction()) {
 			continue
 		}
 		_, _, err := a.client.Apps.RedeliverHookDelivery(ctx, delivery.GetID())
 		switch _, accepted := errors.AsType[*github.AcceptedError](err); {
 		case accepted || err == nil:
 			asked++
+			a.redelivered.Add(delivery.GetGUID(), before+1)
 		case !Refused(err): // one that is too old must not hold up the rest
 			return asked, fmt.Errorf("asking for delivery %s: %w", delivery.GetGUID(), err)
 		}

@@ -63,10 +63,12 @@ type Repo struct {
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
-// Key is shared by the jobs that must not run at the same time.
-func (j Job) Key() string {
-	if j.Pull == 0 || j.InMergeQueue() {
-		return fmt.Sprintf("%d@%s", j.Repo.ID, j.Head)
+// Keys name what the job writes to: its commit's check, and its pull request's
+// review. Jobs that share one must not run at the same time.
+func (j Job) Keys() []string {
+	keys := []string{fmt.Sprintf("%d@%s", j.Repo.ID, j.Head)}
+	if j.Pull != 0 && !j.InMergeQueue() {
+		keys = append(keys, fmt.Sprintf("%d#%d", j.Repo.ID, j.Pull))
 	}
-	return fmt.Sprintf("%d#%d", j.Repo.ID, j.Pull)
+	return keys
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 )
 
@@ -33,7 +34,12 @@ func TestKeyIsThePullRequest(t *testing.T) {
 	first := Job{Repo: Repo{ID: 9}, Subject: Subject{Pull: 12}, Head: "a"}
 	pushed, other, queued := first, first, first
 	pushed.Head, other.Pull, queued.GroupBase = "b", 13, "c"
-	if first.Key() != pushed.Key() || first.Key() == other.Key() || first.Key() == queued.Key() {
-		t.Errorf("keys: %s %s %s %s", first.Key(), pushed.Key(), other.Key(), queued.Key())
+	excludes := func(j Job) bool {
+		return slices.ContainsFunc(j.Keys(), func(key string) bool { return slices.Contains(first.Keys(), key) })
+	}
+	twin := other
+	twin.Head, other.Head, queued.Head = first.Head, "other", "queued"
+	if !excludes(pushed) || !excludes(twin) || excludes(other) || excludes(queued) {
+		t.Errorf("keys: %s %s %s %s %s", first.Keys(), pushed.Keys(), twin.Keys(), other.Keys(), queued.Keys())
 	}
 }

@@ -13,18 +13,25 @@ type Reference struct {
 	MergeBase string
 	// Delivery is that of the job which created the run.
 	Delivery string
+	// Own is the conclusion for the subject alone, where the run shows the worse
+	// one of another pull request with the same commit.
+	Own string
 }
 
 const referenceVersion = "1"
 
 func (r Reference) String() string {
-	return url.Values{
+	fields := url.Values{
 		"v":        {referenceVersion},
 		"pull":     {strconv.Itoa(r.Pull)},
 		"group":    {r.GroupBase},
 		"base":     {r.MergeBase},
 		"delivery": {r.Delivery},
-	}.Encode()
+	}
+	if r.Own != "" {
+		fields.Set("own", r.Own)
+	}
+	return fields.Encode()
 }
 
 // ParseReference reads what [Reference.String] wrote.
@@ -38,5 +45,5 @@ func ParseReference(externalID string) (Reference, bool) {
 	if err != nil || subject == (Subject{}) {
 		return Reference{}, false
 	}
-	return Reference{Subject: subject, MergeBase: fields.Get("base"), Delivery: fields.Get("delivery")}, true
+	return Reference{Subject: subject, MergeBase: fields.Get("base"), Delivery: fields.Get("delivery"), Own: fields.Get("own")}, true
 }

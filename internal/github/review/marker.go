@@ -28,6 +28,9 @@ type marker struct {
 	// lines and suggested are digests of the text that the comment was put on,
 	// and of the first suggestion that it made.
 	lines, suggested string
+	// folders has a digest of each folder that the finding arose in, with dots
+	// between them. It is empty where there are too many.
+	folders string
 	// resolved is set when the App, and no person, resolved the thread.
 	resolved bool
 }
@@ -39,6 +42,9 @@ func (m marker) on(text string) string {
 	fields := url.Values{"state": {string(m.state)}, "finding": {m.finding}, "about": {m.about}, "lines": {m.lines}}
 	if m.suggested != "" {
 		fields.Set("suggested", m.suggested)
+	}
+	if m.folders != "" {
+		fields.Set("folders", m.folders)
 	}
 	if m.resolved {
 		fields.Set("resolved", "1")
@@ -54,7 +60,7 @@ func cutMarker(body string) (m marker, text string, ok bool) {
 	fields, err := url.ParseQuery(inner)
 	m = marker{
 		state: state(fields.Get("state")), finding: fields.Get("finding"), about: fields.Get("about"),
-		lines: fields.Get("lines"), suggested: fields.Get("suggested"), resolved: fields.Has("resolved"),
+		lines: fields.Get("lines"), suggested: fields.Get("suggested"), folders: fields.Get("folders"), resolved: fields.Has("resolved"),
 	}
 	return m, strings.TrimSpace(text), starts && ends && err == nil && m.finding != ""
 }

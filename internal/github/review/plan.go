@@ -121,6 +121,9 @@ func (p *planner) inPlace(t thread, f keyed) *suggestion {
 func (p *planner) refresh(t thread, f keyed, offered *suggestion) {
 	m, text := t.marker, p.write(f, offered)
 	m.state, m.resolved = open, false
+	if m.folders != "" {
+		m.folders = foldersOf(f.Finding)
+	}
 	if m.suggested == "" && offered != nil {
 		m.suggested = digest(offered.text)
 	}
@@ -159,7 +162,7 @@ func (p *planner) start(f keyed) {
 }
 
 func (p *planner) add(f keyed, at span, offered *suggestion) {
-	m := marker{state: open, finding: f.key, about: digest(f.Rule, f.Address), lines: p.digestOf(at)}
+	m := marker{state: open, finding: f.key, about: digest(f.Rule, f.Address), lines: p.digestOf(at), folders: foldersOf(f.Finding)}
 	if offered != nil {
 		m.suggested = digest(offered.text)
 	}
@@ -190,8 +193,7 @@ func (p *planner) retire(t thread) {
 			return
 		}
 	}
-	// Code that could not be analysed hides its findings, and that is no fix.
-	if !slices.ContainsFunc(p.Report.Skipped, func(s finding.Skip) bool { return s.Blocking }) {
+	if analysed(t, p.Report) {
 		p.close(t, fixed, templates.Fixed(t.text, p.Commit))
 	}
 }

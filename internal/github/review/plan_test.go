@@ -174,16 +174,23 @@ func TestStandingThread(t *testing.T) {
 		report finding.Report
 		want   string
 	}{
-		"nothing changed":           {c, standing, finding.Report{Findings: []finding.Finding{f}}, ""},
-		"the fix changed":           {c, standing, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, `open "Y\nc\n";`},
-		"the fix outgrew its lines": {c, standing, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 4, "Y\n"))}}, "open;"},
-		"GitHub has not moved it":   {append(change{"+new"}, c...), standing, finding.Report{Findings: []finding.Finding{lagging}}, "open;"},
-		"outdated, same suggestion": {c, outdated, finding.Report{Findings: []finding.Finding{f}}, "open;"},
-		"outdated, new suggestion":  {c, outdated, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, `replaced;2-2 "Y\n"`},
-		"resolved by a person":      {c, resolved, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, "open;"},
-		"gone":                      {c, standing, finding.Report{}, "fixed;"},
-		"ignored in the code":       {c, standing, finding.Report{Ignored: []finding.Ignored{{Rule: f.Rule}}}, "accepted;"},
-		"hidden by a syntax error":  {c, standing, finding.Report{Skipped: []finding.Skip{{Blocking: true}}}, ""},
+		"nothing changed":             {c, standing, finding.Report{Findings: []finding.Finding{f}}, ""},
+		"the fix changed":             {c, standing, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, `open "Y\nc\n";`},
+		"the fix outgrew its lines":   {c, standing, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 4, "Y\n"))}}, "open;"},
+		"GitHub has not moved it":     {append(change{"+new"}, c...), standing, finding.Report{Findings: []finding.Finding{lagging}}, "open;"},
+		"outdated, same suggestion":   {c, outdated, finding.Report{Findings: []finding.Finding{f}}, "open;"},
+		"outdated, new suggestion":    {c, outdated, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, `replaced;2-2 "Y\n"`},
+		"resolved by a person":        {c, resolved, finding.Report{Findings: []finding.Finding{findingAt(2, replace(2, 2, "Y\n"))}}, "open;"},
+		"gone":                        {c, standing, finding.Report{}, "fixed;"},
+		"ignored in the code":         {c, standing, finding.Report{Ignored: []finding.Ignored{{Rule: f.Rule}}}, "accepted;"},
+		"hidden by a syntax error":    {c, standing, finding.Report{Skipped: []finding.Skip{{Blocking: true}}}, ""},
+		"hidden in an unread module":  {c, standing, finding.Report{Skipped: []finding.Skip{{File: "main.tf", Line: 9, Unchecked: true}}}, ""},
+		"hidden below a local module": {c, standing, finding.Report{Skipped: []finding.Skip{{File: "net/main.tf", Unchecked: true}}}, ""},
+		"its own line is skipped":     {c, standing, finding.Report{Skipped: []finding.Skip{{File: "main.tf", Line: 2}}}, ""},
+		"an unedited call is skipped": {c, standing, finding.Report{Skipped: []finding.Skip{{File: "main.tf", Line: 9}}}, "fixed;"},
+		"another root is partial": {c, standing, finding.Report{
+			Skipped: []finding.Skip{{File: "dns/main.tf", Unchecked: true}}, Plans: []finding.Plan{{Environment: finding.Environment{Root: "dns"}}},
+		}, "fixed;"},
 	} {
 		p, got := step.change.planReport([]thread{step.thread}, &step.report), ""
 		for _, e := range p.edits {
@@ -215,7 +222,7 @@ func TestWorstFindingsGetTheComments(t *testing.T) {
 // The literals are what earlier releases posted.
 func TestStoredMarkerIsRead(t *testing.T) {
 	const body = "<!-- tfsteady:v1 about=a&finding=KEY&lines=l&resolved=1&state=fixed&suggested=s -->\nText"
-	if m, text, ok := cutMarker(body); !ok || text != "Text" || m != (marker{fixed, "KEY", "a", "l", "s", true}) {
+	if m, text, ok := cutMarker(body); !ok || text != "Text" || m != (marker{state: fixed, finding: "KEY", about: "a", lines: "l", suggested: "s", resolved: true}) {
 		t.Errorf("%+v, %q, %t", m, text, ok)
 	}
 	if _, _, ok := cutMarker("Quoted:\n" + body); ok {

@@ -39,14 +39,14 @@ type Result struct {
 const comparedFiles = 300
 
 // Publish posts at most one review. compared are the files of the comparison
-// of the commit with its base. Nothing is written once the commit has been
+// of the commit with its base, or nil. Nothing is written once the commit has been
 // superseded or the pull request closed.
 func (p Pull) Publish(ctx context.Context, result Result, compared []*github.CommitFile) error {
 	threads, err := p.threads(ctx)
 	if err != nil {
 		return fmt.Errorf("listing review threads: %w", err)
 	}
-	if len(compared) >= comparedFiles && len(result.Report.Findings) > 0 {
+	if (compared == nil || len(compared) >= comparedFiles) && len(result.Report.Findings) > 0 {
 		if compared, err = p.files(ctx); err != nil {
 			return fmt.Errorf("listing the changed files: %w", err)
 		}
@@ -59,8 +59,8 @@ func (p Pull) Publish(ctx context.Context, result Result, compared []*github.Com
 	if err := result.ReadErr(); err != nil || len(plan.edits)+len(plan.comments) == 0 {
 		return err
 	}
-	now, _, err := p.Client.PullRequests.Get(ctx, p.Owner, p.Name, p.Number)
-	if err != nil || now.GetHead().GetSHA() != result.Commit || now.GetState() != "open" {
+	now, err := p.Client.Pull(ctx, p.Owner, p.Name, p.Number)
+	if err != nil || !now.OpenAt(result.Commit) {
 		return err
 	}
 	// Edits come first, so that a stale suggestion never stands beside its successor.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha1"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -74,7 +75,9 @@ func (s *Snapshot) countMiss(name string) {
 	}
 	if wanted := s.worthPrefetching(path.Ext(name)); len(wanted) >= missesBeforeArchive {
 		// What the archive does not bring is fetched by blob, and a lasting fault shows there.
-		_ = s.prefetch(wanted)
+		if err := s.prefetch(wanted); err != nil && s.ctx.Err() == nil && s.source.ArchiveFailed != nil {
+			s.source.ArchiveFailed(s.source.Owner+"/"+s.source.Name, err)
+		}
 	}
 }
 
@@ -120,6 +123,9 @@ func (s *Snapshot) prefetch(wanted map[string]entry) error {
 	archive := tar.NewReader(io.LimitReader(unzipped, 2*maxArchiveBytes))
 	for len(wanted) > 0 {
 		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return nil // the rest is export-ignore
+		}
 		if err != nil {
 			return err
 		}

@@ -76,3 +76,13 @@ func (c *Cache) load(key string, fetch func() (object, error)) (object, error) {
 	})
 	return o.(object), err
 }
+
+// Keep returns the content that is kept under a key of the caller's own, and
+// fetches it if there is none. The caller must not change it.
+func (c *Cache) Keep(key string, fetch func() ([]byte, error)) ([]byte, error) {
+	o, err := c.load(" "+key, func() (object, error) { // no repository's name starts with a space
+		content, err := fetch()
+		return blob(content), err
+	})
+	return o.content, err
+}

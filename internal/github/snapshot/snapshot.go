@@ -15,6 +15,14 @@ type Source struct {
 	Client      *githubapp.Installation
 	Owner, Name string
 	Cache       *Cache
+	// ArchiveFailed, if set, hears of an archive that could not be downloaded.
+	ArchiveFailed func(repository string, err error)
+}
+
+// Of returns another repository of the same installation.
+func (s Source) Of(owner, name string) Source {
+	s.Owner, s.Name = owner, name
+	return s
 }
 
 // Snapshot is one commit. It is safe for concurrent use.

@@ -32,7 +32,7 @@ var (
 	errUnsupported = errors.New("only sources in git, in a registry, or in a zip or tar.gz archive can be read")
 	errRef         = errors.New("the source's ref is not a valid name for git")
 
-	scpForm = regexp.MustCompile(`^\w[\w.-]*@(\w[\w.-]*):([^/].*)$`)
+	scpForm = regexp.MustCompile(`^\w[\w.-]*@(\w[\w.-]*):(/?[^/].*)$`)
 	// hostedForm is a repository and perhaps a folder in it, with no scheme.
 	hostedForm = regexp.MustCompile(`^((?:github\.com|bitbucket\.org|gitlab\.com)/[^/]+/[^/]+?)(?:\.git)?(?:/(.*))?$`)
 	// tarballForm is how the public registry points at older releases.
@@ -129,7 +129,10 @@ func (a address) repository() (host, name string) {
 	} else if u, err := url.Parse(a.location); err == nil {
 		host, name = u.Hostname(), u.Path
 	}
-	return strings.ToLower(host), strings.TrimSuffix(strings.Trim(name, "/"), ".git")
+	if host = strings.ToLower(host); host == "ssh.github.com" || host == "www.github.com" {
+		host = "github.com"
+	}
+	return host, strings.TrimSuffix(strings.Trim(name, "/"), ".git")
 }
 
 var commitPrefix = regexp.MustCompile(`^[0-9a-fA-F]{4,64}$`)

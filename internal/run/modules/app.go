@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	svchost "github.com/hashicorp/terraform-svchost"
 
 	"tfsteady/analyzer"
+	"tfsteady/internal/github/snapshot"
 )
 
 // Repositories is GitHub as one installation sees it. An error wraps
@@ -55,6 +57,9 @@ type AppOptions struct {
 	Registries []string
 	// Transport reaches the registries. It is http.DefaultTransport if nil.
 	Transport http.RoundTripper
+	// Releases and Cache keep registries' answers and archives for later analyses. Both may be nil.
+	Releases *Releases
+	Cache    *snapshot.Cache
 }
 
 const (
@@ -96,17 +101,30 @@ func WebHost(apiURL string) string {
 }
 
 // ForApp returns the modules that one analysis of a repository may read.
-func ForApp(options AppOptions) analyzer.ModuleSource {
-	a := &app{AppOptions: options}
-	a.web = web{options.Transport, a.allow}
-	return newSource(a.load)
+func ForApp(options AppOptions) *App {
+	a := &App{AppOptions: options}
+	a.Releases, a.Cache = cmp.Or(a.Releases, &Releases{}), cmp.Or(a.Cache, snapshot.NewCache(0))
+	a.web, a.source = web{options.Transport, a.allow}, newSource(a.load)
+	return a
 }
 
-type app struct {
+// App is an [analyzer.ModuleSource].
+type App struct {
 	AppOptions
-	web web
+	*source
+	outage atomic.Pointer[outage]
+	web    web
 	// archiveBytes counts the archives that the analysis holds in memory.
 	archiveBytes atomic.Int64
+}
+
+// Outage returns the answer of a registry that was busy or at fault, or nil.
+// After one, a module was skipped that another try may read.
+func (a *App) Outage() error {
+	if failure := a.outage.Load(); failure != nil {
+		return failure
+	}
+	return nil
 }
 
 var (
@@ -117,7 +135,7 @@ var (
 	repositoryPath = regexp.MustCompile(`^(\w[\w-]*)/(\.?[\w-][\w.-]*)$`)
 )
 
-func (a *app) allow(request *http.Request) error {
+func (a *App) allow(request *http.Request) error {
 	host, err := svchost.ForComparison(request.URL.Host)
 	if err != nil || request.URL.Scheme != "https" || !slices.Contains(a.Registries, host.String()) {
 		return errRegistry
@@ -125,19 +143,46 @@ func (a *app) allow(request *http.Request) error {
 	return nil
 }
 
-func (a *app) load(ctx context.Context, at address) (analyzer.RemoteModule, error) {
+func (a *App) load(ctx context.Context, at address) (analyzer.RemoteModule, error) {
 	if name, public := strings.CutPrefix(at.location, terraformRegistry+"/"); public && at.kind == registryKind &&
 		!slices.Contains(a.Registries, terraformRegistry) && slices.Contains(a.Registries, openTofuRegistry) {
 		at.location = openTofuRegistry + "/" + name
 	}
 	// An archive is fetched only where a registry points: a pull request chooses no URL.
-	if at.kind != registryKind && at.kind != gitKind {
+	if at.kind == gitKind {
+		return a.readCommit(ctx, at)
+	}
+	if at.kind != registryKind {
 		return analyzer.RemoteModule{}, errors.New("the App reads only sources in git or in a registry")
 	}
-	return a.web.follow(ctx, at, a.download)
+	module, err := a.readRelease(ctx, at)
+	if failure, ok := errors.AsType[*outage](err); ok && failure.answered {
+		a.outage.Store(failure)
+	}
+	return module, err
 }
 
-func (a *app) download(ctx context.Context, at address) (analyzer.RemoteModule, error) {
+func (a *App) readRelease(ctx context.Context, at address) (analyzer.RemoteModule, error) {
+	known, remembered := a.Releases.get(at)
+	if remembered && known.current() {
+		// The link to an archive may have run out, and the registry then has a new one.
+		if module, err := known.fetch(ctx, a.download); err == nil || known.kept.kind == gitKind {
+			return module, err
+		}
+	}
+	found, err := a.web.release(ctx, at)
+	switch {
+	case err == nil:
+		a.Releases.put(at, found)
+	case remembered && isOutage(err):
+		found = known
+	default:
+		return analyzer.RemoteModule{}, err
+	}
+	return found.fetch(ctx, a.download)
+}
+
+func (a *App) download(ctx context.Context, at address) (analyzer.RemoteModule, error) {
 	if at.kind == gitKind {
 		return a.readCommit(ctx, at)
 	}
@@ -145,7 +190,10 @@ func (a *app) download(ctx context.Context, at address) (analyzer.RemoteModule, 
 	if a.archiveBytes.Load() > maxPackageBytes {
 		return analyzer.RemoteModule{}, errFull
 	}
-	id, zipped, err := a.web.download(ctx, at)
+	zipped, err := a.Cache.Keep(at.location, func() ([]byte, error) {
+		_, zipped, err := a.web.download(ctx, at)
+		return zipped, err
+	})
 	if err != nil {
 		return analyzer.RemoteModule{}, err
 	}
@@ -153,10 +201,10 @@ func (a *app) download(ctx context.Context, at address) (analyzer.RemoteModule, 
 		return analyzer.RemoteModule{}, errFull
 	}
 	files, err := openZip(zipped)
-	return analyzer.RemoteModule{Package: files, ID: id}, err
+	return analyzer.RemoteModule{Package: files, ID: archiveID(zipped)}, err
 }
 
-func (a *app) readCommit(ctx context.Context, at address) (analyzer.RemoteModule, error) {
+func (a *App) readCommit(ctx context.Context, at address) (analyzer.RemoteModule, error) {
 	host, name := at.repository()
 	if host != a.Host {
 		return analyzer.RemoteModule{}, fmt.Errorf("the App reads git repositories only on %s", a.Host)
@@ -177,7 +225,7 @@ func (a *app) readCommit(ctx context.Context, at address) (analyzer.RemoteModule
 
 // readable refuses a repository whose contents the check would show to more
 // people than can read it, or to another owner.
-func (a *app) readable(ctx context.Context, ownerAndName string) (Repository, error) {
+func (a *App) readable(ctx context.Context, ownerAndName string) (Repository, error) {
 	parts := repositoryPath.FindStringSubmatch(ownerAndName)
 	if parts == nil {
 		return Repository{}, errHidden

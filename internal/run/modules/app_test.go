@@ -26,7 +26,7 @@ func installed(t *testing.T, github *fakegithub.Server, caller *fakegithub.Repo)
 	if err != nil {
 		t.Fatal(err)
 	}
-	repositories := modules.NewInstallation(app.Installation(caller.Installation()), snapshot.NewCache(1<<20))
+	repositories := modules.NewInstallation(snapshot.Source{Client: app.Installation(caller.Installation()), Cache: snapshot.NewCache(1 << 20)})
 	return modules.AppOptions{Repositories: repositories, Host: "github.com", Owner: "acme", Name: "infra"}
 }
 
@@ -42,6 +42,8 @@ func TestAppReadsThroughTheInstallation(t *testing.T) {
 		"git@github.com:acme/network.git?ref=main":             "two pinned=false",
 		"git::https://GitHub.com/acme/network.git//sub?ref=v1": "sub pinned=true",
 		"git::ssh://git@github.com/acme/network?ref=" + first:  "one pinned=true",
+		"git@github.com:/acme/network.git?ref=v1":              "one pinned=true",
+		"git::ssh://git@ssh.github.com:443/acme/network":       "two pinned=false",
 		"github.com/acme/network?ref=v9":                       "no such tag",
 		"github.com/acme/absent":                               hidden,
 		"git::https://github.com/acme/../acme/network":         hidden,

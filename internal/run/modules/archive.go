@@ -29,8 +29,10 @@ func (w web) download(ctx context.Context, at address) (id string, zipped []byte
 	if at.kind == tarGzipKind {
 		zipped, err = repack(answer.body)
 	}
-	return fmt.Sprintf("archive-%x", sha256.Sum256(answer.body)), zipped, err
+	return archiveID(answer.body), zipped, err
 }
+
+func archiveID(content []byte) string { return fmt.Sprintf("archive-%x", sha256.Sum256(content)) }
 
 func repack(tarGzip []byte) ([]byte, error) {
 	inflated, err := gzip.NewReader(bytes.NewReader(tarGzip))

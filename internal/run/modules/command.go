@@ -59,19 +59,31 @@ func addRegistryToken(request *http.Request) error {
 }
 
 func (c *command) load(ctx context.Context, at address) (analyzer.RemoteModule, error) {
-	if n, ok := c.cache.note(at); ok && (n.Pinned || !c.fetch) {
-		if files, ok := c.open(n.ID); ok {
-			return analyzer.RemoteModule{Package: files, Dir: n.Dir, ID: n.ID, Pinned: n.Pinned}, nil
-		}
+	known, cached := c.cached(at)
+	if cached && (known.Pinned || !c.fetch) {
+		return known, nil
 	}
 	if !c.fetch {
 		return analyzer.RemoteModule{}, errNotFetched
 	}
 	module, err := c.web.follow(ctx, at, c.download)
+	if cached && isOutage(err) {
+		return known, nil
+	}
 	if err != nil {
 		return analyzer.RemoteModule{}, err
 	}
 	return module, c.cache.setNote(at, note{module.ID, module.Dir, module.Pinned})
+}
+
+// cached returns the package that an address last led to.
+func (c *command) cached(at address) (analyzer.RemoteModule, bool) {
+	n, ok := c.cache.note(at)
+	if !ok {
+		return analyzer.RemoteModule{}, false
+	}
+	files, ok := c.open(n.ID)
+	return analyzer.RemoteModule{Package: files, Dir: n.Dir, ID: n.ID, Pinned: n.Pinned}, ok
 }
 
 func (c *command) open(id string) (fs.FS, bool) {

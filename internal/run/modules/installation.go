@@ -15,8 +15,7 @@ import (
 // Installation is Repositories for one analysis. Files are fetched as they are
 // read, and kept in the service's cache.
 type Installation struct {
-	client *githubapp.Installation
-	cache  *snapshot.Cache
+	source snapshot.Source
 	// described has each Repository by the name that was asked for.
 	described sync.Map
 
@@ -25,9 +24,9 @@ type Installation struct {
 	snapshots []*snapshot.Snapshot
 }
 
-// NewInstallation returns the repositories that client can see.
-func NewInstallation(client *githubapp.Installation, cache *snapshot.Cache) *Installation {
-	return &Installation{client: client, cache: cache}
+// NewInstallation returns the repositories that source's client can see.
+func NewInstallation(source snapshot.Source) *Installation {
+	return &Installation{source: source}
 }
 
 // Err returns a failure of GitHub's that another try may not meet, such as a
@@ -63,24 +62,30 @@ func (i *Installation) Describe(ctx context.Context, owner, name string) (Reposi
 	if known, ok := i.described.Load(key); ok {
 		return known.(Repository), nil
 	}
-	found, _, err := i.client.Repositories.Get(ctx, owner, name)
+	found, err := i.source.Client.Repository(ctx, owner, name)
 	if err != nil {
 		return Repository{}, i.reason(err)
 	}
-	repository := Repository{Owner: found.GetOwner().GetLogin(), Name: found.GetName()}
-	switch {
-	case found.GetVisibility() == "internal":
-		repository.Visibility = Internal
-	case found.Private != nil && !*found.Private:
-		repository.Visibility = Public
-	}
+	repository := RepositoryOf(found)
 	i.described.Store(key, repository)
 	return repository, nil
 }
 
+// RepositoryOf takes a repository as private unless GitHub says otherwise.
+func RepositoryOf(found githubapp.Repository) Repository {
+	repository := Repository{Owner: found.Owner.Login, Name: found.Name}
+	switch {
+	case found.Visibility == "internal":
+		repository.Visibility = Internal
+	case found.Private != nil && !*found.Private:
+		repository.Visibility = Public
+	}
+	return repository
+}
+
 // Resolve implements Repositories.
 func (i *Installation) Resolve(ctx context.Context, r Repository, ref string) (commit string, pinned bool, err error) {
-	commit, _, err = i.client.Repositories.GetCommitSHA1(ctx, r.Owner, r.Name, cmp.Or(ref, "HEAD"), "")
+	commit, _, err = i.source.Client.Repositories.GetCommitSHA1(ctx, r.Owner, r.Name, cmp.Or(ref, "HEAD"), "")
 	if err != nil {
 		return "", false, i.reason(err)
 	}
@@ -88,7 +93,7 @@ func (i *Installation) Resolve(ctx context.Context, r Repository, ref string) (c
 		return commit, ref != "", nil
 	}
 	tag := "tags/" + strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "tags/")
-	if _, _, err = i.client.Git.GetRef(ctx, r.Owner, r.Name, tag); err != nil && !githubapp.Refused(err) {
+	if _, _, err = i.source.Client.Git.GetRef(ctx, r.Owner, r.Name, tag); err != nil && !githubapp.Refused(err) {
 		return "", false, i.reason(err)
 	}
 	return commit, err == nil, nil
@@ -96,7 +101,7 @@ func (i *Installation) Resolve(ctx context.Context, r Repository, ref string) (c
 
 // Files implements Repositories.
 func (i *Installation) Files(ctx context.Context, r Repository, commit string) fs.FS {
-	files := snapshot.Source{Client: i.client, Owner: r.Owner, Name: r.Name, Cache: i.cache}.Open(ctx, commit)
+	files := i.source.Of(r.Owner, r.Name).Open(ctx, commit)
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.snapshots = append(i.snapshots, files)

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-version"
 
@@ -23,20 +24,29 @@ func (w web) follow(ctx context.Context, at address, download loader) (analyzer.
 	if at.kind != registryKind {
 		return download(ctx, at)
 	}
-	constraints, err := parseConstraints(at.selector)
+	found, err := w.release(ctx, at)
 	if err != nil {
 		return analyzer.RemoteModule{}, err
+	}
+	return found.fetch(ctx, download)
+}
+
+func (w web) release(ctx context.Context, at address) (release, error) {
+	constraints, err := parseConstraints(at.selector)
+	if err != nil {
+		return release{}, err
 	}
 	location, err := w.locate(ctx, at.location, constraints)
 	if err != nil {
-		return analyzer.RemoteModule{}, err
+		return release{}, err
 	}
 	kept, subdir, err := parseLocation(location)
-	if err != nil {
-		return analyzer.RemoteModule{}, err
-	}
-	module, err := download(ctx, kept)
-	module.Dir, module.Pinned = subdir, isExact(constraints)
+	return release{kept: kept, subdir: subdir, exact: isExact(constraints), askedAt: time.Now()}, err
+}
+
+func (r release) fetch(ctx context.Context, download loader) (analyzer.RemoteModule, error) {
+	module, err := download(ctx, r.kept)
+	module.Dir, module.Pinned = r.subdir, r.exact
 	return module, err
 }
 

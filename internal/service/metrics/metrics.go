@@ -21,6 +21,7 @@ type Metrics struct {
 	checks       *prometheus.CounterVec
 	latency      prometheus.Histogram
 	redeliveries prometheus.Counter
+	archives     prometheus.Counter
 }
 
 // New returns metrics in a registry of their own.
@@ -35,7 +36,7 @@ func New() *Metrics {
 		registry:   registry,
 		deliveries: counter("tfsteady_deliveries_total", "result", "Webhook deliveries, by what became of them."),
 		jobs:       counter("tfsteady_job_attempts_total", "outcome", "Attempts at jobs, by how they ended."),
-		checks:     counter("tfsteady_checks_total", "conclusion", "Check runs concluded. Neutral is a fault of the service or of GitHub."),
+		checks:     counter("tfsteady_checks_total", "conclusion", "Check runs concluded. Neutral is a fault of the service or of GitHub. Partial is neutral for code that could not be read."),
 		latency: add.NewHistogram(prometheus.HistogramOpts{
 			Name:    "tfsteady_delivery_to_check_seconds",
 			Help:    "Time from acknowledging a delivery to concluding its check run.",
@@ -43,6 +44,9 @@ func New() *Metrics {
 		}),
 		redeliveries: add.NewCounter(prometheus.CounterOpts{
 			Name: "tfsteady_redeliveries_requested_total", Help: "Failed deliveries that GitHub was asked to send again.",
+		}),
+		archives: add.NewCounter(prometheus.CounterOpts{
+			Name: "tfsteady_archive_failures_total", Help: "Archives of commits that could not be downloaded, so that each file cost a call.",
 		}),
 	}
 	m.checks.WithLabelValues("neutral") // an alert on its increase needs it to start at 0
@@ -62,6 +66,9 @@ func (m *Metrics) Attempt(outcome string) { m.jobs.WithLabelValues(outcome).Inc(
 
 // Redeliveries counts requests to send a delivery again.
 func (m *Metrics) Redeliveries(n int) { m.redeliveries.Add(float64(n)) }
+
+// ArchiveFailed counts an archive that could not be downloaded.
+func (m *Metrics) ArchiveFailed() { m.archives.Inc() }
 
 // Check counts a check run that was just concluded for a delivery.
 func (m *Metrics) Check(conclusion string, received time.Time) {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -59,10 +60,12 @@ func (s *shares) admit(j job.Job) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	own := s.of(j.Installation)
-	if s.keys[j.Key()] || own.running >= s.most {
+	if slices.ContainsFunc(j.Keys(), func(key string) bool { return s.keys[key] }) || own.running >= s.most {
 		return false
 	}
-	s.keys[j.Key()] = true
+	for _, key := range j.Keys() {
+		s.keys[key] = true
+	}
 	own.running++
 	return true
 }
@@ -70,7 +73,9 @@ func (s *shares) admit(j job.Job) bool {
 func (s *shares) leave(j job.Job) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.keys, j.Key())
+	for _, key := range j.Keys() {
+		delete(s.keys, key)
+	}
 	s.of(j.Installation).running--
 }
 

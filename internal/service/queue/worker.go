@@ -24,12 +24,15 @@ func (w *worker) Work(ctx context.Context, stored *river.Job[delivery]) error {
 		return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
 	}
 	defer shares.leave(j)
-	ctx, release, err := w.queue.lease(ctx, j.Key(), stored.ID)
-	if err != nil {
-		// Another replica has the pull request, or the database is away.
-		return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
+	for _, key := range j.Keys() {
+		leased, release, err := w.queue.lease(ctx, key, stored.ID)
+		if err != nil {
+			// Another replica has the commit or the pull request, or the database is away.
+			return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
+		}
+		defer release()
+		ctx = leased
 	}
-	defer release()
 	failures := len(stored.Errors)
 	return forRiver(w.handle(ctx, j, job.Attempt{
 		Received: stored.CreatedAt,

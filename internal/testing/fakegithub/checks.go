@@ -10,6 +10,7 @@ import (
 type Run struct {
 	Commit, Conclusion string
 	Title, Summary     string
+	DetailsURL         string
 	Annotations        []*github.CheckRunAnnotation
 	// Buttons are the identifiers of its actions.
 	Buttons []string
@@ -63,7 +64,7 @@ func (s *Server) routeChecks() {
 		if body.Name != "tfsteady" || c.repo.resolve(body.HeadSHA) != body.HeadSHA {
 			return s.invalid(c, "no such check or commit: %s on %s", body.Name, body.HeadSHA)
 		}
-		run := &Run{Commit: body.HeadSHA, id: s.newID(), externalID: body.GetExternalID(), repo: c.repo}
+		run := &Run{Commit: body.HeadSHA, DetailsURL: body.GetDetailsURL(), id: s.newID(), externalID: body.GetExternalID(), repo: c.repo}
 		c.repo.runs = append(c.repo.runs, run)
 		return run.shape()
 	})
@@ -93,6 +94,9 @@ func (s *Server) updateRun(c call) any {
 	run := c.repo.runs[i]
 	run.Title, run.Summary = body.Output.GetTitle(), body.Output.GetSummary()
 	run.Annotations = append(run.Annotations, body.Output.Annotations...)
+	if body.ExternalID != nil {
+		run.externalID = *body.ExternalID
+	}
 	if body.Conclusion != nil {
 		run.Conclusion = *body.Conclusion
 	}

@@ -26,6 +26,13 @@ func (s *Server) routeGit() {
 		return object{"permission": "read"}
 	})
 	s.route("GET "+repoPath+"/commits/{ref...}", getCommitHash)
+	s.route("GET "+repoPath+"/commits", func(c call) any { return page(c, c.repo.history(c.FormValue("sha"), "")) })
+	s.route("GET "+repoPath+"/pulls/{number}/commits", func(c call) any {
+		p := c.repo.pulls[c.number("number")-1]
+		commits := c.repo.history(p.head(), c.repo.mergeBase(c.repo.branches[p.base], p.head()))
+		slices.Reverse(commits)
+		return page(c, commits[:min(len(commits), 250)])
+	})
 	s.route("GET "+repoPath+"/compare/{range}", compare)
 	s.route("GET "+repoPath+"/contents/{path...}", getContents)
 	s.route("GET "+repoPath+"/git/trees/{sha}", getTree)
@@ -109,6 +116,15 @@ func (r *Repo) commitShape(sha string) any {
 		return notFound
 	}
 	return object{"sha": sha, "message": commit.message, "tree": object{"sha": commit.tree}, "parents": []object{{"sha": commit.parent}}}
+}
+
+// history lists the commits from tip back to, and without, end.
+func (r *Repo) history(tip, end string) []any {
+	commits := []any{}
+	for ; tip != end && tip != ""; tip = r.commits[tip].parent {
+		commits = append(commits, r.commitShape(tip))
+	}
+	return commits
 }
 
 func getRef(c call) any {

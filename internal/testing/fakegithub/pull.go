@@ -34,6 +34,14 @@ func (p *Pull) lock() (unlock func()) {
 	return p.repo.server.mu.Unlock
 }
 
+// Twin opens another pull request from the same branch, into another base.
+func (p *Pull) Twin(base string) *Pull {
+	defer p.lock()()
+	twin := &Pull{repo: p.repo, number: len(p.repo.pulls) + 1, branch: p.branch, base: base}
+	p.repo.pulls = append(p.repo.pulls, twin)
+	return twin
+}
+
 // FromFork puts the branch in a fork.
 func (p *Pull) FromFork() *Pull {
 	defer p.lock()()

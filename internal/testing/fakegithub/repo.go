@@ -93,6 +93,20 @@ func (r *Repo) Commit(branch string, files Files) string {
 	return r.commitTo(branch, files)
 }
 
+// Branch points a branch at a commit.
+func (r *Repo) Branch(name, commit string) {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	r.branches[name] = commit
+}
+
+// Delete removes the repository from GitHub.
+func (r *Repo) Delete() {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	delete(r.server.repos, strings.ToLower(r.owner+"/"+r.name))
+}
+
 // Tip returns the newest commit of a branch.
 func (r *Repo) Tip(branch string) string {
 	r.server.mu.Lock()
@@ -189,6 +203,7 @@ func (r *Repo) shape() object {
 	}
 	return object{
 		"id": r.id, "name": r.name, "full_name": r.owner + "/" + r.name, "owner": object{"login": r.owner},
-		"private": r.private, "visibility": visibility, "default_branch": "main", "html_url": r.server.URL + "/" + r.owner + "/" + r.name,
+		"custom_properties": object{"teams": []string{"platform", "mail"}, "tier": "gold", "audited": nil},
+		"private":           r.private, "visibility": visibility, "default_branch": "main", "html_url": r.server.URL + "/" + r.owner + "/" + r.name,
 	}
 }
