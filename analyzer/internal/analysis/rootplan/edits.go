@@ -161,7 +161,7 @@ func code(module *config.Module, block *config.Block, part string) string {
 		text.WriteString(module.Text(block.Range))
 		block.Expressions(write)
 	case part != plan.KeysPart:
-		plan.Expressions(block, part, write)
+		block.PartExpressions(part, write)
 	default:
 		if repetition := block.Repetition(); repetition != nil {
 			text.WriteString(module.Text(repetition.Range))

@@ -44,7 +44,7 @@ func misusesIn(root *config.Node, index *plan.Index) []Misuse {
 		}
 		seen[node.Module] = true
 		for _, use := range index.Of(node.Module).Misused {
-			misuses = append(misuses, Misuse{Path: path, Node: node, User: use.User, Ref: use.Ref})
+			misuses = append(misuses, Misuse{Path: path, Node: node, User: use.From, Ref: use.Ref})
 		}
 	})
 	return misuses

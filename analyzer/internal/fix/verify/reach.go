@@ -4,6 +4,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // reach is a walk from edited blocks to all that reads them.
@@ -57,14 +58,7 @@ func (r *reach) markReaders(node *config.Node, target *config.Block) {
 		return
 	}
 	r.read[target] = true
-	outline := r.pass.Index.Of(node.Module)
-	for _, block := range node.Module.Blocks {
-		for _, piece := range outline.Pieces(block) {
-			for _, ref := range piece.Refs {
-				if ref.Target == target {
-					r.mark(node, block)
-				}
-			}
-		}
+	for _, edge := range refs.Of(node.Module).Readers(target) {
+		r.mark(node, edge.From)
 	}
 }

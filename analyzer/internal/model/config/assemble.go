@@ -10,10 +10,10 @@ import (
 
 // assemble joins a folder's files. It never changes their blocks, which other
 // modules share: one that must differ is copied.
-func assemble(sources []source) *Module {
+func assemble(sources []source) *Content {
 	a := assembly{
-		Module: &Module{Sources: map[string][]byte{}, ByAddress: map[string]*Block{}, ProviderSources: map[string]string{}},
-		index:  map[string]int{}, imports: map[string]int{},
+		Content: &Content{Sources: map[string][]byte{}, ByAddress: map[string]*Block{}, ProviderSources: map[string]string{}},
+		index:   map[string]int{}, imports: map[string]int{},
 	}
 	for _, s := range sources {
 		if !s.override {
@@ -26,11 +26,11 @@ func assemble(sources []source) *Module {
 		}
 	}
 	a.settleSources()
-	return a.Module
+	return a.Content
 }
 
 type assembly struct {
-	*Module
+	*Content
 	// index has each address's place in Blocks, and imports the number of blocks for each target.
 	index, imports map[string]int
 }
@@ -169,7 +169,7 @@ func generatedType(block *hclsyntax.Block) string {
 
 // settleSources works out the sources and versions that come from locals alone.
 func (a *assembly) settleSources() {
-	scope := &Static{Module: a.Module}
+	scope := &Static{Module: &Module{Content: a.Content}}
 	for _, call := range a.Calls() {
 		if !hasSource(call) {
 			settled := *call

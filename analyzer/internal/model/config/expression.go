@@ -22,45 +22,6 @@ func IsWorkspace(traversal hcl.Traversal) bool {
 	return (root == "terraform" || root == "tofu") && syntax.StepName(traversal, 1) == "workspace"
 }
 
-// Expressions calls visit with each whole expression that the block evaluates.
-func (b *Block) Expressions(visit func(hclsyntax.Expression)) {
-	for _, attribute := range [...]*Attribute{b.Count, b.ForEach, b.Enabled, b.Value} {
-		if attribute != nil {
-			visit(attribute.Expr)
-		}
-	}
-	b.Body.Expressions("", visit)
-	for _, body := range b.Provisioners {
-		body.Expressions("", visit)
-	}
-	for _, conditions := range [...][]*Condition{b.Preconditions, b.Postconditions} {
-		for _, condition := range conditions {
-			visit(condition.Test)
-			if condition.Message != nil {
-				visit(condition.Message)
-			}
-		}
-	}
-}
-
-// Expressions visits the expressions of one argument or type of nested block, or with "" of all.
-func (b *Body) Expressions(name string, visit func(hclsyntax.Expression)) {
-	for _, attribute := range b.Attributes {
-		if name == "" || attribute.Name == name {
-			visit(attribute.Expr)
-		}
-	}
-	for _, nested := range b.Blocks {
-		if name != "" && nested.Type != name {
-			continue
-		}
-		if nested.ForEach != nil {
-			visit(nested.ForEach.Expr)
-		}
-		nested.Body.Expressions("", visit)
-	}
-}
-
 func newAttribute(attribute *hclsyntax.Attribute) *Attribute {
 	return &Attribute{Name: attribute.Name, Expr: attribute.Expr, Range: attribute.SrcRange}
 }

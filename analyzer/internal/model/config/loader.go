@@ -34,7 +34,7 @@ type Loader struct {
 	base               *tree.Tree
 
 	files     memo.Map[fileKey, *file]
-	modules   memo.Map[string, *Module]
+	contents  memo.Map[string, *Content]
 	values    memo.Map[fileKey, *Values]
 	packages  memo.Map[string, *tree.Tree]
 	installed memo.Map[installKey, *tree.Tree]
@@ -96,9 +96,8 @@ func (l *Loader) module(at place, extras map[string]Extra) *Module {
 		}
 		fmt.Fprintf(&key, "%p\n", sources[i].file)
 	}
-	module := *l.modules.Get(key.String(), func() *Module { return assemble(sources) })
-	module.Tree, module.Dir, module.Prefix = at.tree, dir, at.prefix
-	return &module
+	content := l.contents.Get(key.String(), func() *Content { return assemble(sources) })
+	return &Module{Tree: at.tree, Dir: dir, Prefix: at.prefix, Content: content}
 }
 
 // source is a file in its place in a folder. Through a link, its name there

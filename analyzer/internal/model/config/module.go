@@ -4,6 +4,8 @@
 package config
 
 import (
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,6 +23,12 @@ type Module struct {
 	// Prefix is "" in the analysed tree. In a remote package it is the package's
 	// ID and "//", which no path in a tree holds.
 	Prefix string
+	*Content
+}
+
+// Content is what a folder's files declare. Modules with equal files, in any
+// revision, share one, so that comparing the pointers says whether they differ.
+type Content struct {
 	// Sources holds each file's bytes as saved; byte offsets in ranges index them.
 	Sources map[string][]byte
 	// Blocks has every declaration, by file name and then position.
@@ -44,6 +52,15 @@ type Module struct {
 	FileCalls []*hclsyntax.FunctionCallExpr
 	// Problems are the reasons why the module cannot be analysed, such as syntax errors.
 	Problems []finding.Skip
+
+	derive  sync.Once
+	derived any
+}
+
+// Derived keeps the graph of references with the content that it is of. Only package refs calls it.
+func (c *Content) Derived(build func(*Content) any) any {
+	c.derive.Do(func() { c.derived = build(c) })
+	return c.derived
 }
 
 // Kind is what a Block declares.
@@ -184,14 +201,14 @@ func (b *Body) Attribute(name string) *Attribute {
 }
 
 // Text returns the source of a range in the module.
-func (m *Module) Text(r hcl.Range) string {
-	return string(r.SliceBytes(m.Sources[r.Filename]))
+func (c *Content) Text(r hcl.Range) string {
+	return string(r.SliceBytes(c.Sources[r.Filename]))
 }
 
 // Calls returns the module calls, in the order of Blocks.
-func (m *Module) Calls() []*Block {
+func (c *Content) Calls() []*Block {
 	var calls []*Block
-	for _, block := range m.Blocks {
+	for _, block := range c.Blocks {
 		if block.Kind == Call {
 			calls = append(calls, block)
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
 )
@@ -36,10 +38,16 @@ func (v Vertex) Pieces() []Piece {
 	return pieces
 }
 
-func (b *Block) outline() *Outline { return b.Module.Plan.Index.Of(b.Module.Node.Module) }
+// Piece is one part of a block, with what it refers to.
+type Piece = refs.Argument
+
+func (b *Block) graph() *refs.Graph { return refs.Of(b.Module.Node.Module) }
 
 // Pieces returns the parts of the block.
-func (b *Block) Pieces() []Piece { return b.outline().Pieces(b.Config) }
+func (b *Block) Pieces() []Piece { return b.graph().Arguments(b.Config) }
+
+// Closure returns the declarations that an expression of the module names, directly or through locals.
+func (b *Block) Closure(expr hclsyntax.Expression) []*config.Block { return b.graph().Closure(expr) }
 
 // Before yields every step that this one waits for, each once and nearest first.
 func (v Vertex) Before() iter.Seq[Vertex] {
@@ -62,14 +70,14 @@ func (v Vertex) direct() []Vertex {
 	block, module := v.Block, v.Block.Module
 	module.Plan.Context.Budget.Spend(1)
 	var before []Vertex
-	for _, ref := range block.outline().Refs(block.Config, v.Part) {
+	for _, ref := range block.graph().Refs(block.Config, v.Part) {
 		before = module.appendTarget(before, ref, false)
 	}
 	if v.Part != "" && v.Part != KeysPart {
 		return append(before, Vertex{Block: block, Part: KeysPart})
 	}
-	for _, expr := range slices.Concat(block.Config.DependsOn, block.Config.ReplaceTriggeredBy) {
-		for _, ref := range refs.In(module.Node.Module, expr) {
+	for _, part := range [...]string{config.DependsOnPart, config.ReplaceTriggeredByPart} {
+		for _, ref := range block.graph().Refs(block.Config, part) {
 			before = module.appendTarget(before, ref, true)
 		}
 	}

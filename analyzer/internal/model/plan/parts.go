@@ -11,13 +11,12 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 )
 
-// The parts of a block that are not arguments. Any other part is the name of
-// an argument or the type of a nested block.
+// The parts of a block that a plan evaluates, beside those of its body.
 const (
-	KeysPart           = "#keys"
-	ValuePart          = "#value"
-	PreconditionsPart  = "#preconditions"
-	PostconditionsPart = "#postconditions"
+	KeysPart           = config.KeysPart
+	ValuePart          = config.ValuePart
+	PreconditionsPart  = config.PreconditionsPart
+	PostconditionsPart = config.PostconditionsPart
 )
 
 // Result is one evaluated part of one instance.
@@ -30,37 +29,7 @@ type Result struct {
 }
 
 // Arguments lists the names of a body's arguments and the types of its nested blocks.
-func Arguments(body *config.Body) []string {
-	names := make([]string, 0, len(body.Attributes)+len(body.Blocks))
-	for _, attribute := range body.Attributes {
-		names = append(names, attribute.Name)
-	}
-	for _, nested := range body.Blocks {
-		if !slices.Contains(names, nested.Type) {
-			names = append(names, nested.Type)
-		}
-	}
-	return names
-}
-
-// Parts lists all that a plan evaluates of a block.
-func Parts(block *config.Block) []string {
-	var parts []string
-	if block.Repetition() != nil {
-		parts = append(parts, KeysPart)
-	}
-	if len(block.Preconditions) > 0 {
-		parts = append(parts, PreconditionsPart)
-	}
-	if block.Kind == config.Local || block.Kind == config.Output {
-		parts = append(parts, ValuePart)
-	}
-	parts = append(parts, Arguments(block.Body)...)
-	if len(block.Postconditions) > 0 {
-		parts = append(parts, PostconditionsPart)
-	}
-	return parts
-}
+func Arguments(body *config.Body) []string { return body.Names() }
 
 // Part evaluates one part. Its value is null where the block lacks it.
 func (i *Instance) Part(name string) *Result {

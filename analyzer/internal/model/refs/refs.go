@@ -1,4 +1,5 @@
-// Package refs says, without evaluating anything, which declarations an expression names.
+// Package refs says, without evaluating anything, what refers to what in a module.
+// Every walk over references follows its [Graph].
 package refs
 
 import (
@@ -65,24 +66,7 @@ func (r Ref) IsMisuse() bool {
 	return keyed != (r.Target.Count != nil || r.Target.ForEach != nil)
 }
 
-// Closure returns the declarations that an expression names, directly or
-// through locals, each once and nearest first.
+// Closure is [Graph.Closure].
 func Closure(module *config.Module, expr hclsyntax.Expression) []*config.Block {
-	var found []*config.Block
-	seen := map[*config.Block]bool{}
-	add := func(expr hclsyntax.Expression) {
-		for _, ref := range In(module, expr) {
-			if !seen[ref.Target] {
-				seen[ref.Target] = true
-				found = append(found, ref.Target)
-			}
-		}
-	}
-	add(expr)
-	for i := 0; i < len(found); i++ {
-		if found[i].Kind == config.Local {
-			add(found[i].Value.Expr)
-		}
-	}
-	return found
+	return Of(module).Closure(expr)
 }

@@ -1,0 +1,211 @@
+package refs
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// Graph is the references between the blocks of one module. It may have cycles. It is safe for concurrent use.
+type Graph struct {
+	// Kinds lists the kinds of block that the module has.
+	Kinds []config.Kind
+	// Misused has the references that Terraform rejects before it evaluates anything.
+	Misused       []Edge
+	TestedForNull map[*config.Block]bool
+
+	module                 *config.Module
+	evaluated, unevaluated map[*config.Block][]Argument
+	readers                func() map[*config.Block][]Edge
+	closures               sync.Map // hclsyntax.Expression to []*config.Block
+}
+
+// Edge is a reference with the place that holds it. Its Part says of what kind
+// it is: depends_on only orders blocks, where an argument takes a value.
+type Edge struct {
+	From *config.Block
+	Part string
+	Ref  Ref
+}
+
+// Argument is one part of a block, with what it refers to.
+type Argument struct {
+	Part string
+	Facts
+	// Inert is set where the part only passes a value on, and so cannot fail.
+	Inert bool
+}
+
+// Of returns a module's graph, which is built once for its content.
+func Of(module *config.Module) *Graph {
+	return module.Derived(func(content *config.Content) any { return newGraph(content) }).(*Graph)
+}
+
+func newGraph(content *config.Content) *Graph {
+	g := &Graph{
+		module: &config.Module{Content: content}, TestedForNull: map[*config.Block]bool{},
+		evaluated: make(map[*config.Block][]Argument, len(content.Blocks)), unevaluated: map[*config.Block][]Argument{},
+	}
+	g.readers = sync.OnceValue(g.reverse)
+	for _, block := range content.Blocks {
+		if !slices.Contains(g.Kinds, block.Kind) {
+			g.Kinds = append(g.Kinds, block.Kind)
+		}
+		if parts := block.EvaluatedParts(); len(parts) > 0 {
+			arguments := make([]Argument, len(parts))
+			for i, part := range parts {
+				g.scan(&arguments[i], block, part)
+				for _, tested := range arguments[i].TestedForNull {
+					g.TestedForNull[tested] = true
+				}
+			}
+			g.evaluated[block] = arguments
+		}
+		for _, part := range config.UnevaluatedParts {
+			var argument Argument
+			if g.scan(&argument, block, part); len(argument.Refs) > 0 {
+				g.unevaluated[block] = append(g.unevaluated[block], argument)
+			}
+		}
+	}
+	return g
+}
+
+func (g *Graph) scan(argument *Argument, block *config.Block, part string) {
+	argument.Part, argument.Inert = part, !strings.HasPrefix(part, "#") || part == config.ValuePart
+	block.PartExpressions(part, func(expr hclsyntax.Expression) {
+		start := len(argument.Refs)
+		argument.Scan(g.module, expr)
+		argument.Inert = argument.Inert && isInert(expr, argument.Refs[start:])
+	})
+	for _, ref := range argument.Refs {
+		if ref.IsMisuse() && checksKeys(part, ref) {
+			g.Misused = append(g.Misused, Edge{From: block, Part: part, Ref: ref})
+		}
+	}
+}
+
+// checksKeys reports whether Terraform holds a reference in a part to the target's kind of key.
+func checksKeys(part string, ref Ref) bool {
+	switch part {
+	case config.DependsOnPart:
+		return ref.Target.Repetition() == nil
+	case config.ReplaceTriggeredByPart, config.SourcePart, config.TargetPart:
+		return false
+	}
+	return true
+}
+
+// isInert reports whether an expression only passes a value on.
+func isInert(expr hclsyntax.Expression, found []Ref) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return true
+	case *hclsyntax.TemplateExpr:
+		return expr.IsStringLiteral()
+	case *hclsyntax.ScopeTraversalExpr:
+		if len(found) == 0 {
+			return len(expr.Traversal) <= 2
+		}
+		ref := found[0]
+		named := ref.Target.Kind == config.Variable || ref.Target.Kind == config.Local
+		return len(ref.Rest) == 0 || len(ref.Rest) == 1 && !named && ref.Target.Repetition() == nil && ref.Output() != ""
+	}
+	return false
+}
+
+// Arguments returns the parts of a block that a plan evaluates.
+func (g *Graph) Arguments(block *config.Block) []Argument { return g.evaluated[block] }
+
+// Refs returns the references in one part of a block, or with "" in all its Arguments.
+func (g *Graph) Refs(block *config.Block, part string) []Ref {
+	if part == "" {
+		var found []Ref
+		for _, argument := range g.evaluated[block] {
+			found = append(found, argument.Refs...)
+		}
+		return found
+	}
+	for _, arguments := range [...][]Argument{g.evaluated[block], g.unevaluated[block]} {
+		for i := range arguments {
+			if arguments[i].Part == part {
+				return slices.Clip(arguments[i].Refs)
+			}
+		}
+	}
+	return nil
+}
+
+// Edges yields every reference in a block.
+func (g *Graph) Edges(block *config.Block) func(yield func(Edge) bool) {
+	return func(yield func(Edge) bool) {
+		for _, arguments := range [...][]Argument{g.evaluated[block], g.unevaluated[block]} {
+			for i := range arguments {
+				for _, ref := range arguments[i].Refs {
+					if !yield(Edge{From: block, Part: arguments[i].Part, Ref: ref}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Readers returns every reference to a block.
+func (g *Graph) Readers(block *config.Block) []Edge { return g.readers()[block] }
+
+func (g *Graph) reverse() map[*config.Block][]Edge {
+	readers := map[*config.Block][]Edge{}
+	for _, block := range g.module.Blocks {
+		for edge := range g.Edges(block) {
+			readers[edge.Ref.Target] = append(readers[edge.Ref.Target], edge)
+		}
+	}
+	return readers
+}
+
+// Closure returns the declarations that an expression names, directly or
+// through locals, each once and nearest first. The result is shared.
+func (g *Graph) Closure(expr hclsyntax.Expression) []*config.Block {
+	found, isKnown := g.closures.Load(expr)
+	if !isKnown {
+		isLocal := func(block *config.Block) bool { return block.Kind == config.Local }
+		found, _ = g.closures.LoadOrStore(expr, slices.Clip(g.follow(In(g.module, expr), isLocal)))
+	}
+	return found.([]*config.Block)
+}
+
+// Reaches reports whether a block refers to another, directly or not.
+func (g *Graph) Reaches(from, to *config.Block) bool {
+	var start []Ref
+	for edge := range g.Edges(from) {
+		start = append(start, edge.Ref)
+	}
+	return slices.Contains(g.follow(start, func(*config.Block) bool { return true }), to)
+}
+
+// follow returns the targets of some references, and of those in the targets that it may pass through.
+func (g *Graph) follow(start []Ref, passesThrough func(*config.Block) bool) []*config.Block {
+	var found []*config.Block
+	seen := map[*config.Block]bool{}
+	add := func(ref Ref) {
+		if !seen[ref.Target] {
+			seen[ref.Target], found = true, append(found, ref.Target)
+		}
+	}
+	for _, ref := range start {
+		add(ref)
+	}
+	for i := 0; i < len(found); i++ {
+		if passesThrough(found[i]) {
+			for edge := range g.Edges(found[i]) {
+				add(edge.Ref)
+			}
+		}
+	}
+	return found
+}
