@@ -23,19 +23,19 @@ type Change struct {
 	// removed block forgets. Moved are those with an instance at a new address.
 	Destroyed, Moved []*plan.Object
 
-	// orphans are the destroyed objects that no removed block speaks for.
-	orphans []*plan.Object
+	// orphaned are the destroyed objects that no removed block speaks for.
+	orphaned []*plan.Object
 	// within has the objects at or under each block and each module instance.
-	within   map[string][]*plan.Object
-	applied  *plan.Plan
-	items    *value.Digester
-	sources  map[*plan.Instance]*plan.Object
-	shifts   map[*plan.Block]*Shift
-	contents map[*plan.Instance]value.Digest
-	tallies  map[*plan.Block]map[value.Digest]int
-	keyings  map[*config.Block]keying
-	leavers  shortlists[*plan.Object]
-	twins    map[string]map[value.Digest][]*plan.Object
+	within    map[string][]*plan.Object
+	applied   *plan.Plan
+	items     *value.Digester
+	sources   map[*plan.Instance]*plan.Object
+	shifts    map[*plan.Block]*Shift
+	contents  map[*plan.Instance]value.Digest
+	tallies   map[*plan.Block]map[value.Digest]int
+	keyings   map[*config.Block]keying
+	twinLists shortlists[*plan.Object]
+	twins     map[string]map[value.Digest][]*plan.Object
 }
 
 // Compare takes a plan that has a prior state.
@@ -43,7 +43,7 @@ func Compare(head, base *plan.Plan) *Change {
 	c := &Change{
 		Head: head, Base: base, within: map[string][]*plan.Object{}, sources: map[*plan.Instance]*plan.Object{},
 		contents: map[*plan.Instance]value.Digest{}, tallies: map[*plan.Block]map[value.Digest]int{},
-		keyings: map[*config.Block]keying{}, leavers: shortlists[*plan.Object]{},
+		keyings: map[*config.Block]keying{}, twinLists: shortlists[*plan.Object]{},
 		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
 	}
 	c.applied, c.items = head.Apply(head.Inputs), plan.NewDigester(c.objectOf)
@@ -66,7 +66,7 @@ func Compare(head, base *plan.Plan) *Change {
 	return c
 }
 
-func (c *Change) place(object *plan.Object, removals []removal) {
+func (c *Change) place(object *plan.Object, removals removals) {
 	for length := 1; length < len(object.At); length++ {
 		name := object.At[:length].String()
 		c.within[name] = append(c.within[name], object)
@@ -81,40 +81,48 @@ func (c *Change) place(object *plan.Object, removals []removal) {
 		}
 		return
 	}
-	at := slices.IndexFunc(removals, func(r removal) bool { return object.At.Within(r.from) })
-	if at < 0 {
-		c.orphans = append(c.orphans, object)
+	removed := removals.of(object.At)
+	if removed == nil {
+		c.orphaned = append(c.orphaned, object)
 	}
-	if at < 0 || removals[at].destroys(c.Head.Context.Engine.OpenTofu) {
+	if removed == nil || destroys(removed, c.Head.Context.Engine.OpenTofu) {
 		c.Destroyed = append(c.Destroyed, object)
 	}
 }
 
-type removal struct {
-	from  address.Address
-	block *config.Removal
-}
-
-func (r removal) destroys(openTofu bool) bool {
-	if r.block.Destroy == nil {
+func destroys(removed *config.Removal, openTofu bool) bool {
+	if removed.Destroy == nil {
 		return !openTofu
 	}
-	return *r.block.Destroy
+	return *removed.Destroy
 }
 
-func removalsIn(root *config.Node) []removal {
-	var removals []removal
+// removals has the removed blocks by the addresses that they name.
+type removals map[string]*config.Removal
+
+func removalsIn(root *config.Node) removals {
+	found := removals{}
 	address.Walk(root, func(node *config.Node, path address.Address) {
 		for _, block := range node.Module.Removals {
 			if block.From == nil {
 				continue
 			}
 			if from, err := address.Parse(block.From.Expr); err == nil {
-				removals = append(removals, removal{from: slices.Concat(path, from), block: block})
+				found[slices.Concat(path, from).Static()] = block
 			}
 		}
 	})
-	return removals
+	return found
+}
+
+// of returns the removed block that speaks for an address, or nil.
+func (r removals) of(at address.Address) *config.Removal {
+	for length := 1; length <= len(at) && len(r) > 0; length++ {
+		if removed := r[at[:length].Static()]; removed != nil {
+			return removed
+		}
+	}
+	return nil
 }
 
 // before returns the instance of base that a head instance takes the place of, or nil.

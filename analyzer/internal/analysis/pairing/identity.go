@@ -61,10 +61,8 @@ func (c *Change) source(instance *plan.Instance) *plan.Object {
 
 func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	if shift := c.shiftOf(instance.Block); shift != nil {
-		for _, move := range shift.Moves {
-			if move.To == instance {
-				return move.Objects[0]
-			}
+		if object := shift.arrived[instance]; object != nil {
+			return object
 		}
 		if _, taken := shift.left[instance.Key]; taken {
 			return nil
@@ -73,9 +71,10 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	if prior := instance.Prior(); prior != nil {
 		return prior
 	}
-	twins := slices.DeleteFunc(slices.Clone(c.leavers.of(c.orphansLike(instance), instance.Path(), placeOf)), func(twin *plan.Object) bool {
-		gone := &leaver{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
-		return isSameBlock(gone, instance) && !(&pairing{Change: c}).mayBeRenamed(gone, instance)
+	twins := slices.DeleteFunc(slices.Clone(c.twinLists.of(c.orphansLike(instance), instance.Path(), placeOf)), func(twin *plan.Object) bool {
+		gone := &orphan{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
+		return twin.Instance != nil && !sharesProviders(twin.Instance.Block, instance.Block) ||
+			isSameBlock(gone, instance) && !(&search{Change: c}).mayBeRenamed(gone, instance)
 	})
 	for _, twin := range twins {
 		if twin.At.Last() == instance.Path().Last() || twin.At.Last().Key == instance.Key && len(twins) > 1 {
@@ -88,14 +87,14 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	return nil
 }
 
-// orphansLike returns the orphans with the same type and arguments as a new instance.
+// orphansLike returns the orphaned objects with the same type and arguments as a new instance.
 func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
 	resourceType := instance.Block.Config.Type
 	if c.fromState() {
 		var alike []*plan.Object
-		for _, orphan := range c.orphans {
-			if typeOf(orphan) == resourceType && c.matchesStored(instance, orphan) {
-				alike = append(alike, orphan)
+		for _, object := range c.orphaned {
+			if typeOf(object) == resourceType && c.matchesStored(instance, object) {
+				alike = append(alike, object)
 			}
 		}
 		return alike
@@ -103,10 +102,10 @@ func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
 	byContent, found := c.twins[resourceType]
 	if !found {
 		byContent = map[value.Digest][]*plan.Object{}
-		for _, orphan := range c.orphans {
-			if typeOf(orphan) == resourceType {
-				content := c.content(orphan.Instance)
-				byContent[content] = append(byContent[content], orphan)
+		for _, object := range c.orphaned {
+			if typeOf(object) == resourceType {
+				content := c.content(object.Instance)
+				byContent[content] = append(byContent[content], object)
 			}
 		}
 		c.twins[resourceType] = byContent

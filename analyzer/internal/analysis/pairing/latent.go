@@ -15,36 +15,74 @@ type Latent struct {
 	Block, Old *plan.Block
 }
 
+// blockSearch looks for renames among blocks, whatever instances they have.
+type blockSearch struct {
+	head, base *plan.Plan
+	digests    *value.Digester
+	readers    readers
+	// declared has the blocks that the change declares, by what they are made from.
+	declared map[value.Digest][]*plan.Block
+	claimed  map[*config.Block]bool
+}
+
 // Latents compares two plans in which every input is unknown.
 func Latents(head, base *plan.Plan) []Latent {
-	digests := value.NewDigester(nil)
-	moves, removals := address.Moves(head.Root), removalsIn(head.Root)
-	isSpokenFor := func(path address.Address) bool {
-		return slices.ContainsFunc(moves, func(move address.Move) bool { return touches(move, path) && leadsSomewhere(move, moves, head.Root) }) ||
-			slices.ContainsFunc(removals, func(r removal) bool { return path.Within(r.from) })
-	}
+	s := &blockSearch{head: head, base: base, digests: value.NewDigester(nil), readers: readers{}, claimed: map[*config.Block]bool{}}
 	var latents []Latent
-	address.Walk(base.Root, func(before *config.Node, path address.Address) {
-		now := address.NodeAt(head.Root, path)
+	var gone []*plan.Block
+	for _, old := range s.editedBlocks() {
+		if same := head.Top.Find(old.Path()); len(same) > 0 {
+			if block := firstWithInstances(same); block != nil && s.losesAddresses(old, block) {
+				latents = append(latents, Latent{Block: block, Old: old})
+			}
+		} else if block := s.heirOf(old); block != nil {
+			latents, s.claimed[block.Config] = append(latents, Latent{Block: block, Old: old}), true
+		} else {
+			gone = append(gone, old)
+		}
+	}
+	return append(latents, s.mistyped(gone)...)
+}
+
+// editedBlocks returns the blocks of base that may have instances, are edited or gone, and that no moved or removed block speaks for.
+func (s *blockSearch) editedBlocks() (edited []*plan.Block) {
+	moves, spokenFor := address.Moves(s.head.Root), map[string]bool{}
+	for _, move := range moves {
+		from := slices.Concat(move.Module, move.From)
+		for length := len(move.Module) + 1; length <= len(from) && leadsSomewhere(move, moves, s.head.Root); length++ {
+			spokenFor[from[:length].Static()] = true
+		}
+	}
+	removals := removalsIn(s.head.Root)
+	address.Walk(s.base.Root, func(before *config.Node, path address.Address) {
+		now := address.NodeAt(s.head.Root, path)
 		if now == nil || now.Module == before.Module {
 			return
 		}
 		for _, old := range before.Module.Blocks {
-			at := path.Child(old.Address, address.Key{})
-			if old.Kind != config.Managed && old.Kind != config.Call || now.Module.ByAddress[old.Address] == old || isSpokenFor(at) {
+			if old.Kind != config.Managed && old.Kind != config.Call || now.Module.ByAddress[old.Address] == old {
 				continue
 			}
-			if latent := latentAt(head, base, at, digests); latent.Block != nil {
-				latents = append(latents, latent)
+			at := path.Child(old.Address, address.Key{})
+			if same := now.Module.ByAddress[old.Address]; same != nil && keyKind(same) == keyKind(old) || spokenFor[at.Static()] || removals.of(at) != nil {
+				continue
+			}
+			if block := firstWithInstances(s.base.Top.Find(at)); block != nil {
+				edited = append(edited, block)
 			}
 		}
 	})
-	return latents
+	return edited
 }
 
-// touches reports whether a move starts at or in the block at a path.
-func touches(move address.Move, path address.Address) bool {
-	return slices.Concat(move.Module, move.From).Within(path) && len(move.Module) < len(path)
+func keyKind(block *config.Block) address.KeyKind {
+	switch {
+	case block.Count != nil:
+		return address.IntKey
+	case block.ForEach != nil:
+		return address.StringKey
+	}
+	return address.NoKey
 }
 
 // leadsSomewhere reports whether head declares a move's target, or moves it on.
@@ -54,32 +92,55 @@ func leadsSomewhere(move address.Move, moves []address.Move, head *config.Node) 
 	return declared != nil || !sure || slices.ContainsFunc(moves, func(next address.Move) bool { return to.Within(slices.Concat(next.Module, next.From)) })
 }
 
-func latentAt(head, base *plan.Plan, at address.Address, digests *value.Digester) Latent {
-	old := firstWithInstances(base.Top.Find(at))
-	if old == nil {
-		return Latent{}
-	}
-	if same := head.Top.Find(at); len(same) > 0 {
-		if block := firstWithInstances(same); block != nil && losesAddresses(old.Config, block.Config, head) {
-			return Latent{Block: block, Old: old}
-		}
-		return Latent{}
-	}
-	content := old.Expansion().Evaluated()[0].Content(digests)
-	var found *plan.Block
-	for _, module := range head.Top.Modules(at[:len(at)-1]) {
-		module.Walk(true, func(block *plan.Block) {
-			declared := block.Config
-			if found != nil || declared.Kind != old.Config.Kind || declared.Type != old.Config.Type {
-				return
-			}
-			instances := block.Expansion().Evaluated()
-			if stood, _ := address.Declared(base.Root, block.Path()); stood == nil && len(instances) > 0 && instances[0].Content(digests) == content {
-				found = block
+// heirOf returns a new block, in or below an old one's module, that is made as that was.
+func (s *blockSearch) heirOf(old *plan.Block) *plan.Block {
+	if s.declared == nil {
+		s.declared = map[value.Digest][]*plan.Block{}
+		s.head.Top.Walk(true, func(block *plan.Block) {
+			if kind := block.Config.Kind; (kind == config.Managed || kind == config.Call) && s.isNew(block) {
+				content := block.Expansion().Evaluated()[0].Content(s.digests)
+				s.declared[content] = append(s.declared[content], block)
 			}
 		})
 	}
-	return Latent{Block: found, Old: old}
+	sample := old.Expansion().Evaluated()[0]
+	for _, block := range s.declared[sample.Content(s.digests)] {
+		s.head.Context.Budget.Spend(1)
+		if s.claimed[block.Config] || !block.Module.Path().Within(old.Module.Path()) || !mayBecome(old, block) {
+			continue
+		}
+		if !isUnnamed(sample) || old.Config.Address == block.Config.Address || s.readers.carryOver(old, block, func(*plan.Instance) string { return "" }) {
+			return block
+		}
+	}
+	return nil
+}
+
+func (s *blockSearch) isNew(block *plan.Block) bool {
+	existed, _ := address.Declared(s.base.Root, block.Path())
+	return existed == nil && len(block.Expansion().Evaluated()) > 0
+}
+
+// mistyped pairs blocks that go with the targets of the moved blocks that were meant for them.
+func (s *blockSearch) mistyped(gone []*plan.Block) (latents []Latent) {
+	if len(gone) == 0 {
+		return nil
+	}
+	for _, move := range mistypedMoves(s.head.Root, s.base.Root) {
+		target := firstWithInstances(s.head.Top.Find(slices.Concat(move.Module, move.To)))
+		if target == nil || s.claimed[target.Config] || !s.isNew(target) {
+			continue
+		}
+		s.head.Context.Budget.Spend(len(gone))
+		candidates := slices.DeleteFunc(slices.Clone(gone), func(old *plan.Block) bool {
+			return !old.Module.Path().Within(move.Module) || !mayBecome(old, target)
+		})
+		meant := nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(old *plan.Block) string { return old.Path().Static() })
+		if len(meant) == 1 {
+			latents, s.claimed[target.Config] = append(latents, Latent{Block: target, Old: meant[0]}), true
+		}
+	}
+	return latents
 }
 
 func firstWithInstances(blocks []*plan.Block) *plan.Block {
@@ -91,11 +152,20 @@ func firstWithInstances(blocks []*plan.Block) *plan.Block {
 	return nil
 }
 
-// losesAddresses reports whether a block's kind of key changed in a way that no implicit move covers.
-func losesAddresses(old, now *config.Block, head *plan.Plan) bool {
-	if (old.ForEach == nil) != (now.ForEach == nil) {
-		return true
+// losesAddresses reports whether no implicit move covers a block's new kind of key, and its instances are still the same things.
+func (s *blockSearch) losesAddresses(old, now *plan.Block) bool {
+	if !sharesProviders(old, now) || mayHaveSeveral(old) && !mayHaveSeveral(now) && !sameArguments(old, now, s.digests) {
+		return false
 	}
-	movesItself := now.Kind == config.Managed || head.Context.Engine.MovesModulesItself()
-	return (old.Count == nil) != (now.Count == nil) && !movesItself
+	movesItself := now.Config.Kind == config.Managed || s.head.Context.Engine.MovesModulesItself()
+	return old.Config.ForEach != nil || now.Config.ForEach != nil || !movesItself
+}
+
+func mayHaveSeveral(block *plan.Block) bool {
+	expansion := block.Expansion()
+	if expansion.Decided() || block.Config.Enabled != nil {
+		return len(expansion.Instances) > 1
+	}
+	_, most := expansion.Open.Bounds()
+	return most > 1
 }

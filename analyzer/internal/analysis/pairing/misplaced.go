@@ -7,35 +7,35 @@ import (
 
 // findMisplaced finds the objects that a moved block takes to the wrong place:
 // head has the same thing at another address.
-func (p *pairing) findMisplaced() {
+func (s *search) findMisplaced() {
 	places := map[*plan.Object]*plan.Instance{}
 	homes := map[value.Digest][]*plan.Instance{}
 	indexed := map[*plan.Block]bool{}
-	for _, object := range p.Moved {
-		here, _ := p.Head.Top.Instance(object.At)
-		if here == nil || object.Instance == nil || len(object.Moves) == 0 || p.settled[object] || !p.IsDisturbed(object) {
+	for _, object := range s.Moved {
+		here, _ := s.Head.Top.Instance(object.At)
+		if here == nil || object.Instance == nil || len(object.Moves) == 0 || s.settled[object] || !s.IsDisturbed(object) {
 			continue
 		}
 		if places[object] = here; !indexed[here.Block] {
 			indexed[here.Block] = true
 			for _, instance := range here.Block.Expansion().Instances {
-				homes[p.content(instance)] = append(homes[p.content(instance)], instance)
+				homes[s.content(instance)] = append(homes[s.content(instance)], instance)
 			}
 		}
 	}
-	for _, object := range p.Moved {
+	for _, object := range s.Moved {
 		here := places[object]
 		if here == nil {
 			continue
 		}
-		found := homes[p.content(object.Instance)]
+		found := homes[s.content(object.Instance)]
 		if len(found) != 1 || found[0] == here {
 			continue
 		}
 		// One that is moved and edited, while a new one takes its old values, is where it was meant to be.
 		isCrossed := found[0].Prior() != nil && len(found[0].Prior().Moves) > 0
-		if isCrossed || !object.Moves[len(object.Moves)-1].IsWhole() && p.isNamedBy(object.Instance, found[0]) {
-			rename := p.renameOf(movedBlock(object, here))
+		if isCrossed || !object.Moves[len(object.Moves)-1].IsWhole() && s.isNamedBy(object.Instance, found[0]) {
+			rename := s.renameOf(movedBlock(object, here))
 			rename.Misplaced = append(rename.Misplaced, Pair{From: object.At, To: found[0], Objects: []*plan.Object{object}})
 			rename.Unpaired = append(rename.Unpaired, object)
 		}
@@ -43,8 +43,8 @@ func (p *pairing) findMisplaced() {
 }
 
 // isNamedBy reports whether an instance's key, or for one that had none of its own its item, is that of old.
-func (p *pairing) isNamedBy(old, instance *plan.Instance) bool {
-	return old.Key == instance.Key || old.IsPositional() && p.hasSameItem(&leaver{old: old}, instance)
+func (s *search) isNamedBy(old, instance *plan.Instance) bool {
+	return old.Key == instance.Key || old.IsPositional() && s.hasSameItem(&orphan{old: old}, instance)
 }
 
 // movedBlock returns the resource, or the module call above it, that the object's last move names.

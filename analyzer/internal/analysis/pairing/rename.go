@@ -27,162 +27,174 @@ type Pair struct {
 	Objects []*plan.Object
 }
 
-// leaver is a resource or module instance that head lacks.
-type leaver struct {
+// orphan is a resource or module instance that head lacks.
+type orphan struct {
 	at      address.Address
 	objects []*plan.Object
 	// old is base's instance, or nil.
-	old *plan.Instance
+	old       *plan.Instance
+	isSettled bool
 }
 
-// pairing is the search for renames.
-type pairing struct {
+// search looks for the renames in one Change.
+type search struct {
 	*Change
-	renames  []*Rename
-	settled  map[*plan.Object]bool
-	claimed  map[*plan.Instance]bool
-	arrivals shortlists[*plan.Instance]
-	byMark   map[*plan.Block]map[value.Digest][]*plan.Instance
+	renames   []*Rename
+	renameAt  map[*plan.Block]*Rename
+	readers   readers
+	carried   map[[2]*plan.Block]bool
+	settled   map[*plan.Object]bool
+	claimed   map[*plan.Instance]bool
+	creations shortlists[*plan.Instance]
+	byMark    map[*plan.Block]map[value.Digest][]*plan.Instance
 }
 
 // Renames returns the blocks whose instances exist under other addresses.
 func (c *Change) Renames() []*Rename {
-	if (len(c.orphans) == 0 || len(c.Added) == 0) && len(c.Moved) == 0 {
+	if (len(c.orphaned) == 0 || len(c.Added) == 0) && len(c.Moved) == 0 {
 		return nil
 	}
-	p := &pairing{
-		Change: c, settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
-		arrivals: shortlists[*plan.Instance]{}, byMark: map[*plan.Block]map[value.Digest][]*plan.Instance{},
+	s := &search{
+		Change: c, renameAt: map[*plan.Block]*Rename{}, readers: readers{}, carried: map[[2]*plan.Block]bool{},
+		settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
+		creations: shortlists[*plan.Instance]{}, byMark: map[*plan.Block]map[value.Digest][]*plan.Instance{},
 	}
 	for _, shift := range c.Shifts() {
 		for _, slot := range shift.Slots {
-			p.claimed[slot.Now] = true
+			s.claimed[slot.Now] = true
 			for _, object := range slot.Objects {
-				p.settled[object] = true
+				s.settled[object] = true
 			}
 		}
 	}
-	for deeper := 0; p.pairModules(deeper); deeper++ {
-		p.Head.Context.Budget.Spend(len(p.orphans))
+	for deeper := 0; s.pairModules(deeper); deeper++ {
+		s.Head.Context.Budget.Spend(len(s.orphaned))
 	}
-	p.pairResources()
-	p.findMisplaced()
-	return p.renames
+	s.pairResources()
+	s.findMisplaced()
+	return s.renames
 }
 
-func (p *pairing) renameOf(block *plan.Block) *Rename {
-	at := slices.IndexFunc(p.renames, func(r *Rename) bool { return r.Block == block })
-	if at < 0 {
-		at, p.renames = len(p.renames), append(p.renames, &Rename{Block: block})
+func (s *search) renameOf(block *plan.Block) *Rename {
+	if s.renameAt[block] == nil {
+		s.renameAt[block] = &Rename{Block: block}
+		s.renames = append(s.renames, s.renameAt[block])
 	}
-	return p.renames[at]
+	return s.renameAt[block]
 }
 
-func (p *pairing) pair(gone *leaver, to *plan.Instance) {
-	rename := p.renameOf(to.Block)
+func (s *search) pair(gone *orphan, to *plan.Instance) {
+	rename := s.renameOf(to.Block)
 	rename.Pairs = append(rename.Pairs, Pair{From: gone.at, To: to, Objects: gone.objects})
-	p.claimed[to] = true
+	s.claimed[to], gone.isSettled = true, true
 	for _, object := range gone.objects {
 		// What the new module lacks may have been renamed as well.
-		twin, _ := p.Head.Top.Instance(slices.Concat(to.Path(), object.At[len(gone.at):]))
-		if p.settled[object] = twin != nil; twin != nil {
-			p.claimed[twin] = true
+		twin, _ := s.Head.Top.Instance(slices.Concat(to.Path(), object.At[len(gone.at):]))
+		if s.settled[object] = twin != nil; twin != nil {
+			s.claimed[twin] = true
 		}
 	}
 }
 
-func (p *pairing) leaveUnpaired(gone *leaver, block *plan.Block) {
-	rename := p.renameOf(block)
-	rename.Unpaired = append(rename.Unpaired, gone.objects...)
+func (s *search) leaveUnpaired(gone *orphan, block *plan.Block) {
+	rename := s.renameOf(block)
+	rename.Unpaired, gone.isSettled = append(rename.Unpaired, gone.objects...), true
 	for _, object := range gone.objects {
-		p.settled[object] = true
+		s.settled[object] = true
 	}
 }
 
-func (p *pairing) pairResources() {
-	var leavers []*leaver
-	for _, orphan := range p.orphans {
-		if !p.settled[orphan] {
-			leavers = append(leavers, &leaver{at: orphan.At, objects: []*plan.Object{orphan}, old: orphan.Instance})
+func (s *search) pairResources() {
+	var orphans []*orphan
+	for _, object := range s.orphaned {
+		if !s.settled[object] {
+			orphans = append(orphans, &orphan{at: object.At, objects: []*plan.Object{object}, old: object.Instance})
 		}
 	}
-	// Orphans that are alike share one list of arrivals, kept under the first of them.
+	// Orphans that are alike share one list of creations, kept under the first of them.
 	alike := map[*plan.Object][]*plan.Instance{}
-	for _, instance := range p.Added {
-		if p.claimed[instance] {
+	for _, instance := range s.Added {
+		if s.claimed[instance] {
 			continue
 		}
-		for _, orphan := range p.orphansLike(instance) {
-			if alike[orphan] = append(alike[orphan], instance); !p.fromState() {
+		for _, object := range s.orphansLike(instance) {
+			if alike[object] = append(alike[object], instance); !s.fromState() {
 				break
 			}
 		}
 	}
-	p.match(leavers, p.Added, func(gone *leaver) []*plan.Instance {
-		if twins := p.twins[typeOf(gone.objects[0])]; twins != nil {
-			return alike[twins[p.content(gone.old)][0]]
+	s.match(orphans, s.Added, func(gone *orphan) []*plan.Instance {
+		if twins := s.twins[typeOf(gone.objects[0])]; twins != nil {
+			return alike[twins[s.content(gone.old)][0]]
 		}
 		return alike[gone.objects[0]]
 	})
 }
 
-// match pairs leavers first with arrivals that are made alike, then within blocks whose kind of key changed.
-func (p *pairing) match(leavers []*leaver, arrivals []*plan.Instance, alike func(*leaver) []*plan.Instance) {
-	choices := map[*leaver][]*plan.Instance{}
-	wanted := map[*plan.Instance]int{}
-	for _, gone := range leavers {
-		choices[gone] = p.likeliest(gone, alike(gone))
-		if len(choices[gone]) == 1 {
-			wanted[choices[gone][0]]++
+// match pairs orphans first with creations that are made alike, then as mistyped
+// moved blocks were meant, and last within blocks whose kind of key changed.
+func (s *search) match(orphans []*orphan, creations []*plan.Instance, alike func(*orphan) []*plan.Instance) {
+	choices := map[*orphan][]*plan.Instance{}
+	wanted := map[*plan.Instance][]*orphan{}
+	for _, gone := range orphans {
+		if choices[gone] = s.likeliest(gone, alike(gone)); len(choices[gone]) == 1 {
+			wanted[choices[gone][0]] = append(wanted[choices[gone][0]], gone)
 		}
 	}
-	var rest []*leaver
-	for _, gone := range leavers {
-		if found := choices[gone]; len(found) == 1 && wanted[found[0]] == 1 {
-			p.pair(gone, found[0])
-		} else {
-			rest = append(rest, gone)
+	for _, gone := range orphans {
+		if found := choices[gone]; len(found) == 1 && wanted[found[0]][0] == gone {
+			if heir := s.likeliestSource(wanted[found[0]], found[0]); heir != nil {
+				s.pair(heir, found[0])
+			}
 		}
 	}
+	isSettled := func(gone *orphan) bool { return gone.isSettled }
+	rest := slices.DeleteFunc(slices.Clone(orphans), isSettled)
+	s.matchMistyped(rest)
+	rest = slices.DeleteFunc(rest, isSettled)
 	byBlock := map[string][]*plan.Instance{}
-	for _, arrival := range arrivals {
-		name := arrival.Block.Path().String()
-		byBlock[name] = append(byBlock[name], arrival)
+	for _, created := range creations {
+		name := created.Block.Path().String()
+		byBlock[name] = append(byBlock[name], created)
 	}
 	for _, gone := range rest {
-		free := p.unclaimed(choices[gone])
+		free := s.unclaimed(choices[gone])
 		block := gone.at.WithKey(address.Key{}).String()
-		for len(byBlock[block]) > 0 && p.claimed[byBlock[block][0]] {
+		for len(byBlock[block]) > 0 && s.claimed[byBlock[block][0]] {
 			byBlock[block] = byBlock[block][1:]
 		}
-		if len(byBlock[block]) > 0 && p.matchByItem(gone, byBlock[block][0]) {
+		if len(byBlock[block]) > 0 && s.matchByItem(gone, byBlock[block][0]) {
 			continue
 		}
+		if len(free) == 1 && len(wanted[free[0]]) > 1 && len(alike(gone)) == 1 {
+			continue // several become one
+		}
 		if len(free) == 0 {
-			free = p.meantByMove(gone, arrivals)
+			free = s.meantByMove(gone, creations)
 		}
 		if len(free) > 0 {
-			p.leaveUnpaired(gone, free[0].Block)
+			s.leaveUnpaired(gone, free[0].Block)
 		}
 	}
 }
 
-func (p *pairing) unclaimed(instances []*plan.Instance) []*plan.Instance {
-	return slices.DeleteFunc(slices.Clone(instances), func(instance *plan.Instance) bool { return p.claimed[instance] })
+func (s *search) unclaimed(instances []*plan.Instance) []*plan.Instance {
+	return slices.DeleteFunc(slices.Clone(instances), func(instance *plan.Instance) bool { return s.claimed[instance] })
 }
 
 // meantByMove returns the new instances that a moved block may have been meant
 // for, where it takes an object to an address that head does not have.
-func (p *pairing) meantByMove(gone *leaver, arrivals []*plan.Instance) []*plan.Instance {
+func (s *search) meantByMove(gone *orphan, creations []*plan.Instance) []*plan.Instance {
 	object := gone.objects[0]
 	if len(object.Moves) == 0 || gone.at.Last().IsModule() != object.Moves[len(object.Moves)-1].To.Last().IsModule() {
 		return nil
 	}
-	if declared, _ := address.Declared(p.Head.Root, gone.at); declared != nil && object.Moves[len(object.Moves)-1].IsWhole() {
+	if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil && object.Moves[len(object.Moves)-1].IsWhole() {
 		return nil
 	}
-	return slices.DeleteFunc(p.unclaimed(p.arrivals.of(arrivals, gone.at, (*plan.Instance).Path)), func(arrival *plan.Instance) bool {
-		isCall := arrival.Block.Config.Kind == config.Call
-		return !isCall && arrival.Block.Config.Type != typeOf(object) || !isSameBlock(gone, arrival) && !p.comes(arrival)
+	return slices.DeleteFunc(s.unclaimed(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
+		isCall := created.Block.Config.Kind == config.Call
+		return gone.old != nil && !sharesProviders(gone.old.Block, created.Block) ||
+			!isCall && created.Block.Config.Type != typeOf(object) || !isSameBlock(gone, created) && !s.comes(created)
 	})
 }

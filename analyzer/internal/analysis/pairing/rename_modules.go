@@ -11,45 +11,45 @@ import (
 // pairModules pairs the module instances that head lacks with those that it
 // adds. It takes those so many calls below the outermost that is gone, and
 // reports whether there were any.
-func (p *pairing) pairModules(deeper int) bool {
-	var leavers []*leaver
-	byAddress := map[string]*leaver{}
-	for _, orphan := range p.orphans {
-		depth := p.firstMissing(orphan.At) + deeper
-		if depth >= len(orphan.At) || p.settled[orphan] {
+func (s *search) pairModules(deeper int) bool {
+	var orphans []*orphan
+	byAddress := map[string]*orphan{}
+	for _, object := range s.orphaned {
+		depth := s.firstMissing(object.At) + deeper
+		if depth >= len(object.At) || s.settled[object] {
 			continue
 		}
-		name := orphan.At[:depth].String()
+		name := object.At[:depth].String()
 		if byAddress[name] == nil {
-			byAddress[name] = &leaver{at: orphan.At[:depth], old: callAbove(orphan, depth)}
-			leavers = append(leavers, byAddress[name])
+			byAddress[name] = &orphan{at: object.At[:depth], old: callAbove(object, depth)}
+			orphans = append(orphans, byAddress[name])
 		}
-		byAddress[name].objects = append(byAddress[name].objects, orphan)
+		byAddress[name].objects = append(byAddress[name].objects, object)
 	}
-	if len(leavers) == 0 {
+	if len(orphans) == 0 {
 		return false
 	}
-	arrivals := p.newCalls()
+	creations := s.newCalls()
 	byContent := map[value.Digest][]*plan.Instance{}
-	for _, call := range arrivals {
-		byContent[p.content(call)] = append(byContent[p.content(call)], call)
+	for _, call := range creations {
+		byContent[s.content(call)] = append(byContent[s.content(call)], call)
 	}
-	p.match(leavers, arrivals, func(gone *leaver) []*plan.Instance {
-		if gone.old != nil && len(byContent[p.content(gone.old)]) > 0 {
-			return byContent[p.content(gone.old)]
+	s.match(orphans, creations, func(gone *orphan) []*plan.Instance {
+		if gone.old != nil && len(byContent[s.content(gone.old)]) > 0 {
+			return byContent[s.content(gone.old)]
 		}
-		candidates := slices.Clone(p.arrivals.of(arrivals, gone.at, (*plan.Instance).Path))
-		return slices.DeleteFunc(candidates, func(call *plan.Instance) bool { return !p.isSameModule(gone, call) })
+		candidates := slices.Clone(s.creations.of(creations, gone.at, (*plan.Instance).Path))
+		return slices.DeleteFunc(candidates, func(call *plan.Instance) bool { return !s.isSameModule(gone, call) })
 	})
 	return true
 }
 
 // newCalls returns the module instances that hold nothing but new resources, of which none is paired yet.
-func (p *pairing) newCalls() (calls []*plan.Instance) {
+func (s *search) newCalls() (calls []*plan.Instance) {
 	seen := map[*plan.Instance]bool{}
-	for _, instance := range p.Added {
-		for call := instance.Block.Module.Call; call != nil && !seen[call] && !p.claimed[instance]; call = call.Block.Module.Call {
-			if seen[call] = true; len(p.within[call.Address()]) == 0 {
+	for _, instance := range s.Added {
+		for call := instance.Block.Module.Call; call != nil && !seen[call] && !s.claimed[instance]; call = call.Block.Module.Call {
+			if seen[call] = true; len(s.within[call.Address()]) == 0 {
 				calls = append(calls, call)
 			}
 		}
@@ -58,18 +58,18 @@ func (p *pairing) newCalls() (calls []*plan.Instance) {
 }
 
 // firstMissing returns the length of the shortest start of an address that head has no instance for.
-func (p *pairing) firstMissing(at address.Address) int {
+func (s *search) firstMissing(at address.Address) int {
 	for length := 1; length < len(at); length++ {
-		if instance, _ := p.Head.Top.Instance(at[:length]); instance == nil {
+		if instance, _ := s.Head.Top.Instance(at[:length]); instance == nil {
 			return length
 		}
 	}
 	return len(at)
 }
 
-func (p *pairing) outermostNewCall(instance *plan.Instance) (outermost *plan.Instance) {
+func (s *search) outermostNewCall(instance *plan.Instance) (outermost *plan.Instance) {
 	for call := instance.Block.Module.Call; call != nil; call = call.Block.Module.Call {
-		if len(p.within[call.Address()]) == 0 {
+		if len(s.within[call.Address()]) == 0 {
 			outermost = call
 		}
 	}
@@ -77,13 +77,13 @@ func (p *pairing) outermostNewCall(instance *plan.Instance) (outermost *plan.Ins
 }
 
 // isSameModule reports whether a new module instance holds what one that goes did, though its arguments differ.
-func (p *pairing) isSameModule(gone *leaver, call *plan.Instance) bool {
-	p.Head.Context.Budget.Spend(len(gone.objects))
+func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
+	s.Head.Context.Budget.Spend(len(gone.objects))
 	// A part that is the same in every call of a module says nothing of which call this is.
 	twins, telling, tellingTwins := 0, 0, 0
 	for _, object := range gone.objects {
-		twin, _ := p.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
-		isTwin := twin != nil && p.isTwin(twin, object)
+		twin, _ := s.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
+		isTwin := twin != nil && s.isTwin(twin, object)
 		isTelling := object.Instance == nil || takesInputs(object.Instance.Block)
 		if isTwin {
 			twins++

@@ -19,7 +19,8 @@ type Shift struct {
 	// Source is the address of the declaration that holds the items, or "".
 	Source string
 
-	left map[address.Key]struct{}
+	left    map[address.Key]struct{}
+	arrived map[*plan.Instance]*plan.Object
 }
 
 // Slot is one index of a shifted block.
@@ -254,11 +255,11 @@ func storedArguments(block *plan.Block, object *plan.Object) *value.Value {
 
 // harmful returns the shift if some displaced item's objects are changed or destroyed.
 func (c *Change) harmful(block *plan.Block, slots []Slot) *Shift {
-	shift := &Shift{Block: block, Slots: slots, left: map[address.Key]struct{}{}}
+	shift := &Shift{Block: block, Slots: slots, left: map[address.Key]struct{}{}, arrived: map[*plan.Instance]*plan.Object{}}
 	for _, slot := range slots {
 		if slot.Next != nil && slot.Next != slot.Now {
 			shift.Moves = append(shift.Moves, Displaced{Objects: slot.Objects, To: slot.Next})
-			shift.left[slot.Key] = struct{}{}
+			shift.left[slot.Key], shift.arrived[slot.Next] = struct{}{}, slot.Objects[0]
 		}
 	}
 	for _, move := range shift.Moves {

@@ -78,6 +78,8 @@ type Scenario struct {
 	Head, Fresh *plan.Plan
 	// Base is base once applied, and BaseFresh its first plan. Both are nil without one.
 	Base, BaseFresh *plan.Plan
+
+	judged *plan.Plan
 }
 
 // New plans a root lazily: little is evaluated until it is asked for.

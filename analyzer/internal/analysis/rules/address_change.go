@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
@@ -23,13 +24,16 @@ var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddM
 			}
 		}
 	}
-	if p.Base == nil || p.State != nil {
+	if p.Base == nil || p.State != nil || p.Head.NeverApplied() {
 		return results
 	}
+	reported := map[*config.Block]bool{}
+	for _, result := range results {
+		reported[result.Block.Config] = true
+	}
 	for _, latent := range pairing.Latents(p.Symbolic()) {
-		isReported := func(result *Result) bool { return result.Block.Config == latent.Block.Config }
-		if !slices.ContainsFunc(results, isReported) && p.mayHaveInstances(latent) {
-			results = append(results, p.latentResult(latent))
+		if !reported[latent.Block.Config] && p.mayHaveInstances(latent) {
+			results, reported[latent.Block.Config] = append(results, p.latentResult(latent)), true
 		}
 	}
 	return append(results, p.respelledForCallers(results)...)

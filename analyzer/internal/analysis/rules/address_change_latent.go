@@ -14,6 +14,7 @@ import (
 // mayHaveInstances reports whether the repository's own inputs leave the
 // question open: they do not decide the block, or it is a library's and empty.
 func (p *Pass) mayHaveInstances(latent pairing.Latent) bool {
+	isShown := false
 	for _, scenario := range p.Scenarios() {
 		if scenario.Base == nil {
 			continue
@@ -22,12 +23,14 @@ func (p *Pass) mayHaveInstances(latent pairing.Latent) bool {
 		if slices.ContainsFunc(before, isUndecided) || slices.ContainsFunc(before, hasInstances) && slices.ContainsFunc(now, isUndecided) {
 			return true
 		}
+		isShown = isShown || slices.ContainsFunc(before, hasInstances) && slices.ContainsFunc(now, hasInstances)
 	}
-	return p.Head.Library && !p.Head.Example
+	return p.Head.Library && !p.Head.Example && !isShown
 }
 
 func isUndecided(block *plan.Block) bool {
-	return block.Expansion().Sample != nil || block.Module.IsSample() && len(block.Expansion().Instances) > 0
+	isUnread := block.Config.Kind == config.Call && block.Module.Node.Children[block.Config.Name] == nil
+	return block.Expansion().Sample != nil || (isUnread || block.Module.IsSample()) && hasInstances(block)
 }
 
 func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }

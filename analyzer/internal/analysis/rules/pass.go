@@ -28,7 +28,7 @@ func NewPass(s *rootplan.Survey) *Pass {
 // Change returns what a scenario's plan does to what exists, or nil where nothing does.
 func (p *Pass) Change(scenario *rootplan.Scenario) *pairing.Change {
 	if p.changes[scenario] == nil && scenario.Head.Prior != nil {
-		p.changes[scenario] = pairing.Compare(scenario.Head, scenario.Base)
+		p.changes[scenario] = pairing.Compare(scenario.Judged(), scenario.Base)
 	}
 	return p.changes[scenario]
 }

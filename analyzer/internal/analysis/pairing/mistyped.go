@@ -1,0 +1,124 @@
+package pairing
+
+import (
+	"slices"
+
+	"github.com/agext/levenshtein"
+
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// NewMoves returns the moved blocks that head has and base has not.
+func NewMoves(head, base *config.Node) []address.Move {
+	name := func(m address.Move) [3]string { return [3]string{m.Module.String(), m.From.String(), m.To.String()} }
+	existed := map[[3]string]bool{}
+	for _, move := range address.Moves(base) {
+		existed[name(move)] = true
+	}
+	return slices.DeleteFunc(address.Moves(head), func(move address.Move) bool { return existed[name(move)] })
+}
+
+// mistypedMoves returns the new moved blocks that start at a block which base does not declare, and which no other move leads to.
+func mistypedMoves(head, base *config.Node) []address.Move {
+	targets := map[string]bool{}
+	for _, move := range address.Moves(head) {
+		targets[slices.Concat(move.Module, move.To).Static()] = true
+	}
+	return slices.DeleteFunc(NewMoves(head, base), func(move address.Move) bool {
+		from := slices.Concat(move.Module, move.From)
+		for length := range from {
+			if targets[from[:length+1].Static()] {
+				return true
+			}
+		}
+		declared, sure := address.Declared(base, from)
+		return declared != nil || !sure
+	})
+}
+
+// nearest returns the candidates whose names are spelled most like a mistyped one.
+func nearest[T any](candidates []T, mistyped string, nameOf func(T) string) (best []T) {
+	least := 0
+	for _, candidate := range candidates {
+		switch distance := levenshtein.Distance(mistyped, nameOf(candidate), nil); {
+		case best == nil || distance < least:
+			best, least = []T{candidate}, distance
+		case distance == least:
+			best = append(best, candidate)
+		}
+	}
+	return best
+}
+
+// matchMistyped settles the orphans that a new moved block was meant for, whatever their arguments.
+func (s *search) matchMistyped(orphans []*orphan) {
+	if s.Base == nil || len(orphans) == 0 {
+		return
+	}
+	byBlock := map[string][]*orphan{}
+	var blocks []*orphan
+	for _, gone := range orphans {
+		name := blockOf(gone.at)
+		if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil || gone.old == nil || len(gone.objects[0].Moves) > 0 {
+			continue
+		}
+		if byBlock[name] = append(byBlock[name], gone); len(byBlock[name]) == 1 {
+			blocks = append(blocks, gone)
+		}
+	}
+	if len(blocks) == 0 {
+		return
+	}
+	for _, move := range mistypedMoves(s.Head.Root, s.Base.Root) {
+		for _, module := range s.Head.Top.Modules(move.Module) {
+			target, _ := module.At(move.To)
+			if target == nil || module.IsSample() {
+				continue
+			}
+			s.Head.Context.Budget.Spend(len(blocks))
+			candidates := slices.DeleteFunc(slices.Clone(blocks), func(gone *orphan) bool {
+				return !isUnder(gone.at, module.Path()) || !mayBecome(gone.old.Block, target)
+			})
+			meant := nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(gone *orphan) string { return gone.at.Static() })
+			for _, block := range meant {
+				s.followMove(move, byBlock[blockOf(block.at)], target, len(meant) == 1)
+			}
+		}
+	}
+}
+
+func isUnder(at, module address.Address) bool {
+	return len(at) > len(module) && slices.Equal(at[:len(module)], module)
+}
+
+// mayBecome reports whether a moved block could take the instances of one block to another.
+func mayBecome(old, now *plan.Block) bool {
+	before, after := old.Config, now.Config
+	return before.Kind == after.Kind && before.Type == after.Type && sharesProviders(old, now)
+}
+
+// followMove takes the orphans of one block where a move would, had it named that block.
+func (s *search) followMove(move address.Move, orphans []*orphan, target *plan.Block, isSure bool) {
+	instances := target.Expansion().Instances
+	for _, gone := range orphans {
+		var created *plan.Instance
+		switch key := gone.at.Last().Key; {
+		case gone.isSettled:
+		case !move.IsWhole() && (key == move.From.Last().Key || len(orphans) == 1):
+			created = target.Expansion().Get(move.To.Last().Key)
+		case move.IsWhole() && len(orphans) == 1 && len(instances) == 1:
+			created = instances[0]
+		case move.IsWhole():
+			created = target.Expansion().Get(key)
+		}
+		switch {
+		case created == nil || s.claimed[created] || s.before(created) != nil:
+		case isSure:
+			s.pair(gone, created)
+		default:
+			s.leaveUnpaired(gone, target)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package pairing
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// sharesProviders reports whether two resources, or two module calls, use the same provider
+// configurations. Under another one the same arguments make another object, which no move can reach.
+func sharesProviders(old, now *plan.Block) bool {
+	if old.Config.Kind != config.Call {
+		return isSameProvider(old.Module, old.Config.Provider, now.Module, now.Config.Provider)
+	}
+	before, after := old.Config.Providers, now.Config.Providers
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
+		from, to := passed(before, name), passed(after, name)
+		if from != "" && to != "" && !isSameProvider(old.Module, from, now.Module, to) {
+			return false
+		}
+	}
+	return true
+}
+
+// passed returns the caller's configuration that a module knows by a name, or "". Only a default one is inherited.
+func passed(providers map[string]string, name string) string {
+	if providers[name] == "" && strings.Count(name, ".") == 1 {
+		return name
+	}
+	return providers[name]
+}
+
+func isSameProvider(before *plan.Module, oldName string, after *plan.Module, name string) bool {
+	oldHome, oldName := before.ProviderHome(oldName)
+	home, name := after.ProviderHome(name)
+	if oldName == name && oldHome.Path().Static() == home.Path().Static() {
+		return true
+	}
+	// A configuration that is itself renamed or moved is still the same.
+	old, now := oldHome.Node.Module.ByAddress[oldName], home.Node.Module.ByAddress[name]
+	if old == nil || now == nil || len(after.Plan.Top.Find(oldHome.Block(old).Path())) > 0 {
+		return false
+	}
+	return sameArguments(oldHome.Block(old), home.Block(now), value.NewDigester(nil))
+}
+
+// sameArguments compares the first instances of two blocks.
+func sameArguments(old, now *plan.Block, digests *value.Digester) bool {
+	before, after := old.Expansion().Evaluated(), now.Expansion().Evaluated()
+	return len(before) > 0 && len(after) > 0 && before[0].Content(digests) == after[0].Content(digests)
+}
