@@ -1,35 +1,28 @@
 package schema
 
 import (
-	"archive/zip"
-	"bytes"
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 )
 
-// The archive has a file for each shard, and in it a line for each type: its
-// key, then its distinct blocks as JSON, each after those that it holds. A
-// look-up inflates one shard and decodes one line.
+// A type's line has its distinct blocks as JSON, each after those that it holds.
 //
 //go:embed builtin.zip
-var archive string
+var schemasZip string
 
-const shards = 256
+var builtinSchemas = newShards(schemasZip, unpack)
 
-func (k key) shard() int { return int(crc32.ChecksumIEEE([]byte(k.resourceType)) % shards) }
+func (k key) String() string { return fmt.Sprintf("%d %s", k.mode, k.resourceType) }
 
-func (k key) linePrefix() string { return fmt.Sprintf("\n%d %s ", k.mode, k.resourceType) }
+func embedded(k key) *Block { return builtinSchemas.get(k) }
 
 type packedBlock struct {
 	Attributes map[string]packedAttribute `json:"a,omitempty"`
@@ -52,41 +45,7 @@ func (a *Attribute) flags() []*bool {
 	return []*bool{&a.Optional, &a.Computed, &a.Sensitive, &a.AfterApply, &a.NotNull}
 }
 
-var (
-	openArchive = sync.OnceValue(func() *zip.Reader {
-		return must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
-	})
-	decoded sync.Map // key to *Block
-)
-
-// must is for the embedded archive, every line of which a test decodes.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(fmt.Errorf("embedded provider schemas: %w", err))
-	}
-	return v
-}
-
-func embedded(k key) *Block {
-	block, ok := decoded.Load(k)
-	if !ok {
-		block, _ = decoded.LoadOrStore(k, must(unpack(k)))
-	}
-	return block.(*Block)
-}
-
-func readShard(shard int) []byte {
-	file := must(openArchive().File[shard].Open())
-	defer file.Close()
-	return must(io.ReadAll(file))
-}
-
-func unpack(k key) (*Block, error) {
-	_, rest, found := bytes.Cut(readShard(k.shard()), []byte(k.linePrefix()))
-	if !found {
-		return nil, nil
-	}
-	line, _, _ := bytes.Cut(rest, []byte("\n"))
+func unpack(line []byte) (*Block, error) {
 	var packed []packedBlock
 	if err := json.Unmarshal(line, &packed); err != nil {
 		return nil, err
@@ -119,26 +78,15 @@ func (p packedBlock) unpack(earlier []*Block) *Block {
 // WriteArchive writes the table that the package embeds, from providers'
 // schemas and what plans showed of each resource type.
 func WriteArchive(w io.Writer, schemas *tfjson.ProviderSchemas, observed map[string]Observed) error {
-	var lines [shards][]string
+	lines := map[key]string{}
 	for _, provider := range schemas.Schemas {
 		for k, declared := range declarations(provider) {
 			var blocks []string
 			pack(convertResource(k, declared, observed[k.resourceType]), &blocks)
-			lines[k.shard()] = append(lines[k.shard()], k.linePrefix()+"["+strings.Join(blocks, ",")+"]")
+			lines[k] = "[" + strings.Join(blocks, ",") + "]"
 		}
 	}
-	out := zip.NewWriter(w)
-	for shard, content := range lines {
-		slices.Sort(content)
-		file, err := out.Create(strconv.Itoa(shard))
-		if err != nil {
-			return err
-		}
-		if _, err := io.WriteString(file, strings.Join(content, "")); err != nil {
-			return err
-		}
-	}
-	return out.Close()
+	return writeShards(w, lines)
 }
 
 // pack adds block to blocks, unless an equal one is there, and returns its index.

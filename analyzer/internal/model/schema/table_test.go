@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"archive/zip"
 	"bytes"
 	"strings"
 	"testing"
@@ -63,10 +62,10 @@ func TestDeclarationsSurviveTheArchive(t *testing.T) {
 
 func TestEveryEmbeddedTypeDecodes(t *testing.T) {
 	providers := map[string]bool{}
-	for shard := range shards {
-		for line := range bytes.Lines(bytes.TrimSpace(readShard(shard))) {
+	for shard := range shardCount {
+		for line := range bytes.Lines(bytes.TrimSpace(builtinSchemas.read(shard))) {
 			fields := strings.SplitN(string(line), " ", 3)
-			if block, err := unpack(key{Mode(fields[0][0] - '0'), fields[1]}); block == nil || err != nil {
+			if block, err := unpack([]byte(fields[2])); block == nil || err != nil {
 				t.Errorf("%s: %v", fields[1], err)
 			}
 			if !Builtin().Serves(fields[1], "") {
@@ -150,14 +149,13 @@ func TestWithRefusesOtherFiles(t *testing.T) {
 func BenchmarkFirstLookup(b *testing.B) {
 	b.Run("one", func(b *testing.B) {
 		for b.Loop() {
-			must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
-			must(unpack(key{Managed, "aws_vpc"}))
+			newShards(schemasZip, unpack).get(key{Managed, "aws_vpc"})
 		}
 	})
 	b.Run("inflate-all", func(b *testing.B) {
 		for b.Loop() {
-			for shard := range shards {
-				readShard(shard)
+			for shard := range shardCount {
+				builtinSchemas.read(shard)
 			}
 		}
 	})
