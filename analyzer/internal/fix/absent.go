@@ -17,6 +17,9 @@ import (
 type need struct {
 	// target is the block that may be absent, or nil where it is in another module.
 	target *config.Block
+	// isSwitchedOff is set where a condition in the code leaves the instance out. Otherwise an
+	// entry is missing from some list or map, and nothing that is built may silently do without it.
+	isSwitchedOff bool
 	// test is an expression that holds where the site can be evaluated, or "".
 	test string
 	// prepare are changes that the site needs in any case.
@@ -27,7 +30,7 @@ type need struct {
 
 func (d *draft) absentInstance() {
 	e := d.result.Error
-	n := need{}
+	n := need{isSwitchedOff: source{e.Source().Module.Node.Module}.isSwitch(e.Source().Config)}
 	if e.Source().Module == e.Block.Module {
 		n.target = e.Source().Config
 	}

@@ -53,7 +53,7 @@ func ForChurn(evidence []Evidence, users Users) ([]Patch, error) {
 		parts, renames, shifts = append(parts, patches), left, slices.DeleteFunc(shifts, func(e Evidence) bool { return !isElsewhere(e) })
 	}
 	if len(renames) > 0 {
-		patches, err := forRenames(renames)
+		patches, err := forRenames(renames, users)
 		if err != nil {
 			return nil, err
 		}

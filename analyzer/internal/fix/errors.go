@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -76,6 +77,11 @@ func (d *draft) inBase(block *config.Block) *config.Block {
 	return declared
 }
 
+// forAnyInput returns what an expression is whatever the site's module is given.
+func (d *draft) forAnyInput(e expr) *value.Value {
+	return d.root.forAnyInput(address.NodeAt(d.root.Head.Node, d.calls), e)
+}
+
 // planned returns a block of the site's module in each scenario and module instance.
 func (d *draft) planned(block *config.Block) []*plan.Block {
 	var found []*plan.Block
@@ -83,15 +89,6 @@ func (d *draft) planned(block *config.Block) []*plan.Block {
 		found = append(found, scenario.Head.Top.Find(d.calls.Child(block.Address, address.Key{}))...)
 	}
 	return found
-}
-
-// acceptsNull reports whether a site may be null wherever a block, which may be nil, is absent.
-func (d *draft) acceptsNull(at site, absent *config.Block) bool {
-	flow := &nullFlow{plan: d.root.Scenarios()[0].Head, origin: d.Module, seen: map[*config.Block]bool{}}
-	if absent != nil && d.isToggle(absent) {
-		flow.conditions = d.conditionsOf(absent)
-	}
-	return flow.isAccepted(at, atTop)
 }
 
 // mayNameWhole reports whether the site can read all of a block. For a module

@@ -43,6 +43,9 @@ func (s source) isToggle(block *config.Block) bool {
 	return block.Count != nil && s.isAtMostOne(block.Count.Expr, mostAliases)
 }
 
+// isSwitch reports whether a block has one instance or none, by a condition that its author wrote.
+func (s source) isSwitch(block *config.Block) bool { return block.Enabled != nil || s.isToggle(block) }
+
 func (s source) isAtMostOne(e expr, depth int) bool {
 	e = s.resolved(e)
 	if choice, ok := e.(*hclsyntax.ConditionalExpr); ok && depth > 0 {

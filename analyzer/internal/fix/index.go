@@ -2,6 +2,7 @@ package fix
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -30,7 +31,7 @@ func (d *draft) missingIndex() {
 	case ref.Target.ForEach != nil:
 		d.missingKey(ref)
 	case ref.Target.Kind == config.Local && len(ref.Rest) > 0 && d.result.Error != nil && d.isToggle(d.result.Error.Source().Config):
-		n := need{prepare: []Change{d.append(nameRange(ref), "[0]")}, test: "length(" + ref.Target.Address + ") > 0"}
+		n := need{isSwitchedOff: true, prepare: []Change{d.append(nameRange(ref), "[0]")}, test: "length(" + ref.Target.Address + ") > 0"}
 		d.offer("Add the missing [0].", 0, n.prepare...)
 		d.offerPresence(n)
 	}
@@ -39,7 +40,7 @@ func (d *draft) missingIndex() {
 func (d *draft) missingNumber(ref refs.Ref) {
 	target, name := ref.Target, nameRange(ref)
 	if count := d.block.Count; count != nil && count.Expr != d.path[0] && !d.isToggle(target) &&
-		(d.spelling(count.Expr) == d.spelling(target.Count.Expr) || strings.Contains(d.spelling(count.Expr), "length("+target.Address+")")) {
+		(d.spelling(count.Expr) == d.spelling(target.Count.Expr) || d.isAsLongAs(count.Expr, target)) {
 		d.offer("Add the missing [count.index].", 0, d.append(name, "[count.index]"))
 		return
 	}
@@ -48,7 +49,7 @@ func (d *draft) missingNumber(ref refs.Ref) {
 		d.offerAll(target, d.append(name, "[*]"))
 		return
 	}
-	n := need{target: target, prepare: []Change{d.append(name, "[0]")}, test: strings.Join(d.conditionsOf(target), " && ")}
+	n := need{target: target, isSwitchedOff: d.isSwitch(target), prepare: []Change{d.append(name, "[0]")}, test: strings.Join(d.conditionsOf(target), " && ")}
 	if d.mayNameWhole(target) {
 		n.test = "length(" + target.Address + ") > 0"
 		if d.isToggle(target) {
@@ -61,6 +62,15 @@ func (d *draft) missingNumber(ref refs.Ref) {
 	}
 	d.offerPresence(n)
 	d.offer("Add the missing [0].", 0, n.prepare...)
+}
+
+// isAsLongAs reports whether a count, where it is not zero, is the number of a target's instances.
+func (d *draft) isAsLongAs(count expr, target *config.Block) bool {
+	if g := d.gateOf(d.resolved(count)); g != nil {
+		count = g.size
+	}
+	length := callOf(d.resolved(count), "length")
+	return length != nil && d.countedBlock(length.Args[0]) == target
 }
 
 func (d *draft) missingKey(ref refs.Ref) {
@@ -94,11 +104,40 @@ func (d *draft) hasKey(target *config.Block, key string) bool {
 	return slices.ContainsFunc(d.planned(target), func(block *plan.Block) bool { return block.Expansion().Get(address.Name(key)) != nil })
 }
 
-// sharesKeys reports whether the for_each of the site's block is made from a target, or from what the target's is.
+// walked returns the spelling of the collection whose keys an expression takes, all or some, through locals and blocks.
+func (s source) walked(e expr) string {
+	for range 4 * mostAliases {
+		e = s.resolved(e)
+		loop, isLoop := e.(*hclsyntax.ForExpr)
+		if block := s.declared(e); block != nil && block.ForEach != nil {
+			e = block.ForEach.Expr
+		} else if call := callOf(e, "toset", "tolist", "tomap", "keys", "sort", "distinct"); call != nil {
+			e = call.Args[0]
+		} else if g := s.gateOf(e); g != nil {
+			e = g.size
+		} else if isLoop {
+			e = loop.CollExpr
+		} else {
+			break
+		}
+	}
+	return s.spelling(e)
+}
+
+// sharesKeys reports whether the for_each of the site's block and a target's are made from one collection.
 func (d *draft) sharesKeys(target *config.Block) bool {
-	theirs := append(refs.Closure(d.Module, target.ForEach.Expr), target)
-	return d.spelling(d.block.ForEach.Expr) == d.spelling(target.ForEach.Expr) ||
-		slices.ContainsFunc(refs.Closure(d.Module, d.block.ForEach.Expr), func(b *config.Block) bool { return slices.Contains(theirs, b) })
+	return d.walked(d.block.ForEach.Expr) == d.walked(target.ForEach.Expr)
+}
+
+// isLeftOut reports whether a key comes from the collection that a target is made from, so that only the target's own filter can drop it.
+func (d *draft) isLeftOut(target *config.Block, key expr) bool {
+	name := d.spelling(key)
+	for _, outer := range slices.Backward(d.path) {
+		if loop, ok := outer.(*hclsyntax.ForExpr); ok && (name == loop.KeyVar || name == loop.ValVar) {
+			return d.walked(loop.CollExpr) == d.walked(target.ForEach.Expr)
+		}
+	}
+	return (name == "each.key" || name == "each.value") && d.block.ForEach != nil && d.sharesKeys(target)
 }
 
 // offerHeir names the instance that takes over the object which had a key in base.
@@ -110,7 +149,7 @@ func (d *draft) offerHeir(target *config.Block, old address.Key, write func(key 
 	if len(heirs) != 1 || heirs[0].Kind != address.StringKey {
 		return
 	}
-	n := need{target: target, prepare: []Change{write(heirs[0].String())}, test: containsKey(target.Address, quoted(heirs[0].Text))}
+	n := need{target: target, isSwitchedOff: d.soleKey(target) != "", prepare: []Change{write(heirs[0].String())}, test: containsKey(target.Address, quoted(heirs[0].Text))}
 	d.offer("Name the instance by its key, "+heirs[0].String()+".", 0, n.prepare...)
 	if d.mayNameWhole(target) {
 		d.offerPresence(n)
@@ -175,7 +214,11 @@ func (d *draft) keyMismatch() {
 	ref, key := d.keyed()
 	switch index, isComputed := d.expr().(*hclsyntax.IndexExpr); {
 	case ref.Target != nil && ref.Target.Kind <= config.Call && ref.Target.Repetition() == nil:
-		d.offer("Drop the key, as "+ref.Target.Address+" is a single block.", 0, d.replace(key, ""))
+		// Where there were several instances, or the code asks for a second, the one that is left may be another than was meant.
+		old, text := d.inBase(ref.Target), strings.Trim(d.Text(key), "[]. ")
+		if n, _ := strconv.Atoi(text); n == 0 && (text == "0" || old == nil || old.Repetition() == nil || old.Enabled != nil) {
+			d.offer("Drop the key, as "+ref.Target.Address+" is a single block.", 0, d.replace(key, ""))
+		}
 	case ref.Target == nil || ref.Target.ForEach == nil || !d.mayNameWhole(ref.Target):
 	case isComputed && isNamed(bare(index.Key), "each", "key"), isComputed && isNamed(bare(index.Key), "each", "value"):
 		d.followKeys(ref.Target, index)
@@ -204,13 +247,13 @@ func (d *draft) followKeys(target *config.Block, index *hclsyntax.IndexExpr) {
 	isSet := keys.Keys != nil && keys.Keys.Kind == value.Set
 	isOwnKey := d.spelling(index.Key) == "each.key" || isSet
 	// With no key in common the two are spelled differently, and an empty block would hide that.
-	sharesOne := len(theirs.Instances) == 0 || d.sharesKeys(target) && d.result.Level != finding.Failure ||
+	sharesOne := len(theirs.Instances) == 0 || d.result.Level != finding.Failure ||
 		slices.ContainsFunc(keys.Instances, func(i *plan.Instance) bool { return theirs.Get(i.Key) != nil })
-	if d.block.ForEach == nil || !isOwnKey || !sharesOne || !d.blockNeeds(target) {
+	if d.block.ForEach == nil || !isOwnKey || !sharesOne || !d.sharesKeys(target) || !d.blockNeeds(target) {
 		d.absentKey(target, index.BracketRange)
 		return
 	}
-	if d.sharesKeys(target) && !d.isFiltered(d.block) && (isSet || len(d.eachUses(d.block, "value")) == 0) {
+	if !d.isFiltered(d.block) && (isSet || len(d.eachUses(d.block, "value")) == 0) {
 		changes := append(d.renameEach(d.block, "value", "each.key"), d.replace(d.block.ForEach.Expr.Range(), target.Address))
 		d.offer("Take the keys of "+d.block.Address+" from "+target.Address+" itself.", Resizes, changes...)
 	}
@@ -248,6 +291,16 @@ func (d *draft) absentKey(target *config.Block, key hcl.Range) {
 	})
 	mayBeThere := d.result.Level != finding.Failure || wasThere || d.hasKey(target, old.Text) || len(e.Source().Expansion().Instances) == 0
 	if _, text := d.failedIndex(); text != "" && old.Kind == address.StringKey && mayBeThere && len(d.heirs(target, old)) == 0 {
-		d.offerPresence(need{target: target, test: containsKey(target.Address, text)})
+		n := need{target: target, test: containsKey(target.Address, text)}
+		index, isComputed := d.expr().(*hclsyntax.IndexExpr)
+		if isComputed {
+			n.isSwitchedOff = d.isLeftOut(target, index.Key)
+		} else {
+			n.isSwitchedOff = d.root.hasFixedKeys(address.NodeAt(d.root.Head.Node, d.calls), target) && len(d.conditionsOf(target)) > 0
+		}
+		// A key that an input chooses asks for an entry that somebody forgot.
+		if n.isSwitchedOff || !isComputed {
+			d.offerPresence(n)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,34 +12,52 @@ import (
 )
 
 // invalidKeys has nothing for a secret: only its owner can say that keys may be shown.
+// It converts only what has the wrong form for every input, as the right form would not survive that.
 func (d *draft) invalidKeys() {
 	fault := d.result.Error.Fault
 	keys, whole := fault.Subject, bare(d.expr())
-	switch {
-	case fault.Kind != eval.InvalidKeys || keys == nil || keys.Marks&value.Secret != 0 || d.block.Enabled != nil:
+	if fault.Kind != eval.InvalidKeys || keys == nil || keys.Marks&value.Secret != 0 || d.block.Enabled != nil || !d.isRepetition() {
+		return
+	}
+	switch always := d.forAnyInput(whole); {
 	case keys.Kind == value.Null:
 		d.nullKeys(whole, keys.Type())
 	case d.block.Count != nil:
-		d.invalidCount(whole, keys)
-	case keys.Shape() == value.Set && slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull):
+		d.invalidCount(whole, keys, always)
+	case always.Shape() == value.Set && slices.ContainsFunc(keys.Items, func(item *value.Value) bool { return item.Kind == value.Null }):
 		item := itemName(d.text(whole))
 		d.offer("Leave null out of the set.", Resizes, d.wrap(whole, "toset([for "+item+" in ", " : "+item+" if "+item+" != null])")...)
-	case keys.Kind == value.String && len(d.eachUses(d.block, "key"))+len(d.eachUses(d.block, "value")) > 0:
+	case always.Shape() == value.String && oneWord.MatchString(keys.Text) && d.readsEachAsText():
 		d.offer("Make a set of the one string.", Resizes, d.wrap(whole, "toset([", "])")...)
-	case keys.Shape().IsSequence():
+	case always.Shape().IsSequence():
 		d.sequenceKeys(whole, keys)
 	}
 }
 
-func (d *draft) invalidCount(count expr, n *value.Value) {
-	switch {
-	case n.Shape() == value.Bool, n.Kind == value.String && (n.Text == "true" || n.Text == "false"):
+// oneWord is a string that holds no list or JSON, and that does not stand for none.
+var oneWord = regexp.MustCompile(`^[\w@./:*-]+$`)
+
+// isRepetition reports whether the site is its block's own count or for_each.
+func (d *draft) isRepetition() bool {
+	return d.block.Repetition() != nil && d.block.Repetition().Expr == d.expr()
+}
+
+func (d *draft) readsEachAsText() bool {
+	uses := append(d.eachUses(d.block, "key"), d.eachUses(d.block, "value")...)
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use site) bool {
+		return d.spelling(use.chain().expr()) != "each.key" && d.spelling(use.chain().expr()) != "each.value"
+	})
+}
+
+func (d *draft) invalidCount(count expr, n, always *value.Value) {
+	switch shape := always.Shape(); {
+	case shape == value.Bool, always.Kind == value.String && (always.Text == "true" || always.Text == "false"):
 		opening, closing := "", ""
 		if _, isChoice := count.(*hclsyntax.ConditionalExpr); isChoice {
 			opening, closing = "(", ")"
 		}
 		d.offer("Turn the condition into a number.", Resizes, d.wrap(count, opening, closing+" ? 1 : 0")...)
-	case (n.Shape().IsSequence() || n.Shape().IsMapping()) && d.declared(count) != nil:
+	case (shape.IsSequence() || shape.IsMapping()) && d.declared(count) != nil:
 		d.offer("Count the items.", Resizes, d.wrap(count, "length(", ")")...)
 	case n.IsWhole() && n.Int < 0 && len(hclsyntax.Variables(count)) > 0:
 		d.offer("Keep the count from going below zero.", Resizes, d.wrap(count, "max(0, ", ")")...)
@@ -54,7 +73,11 @@ func (d *draft) nullKeys(e expr, ty cty.Type) {
 		nothing = "toset([])"
 	}
 	const summary = "Take null as no instances."
-	if choice, ok := e.(*hclsyntax.ConditionalExpr); ok {
+	// A conditional gives its branches one type, which fails on entries that are unlike, or converts them.
+	isAlike := func(entries expr) bool {
+		return d.block.Count != nil || !d.readsUntyped(entries) && (d.declared(entries) == nil || d.forAnyInput(entries).Shape() != value.Object)
+	}
+	if choice, ok := e.(*hclsyntax.ConditionalExpr); ok && isAlike(choice.TrueResult) && isAlike(choice.FalseResult) {
 		for _, branch := range []expr{choice.TrueResult, choice.FalseResult} {
 			if isNull(branch) {
 				d.offer(summary, Resizes, d.replace(branch.Range(), nothing))
@@ -67,10 +90,12 @@ func (d *draft) nullKeys(e expr, ty cty.Type) {
 	opening, closing := "", ""
 	if call := callOf(e, "toset"); call != nil {
 		e, nothing = call.Args[0], "[]"
+	} else if ty.IsListType() && d.mayBeGivenIDs(e) {
+		return
 	} else if ty.IsListType() {
 		opening, closing, nothing = "toset(", ")", "[]"
 	}
-	if _, isReference := e.(*hclsyntax.ScopeTraversalExpr); isReference {
+	if _, isReference := e.(*hclsyntax.ScopeTraversalExpr); isReference && isAlike(e) {
 		d.offer(summary, Resizes, d.wrap(e, opening+d.text(e)+" == null ? "+nothing+" : ", closing)...)
 	}
 }
@@ -87,17 +112,23 @@ func (d *draft) sequenceKeys(whole expr, keys *value.Value) {
 		kind = value.Object
 	}
 	switch {
-	case kind == value.String && (keys.Worst() == nil || keys.Worst().Is(value.Opaque)):
+	case kind == value.String && (keys.Worst() == nil || keys.Worst().Is(value.Opaque)) && !d.mayBeGivenIDs(whole):
 		d.offer("Turn the list into a set.", Resizes, d.wrap(whole, "toset(", ")")...)
 	case kind == value.Number && keys.IsKnown():
 		d.offer("Key each number by its text.", Resizes, d.wrap(whole, "{ for "+item+" in ", " : tostring("+item+") => "+item+" }")...)
+	case keys.Shape() == value.Set && d.readsUntyped(whole): // a set of strings works as it is
 	case kind.IsMapping(), kind.IsSequence():
-		if names := namesOf([]*value.Value{keys}); len(names) > 0 && len(d.eachUses(d.block, "key")) == 0 {
-			key := names[0].of(item)
+		if name, found := d.namingOf(d.result.Block, whole, []*value.Value{keys}); found && len(d.eachUses(d.block, "key")) == 0 {
+			key := name.of(item)
 			d.offer("Key each item by "+key+".", Resizes, d.wrap(whole, "{ for "+item+" in ", " : "+key+" => "+item+" }")...)
 		}
 	}
 	if keys.MayWait() {
 		d.staticKeys(whole)
 	}
+}
+
+// mayBeGivenIDs reports whether a caller may pass ids of new objects, which cannot be keys.
+func (d *draft) mayBeGivenIDs(items expr) bool {
+	return d.listsIDs(items) && (len(d.calls) > 0 || d.root.servesOthers() || d.result.Error.Witness != nil)
 }

@@ -24,6 +24,14 @@ type collection struct {
 	naming naming
 }
 
+// source returns the expression that gives the items.
+func (c *collection) source() expr {
+	if c.loop != nil {
+		return c.loop.CollExpr
+	}
+	return c.items
+}
+
 // keying is how one positional block can be given stable keys.
 type keying struct {
 	*collection
@@ -74,7 +82,7 @@ func (k *keyings) counted(found *keying, size expr) {
 	length := callOf(size, "length")
 	if length == nil {
 		// Only an index fails, as slice does, where the count is past the end.
-		at := slices.IndexFunc(picked, func(p pick) bool { return !p.wraps && k.countedBlock(p.from) == nil })
+		at := slices.IndexFunc(picked, func(p pick) bool { return !p.wraps && p.isSure && k.countedBlock(p.from) == nil })
 		if at >= 0 && !k.isToggle(found.block) {
 			found.collection = k.shared(&collection{items: picked[at].from, limit: size})
 		} else if len(picked) > 0 {
@@ -98,7 +106,7 @@ func (k *keyings) counted(found *keying, size expr) {
 	if at := slices.IndexFunc(picked, func(p pick) bool { return k.core(p.from) == core }); at >= 0 {
 		items = picked[at].from
 	}
-	found.collection = k.shared(k.walked(items))
+	found.collection = k.shared(k.collectionOf(items))
 }
 
 // adopt takes the collection of a block whose instances this one picks by its own position.
@@ -147,7 +155,7 @@ func (s source) core(e expr) string {
 
 func (s source) isSame(a, b expr) bool { return s.spelling(s.resolved(a)) == s.spelling(s.resolved(b)) }
 
-func (s source) walked(items expr) *collection {
+func (s source) collectionOf(items expr) *collection {
 	items, _ = s.splatOf(items)
 	if entries, _ := s.mapOf(items); entries != nil {
 		return &collection{items: entries, isMap: true}
@@ -183,6 +191,8 @@ func (k *keyings) shared(c *collection) *collection {
 type pick struct {
 	from, index expr
 	wraps       bool
+	// isSure is set where no guard or try stands in for an index that is past the end.
+	isSure bool
 }
 
 func pickOf(e expr) (pick, bool) {
@@ -204,6 +214,7 @@ func (s source) picked(block *config.Block) []pick {
 			return s.refOf(&hclsyntax.ScopeTraversalExpr{Traversal: t}).Target == nil && t.RootName() != "path" && t.RootName() != "terraform"
 		})
 		if isNamed(p.index, "count", "index") && isFree {
+			p.isSure = at.isSureWithin(at.path[0]) && innermostDynamic(block.Body, at.path[0].Range()) == nil
 			picks = append(picks, p)
 		}
 	}

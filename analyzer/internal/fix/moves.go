@@ -11,11 +11,14 @@ import (
 // mostMoves bounds the moved blocks in one fix, which somebody has to review.
 const mostMoves = 1000
 
-const errEnvironmentsDiffer Refusal = "No fix is offered, as environments or callers need different moves and a moved block holds for all of them."
+const (
+	errEnvironmentsDiffer Refusal = "No fix is offered, as environments or callers need different moves and a moved block holds for all of them."
+	errUnseenCallers      Refusal = "No fix is offered, as callers in other repositories would each need moved blocks for their own items."
+)
 
 // relocation is where an object must go. One with no target must not be moved.
 type relocation struct {
-	root     *config.Node
+	in       Root
 	from, to address.Address
 }
 
@@ -41,8 +44,8 @@ func (r relocation) shared() int {
 // placed returns the statement in the nearest module of our own that is so many calls above both ends.
 func (r relocation) placed(up int) statement {
 	depth := max(r.shared()-up, 0)
-	node := address.NodeAt(r.root, r.from[:depth])
-	for ; depth > 0 && (node == nil || node.Remote); node = address.NodeAt(r.root, r.from[:depth]) {
+	node := address.NodeAt(r.in.Head.Node, r.from[:depth])
+	for ; depth > 0 && (node == nil || node.Remote); node = address.NodeAt(r.in.Head.Node, r.from[:depth]) {
 		depth--
 	}
 	s := statement{module: node.Module, from: r.from[depth:]}
@@ -52,20 +55,57 @@ func (r relocation) placed(up int) statement {
 	return s
 }
 
+// holdsForAnyCaller reports whether the inputs of the module at a depth have no say in the keys that a move names below it.
+func (r relocation) holdsForAnyCaller(depth int) bool {
+	isFixed := func(root *config.Node, at address.Address) bool {
+		for i := depth; i < len(at); i++ {
+			node := address.NodeAt(root, at[:i])
+			if at[i].Key.Kind == address.NoKey || node == nil {
+				continue
+			}
+			if block := node.Module.ByAddress[at[i].Name]; block != nil && !r.in.hasFixedKeys(node, block) {
+				return false
+			}
+		}
+		return true
+	}
+	to := r.to
+	if r.from.Last().Key.Kind == address.NoKey && to.Last().Key == address.Index(0) {
+		to = to.WithKey(address.Key{}) // Terraform itself takes a single instance for the first
+	}
+	return (r.in.Base == nil || isFixed(r.in.Base.Node, r.from)) && isFixed(r.in.Head.Node, to)
+}
+
+// savesEveryCaller reports whether a statement does for callers that we cannot see what it does for this one.
+// One in an example saves nobody, as that is never applied.
+func (r relocation) savesEveryCaller(s statement, users Users) bool {
+	depth := len(r.from) - len(s.from)
+	if s.anchor == nil || !users.hasUnseenCallers(s.anchor) {
+		return true
+	}
+	return (depth > 0 || !r.in.Head.Example) && r.holdsForAnyCaller(depth)
+}
+
 // placements returns the ways to write the moves, the nearest to their blocks first.
-// A module that serves callers with different needs leaves the moves to them.
-func placements(relocations []relocation) [][]Change {
+// A module that serves callers with different needs leaves the moves to them. Its error is a Refusal.
+func placements(relocations []relocation, users Users) ([][]Change, error) {
 	deepest := 0
 	for _, r := range relocations {
 		deepest = max(deepest, r.shared())
 	}
 	var ways [][]Change
+	refusal := errEnvironmentsDiffer
 	for up := range deepest + 1 {
-		if statements, agree := statementsFor(relocations, up); agree {
+		if slices.ContainsFunc(relocations, func(r relocation) bool { return !r.savesEveryCaller(r.placed(up), users) }) {
+			refusal = errUnseenCallers
+		} else if statements, agree := statementsFor(relocations, up); agree {
 			ways = append(ways, written(statements))
 		}
 	}
-	return slices.CompactFunc(ways, slices.Equal)
+	if len(ways) == 0 {
+		return nil, refusal
+	}
+	return slices.CompactFunc(ways, slices.Equal), nil
 }
 
 // statementsFor returns false where one address would have two targets, or two sources.

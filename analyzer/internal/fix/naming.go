@@ -1,31 +1,36 @@
 package fix
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
-// naming is a way to make a key of an item: of the item itself, or of one or two of its attributes.
+// naming is a way to make a key of an item: of the item itself, or of some of its attributes.
 type naming struct {
 	attributes []string
 	// isText is set where what is read is a string already.
 	isText bool
 }
 
-// mostAttributes bounds those that are tried in pairs.
-const mostAttributes = 6
+// mostAttributes keeps a key readable.
+const mostAttributes = 4
 
 // of returns the key of the item that an expression gives.
 func (n naming) of(item string) string {
-	if len(n.attributes) == 2 {
-		return `"${` + attributeOf(item, n.attributes[0]) + "}-${" + attributeOf(item, n.attributes[1]) + `}"`
+	parts := make([]string, len(n.attributes))
+	for i, attribute := range n.attributes {
+		parts[i] = attributeOf(item, attribute)
 	}
-	if len(n.attributes) == 1 {
-		item = attributeOf(item, n.attributes[0])
+	if len(parts) > 1 {
+		return `"${` + strings.Join(parts, "}-${") + `}"`
+	} else if len(parts) == 1 {
+		item = parts[0]
 	}
 	if n.isText {
 		return item
@@ -76,54 +81,112 @@ func (n naming) tellsApart(collection *value.Value) bool {
 	return collection.Marks&value.Secret == 0
 }
 
-// namesOf returns the namings that tell apart the items in each of the collections, the most natural first.
-func namesOf(collections []*value.Value) []naming {
+// The names of attributes, by what they say about an item.
+var (
+	// An id is often known only after apply, and changes when its object is replaced.
+	idWord = regexp.MustCompile(`(^|_)(ids?|arns?|self_links?)(_list)?\W*$`)
+	// A name is unique only within its scope.
+	scopeWord  = regexp.MustCompile(`(^|_)(account|cluster|database|domain|env|environment|location|namespace|parent|project|region|scope|stage|zone)(_id|_name)?$`)
+	remarkWord = regexp.MustCompile(`^(comment|description|labels|note|tags)$`)
+	secretWord = regexp.MustCompile(`(password|secret|token|private)(_key)?$`)
+)
+
+// namingOf returns a key for the items that a block is made for, where the code
+// gives a reason why no two share it. That today's differ is no such reason.
+// The collections are the values that items has.
+func (s source) namingOf(block *plan.Block, items expr, collections []*value.Value) (naming, bool) {
 	at := slices.IndexFunc(collections, func(c *value.Value) bool { return len(c.Items) > 0 })
 	if at < 0 {
-		return nil
+		return naming{}, false
 	}
-	// Both halves of a pair name it, even where one would do today.
-	if first, pair := collections[at].Items[0], (naming{attributes: []string{"0", "1"}}); first.Kind.IsSequence() && len(first.Items) == 2 &&
-		!slices.ContainsFunc(collections, func(c *value.Value) bool { return !pair.tellsApart(c) }) {
-		return []naming{pair}
+	first := collections[at].Items[0]
+	candidates := [][]string{nil}
+	switch {
+	case first.Kind.IsSequence() && len(first.Items) == 2:
+		candidates = [][]string{{"0", "1"}}
+	case first.Kind.IsMapping():
+		candidates = s.identities(block.Config, items, first.Keys)
 	}
-	attributes := slices.Clone(collections[at].Items[0].Keys)
-	slices.SortStableFunc(attributes, func(a, b string) int { return cmp.Compare(namingRank(a), namingRank(b)) })
-	var texts, numbers, pairs []naming
-	for i, attribute := range attributes {
-		texts, numbers = append(texts, naming{[]string{attribute}, true}), append(numbers, naming{[]string{attribute}, false})
-		for _, other := range attributes[min(i+1, len(attributes)):min(max(i+1, mostAttributes), len(attributes))] {
-			pairs = append(pairs, naming{attributes: []string{attribute, other}})
+	isUnfit := func(attribute string) bool {
+		return idWord.MatchString(attribute) || secretWord.MatchString(attribute) || s.mayLeaveOut(items, attribute) || s.isPassedAsSecret(block, attribute)
+	}
+	for _, attributes := range candidates {
+		for _, n := range []naming{{attributes, len(attributes) < 2}, {attributes, false}} {
+			if len(attributes) <= mostAttributes && !slices.ContainsFunc(attributes, isUnfit) &&
+				!slices.ContainsFunc(collections, func(c *value.Value) bool { return !n.tellsApart(c) }) {
+				return n, true
+			}
 		}
 	}
-	for _, all := range [][]naming{append(texts, naming{isText: true}), append(numbers, naming{}), pairs} {
-		all = slices.DeleteFunc(all, func(n naming) bool {
-			return slices.ContainsFunc(n.attributes, mayBeSecret) || slices.ContainsFunc(collections, func(c *value.Value) bool { return !n.tellsApart(c) })
-		})
-		if len(all) > 0 {
-			return all
+	return naming{}, false
+}
+
+// isPassedAsSecret reports whether a block gives an attribute of its item to an argument that its provider hides.
+func (s source) isPassedAsSecret(block *plan.Block, attribute string) bool {
+	return block.IsResource() && block.Schema() != nil && slices.ContainsFunc(block.Config.Body.Attributes, func(argument *config.Attribute) bool {
+		known := block.Schema().Attributes[argument.Name]
+		return known != nil && known.Sensitive && readsAttribute(s.text(argument.Expr), attribute)
+	})
+}
+
+// identities returns the sets of attributes that two items share only if they stand for one object, the most natural first.
+func (s source) identities(block *config.Block, items expr, attributes []string) [][]string {
+	where := func(matches func(string) bool) []string {
+		return slices.DeleteFunc(slices.Clone(attributes), func(attribute string) bool { return !matches(attribute) })
+	}
+	readBy := func(arguments ...string) []string {
+		var code string
+		for _, name := range arguments {
+			if argument := block.Body.Attribute(name); argument != nil {
+				code += s.text(argument.Expr) + " "
+			}
+		}
+		return where(func(attribute string) bool { return readsAttribute(code, attribute) })
+	}
+	names := readBy("name")
+	if len(names) == 0 {
+		names = where(func(attribute string) bool { return attribute == "name" || attribute == "key" })
+	}
+	// The records of a DNS name differ in their type.
+	isRecord := strings.Contains(block.Address, "record") || strings.Contains(block.Address, "dns")
+	if len(names) > 0 {
+		names = append(names, where(func(attribute string) bool {
+			return !slices.Contains(names, attribute) && (scopeWord.MatchString(attribute) || isRecord && attribute == "type")
+		})...)
+	}
+	all := [][]string{s.validatedAsUnique(items, attributes), names, readBy(plan.Triggers...), where(func(attribute string) bool { return !remarkWord.MatchString(attribute) })}
+	return slices.DeleteFunc(all, func(some []string) bool { return len(some) == 0 })
+}
+
+// validatedAsUnique returns the attributes that a validation of the items' variable counts the distinct values of.
+func (s source) validatedAsUnique(items expr, attributes []string) []string {
+	variable := s.declared(s.resolved(items))
+	if variable == nil || variable.Kind != config.Variable {
+		return nil
+	}
+	for _, validation := range variable.Preconditions {
+		if code := s.spelling(validation.Test); strings.Contains(code, "length("+variable.Address+")") &&
+			(strings.Contains(code, "length(distinct(") || strings.Contains(code, "length(toset(")) {
+			return slices.DeleteFunc(slices.Clone(attributes), func(attribute string) bool { return !readsAttribute(s.text(validation.Test), attribute) })
 		}
 	}
 	return nil
 }
 
-func namingRank(attribute string) int {
-	names := []string{"name", "key", "id"}
-	if at := slices.Index(names, attribute); at >= 0 {
-		return at
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(attribute, name) }) {
-		return len(names)
-	}
-	if attribute == "description" || attribute == "comment" || attribute == "value" {
-		return len(names) + 2
-	}
-	return len(names) + 1
+var attributeRead = regexp.MustCompile(`(\b(?:var|local))?\.([\w-]+)|"([\w-]+)"\s*[\]),]`)
+
+// readsAttribute reports whether code takes an attribute of this name from anything but a declaration.
+func readsAttribute(code, attribute string) bool {
+	return slices.ContainsFunc(attributeRead.FindAllStringSubmatch(code, -1), func(match []string) bool {
+		return match[1] == "" && match[2]+match[3] == attribute
+	})
 }
 
-// mayBeSecret keeps out of addresses what its name calls a secret, though nothing marks it so.
-func mayBeSecret(attribute string) bool {
-	return slices.ContainsFunc([]string{"password", "secret", "token", "private"}, func(word string) bool {
-		return strings.HasSuffix(strings.TrimSuffix(attribute, "_key"), word)
-	})
+// listsIDs reports whether an expression is an input that its name calls a list of ids.
+func (s source) listsIDs(items expr) bool {
+	isIDs := func(variable *config.Block) bool {
+		return idWord.MatchString(variable.Name) && !variable.Input.Type.IsPrimitiveType()
+	}
+	inputs := s.inputsOf(items)
+	return slices.ContainsFunc(inputs, isIDs) || len(inputs) > 0 && idWord.MatchString(s.text(s.resolved(items)))
 }

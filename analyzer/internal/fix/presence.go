@@ -14,6 +14,11 @@ import (
 
 // offerPresence offers each way to keep a site from being evaluated without what it needs.
 func (d *draft) offerPresence(n need) {
+	if !d.mayDoWithout(n) {
+		d.offerCondition(n)
+		d.offerCount(n)
+		return
+	}
 	guards := d.guards()
 	if n.test != "" && len(guards) > 0 && !d.fallsBackToNull() {
 		d.offerGuard(n, guards[0])
@@ -174,7 +179,7 @@ func (d *draft) offerCondition(n need) {
 		return
 	}
 	conditions := []string{strings.Join(lacking(d.conditionsOf(n.target), d.conditionsOf(d.block)), " && ")}
-	if d.isToggle(d.block) && n.test == "length("+n.target.Address+") > 0" {
+	if n.isSwitchedOff && d.isToggle(d.block) && n.test == "length("+n.target.Address+") > 0" {
 		conditions = append(conditions, n.test)
 	}
 	for _, condition := range conditions {
@@ -196,9 +201,11 @@ func (d *draft) offerCondition(n need) {
 	}
 }
 
-// blockNeeds reports whether every instance of the site's block fails where a target has none.
+// blockNeeds reports whether the site's block is of no use without a target: every
+// instance fails where that has none, in an argument that it cannot be made without.
 func (d *draft) blockNeeds(target *config.Block) bool {
-	return d.needs(target) && d.isSureWithin(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil
+	return d.needs(target) && d.isSureWithin(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
+		d.newFlow(nil).argumentAt(d.whole()).isEssential()
 }
 
 // filter keeps the entries of the block's for_each whose key passes a test.

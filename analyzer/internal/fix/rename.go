@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/finding"
@@ -30,7 +31,7 @@ func (r renaming) isKeyed() bool {
 	return r.from.Last().Key.Kind == address.StringKey || r.to.Last().Key.Kind == address.StringKey || r.from.Last().Key.Int+r.to.Last().Key.Int > 0
 }
 
-func forRenames(evidence []Evidence) ([]Patch, error) {
+func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	var each []renaming
 	for _, e := range evidence {
 		found, err := renamingsOf(e)
@@ -47,9 +48,12 @@ func forRenames(evidence []Evidence) ([]Patch, error) {
 			return nil, Refusal("No fix is offered, as the instances are too many, or the repository does not say for sure which exist.")
 		}
 	}
+	var refusal error = errEnvironmentsDiffer
 	for _, renamings := range ways {
 		for _, repairing := range []bool{true, false} {
-			for _, patch := range movePatches(chained(renamings), repairing) {
+			found, err := movePatches(chained(renamings), repairing, users)
+			refusal = cmp.Or(err, refusal)
+			for _, patch := range found {
 				if !slices.ContainsFunc(patches, func(other Patch) bool { return slices.Equal(other.Changes, patch.Changes) }) {
 					patches = append(patches, patch)
 				}
@@ -57,13 +61,13 @@ func forRenames(evidence []Evidence) ([]Patch, error) {
 		}
 	}
 	if len(patches) == 0 {
-		return nil, errEnvironmentsDiffer
+		return nil, refusal
 	}
 	return patches, nil
 }
 
 func renamingsOf(e Evidence) ([]renaming, error) {
-	template := renaming{relocation: relocation{root: e.In.Head.Node}}
+	template := renaming{relocation: relocation{in: e.In}}
 	if e.In.Base != nil {
 		template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
 	}
@@ -100,7 +104,7 @@ func latentRenaming(r renaming, latent *pairing.Latent) ([]renaming, error) {
 		}
 	}
 	switch r.isWhole = true; {
-	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(latent.Block, r.base), hasTwin(latent.Old, r.root):
+	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(latent.Block, r.base), hasTwin(latent.Old, r.in.Head.Node):
 		return nil, Refusal("")
 	case old.Count == nil && now.Count != nil:
 		r.to = r.to.WithKey(address.Index(0))
@@ -152,7 +156,7 @@ func wholeBlocks(each []renaming) []renaming {
 	heirs, split := map[string]string{}, map[string]bool{}
 	for _, r := range each {
 		from, to := blockOf(r.from), blockOf(r.to)
-		declared, _ := address.Declared(r.root, r.from)
+		declared, _ := address.Declared(r.in.Head.Node, r.from)
 		keepsKey := r.from.Last().Key == r.to.Last().Key && (r.last == nil || r.last.IsWhole())
 		split[from] = split[from] || declared != nil && r.from.Static() != r.to.Static() || !keepsKey || heirs[from] != "" && heirs[from] != to
 		heirs[from] = to
@@ -176,7 +180,7 @@ func chained(renamings []renaming) []renaming {
 		}
 		move := address.Move{From: outer.from, To: outer.to}
 		for i, r := range renamings {
-			if r.root != outer.root || len(r.from) <= len(outer.from) {
+			if r.in.Head != outer.in.Head || len(r.from) <= len(outer.from) {
 				continue
 			}
 			if moved := move.Apply(r.from); moved != nil && r.to.Within(outer.to) {
@@ -187,14 +191,14 @@ func chained(renamings []renaming) []renaming {
 	return renamings
 }
 
-func movePatches(renamings []renaming, repairing bool) []Patch {
+func movePatches(renamings []renaming, repairing bool, users Users) ([]Patch, error) {
 	var repairs []Change
 	var rest []relocation
 	for _, r := range renamings {
-		if repair, found := r.repair(); repairing && found {
+		if repair, found := r.repair(); repairing && found && r.savesEveryCaller(r.placed(0), users) {
 			repairs = append(repairs, repair)
 		} else if r.isMisplaced {
-			return nil
+			return nil, nil
 		} else {
 			rest = append(rest, r.relocation)
 		}
@@ -206,12 +210,13 @@ func movePatches(renamings []renaming, repairing bool) []Patch {
 		summary = "Correct and add the moved blocks that keep the existing instances."
 	}
 	var patches []Patch
-	for _, additions := range placements(rest) {
+	ways, err := placements(rest, users)
+	for _, additions := range ways {
 		if changes, fits := ordered(slices.Concat(repairs, additions)); fits {
 			patches = append(patches, Patch{Summary: summary, Changes: changes, Effects: Moves})
 		}
 	}
-	return patches
+	return patches, err
 }
 
 // repair corrects the one end of a new moved block that was meant for this object.
@@ -232,7 +237,7 @@ func (r renaming) repair() (Change, bool) {
 }
 
 func (r renaming) rewriteEnd(m address.Move, end *config.Attribute, at address.Address) Change {
-	return source{address.NodeAt(r.root, m.Module).Module}.replace(end.Expr.Range(), at[len(m.Module):].String())
+	return source{address.NodeAt(r.in.Head.Node, m.Module).Module}.replace(end.Expr.Range(), at[len(m.Module):].String())
 }
 
 func newMoves(head, base *config.Node) []address.Move {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/lang/value"
@@ -33,7 +32,8 @@ type rekey struct {
 	members []*keying
 	uses    []use
 	// renames are those of members, whose objects come from another address.
-	renames []*pairing.Rename
+	renames []Evidence
+	users   Users
 }
 
 // forShifts rewrites blocks of one module, and those that go with them, to for_each
@@ -43,24 +43,24 @@ func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left [
 	if module.Prefix != "" {
 		return nil, nil, Refusal("No fix is offered, as the block is in a module from outside the repository.")
 	}
-	r := &rekey{keyings: keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}}
+	r := &rekey{keyings: keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}, users: users}
 	family, err := r.family(shifts)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, e := range renames {
 		if isSameModule(e.Block.Module.Node.Module, module) && family[r.ByAddress[e.Block.Config.Address]] != nil && e.Latent == nil {
-			r.renames = append(r.renames, e.Renames...)
+			r.renames = append(r.renames, e)
 		} else {
 			left = append(left, e)
 		}
 	}
-	patches, err = r.patches(shifts, family, users)
+	patches, err = r.patches(shifts, family)
 	return patches, left, err
 }
 
-func (r *rekey) patches(evidence []Evidence, family map[*config.Block]*keying, users Users) ([]Patch, error) {
-	r.findUses(users(r.members[0].block.Range.Filename))
+func (r *rekey) patches(evidence []Evidence, family map[*config.Block]*keying) ([]Patch, error) {
+	r.findUses(r.users(r.members[0].block.Range.Filename))
 	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.FixKind == rules.KeyByItem })
 	if err := cmp.Or(r.checkUses(isAdvice), r.chooseNames()); err != nil {
 		return nil, err
@@ -145,16 +145,14 @@ func (r *rekey) checkUses(isAdvice bool) error {
 				return Refusal("No fix is offered, as the repository does not say which instances exist in " + root.Dir + ".")
 			case root.Node.Module.ByAddress["import."+at.Static()] != nil:
 				return Refusal("No fix is offered, as an import block names an instance of " + k.block.Address + ".")
-			case isAdvice && stood && root.Library && !root.Example && r.takesInput(k):
-				return Refusal("No fix is offered, as callers in other repositories would each need moved blocks for their own items.")
+			case stood && (u.root.servesOthers() || isAdvice && root.Library) && len(r.inputsOf(k.source())) > 0:
+				return errUnseenCallers
+			case u.root.servesOthers() && r.readsUntyped(k.source()):
+				return Refusal("No fix is offered, as the input of " + k.block.Address + " has no type that says what its items are.")
 			}
 		}
 	}
 	return nil
-}
-
-func (r *rekey) takesInput(k *keying) bool {
-	return slices.ContainsFunc(refs.Closure(r.Module, k.block.Repetition().Expr), func(b *config.Block) bool { return b.Kind == config.Variable })
 }
 
 // chooseNames finds for each collection a key that every first plan knows, and that no two items share.
@@ -166,12 +164,14 @@ func (r *rekey) chooseNames() error {
 		}
 		named[k.collection] = true
 		values, isKnown := r.valuesOf(k.collection)
-		names := namesOf(values)
-		if !isKnown || len(values) == 0 || !k.isMap && len(names) == 0 {
-			return Refusal("No fix is offered, as nothing in the items of " + k.block.Address + " is known at plan time, unique and no secret, as a key must be.")
+		isNamed := k.isMap
+		if isKnown && !isNamed && len(values) > 0 {
+			module := &plan.Module{Plan: r.uses[0].scenario.Fresh, Node: address.NodeAt(r.uses[0].root.Head.Node, r.uses[0].calls)}
+			k.naming, isNamed = r.namingOf(module.Block(k.block), k.source(), values)
 		}
-		if !k.isMap {
-			k.naming = slices.MinFunc(names, func(a, b naming) int { return cmp.Compare(r.remoteness(k, a), r.remoteness(k, b)) })
+		hasCallers := slices.ContainsFunc(r.uses, func(u use) bool { return len(u.calls) > 0 || u.root.servesOthers() })
+		if !isKnown || len(values) == 0 || !isNamed || k.naming.isItem() && hasCallers && r.listsIDs(k.source()) {
+			return Refusal("No fix is offered, as nothing in the items of " + k.block.Address + " is sure to be unique, known at plan time and no secret, as a key must be.")
 		}
 	}
 	return nil
@@ -189,24 +189,14 @@ func (r *rekey) valuesOf(c *collection) (values []*value.Value, isKnown bool) {
 				if items == nil || c.isMap && items.Marks&value.Position != 0 {
 					return nil, false
 				}
+				for _, instance := range block.Expansion().Instances {
+					u.root.NoteSecrets(instance) // so that no key is written that holds one
+				}
 				values = append(values, items)
 			}
 		}
 	}
 	return values, true
-}
-
-// remoteness is least for an attribute that is called a name, and then for the one that the block reads first.
-func (r *rekey) remoteness(k *keying, n naming) int {
-	if len(n.attributes) == 0 {
-		return 0
-	}
-	code := r.Text(k.block.Range)
-	at := strings.Index(code, "."+n.attributes[0])
-	if at < 0 {
-		at = len(code)
-	}
-	return namingRank(n.attributes[0])*(len(code)+1) + at
 }
 
 func (r *rekey) summary() string {

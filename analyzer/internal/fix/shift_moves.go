@@ -49,8 +49,12 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 			}
 		}
 	}
+	ways, err := placements(relocations, r.users)
+	if err != nil {
+		return nil, err
+	}
 	var patches []Patch
-	for _, moves := range placements(relocations) {
+	for _, moves := range ways {
 		if countMoves(moves) > mostMoves {
 			return nil, Refusal("No fix is offered, as it would take more than " + strconv.Itoa(mostMoves) + " moved blocks.")
 		}
@@ -59,9 +63,6 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 			patch.Effects, patch.Summary = patch.Effects|Moves, rewrite.Summary+", and move each existing instance to its key."
 		}
 		patches = append(patches, patch)
-	}
-	if len(patches) == 0 {
-		return nil, errEnvironmentsDiffer
 	}
 	return patches, nil
 }
@@ -80,14 +81,16 @@ func (r *rekey) alongside(k *keying, block *plan.Block, shifts []*pairing.Shift)
 // renamed leads the objects of a renamed member straight to their new keys.
 func (r *rekey) renamed() ([]relocation, error) {
 	var relocations []relocation
-	for _, rename := range r.renames {
-		keys := r.of(r.ByAddress[rename.Block.Config.Address]).keysIn(rename.Block)
-		if len(rename.Unpaired) > 0 || keys == nil {
-			return nil, Refusal("")
-		}
-		for _, pair := range rename.Pairs {
-			to := pair.To.Path().WithKey(address.Name(keys[pair.To.Key]))
-			relocations = append(relocations, relocation{root: rename.Block.Module.Plan.Root, from: pair.From, to: to})
+	for _, e := range r.renames {
+		for _, rename := range e.Renames {
+			keys := r.of(r.ByAddress[rename.Block.Config.Address]).keysIn(rename.Block)
+			if len(rename.Unpaired) > 0 || keys == nil {
+				return nil, Refusal("")
+			}
+			for _, pair := range rename.Pairs {
+				to := pair.To.Path().WithKey(address.Name(keys[pair.To.Key]))
+				relocations = append(relocations, relocation{in: e.In, from: pair.From, to: to})
+			}
 		}
 	}
 	return relocations, nil
@@ -105,7 +108,7 @@ func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key]
 	own := slices.DeleteFunc(slices.Clone(shifts), func(shift *pairing.Shift) bool { return shift.Block != block })
 	targets := targetsOf(existing, keys, followed(own, keys), keysInBase(k, block, existing), followed(shifts, keys))
 	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
-		r, first := relocation{root: u.root.Head.Node, from: path.WithKey(key)}, existing[key][0]
+		r, first := relocation{in: u.root, from: path.WithKey(key)}, existing[key][0]
 		if len(first.Moves) == 0 {
 			r.from = path.WithKey(first.Was[last].Key) // a moved block turns off the move that Terraform would imply
 		}

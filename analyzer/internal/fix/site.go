@@ -34,6 +34,12 @@ func (s site) up() site {
 	return s
 }
 
+// whole returns the argument that the site is in.
+func (s site) whole() site {
+	s.path = s.path[:1]
+	return s
+}
+
 // chain returns the site with all the attributes, indexes and splats that follow it.
 func (s site) chain() site {
 	for s.parent() != nil && subjectOf(s.parent()) == s.expr() {
@@ -106,6 +112,16 @@ func (w *siteWalker) Exit(node hclsyntax.Node) hcl.Diagnostics {
 		w.site = w.up()
 	}
 	return nil
+}
+
+// sitesOf returns every expression in a whole one.
+func (s source) sitesOf(whole expr) []site {
+	var found []site
+	s.visitSites(nil, whole, func(at site) {
+		at.path = slices.Clone(at.path)
+		found = append(found, at)
+	})
+	return found
 }
 
 // sitesIn returns the expressions in a block that match.

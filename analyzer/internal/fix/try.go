@@ -58,6 +58,9 @@ func (s site) withoutTry() string {
 	call := s.expr().(*hclsyntax.FunctionCallExpr)
 	tried := bare(call.Args[0])
 	collection, key := s.lastStep(tried)
+	if collection != "" && s.mayMeetNull(tried, strings.HasPrefix(collection, "lookup(")) {
+		return ""
+	}
 	if call.Name == "can" {
 		if collection != "" {
 			return containsKey(collection, key)
@@ -71,7 +74,9 @@ func (s site) withoutTry() string {
 		return ""
 	}
 	fallback := call.Args[1]
-	if collection != "" {
+	if collection != "" && !s.cannotFail(fallback) {
+		return "" // lookup evaluates its default also where it has no need of it
+	} else if collection != "" {
 		return "lookup(" + collection + ", " + key + ", " + s.text(fallback) + ")"
 	}
 	choice := s.firstList(tried, fallback)
@@ -83,6 +88,21 @@ func (s site) withoutTry() string {
 	}
 	opening, closing := parentheses(s)
 	return opening + choice + closing
+}
+
+// mayMeetNull reports whether some input gives null on the way to the last step, which try passes over and lookup does not.
+func (s site) mayMeetNull(tried expr, isNested bool) bool {
+	sources := []expr{tried}
+	for _, outer := range s.path {
+		if loop, ok := outer.(*hclsyntax.ForExpr); ok && mentions(tried, loop.ValVar) {
+			sources = append(sources, loop.CollExpr)
+		}
+	}
+	if s.block.ForEach != nil && mentions(tried, "each") {
+		sources = append(sources, s.block.ForEach.Expr)
+	}
+	isOptional := func(ty cty.Type) bool { return ty.IsObjectType() && len(ty.OptionalAttributes()) > 0 }
+	return isNested && slices.ContainsFunc(sources, func(e expr) bool { return s.readsUntyped(e) || s.readsType(e, isOptional) })
 }
 
 // lastStep splits m[key] or m.key, where only keys can be missing. Those before the last become lookups.

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ const staticSummary = "Key the instances by what the code says, and keep what co
 
 func (d *draft) unknownKeys() {
 	d.needlessTries(d.result.Error.Fault.Subject)
-	if d.block.ForEach == nil || !d.mayTakeOtherKeys() {
+	if d.block.ForEach == nil || !d.isRepetition() || !d.mayTakeOtherKeys() {
 		return
 	}
 	switch whole := bare(d.expr()).(type) {
@@ -68,24 +69,65 @@ func (d *draft) staticKeys(list expr) {
 	case *hclsyntax.TupleConsExpr:
 		offer(d.namedItems(inner))
 	case *hclsyntax.ForExpr:
-		if inner.KeyExpr == nil {
+		if inner.KeyExpr == nil && d.isOwnToItem(inner, inner.ValExpr) {
 			offer(d.keyedLoop(inner))
 		}
 	case *hclsyntax.SplatExpr:
-		if call := callOf(inner.Source, "values"); call != nil {
+		if call := callOf(inner.Source, "values"); call != nil && ownAttribute.MatchString(d.text(inner)) {
 			entries := d.text(call.Args[0])
 			key, item := unusedName("key", d.text(inner)), itemName(entries, d.text(inner))
 			offer("{ for " + key + ", " + item + " in " + entries + " : " + key + " => " + item + d.between(inner.MarkerRange, inner.Range()) + " }")
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if callOf(inner, "values") != nil {
+		if callOf(inner, "values") != nil && d.holdsOwnValues(inner.Args[0]) {
 			offer(d.text(inner.Args[0]))
 		}
 	}
-	if effects&KeepsPosition != 0 {
+	if effects&KeepsPosition != 0 && d.holdsOwnValues(list) {
 		index, item := unusedName("index", d.text(list)), itemName(d.text(list))
 		offer("{ for " + index + ", " + item + " in " + d.text(list) + " : " + index + " => " + item + " }")
 	}
+}
+
+// ownAttribute is one that no two objects share. A set drops items that are equal, and a map would not.
+var ownAttribute = regexp.MustCompile(`\.(id|arn|self_link|name|email|hex|result|output)\W*$`)
+
+// isOwnToItem reports whether a part of a loop differs for any two of its items.
+func (d *draft) isOwnToItem(loop *hclsyntax.ForExpr, part expr) bool {
+	if subjectOf(bare(part)) != nil && !ownAttribute.MatchString(d.text(part)) {
+		return false
+	}
+	return slices.ContainsFunc(d.sitesOf(part), func(at site) bool {
+		if _, isReference := at.expr().(*hclsyntax.ScopeTraversalExpr); !isReference || !at.isSureWithin(part) {
+			return false
+		}
+		switch text := d.text(at.expr()); {
+		case text == loop.KeyVar:
+			return true
+		case text == loop.ValVar:
+			return d.result.Block.Evaluate(loop.CollExpr).IsKnown() && at.chain().expr() == at.expr() || d.holdsOwnValues(loop.CollExpr) && at.expr() == bare(part)
+		default:
+			return strings.HasPrefix(text, loop.ValVar+".") && strings.Count(text, ".") == 1 && ownAttribute.MatchString(text)
+		}
+	})
+}
+
+// holdsOwnValues reports whether each item of a collection is an instance, or an attribute that only one has.
+func (d *draft) holdsOwnValues(collection expr) bool {
+	seen := map[any]bool{}
+	for _, item := range d.result.Block.Evaluate(collection).Items {
+		var owner any = item.Fields
+		for ; item != nil && item.Kind == value.Unknown && owner == nil; item = item.Gap.Cause {
+			if item.Gap.Source != nil && ownAttribute.MatchString("."+item.Gap.Op) {
+				owner = item.Gap.Source
+			}
+		}
+		if owner == nil || seen[owner] {
+			return false
+		}
+		seen[owner] = true
+	}
+	return true
 }
 
 // followsCount reports whether a list has an item for each instance of a block with count, in any module.
@@ -124,7 +166,7 @@ func (d *draft) nameOfItem(item expr) string {
 		return ""
 	}
 	ref := d.refOf(&hclsyntax.ScopeTraversalExpr{Traversal: traversals[0]})
-	if ref.Target == nil {
+	if ref.Target == nil || ref.Target.Kind <= config.Data && !ownAttribute.MatchString(d.Text(traversals[0].SourceRange())) {
 		return ""
 	}
 	name := ref.Target.Name
@@ -143,8 +185,8 @@ func (d *draft) nameOfItem(item expr) string {
 func (d *draft) keyedLoop(loop *hclsyntax.ForExpr) string {
 	names, key := loop.ValVar, loop.KeyVar
 	collection := d.result.Block.Evaluate(loop.CollExpr)
-	if known := namesOf([]*value.Value{collection}); collection.Kind.IsSequence() && len(known) > 0 {
-		key = known[0].of(loop.ValVar)
+	if name, found := d.namingOf(d.result.Block, loop.CollExpr, []*value.Value{collection}); collection.Kind.IsSequence() && found {
+		key = name.of(loop.ValVar)
 	} else if key == "" {
 		key = unusedName("key", d.text(loop))
 		names = key + ", " + names
@@ -206,8 +248,22 @@ func (d *draft) knownPartOfKey(loop *hclsyntax.ForExpr) string {
 			known = append(known, d.text(part))
 		}
 	}
-	if len(known) < 2 {
+	if !d.tellApart(loop, known) {
+		return ""
+	} else if len(known) < 2 {
 		return strings.Join(known, "")
 	}
 	return `"${` + strings.Join(known, "}"+separator+"${") + `}"`
+}
+
+// tellApart reports whether some parts of a key are unique for a reason: they hold the loop's own key, or all that names its item.
+func (d *draft) tellApart(loop *hclsyntax.ForExpr, parts []string) bool {
+	if slices.Contains(parts, loop.KeyVar) {
+		return true
+	}
+	name, found := d.namingOf(d.result.Block, loop.CollExpr, []*value.Value{d.result.Block.Evaluate(loop.CollExpr)})
+	if len(name.attributes) == 0 {
+		return found && slices.Contains(parts, loop.ValVar)
+	}
+	return !slices.ContainsFunc(name.attributes, func(attribute string) bool { return !slices.Contains(parts, attributeOf(loop.ValVar, attribute)) })
 }

@@ -1,17 +1,12 @@
 variable "zones" {
-  type    = set(string)
-  default = ["a", "b"]
-}
-
-variable "wanted" {
-  type    = set(string)
-  default = ["a"]
+  type    = map(bool)
+  default = { a = true, b = true }
 }
 
 resource "terraform_data" "subnet" {
-  for_each = var.zones
+  for_each = { for zone, on in var.zones : zone => on if on }
 }
 
 output "subnets" {
-  value = [for zone in var.wanted : terraform_data.subnet[zone].id if contains(keys(terraform_data.subnet), zone)]
+  value = [for zone in keys(var.zones) : terraform_data.subnet[zone].id if contains(keys(terraform_data.subnet), zone)]
 }

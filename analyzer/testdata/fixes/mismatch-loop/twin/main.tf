@@ -13,5 +13,5 @@ resource "terraform_data" "subnet" {
 }
 
 output "subnets" {
-  value = terraform_data.subnet["typo"].id
+  value = [for zone in var.wanted : terraform_data.subnet[zone].id]
 }

@@ -1,0 +1,248 @@
+package fix
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// depth is where a value stands in the one that carries it.
+type depth uint8
+
+const (
+	atTop depth = iota
+	inObject
+	inList
+	// usedUp is for a value that an operator, template or function has made another of.
+	usedUp
+)
+
+// nullConsumers are the functions whose result holds no null that they were given.
+var nullConsumers = []string{"can", "coalesce", "compact", "contains", "jsonencode", "keys", "length", "yamlencode"}
+
+// acceptsNull reports whether a site may be null wherever a block, which may be nil, is absent.
+// A provider may refuse null, which no analysis of the code would show. What
+// the language itself refuses is left to that analysis.
+func (d *draft) acceptsNull(at site, absent *config.Block) bool {
+	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() })
+}
+
+// mayDoWithout reports whether nothing is built wrong where null, another value or none stands in for the site's.
+// Such a plan has no error, so only the code can tell.
+func (d *draft) mayDoWithout(n need) bool {
+	reached := d.newFlow(n.target).from(d.site)
+	return len(reached) == 0 || n.isSwitchedOff && !slices.ContainsFunc(reached, argument.placesObject)
+}
+
+// argument is a place where a value ends, other than an output of the root.
+type argument struct {
+	block *config.Block
+	// name is "" for a meta-argument. schema is nil where the provider is not known, and for a module.
+	name   string
+	schema *schema.Attribute
+	// variable is the input of a module that we can read.
+	variable *config.Block
+	depth    depth
+}
+
+// A schema calls an argument optional also where one of several must be given.
+// That is the rule in a resource that joins two things, and for where a thing is placed.
+var (
+	joinsThings = regexp.MustCompile(`_(association|attachment|binding|gateway|mapping|member|permission|propagation|route|rule|subscription|target)$`)
+	placesThing = regexp.MustCompile(`(subnet|network|vpc|gateway|table|zone|template|cluster|project)_(id|name|arn|identifier)$|` +
+		`^(ami|bucket|cidr_block|network|project|region|subnet|subnetwork|zone)$|subnet_group_name$`)
+)
+
+// placesObject reports whether the argument says where the object is, so that any other value puts it elsewhere.
+func (a argument) placesObject() bool { return placesThing.MatchString(a.name) }
+
+func (a argument) acceptsNull() bool {
+	switch {
+	case a.depth == usedUp:
+		return true
+	case a.schema == nil:
+		return false
+	case a.schema.Type == cty.DynamicPseudoType:
+		return a.depth != atTop || a.schema.Optional
+	case a.depth == atTop:
+		// For a computed argument, null lets the provider choose.
+		return a.schema.Optional && !a.schema.Computed && a.block.Kind == config.Managed && !joinsThings.MatchString(a.block.Type) && !a.placesObject()
+	}
+	return a.depth == inObject && a.schema.Type.IsMapType()
+}
+
+// isEssential reports whether the block is of no use without the argument. A queue is, without its dead-letter queue.
+func (a argument) isEssential() bool {
+	switch {
+	case a.block.Kind == config.Call:
+		return a.variable != nil && a.variable.Input.Default == cty.NilVal
+	case a.block.Kind != config.Managed, joinsThings.MatchString(a.block.Type), a.placesObject():
+		return true
+	}
+	// These resources have no other purpose than to hold their arguments.
+	holdsOnly := a.block.Type == "terraform_data" || a.block.Type == "null_resource" || a.name == "keepers"
+	return holdsOnly || a.schema != nil && !a.schema.Optional && slices.ContainsFunc(a.block.Body.Attributes, func(own *config.Attribute) bool { return own.Name == a.name })
+}
+
+// flow follows a value through locals, outputs and module inputs to the arguments that it ends in.
+type flow struct {
+	plan *plan.Plan
+	// Behind the conditions, in the module origin, the value is there in any case.
+	origin     *config.Module
+	conditions []string
+	seen       map[flowStep]bool
+	reached    []argument
+}
+
+type flowStep struct {
+	block *config.Block
+	depth depth
+}
+
+// newFlow is for a value that changes only where a block, which may be nil, is absent.
+func (d *draft) newFlow(absent *config.Block) *flow {
+	f := &flow{plan: d.root.Scenarios()[0].Head, origin: d.Module, seen: map[flowStep]bool{}}
+	if absent != nil && d.isToggle(absent) {
+		f.conditions = d.conditionsOf(absent)
+	}
+	return f
+}
+
+func (f *flow) from(at site) []argument {
+	f.follow(at, atTop)
+	return f.reached
+}
+
+func (f *flow) follow(at site, d depth) {
+	if at.Module == f.origin && len(f.conditions) > 0 && len(lacking(f.conditions, at.given())) == 0 {
+		return
+	}
+	for ; at.parent() != nil; at = at.up() {
+		d = max(d, depthIn(at))
+	}
+	switch block := at.block; {
+	case block.Kind == config.Local:
+		f.toUsers(at.source, block, d)
+	case block.Kind == config.Output && block.Value != nil && block.Value.Expr == at.expr():
+		f.toCallers(at.Module, block, d)
+	default:
+		end := f.argumentAt(at)
+		end.depth = d
+		if variable := end.variable; variable != nil {
+			f.toUsers(source{f.nodeOf(at.Module).Children[block.Name].Module}, variable, d)
+			if len(variable.Preconditions) == 0 && (variable.Input.Nullable || variable.Input.Default != cty.NilVal) {
+				return
+			}
+		}
+		f.reached = append(f.reached, end)
+	}
+}
+
+// depthIn returns where a site stands in the value of its parent.
+func depthIn(at site) depth {
+	switch parent := at.parent().(type) {
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.TemplateExpr:
+		return usedUp
+	case *hclsyntax.ConditionalExpr:
+		if parent.Condition == at.expr() {
+			return usedUp
+		}
+	case *hclsyntax.ObjectConsExpr:
+		return inObject
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr:
+		return inList
+	case *hclsyntax.FunctionCallExpr:
+		if slices.Contains(nullConsumers, parent.Name) {
+			return usedUp
+		} else if parent.Name != "try" && parent.Name != "merge" {
+			return inList
+		}
+	}
+	return atTop
+}
+
+func (f *flow) isNew(block *config.Block, d depth) bool {
+	isSeen := f.seen[flowStep{block, d}]
+	f.seen[flowStep{block, d}] = true
+	return !isSeen
+}
+
+func (f *flow) toUsers(module source, block *config.Block, d depth) {
+	if f.isNew(block, d) {
+		for _, use := range module.usesOf(block) {
+			f.follow(use, d)
+		}
+	}
+}
+
+func (f *flow) toCallers(module *config.Module, output *config.Block, d depth) {
+	if !f.isNew(output, d) {
+		return
+	}
+	for _, node := range f.plan.Root.Nodes() {
+		caller := source{node.Module}
+		for _, call := range caller.Calls() {
+			if child := node.Children[call.Name]; child == nil || child.Module != module {
+				continue
+			}
+			for _, use := range caller.usesOf(call) {
+				switch caller.refOf(use.expr()).Output() {
+				case output.Name:
+					f.follow(use, d)
+				case "":
+					f.follow(use, max(d, inList))
+				}
+			}
+		}
+	}
+}
+
+// argumentAt returns the argument whose whole value a site is.
+func (f *flow) argumentAt(whole site) argument {
+	node, found := f.nodeOf(whole.Module), argument{block: whole.block}
+	if whole.block.Kind > config.Call {
+		return found
+	}
+	var known *schema.Block
+	if whole.block.Kind != config.Call {
+		known = (&plan.Module{Plan: f.plan, Node: node}).Block(whole.block).Schema()
+	}
+	found.name, found.schema = attributeFor(whole.expr(), whole.block.Body, known)
+	if child := node.Children[whole.block.Name]; child != nil && whole.block.Kind == config.Call {
+		found.variable = child.Module.ByAddress["var."+found.name]
+	}
+	return found
+}
+
+func (f *flow) nodeOf(module *config.Module) *config.Node {
+	nodes := f.plan.Root.Nodes()
+	return nodes[slices.IndexFunc(nodes, func(node *config.Node) bool { return node.Module == module })]
+}
+
+// attributeFor returns the name of the argument whose value is e, and its schema where that is known.
+func attributeFor(e expr, body *config.Body, known *schema.Block) (string, *schema.Attribute) {
+	if known == nil {
+		known = &schema.Block{}
+	}
+	for _, attribute := range body.Attributes {
+		if attribute.Expr == e {
+			return attribute.Name, known.Attributes[attribute.Name]
+		}
+	}
+	for _, nested := range body.Blocks {
+		var inner *schema.Block
+		if found := known.Blocks[nested.Type]; found != nil {
+			inner = found.Block
+		}
+		if name, attribute := attributeFor(e, nested.Body, inner); name != "" {
+			return name, attribute
+		}
+	}
+	return "", nil
+}
