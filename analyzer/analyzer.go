@@ -31,6 +31,9 @@ func Analyze(ctx context.Context, base, head fs.FS, options Options) (*finding.R
 	if err != nil {
 		return nil, err
 	}
+	if options.Inquiry != nil {
+		return options.Inquiry.answer(job)
+	}
 	report, err := job.Run(ctx)
 	if err != nil {
 		return nil, err

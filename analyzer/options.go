@@ -26,6 +26,8 @@ type Options struct {
 	Changed []string
 	// ListInstances asks for every address in the report's plans, and for no findings.
 	ListInstances bool
+	// Inquiry, if set, takes the place of the analysis.
+	Inquiry *Inquiry
 	// Threads is the number of roots analysed at once; 0 means one for each CPU.
 	Threads int
 	// Modules supplies remote modules. Without it they are read from

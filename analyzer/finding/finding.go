@@ -63,6 +63,10 @@ type Finding struct {
 	Fix    *Fix    `json:"fix,omitempty"`
 	// Remedy is plain text that says what to do where there is no Fix.
 	Remedy string `json:"remedy,omitempty"`
+	// InModule is set where the code is in a remote module. File is then the call that brings it in.
+	InModule Place `json:"in_module,omitzero"`
+	// Callers are the roots in other repositories that it hits, the worst first.
+	Callers []Hit `json:"callers,omitempty"`
 }
 
 // Environment is one way in which a root is planned.
@@ -78,6 +82,8 @@ type Cause struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// InModule is as in a Finding.
+	InModule Place `json:"in_module,omitzero"`
 }
 
 // Shift is an index that stands for another item after the change. Before or

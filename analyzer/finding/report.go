@@ -14,6 +14,12 @@ type Report struct {
 	Ignored []Ignored `json:"ignored,omitempty"`
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string `json:"loosened,omitempty"`
+	// Callers are those in other repositories that the change was judged with.
+	// UnsharedCallers counts the repositories that call it and do not consent to that.
+	Callers         []Caller `json:"callers,omitempty"`
+	UnsharedCallers int      `json:"unshared_callers,omitempty"`
+	// Answers is set for an inquiry alone.
+	Answers *Answers `json:"answers,omitempty"`
 	// FailOn is the threshold that the repository's settings ask for.
 	FailOn Level `json:"fail_on"`
 	// FailOnIncomplete is set where the settings ask that a partial check fails.

@@ -56,11 +56,19 @@ func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range
 	if place.End.Column == 1 && place.End.Line > place.Start.Line {
 		result.EndLine = min(result.EndLine, place.End.Line-1)
 	}
-	if rootplan.IsRemote(at) {
-		_, inPackage, _ := strings.Cut(at.Filename, "//")
-		result.Message += fmt.Sprintf(" The code is in the module that this call brings in, at %s:%d.", inPackage[strings.LastIndex(inPackage, "//")+1:], at.Start.Line)
+	if result.InModule = inModule(at); rootplan.IsRemote(at) {
+		result.Message += result.InModule.Aside()
 	}
 	return result
+}
+
+// inModule is zero for a range in the analysed tree.
+func inModule(at hcl.Range) finding.Place {
+	if !rootplan.IsRemote(at) {
+		return finding.Place{}
+	}
+	cut := strings.LastIndex(at.Filename, "//")
+	return finding.Place{Package: at.Filename[:cut], File: at.Filename[cut+len("//"):], Line: at.Start.Line, EndLine: max(at.Start.Line, at.End.Line)}
 }
 
 // blockResult returns a result about a block, placed on its count or for_each, else on its header.
@@ -86,7 +94,7 @@ func blockIdentity(module *config.Module, block *config.Block) string {
 // addCause appends a step to the chain, unless it has no place or repeats one.
 func (p *Pass) addCause(result *Result, path address.Address, at hcl.Range, message string) {
 	place := p.Place(path, at)
-	cause := finding.Cause{File: place.Filename, Line: place.Start.Line, Message: message}
+	cause := finding.Cause{File: place.Filename, Line: place.Start.Line, Message: message, InModule: inModule(at)}
 	if place.Filename == "" || slices.Contains(result.Causes, cause) {
 		return
 	}

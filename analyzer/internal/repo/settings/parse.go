@@ -35,7 +35,7 @@ func parse(file File, dir string) (*Settings, []finding.Skip) {
 		return Default(), []finding.Skip{*problem}
 	}
 	p := parser{settings: Default(), dir: dir}
-	blocks := p.check(body, []string{"fail_on", "fail_on_incomplete", "exclude"}, []string{"rule", "root"})
+	blocks := p.check(body, []string{"fail_on", "fail_on_incomplete", "exclude", "share_with", "published_as"}, []string{"rule", "root"})
 	if level := p.choice(body, "fail_on", "failure", "warning", "notice", "never"); level != "" {
 		p.settings.FailOn = finding.Level(level)
 	}
@@ -45,6 +45,7 @@ func parse(file File, dir string) (*Settings, []finding.Skip) {
 			p.settings.exclude = append(p.settings.exclude, pattern)
 		}
 	}
+	p.sharing(body)
 	for _, block := range blocks {
 		if block.Type == "rule" {
 			p.rule(block)

@@ -32,6 +32,9 @@ type Settings struct {
 	FailOnIncomplete bool
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string
+	// ShareWith has patterns of the repositories whose checks may show this one's
+	// roots. PublishedAs has its addresses in registries.
+	ShareWith, PublishedAs []string
 
 	exclude, disabled []string
 	levels            map[string]finding.Level
