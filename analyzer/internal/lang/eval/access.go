@@ -31,7 +31,7 @@ func (e *Evaluator) pick(expr, from hclsyntax.Expression, collection, key, item 
 	// The keys of a map are written out, even where they are numbers, so nothing in it shifts.
 	isOrdered := !collection.Shape().IsMapping() || collection.Marks&value.Position != 0
 	if key.Marks&value.OwnKey != 0 && isOrdered && !item.Is(value.Failed) {
-		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Item: item})
+		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Of: collection, Item: item})
 	}
 }
 
@@ -244,7 +244,12 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
 	case source.Kind == value.Null:
 		return itemOf(source, value.TupleOf(nil)).From(source.Origin.Derived())
 	case source.Kind == value.Unknown && (shape.IsSequence() || shape == value.Unknown || !source.Gap.NotNull):
-		return e.splatUnknown(source, expr)
+		result := e.splatUnknown(source, expr)
+		if !shape.IsSequence() {
+			return result
+		}
+		later := e.later()
+		return result.LaidOut(func() ([]value.Run, bool) { return later().splatRuns(expr, source) })
 	}
 	items, origin := source.Items, source.Origin.Derived()
 	if element := source.Element(); len(items) == 0 && shape.IsSequence() && element != cty.DynamicPseudoType {
@@ -288,7 +293,7 @@ func (e *Evaluator) splatItem(expr *hclsyntax.SplatExpr, item *value.Value) *val
 
 func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr) *value.Value {
 	start := len(e.Faults)
-	result := e.splatItem(expr, anyItem(source, expr))
+	result := e.splatItem(expr, source.AnyItem(expr.Range()))
 	e.Under(source, start)
 	gap := value.Derive(source, "splat", expr.SrcRange, source, result)
 	gap.Counted = source.Gap.Counted
@@ -306,48 +311,8 @@ func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr)
 	return itemOf(source, value.UnknownOf(ty, gap)).From(source.Origin.Derived())
 }
 
-// anyItem stands for each item of an unknown collection.
-func anyItem(collection *value.Value, expr hclsyntax.Expression) *value.Value {
-	if collection.Gap.Open {
-		return collection.Gap.Hole.Item()
-	}
-	gap := value.Derive(collection, "any item", expr.Range(), collection)
-	gap.NotNull = collection.IsOurs() && collection.Origin != nil && collection.Origin.Whole
-	return value.UnknownOf(collection.Element(), gap)
-}
-
-// anyKey stands for each key of an unknown collection.
-func anyKey(collection *value.Value, expr hclsyntax.Expression) *value.Value {
-	shape := collection.Shape()
-	if shape == value.Set {
-		return anyItem(collection, expr)
-	}
-	gap := counted(collection, "any key", expr.Range())
-	gap.NotNull = true
-	switch {
-	case shape.IsMapping():
-		return value.UnknownOf(cty.String, gap)
-	case shape.IsSequence():
-		gap.Min = 0
-		return value.UnknownOf(cty.Number, gap).Marked(value.Position)
-	}
-	return value.UnknownOf(cty.DynamicPseudoType, gap)
-}
-
 // AnyEntry stands for each key and item of an unknown collection.
 func AnyEntry(collection *value.Value, expr hclsyntax.Expression) (key, item *value.Value) {
 	expect(collection, value.Map)
-	return anyKey(collection, expr), anyItem(collection, expr)
-}
-
-// counted derives a value that depends on a collection's keys alone.
-func counted(collection *value.Value, op string, at hcl.Range) value.Gap {
-	gap := value.Derive(collection, op, at, collection)
-	if collection.Gap.Counted && gap.Why == value.Doubtful {
-		gap.Why = value.Opaque
-	}
-	if collection.Gap.Vague && collection.Type() == cty.DynamicPseudoType {
-		gap.Weaken()
-	}
-	return gap
+	return collection.AnyKey(expr.Range()), collection.AnyItem(expr.Range())
 }

@@ -43,9 +43,9 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
 		e.Budget.Spend(len(arg.Items))
 	}
 	if builtin, found := structural[name]; found {
-		return builtin.invoke(c)
+		return c.laidOut(builtin.invoke(c))
 	}
-	return c.viaCty()
+	return c.laidOut(c.viaCty())
 }
 
 // expandFinal spreads the last argument. It returns the call's result where it cannot.
@@ -56,7 +56,11 @@ func (c *invocation) expandFinal() *value.Value {
 	case spread.Kind == value.Null:
 		return c.nullUse(spread, c.expr, "Invalid expanding argument value")
 	case spread.Kind == value.Unknown && c.name == "merge":
-		return shaped(c.gap(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
+		merged := shaped(c.gap(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
+		if last > 0 {
+			return merged
+		}
+		return merged.LaidOut(func() ([]value.Run, bool) { return nested(spread, (*value.Value).Runs) })
 	case spread.Kind == value.Unknown:
 		c.risk(c.expr, value.Nil, spread)
 		return c.unknown(cty.DynamicPseudoType, c.gap()).Marked(spread.Marks & value.Secret)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -105,10 +106,10 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 	if result.Is(value.AfterApply) {
 		return e.narrowed(result, a, b)
 	}
-	if a.Origin == nil {
-		a = b
+	if !result.Shape().IsPrimitive() {
+		result = laidOutEither(result, condition, a, b, at)
 	}
-	return result.From(a.Origin.Derived())
+	return result.From(cmp.Or(a.Origin, b.Origin).Derived())
 }
 
 func isCounted(v *value.Value) bool {

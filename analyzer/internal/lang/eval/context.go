@@ -20,6 +20,8 @@ type Context struct {
 	WorkDir string
 	Budget  *budget.Budget
 	Memo    *Memo
+	// Private is set where values stay in this goroutine, so that their runs can wait until they are asked for.
+	Private bool
 	// Older, if set, learns what would differ on an older version.
 	Older *Differences
 

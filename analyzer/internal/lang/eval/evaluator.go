@@ -43,7 +43,8 @@ type Evaluator struct {
 type Pick struct {
 	// Expr is the index or the call, and From the collection in it.
 	Expr, From hclsyntax.Expression
-	Item       *value.Value
+	// Of is the value of From.
+	Of, Item *value.Value
 }
 
 // binding is a name that a for, a splat or a dynamic block introduces.
@@ -65,6 +66,14 @@ func (e *Evaluator) Unbind() { e.bindings = e.bindings.outer }
 // Value evaluates an expression. An error gives a Failed value and a fault.
 func (e *Evaluator) Value(expr hclsyntax.Expression) *value.Value {
 	e.Budget.Spend(1)
+	v := e.evaluate(expr)
+	if !e.Private {
+		v.Settle()
+	}
+	return v
+}
+
+func (e *Evaluator) evaluate(expr hclsyntax.Expression) *value.Value {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return e.literal(expr)
@@ -176,7 +185,7 @@ func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *value.Value {
 		return known.Marked(marks)
 	}
 	gap.Operands, gap.Note = append(parts, known), "it is used as a key, so the whole map is unknown"
-	return shaped(gap, value.Object, gap.Operands...).Marked(marks)
+	return shaped(gap, value.Object, gap.Operands...).Marked(marks).LaidOut(func() ([]value.Run, bool) { return objectRuns(known, parts) })
 }
 
 func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *value.Value {

@@ -27,7 +27,7 @@ func (c invocation) length() *value.Value {
 	var gap value.Gap
 	switch {
 	case v.Kind == value.Unknown:
-		gap = counted(v, "length", c.expr.Range())
+		gap = value.FromKeys(v, "length", c.expr.Range())
 	case !c.Engine.AtLeast(0, 14):
 		return value.IntOf(len(v.Items))
 	default:
@@ -66,7 +66,7 @@ func (c invocation) keys() *value.Value {
 		return c.wrongType()
 	}
 	if m.Kind == value.Unknown {
-		gap := counted(m, "keys", c.expr.Range())
+		gap := value.FromKeys(m, "keys", c.expr.Range())
 		gap.NotNull = true
 		gap.Min, gap.Max = m.Bounds()
 		if m.Shape() == value.Unknown && !m.IsOurs() {
@@ -77,7 +77,7 @@ func (c invocation) keys() *value.Value {
 	}
 	items := make([]*value.Value, len(m.Keys))
 	for i := range items {
-		items[i] = KeyAt(m, i)
+		items[i] = m.KeyAt(i)
 	}
 	if m.Kind == value.Map {
 		return value.ListOf(cty.String, items)

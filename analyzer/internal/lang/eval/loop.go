@@ -21,6 +21,15 @@ type gathering struct {
 
 func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	collection := e.Iterable(e.Value(expr.CollExpr), expr.CollExpr)
+	result := e.loopOver(collection, expr)
+	if !result.IsOurs() {
+		return result
+	}
+	later := e.later()
+	return result.LaidOut(func() ([]value.Run, bool) { return later().loopRuns(expr, collection) })
+}
+
+func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *value.Value {
 	g := &gathering{expr: expr, marks: collection.Marks & value.Secret}
 	if expr.KeyExpr != nil {
 		g.groups = make(map[string][]*value.Value, len(collection.Items))
@@ -31,7 +40,7 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	for i, item := range collection.Items {
 		var key *value.Value
 		if expr.KeyVar != "" {
-			key = KeyAt(collection, i)
+			key = collection.KeyAt(i)
 		}
 		e.visit(g, key, item)
 	}
@@ -60,17 +69,6 @@ func (e *Evaluator) Iterable(v *value.Value, expr hclsyntax.Expression) *value.V
 	}
 	e.riskOfNull(v, expr)
 	return v
-}
-
-// KeyAt returns the key of a known collection's item.
-func KeyAt(collection *value.Value, i int) *value.Value {
-	switch {
-	case collection.Kind == value.Set:
-		return collection.Items[i].Marked(collection.Marks & value.Position)
-	case collection.Kind.IsMapping():
-		return &value.Value{Kind: value.String, Text: collection.Keys[i], Marks: collection.Marks & value.Position}
-	}
-	return &value.Value{Kind: value.Number, Int: int64(i), Marks: value.Position}
 }
 
 func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Value {

@@ -78,7 +78,7 @@ func whole(result *value.Value, expr *hclsyntax.FunctionCallExpr) *value.Value {
 			gap.Shape = value.Object
 		}
 	}
-	return value.UnknownOf(cty.DynamicPseudoType, gap).Marked(result.Marks & value.Secret).From(result.Origin.Derived())
+	return value.UnknownOf(cty.DynamicPseudoType, gap).Marked(result.Marks & value.Secret).From(result.Origin.Derived()).LaidOut(result.Runs)
 }
 
 func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) *value.Value {

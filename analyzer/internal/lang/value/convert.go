@@ -57,6 +57,7 @@ func convertUnknown(v *Value, t *Target) *Value {
 		return Itemised(v, ty, int(high))
 	}
 	return v.Changed(ty, func(gap *Gap) {
+		gap.layout = convertedLayout(v, t)
 		gap.Open = gap.Open && have == want && v.ty != cty.DynamicPseudoType
 		switch {
 		case want.IsPrimitive() && have != want:
@@ -187,7 +188,7 @@ func UncountedList(set *Value) *Value {
 	gap := Derive(cause, "tolist", cause.Gap.Range, set)
 	gap.NotNull = true
 	gap.Min, gap.Max = set.Bounds()
-	return UnknownOf(cty.List(set.ty), gap)
+	return UnknownOf(cty.List(set.ty), gap).LaidOut(set.Runs)
 }
 
 // Expanded returns an instance as an object, or as an unknown value where we

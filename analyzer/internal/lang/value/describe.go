@@ -53,10 +53,7 @@ func (v *Value) describe() string {
 }
 
 func (v *Value) describeUnknown() string {
-	gap := v.Gap
-	for gap.Op == "" && gap.Cause != nil {
-		gap = gap.Cause.Gap
-	}
+	gap := v.Gap.Defining()
 	if named, ok := gap.Source.(interface{ Address() string }); ok {
 		return named.Address() + "." + gap.Op
 	}

@@ -56,6 +56,16 @@ type Gap struct {
 	// Note tells users about this step, which is at Range.
 	Note  string
 	Range hcl.Range
+
+	layout *layout
+}
+
+// Defining returns the step that computes the value, past the names that it passes through.
+func (g *Gap) Defining() *Gap {
+	for g.Op == "" && g.Cause != nil {
+		g = g.Cause.Gap
+	}
+	return g
 }
 
 // Hole is an input whose value a search has not chosen yet. The evaluator

@@ -88,5 +88,5 @@ func uncountedSet(set *Value) *Value {
 	}
 	gap.Weaken()
 	gap.NotNull, gap.Min, gap.Max, gap.Hole = true, 1, float64(len(set.Items)), FirstHole(set.Items...)
-	return UnknownOf(cty.Set(set.ty), gap)
+	return UnknownOf(cty.Set(set.ty), gap).LaidOut(set.Runs)
 }

@@ -155,10 +155,14 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 		gap.Min, gap.Max = keys.Bounds()
 		gap.Min = max(gap.Min, 0)
 	}
-	if b.Config.ForEach != nil {
-		gap.Shape = value.Object
+	if sample := b.Expansion().Sample; sample != nil && b.Config.Kind == config.Data {
+		gap.Op, gap.Operands = "instances", []*value.Value{keys, sample.Value()}
 	}
-	return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin())
+	if b.Config.ForEach == nil {
+		return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin())
+	}
+	gap.Shape = value.Object
+	return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin()).LaidOut(b.Expansion().instanceRuns)
 }
 
 // OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -44,6 +45,24 @@ func (x *Expansion) Evaluated() []*Instance {
 		return []*Instance{x.Sample}
 	}
 	return x.Instances
+}
+
+// InstanceFor returns a sample that stands for the instances of one run of an undecided for_each.
+func (x *Expansion) InstanceFor(run value.Run) *Instance {
+	key := cmp.Or(run.Key, run.Item).Marked(value.OwnKey)
+	return &Instance{Block: x.Sample.Block, key: key, each: run.Item, sample: true}
+}
+
+// instanceRuns returns the runs of an undecided for_each, with instances as their items.
+func (x *Expansion) instanceRuns() ([]value.Run, bool) {
+	if x.Sample == nil {
+		return nil, false
+	}
+	runs, _ := x.Keys.Runs()
+	for i, run := range runs {
+		runs[i].Key, runs[i].Item = cmp.Or(run.Key, run.Item), x.InstanceFor(run).Value()
+	}
+	return runs, false
 }
 
 // Get returns the instance with a key, or nil.
@@ -220,13 +239,15 @@ func (x *expander) forEachLoose(keys *value.Value) {
 		x.forEachKnown(value.SetOf(cty.String, keys.Items))
 		return
 	}
-	x.forEachUnknown(value.Leaf(cty.DynamicPseudoType, value.Opaque, "set", "a value that may be a list or a set", x.expr.Range()))
+	set := value.Leaf(cty.DynamicPseudoType, value.Opaque, "set", "a value that may be a list or a set", x.expr.Range())
+	set.Gap.Operands = []*value.Value{keys}
+	x.forEachUnknown(set)
 }
 
 func (x *expander) forEachKnown(keys *value.Value) {
 	x.reserve(int64(len(keys.Items)))
 	for i, item := range keys.Items {
-		instance := &Instance{Block: x.block, key: eval.KeyAt(keys, i).Marked(value.OwnKey), each: item}
+		instance := &Instance{Block: x.block, key: keys.KeyAt(i).Marked(value.OwnKey), each: item}
 		if instance.Key = address.Name(instance.key.Text); instance.key.Kind != value.String {
 			instance.Key = address.Index(i)
 		}

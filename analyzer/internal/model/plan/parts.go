@@ -144,7 +144,7 @@ func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, u
 	collection := e.Iterable(e.Value(expr), expr)
 	if collection.Kind != value.Unknown {
 		for i, item := range collection.Items {
-			content(eval.KeyAt(collection, i), item)
+			content(collection.KeyAt(i), item)
 		}
 		return blocks, nil
 	}

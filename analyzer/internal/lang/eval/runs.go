@@ -1,0 +1,216 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// This file carries the runs of collections that hold outside values through expressions.
+
+// laidOut returns the result of a call with its runs, where the function keeps its arguments' entries.
+func (c invocation) laidOut(result *value.Value) *value.Value {
+	if !result.IsOurs() || len(c.args) == 0 {
+		return result
+	}
+	args, name, at := c.args, c.name, c.expr.Range()
+	switch name {
+	case "concat":
+		return result.LaidOut(func() ([]value.Run, bool) { return nested(value.TupleOf(args), inOrder) })
+	case "merge", "setunion":
+		return result.LaidOut(func() ([]value.Run, bool) { return nested(value.TupleOf(args), (*value.Value).Runs) })
+	case "flatten":
+		return result.LaidOut(func() ([]value.Run, bool) { return nested(args[0], flattened) })
+	case "keys", "values", "sort", "distinct", "compact":
+		return result.LaidOut(func() ([]value.Run, bool) { return sameEntries(name, args[0], at) })
+	}
+	return result
+}
+
+func sameEntries(function string, collection *value.Value, at hcl.Range) ([]value.Run, bool) {
+	runs, ordered := collection.Runs()
+	for i := range runs {
+		switch run := &runs[i]; {
+		case function == "keys" && run.Key == nil:
+			return nil, false
+		case function == "keys":
+			run.Item = run.Key
+		case function == "compact" && run.Item.Kind == value.Unknown:
+			run.If = append(slices.Clip(run.If), condition("is not empty", run.Item, at))
+		}
+	}
+	if function == "compact" {
+		return slices.DeleteFunc(runs, func(run value.Run) bool { return run.Item.Kind != value.Unknown && run.Item.AsText() == "" }), ordered
+	}
+	return runs, false
+}
+
+func condition(op string, operand *value.Value, at hcl.Range) *value.Value {
+	return value.UnknownOf(cty.Bool, value.Derive(operand, op, at, operand))
+}
+
+// inOrder returns runs that follow each other: the collection's own, else one over all of it.
+func inOrder(collection *value.Value) ([]value.Run, bool) {
+	runs, ordered := collection.Runs()
+	if !ordered && collection.Kind == value.Unknown {
+		return []value.Run{collection.WholeRun()}, true
+	}
+	return runs, ordered
+}
+
+// nested returns the entries of all the collections that are items of outer.
+func nested(outer *value.Value, runsOf func(*value.Value) ([]value.Run, bool)) ([]value.Run, bool) {
+	runs, ordered := inOrder(outer)
+	all := []value.Run{}
+	for _, run := range runs {
+		inner, inTurn := runsOf(run.Item)
+		if inner == nil || len(all)+len(inner) > value.MostRuns {
+			return nil, false
+		}
+		ordered = ordered && inTurn && (run.Over == nil || len(inner) < 2)
+		for _, entry := range inner {
+			if entry.If = slices.Concat(run.If, entry.If); entry.Over == nil {
+				entry.Over = run.Over
+			}
+			all = append(all, entry)
+		}
+	}
+	return all, ordered
+}
+
+// flattened returns what flatten makes of one item.
+func flattened(item *value.Value) ([]value.Run, bool) {
+	switch shape := item.Shape(); {
+	case item.Kind != value.Null && shape.IsSequence():
+		return nested(item, flattened)
+	case item.Kind == value.Unknown && shape == value.Unknown:
+		items := value.UnknownOf(anyList, value.Derive(item, "flatten", item.Gap.Range, item))
+		return []value.Run{items.WholeRun()}, true
+	}
+	return []value.Run{{Item: item}}, true
+}
+
+func laidOutEither(result, holds, a, b *value.Value, at hcl.Range) *value.Value {
+	return result.LaidOut(func() ([]value.Run, bool) { return eitherRuns(holds, a, b, at) })
+}
+
+// eitherRuns returns the entries of a, which are there if a condition holds, and those of b.
+func eitherRuns(holds, a, b *value.Value, at hcl.Range) ([]value.Run, bool) {
+	if a == b {
+		return a.Runs()
+	}
+	first, ordered := inOrder(a)
+	second, too := inOrder(b)
+	for i := range first {
+		first[i].If = append(slices.Clip(first[i].If), holds)
+	}
+	for i := range second {
+		second[i].If = append(slices.Clip(second[i].If), condition("!", holds, at))
+	}
+	return append(first, second...), ordered && too
+}
+
+// later returns an evaluator that sees the names that e sees now, and whose errors nobody reads.
+func (e *Evaluator) later() func() *Evaluator {
+	context, scope, bindings := e.Context, e.Scope, e.bindings
+	return func() *Evaluator { return &Evaluator{Context: context, Scope: scope, bindings: bindings} }
+}
+
+// loopRuns evaluates a for expression once for each run of its collection.
+func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) ([]value.Run, bool) {
+	runs, ordered := collection.Runs()
+	if expr.KeyVar != "" && len(runs) > 0 && runs[0].Key == nil {
+		runs, ordered = inOrder(collection)
+		numberRuns(runs, expr.SrcRange)
+	}
+	kept := []value.Run{}
+	for _, run := range runs {
+		if expr.KeyVar != "" && run.Key == nil {
+			return nil, false
+		}
+		e.Bind(expr.KeyVar, run.Key)
+		e.Bind(expr.ValVar, run.Item)
+		passes := value.BoolOf(true)
+		if expr.CondExpr != nil {
+			passes = e.primitive(e.Value(expr.CondExpr), cty.Bool, expr.CondExpr)
+		}
+		if passes.Kind == value.Unknown {
+			run.If = append(slices.Clip(run.If), passes)
+		}
+		if passes.True || passes.Kind == value.Unknown {
+			if run.Key, run.Item = nil, e.Value(expr.ValExpr); expr.KeyExpr != nil {
+				run.Key = e.primitive(e.Value(expr.KeyExpr), cty.String, expr.KeyExpr)
+			}
+			if expr.Group {
+				run.Item = value.TupleOf([]*value.Value{run.Item})
+			}
+			kept = append(kept, run)
+		}
+		e.Unbind()
+		e.Unbind()
+	}
+	if len(e.Faults) > 0 {
+		return nil, false
+	}
+	return kept, ordered
+}
+
+// numberRuns gives the entries of a list their indexes as keys. An index is made from all that comes before it.
+func numberRuns(runs []value.Run, at hcl.Range) {
+	known := 0
+	var open *value.Value // how many entries the runs of unknown length have had
+	index := func(cause *value.Value, operands ...*value.Value) *value.Value {
+		gap := value.FromKeys(cause, "index", at)
+		gap.Operands, gap.NotNull, gap.Min = operands, true, 0
+		return value.UnknownOf(cty.Number, gap).Marked(value.Position)
+	}
+	for i := range runs {
+		run := &runs[i]
+		deciding := run.If
+		if run.Over != nil {
+			deciding = append([]*value.Value{run.Over}, run.If...)
+		}
+		switch {
+		case open != nil:
+			run.Key = index(open, append([]*value.Value{value.IntOf(known), open}, deciding...)...)
+		case run.Over == nil:
+			run.Key = value.IntOf(known).Marked(value.Position)
+		case known == 0 && len(run.If) == 0 && run.Over.Shape() != value.Set && !run.Over.Shape().IsMapping():
+			run.Key = run.Over.AnyKey(at).Marked(value.Position)
+		default:
+			run.Key = index(run.Over, append([]*value.Value{value.IntOf(known)}, deciding...)...)
+		}
+		if len(deciding) == 0 {
+			known++
+		} else if open == nil {
+			open = index(deciding[0], deciding...)
+		} else {
+			open = index(open, append([]*value.Value{open}, deciding...)...)
+		}
+	}
+}
+
+// splatRuns evaluates a splat once for each run of its source.
+func (e *Evaluator) splatRuns(expr *hclsyntax.SplatExpr, source *value.Value) ([]value.Run, bool) {
+	runs, ordered := source.Runs()
+	for i := range runs {
+		runs[i].Key, runs[i].Item = nil, e.splatItem(expr, runs[i].Item)
+	}
+	if len(e.Faults) > 0 {
+		return nil, false
+	}
+	return runs, ordered
+}
+
+// objectRuns returns the entries of an object whose unknown keys alternate with their values.
+func objectRuns(known *value.Value, unknown []*value.Value) ([]value.Run, bool) {
+	runs, _ := known.Runs()
+	for entry := range slices.Chunk(unknown, 2) {
+		runs = append(runs, value.Run{Key: entry[0], Item: entry[1]})
+	}
+	return runs, false
+}

@@ -1,0 +1,165 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Run is a stretch of a collection. Runs say what is known of one that is made
+// from outside values: concat(["a"], outside) is the entry "a", and then one
+// entry for each item of outside.
+type Run struct {
+	// Over is the unknown collection for each of whose items the run has an entry. Without it there is one entry.
+	Over *Value
+	// Key and Item are the entry, in terms of Over's AnyKey and AnyItem. Key is nil in a list.
+	Key, Item *Value
+	// If has the undecided conditions under which the entry is there.
+	If []*Value
+}
+
+// MostRuns bounds the runs of an unknown collection. One with more is a single run over itself.
+const MostRuns = 4096
+
+// Layout works out the runs of a collection. It returns none, and not an empty slice, where it cannot.
+type Layout func() (runs []Run, ordered bool)
+
+type layout struct {
+	compute Layout
+	runs    []Run
+	ordered bool
+}
+
+// LaidOut returns a collection that is unknown to us with its runs, which are
+// worked out when they are first asked for. A search has no use for them.
+func (v *Value) LaidOut(compute Layout) *Value {
+	if !v.IsOurs() || v.Gap.Hole != nil {
+		return v
+	}
+	return v.Changed(v.ty, func(gap *Gap) { gap.layout = &layout{compute: compute} })
+}
+
+// Settle works out the runs of v now, so that goroutines can share it.
+func (v *Value) Settle() {
+	if v.Kind != Unknown || v.Gap.layout == nil || v.Gap.layout.compute == nil {
+		return
+	}
+	l := v.Gap.layout
+	compute := l.compute
+	l.compute = nil // what a cycle sees
+	if runs, ordered := compute(); len(runs) <= MostRuns {
+		l.runs, l.ordered = runs, ordered
+	}
+}
+
+// Runs returns the entries of a collection, and whether the runs follow each
+// other in that order. In a set or map an entry may repeat, or take the place
+// of, another. Anything but a collection has none.
+func (v *Value) Runs() (runs []Run, ordered bool) {
+	shape := v.Shape()
+	switch v.Settle(); {
+	case v.Kind == Null, shape.IsPrimitive():
+		return []Run{}, true
+	case v.Kind == Instance:
+		return v.Expanded().Runs()
+	case v.Kind != Unknown:
+		runs, ordered = v.knownRuns(), shape != Set || v.IsKnown()
+	case v.Gap.layout != nil && v.Gap.layout.runs != nil:
+		runs, ordered = slices.Clone(v.Gap.layout.runs), v.Gap.layout.ordered && shape != Set && !shape.IsMapping()
+	default:
+		runs = []Run{v.WholeRun()}
+	}
+	for i := range runs {
+		run := &runs[i]
+		switch run.Item = run.Item.Marked(v.Marks & Secret); {
+		case shape == Set:
+			run.Key = run.Item
+		case shape.IsSequence():
+			run.Key = nil
+		case run.Key != nil:
+			run.Key = run.Key.Marked(v.Marks & Secret)
+		}
+	}
+	return runs, ordered || len(runs) < 2
+}
+
+func (v *Value) knownRuns() []Run {
+	runs := make([]Run, len(v.Items))
+	for i, item := range v.Items {
+		runs[i] = Run{Key: v.KeyAt(i), Item: item}
+	}
+	return runs
+}
+
+// WholeRun returns an unknown collection as one run over itself.
+func (v *Value) WholeRun() Run {
+	return Run{Over: v, Key: v.AnyKey(v.Gap.Range), Item: v.AnyItem(v.Gap.Range)}
+}
+
+// KeyAt returns the key of a known collection's item.
+func (v *Value) KeyAt(i int) *Value {
+	switch {
+	case v.Kind == Set:
+		return v.Items[i].Marked(v.Marks & Position)
+	case v.Kind.IsMapping():
+		return &Value{Kind: String, Text: v.Keys[i], Marks: v.Marks & Position}
+	}
+	return &Value{Kind: Number, Int: int64(i), Marks: Position}
+}
+
+// AnyItem stands for each item of an unknown collection.
+func (v *Value) AnyItem(at hcl.Range) *Value {
+	if v.Gap.Open {
+		return v.Gap.Hole.Item()
+	}
+	gap := Derive(v, "any item", at, v)
+	gap.NotNull = v.IsOurs() && v.Origin != nil && v.Origin.Whole
+	return UnknownOf(v.Element(), gap)
+}
+
+// AnyKey stands for each key of an unknown collection.
+func (v *Value) AnyKey(at hcl.Range) *Value {
+	shape := v.Shape()
+	if shape == Set {
+		return v.AnyItem(at)
+	}
+	gap := FromKeys(v, "any key", at)
+	gap.NotNull = true
+	switch {
+	case shape.IsMapping():
+		return UnknownOf(cty.String, gap)
+	case shape.IsSequence():
+		gap.Min = 0
+		return UnknownOf(cty.Number, gap).Marked(Position)
+	}
+	return UnknownOf(cty.DynamicPseudoType, gap)
+}
+
+// FromKeys is Derive for a result that depends on a collection's keys alone.
+func FromKeys(collection *Value, op string, at hcl.Range) Gap {
+	gap := Derive(collection, op, at, collection)
+	if collection.Gap.Counted && gap.Why == Doubtful {
+		gap.Why = Opaque
+	}
+	if collection.Gap.Vague && collection.Type() == cty.DynamicPseudoType {
+		gap.Weaken()
+	}
+	return gap
+}
+
+// convertedLayout returns the layout of an unknown collection once it has another type, or nil.
+func convertedLayout(v *Value, t *Target) *layout {
+	if v.Gap.layout == nil || t.Element == nil {
+		return nil
+	}
+	return &layout{compute: func() ([]Run, bool) {
+		runs, ordered := v.Runs()
+		for i := range runs {
+			if runs[i].Item = t.Element.Convert(runs[i].Item); runs[i].Item == nil {
+				return nil, false
+			}
+		}
+		return runs, ordered
+	}}
+}
