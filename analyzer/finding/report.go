@@ -105,6 +105,8 @@ type Replacement struct {
 	Address string `json:"address"`
 	// ForcedBy has the attributes whose change forces it.
 	ForcedBy []string `json:"forced_by"`
+	// Cause says why in a clause, such as: vpc_id is known only after apply, as aws_vpc.main is replaced.
+	Cause string `json:"cause,omitempty"`
 	// CreateBeforeDestroy is set where the new object is made first.
 	CreateBeforeDestroy bool `json:"create_before_destroy,omitempty"`
 }

@@ -28,12 +28,33 @@ func (j *Job) plans(pass *rules.Pass) []finding.Plan {
 			for _, object := range slices.SortedFunc(slices.Values(compared.Moved), byOldAddress) {
 				summary.Moved = append(summary.Moved, finding.Move{From: object.Was.String(), To: object.At.String()})
 			}
+			if j.ListInstances || !pass.Head.NeverApplied() {
+				addChanged(&summary, pass, scenario)
+			} else {
+				summary.Destroyed = nil
+			}
 		} else if j.Base != nil {
 			summary.Added, _ = listInstances(scenario.Head, config.Managed)
 		}
 		plans = append(plans, summary)
 	}
 	return plans
+}
+
+func addChanged(summary *finding.Plan, pass *rules.Pass, scenario *rootplan.Scenario) {
+	byAddress := func(a, b *plan.Instance) int { return address.Compare(a.Path(), b.Path()) }
+	for _, instance := range slices.SortedFunc(slices.Values(pass.Changed(scenario)), byAddress) {
+		switch change := instance.Change(); change.Action {
+		case plan.Updated:
+			summary.Updated = append(summary.Updated, instance.Address())
+		case plan.Replaced:
+			summary.Replaced = append(summary.Replaced, finding.Replacement{
+				Address: instance.Address(), ForcedBy: change.ForcedBy(), Cause: pass.WhyReplaced(instance), CreateBeforeDestroy: instance.Block.CreatesFirst(),
+			})
+		default:
+			summary.Unsure = append(summary.Unsure, instance.Address())
+		}
+	}
 }
 
 func byOldAddress(a, b *plan.Object) int { return address.Compare(a.Was, b.Was) }

@@ -154,7 +154,7 @@ func (s source) identities(block *config.Block, items expr, attributes []string)
 			return !slices.Contains(names, attribute) && (scopeWord.MatchString(attribute) || isRecord && attribute == "type")
 		})...)
 	}
-	all := [][]string{s.validatedAsUnique(items, attributes), names, readBy(plan.Triggers...), where(func(attribute string) bool { return !remarkWord.MatchString(attribute) })}
+	all := [][]string{s.validatedAsUnique(items, attributes), names, readBy("triggers_replace", "triggers", "keepers"), where(func(attribute string) bool { return !remarkWord.MatchString(attribute) })}
 	return slices.DeleteFunc(all, func(some []string) bool { return len(some) == 0 })
 }
 

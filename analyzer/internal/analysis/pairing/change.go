@@ -58,7 +58,7 @@ func Compare(head, base *plan.Plan) *Change {
 			return
 		}
 		for _, instance := range block.Expansion().Instances {
-			if instance.Prior() == nil && instance.Fate() == plan.New {
+			if instance.Prior() == nil && instance.Change().Action == plan.Created {
 				c.Added = append(c.Added, instance)
 			}
 		}

@@ -276,5 +276,6 @@ func (c *Change) IsDisturbed(object *plan.Object) bool {
 	if instance == nil {
 		return sure
 	}
-	return instance.Fate() == plan.Replaced || instance.Rewritten() != value.No
+	change := instance.Change()
+	return change.Action == plan.Replaced || change.Rewritten != value.No
 }

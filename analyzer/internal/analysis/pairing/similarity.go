@@ -271,9 +271,7 @@ func (c *Change) isUnlikeItsSiblings(instance *plan.Instance) bool {
 	return c.tallies[instance.Block][c.content(instance)] == 1
 }
 
-// wouldBeReplaced reports whether a move could not save an object, as its new key is among its triggers.
+// wouldBeReplaced reports whether a move could not save an object, as an argument forces its replacement.
 func (c *Change) wouldBeReplaced(old, now *plan.Instance) bool {
-	return now.Block.IsResource() && slices.ContainsFunc(plan.Triggers, func(name string) bool {
-		return c.items.Of(old.Part(name).Value) != c.items.Of(now.Part(name).Value)
-	})
+	return now.Block.IsResource() && plan.Compare(&plan.Object{Instance: old}, now, c.items).Replaces == value.Yes
 }

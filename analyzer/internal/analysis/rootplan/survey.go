@@ -3,6 +3,8 @@
 package rootplan
 
 import (
+	"path"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -108,7 +110,12 @@ func newSurvey(subject Subject, version engine.Engine) *Survey {
 }
 
 func (s *Survey) program(root *layout.Root, version engine.Engine) *plan.Program {
-	return plan.NewProgram(root.Node, &eval.Context{Engine: version, Budget: s.Budget}, s.Schemas, s.Index)
+	program := plan.NewProgram(root.Node, &eval.Context{Engine: version, Budget: s.Budget}, s.Schemas, s.Index)
+	program.LockFile = func() []byte {
+		content, _ := s.HeadTree.ReadFile(path.Join(s.Head.Dir, ".terraform.lock.hcl")) // most roots have none
+		return content
+	}
+	return program
 }
 
 // Scenarios returns those of every setting.

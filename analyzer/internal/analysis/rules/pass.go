@@ -6,6 +6,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/plan"
 )
 
 // Pass is one root under review. It is for one goroutine.
@@ -13,6 +14,7 @@ type Pass struct {
 	*rootplan.Survey
 
 	changes  map[*rootplan.Scenario]*pairing.Change
+	changed  map[*rootplan.Scenario][]*plan.Instance
 	misuses  *[]Misuse
 	badMoves *[]*Result
 	// found has the latest results of each rule that has run, and running is the rule that runs now.
@@ -22,7 +24,10 @@ type Pass struct {
 
 // NewPass starts a review.
 func NewPass(s *rootplan.Survey) *Pass {
-	return &Pass{Survey: s, changes: map[*rootplan.Scenario]*pairing.Change{}, found: map[string][]*Result{}}
+	return &Pass{
+		Survey: s, changed: map[*rootplan.Scenario][]*plan.Instance{},
+		changes: map[*rootplan.Scenario]*pairing.Change{}, found: map[string][]*Result{},
+	}
 }
 
 // Change returns what a scenario's plan does to what exists, or nil where nothing does.

@@ -30,7 +30,11 @@ func (f fate) disturbed() value.Truth {
 	case f.instance == nil:
 		return value.Maybe
 	}
-	return f.instance.Disturbed()
+	if f.instance.Prior() == nil {
+		return value.No
+	}
+	change := f.instance.Change()
+	return max(change.Changes, change.Rewritten)
 }
 
 // fateProblems wants every existing object no worse off, and the harmed ones saved.

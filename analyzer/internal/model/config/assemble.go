@@ -41,6 +41,7 @@ func (a *assembly) include(f *file) {
 	a.Removals = append(a.Removals, f.removals...)
 	a.Problems = append(a.Problems, f.problems...)
 	maps.Copy(a.ProviderSources, f.providerSources)
+	a.ProviderVersions = append(a.ProviderVersions, f.providerVersions...)
 	if f.backend != "" {
 		a.Backend, a.BackendText = true, f.backend
 	}

@@ -97,7 +97,7 @@ resource "aws_vpc" "main" {
     content { port = it.value }
   }
   lifecycle {
-    ignore_changes       = [tags["a"], tags["b"], cidr]
+    ignore_changes       = [tags["a"], cidr]
     replace_triggered_by = [aws_vpc.other[count.index]]
     precondition { condition = local.ok }
   }
@@ -174,7 +174,7 @@ func TestEverySyntaxGivesOneForm(t *testing.T) {
 			equal(t, "check", referencesOf(m, "check.c"), "data.http.ping.ok")
 			equal(t, "output", referencesOf(m, "output.o"), "aws_vpc.main[0].id")
 			equal(t, "meta-arguments", fmt.Sprintln(vpc.Provider, vpc.IgnoreChanges, m.Text(vpc.DependsOn[0].Range()), m.Text(vpc.ReplaceTriggeredBy[0].Range())),
-				"provider.aws.east [tags cidr] module.m aws_vpc.other[count.index]\n")
+				"provider.aws.east [[tags a] [cidr]] module.m aws_vpc.other[count.index]\n")
 			equal(t, "body", fmt.Sprintln(len(vpc.Body.Attributes), vpc.Body.Blocks[0].Type, vpc.Body.Blocks[0].Iterator), "1 rule it\n")
 			equal(t, "providers", m.ByAddress["module.m"].Providers, map[string]string{"provider.aws.x": "provider.aws.east"})
 			names := m.ByAddress["var.names"]
@@ -228,8 +228,8 @@ resource "aws_vpc" "other" {
 	equal(t, "map", m.ByAddress["var.m"].Input.Default.LengthInt(), 1)
 	vpc := m.ByAddress["aws_vpc.main"]
 	equal(t, "provider", vpc.Provider, "provider.aws.east")
-	equal(t, "ignored", vpc.IgnoreChanges, []string{"tags", "name", "*"})
-	equal(t, "all", m.ByAddress["aws_vpc.other"].IgnoreChanges, []string{"*"})
+	equal(t, "ignored", vpc.IgnoreChanges, [][]string{{"tags"}, {"name"}, {"*"}})
+	equal(t, "all", m.ByAddress["aws_vpc.other"].IgnoreChanges, [][]string{{"*"}})
 	for i, want := range []string{"aws_vpc.other", "module.m"} {
 		equal(t, "depends_on", m.Text(vpc.DependsOn[i].(*hclsyntax.ScopeTraversalExpr).SrcRange), want)
 	}
@@ -266,7 +266,7 @@ resource "a" "b" {
 	equal(t, "problems", len(m.Problems), 0)
 	equal(t, "blocks", addresses(m), "var.v local.a a.b provider.a")
 	equal(t, "resource", referencesOf(m, "a.b"), "var.last var.kept var.other var.rules")
-	equal(t, "lifecycle", m.ByAddress["a.b"].IgnoreChanges, []string{"kept"})
+	equal(t, "lifecycle", m.ByAddress["a.b"].IgnoreChanges, [][]string{{"kept"}})
 	equal(t, "local", referencesOf(m, "local.a"), "var.new")
 	equal(t, "variable", m.ByAddress["var.v"].Input.Type.FriendlyName()+m.Text(m.ByAddress["var.v"].Value.Expr.Range()), "number2")
 	equal(t, "version", m.RequiredVersions, []string{"1.5.0"})

@@ -6,8 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-
-	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // decodeDeclaration adds a block that has an Address.
@@ -93,26 +91,6 @@ func (f *file) decodeRepetition(block *Block) {
 	}
 }
 
-func decodeLifecycle(block *Block, body *hclsyntax.Body) {
-	block.Enabled = attributeOf(body, "enabled")
-	block.Preconditions = conditions(body, "precondition")
-	block.Postconditions = conditions(body, "postcondition")
-	block.ReplaceTriggeredBy = references(attributeOf(body, "replace_triggered_by"))
-	ignored := attributeOf(body, "ignore_changes")
-	for _, item := range references(ignored) {
-		name := syntax.StepName(leadingTraversal(item), 0)
-		if name == "" { // an old spelling that is no reference, such as "*" or "tags.%"
-			name, _, _ = strings.Cut(constantString(&Attribute{Expr: item}), ".")
-		}
-		if _, isList := ignored.Expr.(*hclsyntax.TupleConsExpr); name == "all" && !isList {
-			name = "*"
-		}
-		if name != "" && !slices.Contains(block.IgnoreChanges, name) {
-			block.IgnoreChanges = append(block.IgnoreChanges, name)
-		}
-	}
-}
-
 func conditions(body *hclsyntax.Body, blockType string) []*Condition {
 	var found []*Condition
 	for _, nested := range body.Blocks {
@@ -165,6 +143,7 @@ func (f *file) decodeProvider(block *Block) {
 	if alias := constantString(attributeOf(body, "alias")); alias != "" {
 		block.Name = alias
 	}
+	f.requireVersion(block.Type, attributeOf(body, "version"))
 	block.ForEach = attributeOf(body, "for_each")
 	block.Body = f.decodeBody(body, "alias", "version", "for_each")
 }

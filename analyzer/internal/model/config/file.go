@@ -25,6 +25,7 @@ type file struct {
 
 	requiredVersions []string
 	providerSources  map[string]string
+	providerVersions []ProviderVersion
 	backend          string
 
 	fileCalls      []*hclsyntax.FunctionCallExpr
@@ -119,15 +120,25 @@ func (f *file) decodeTerraform(body *hclsyntax.Body) {
 func (f *file) decodeRequiredProvider(name string, expr hclsyntax.Expression) {
 	object, ok := expr.(*hclsyntax.ObjectConsExpr)
 	if !ok {
+		f.requireVersion(name, &Attribute{Expr: expr})
 		return
 	}
 	for _, item := range object.Items {
+		if constantString(&Attribute{Expr: item.KeyExpr}) == "version" {
+			f.requireVersion(name, &Attribute{Expr: item.ValueExpr})
+		}
 		if source := constantString(&Attribute{Expr: item.ValueExpr}); source != "" && constantString(&Attribute{Expr: item.KeyExpr}) == "source" {
 			if f.providerSources == nil {
 				f.providerSources = map[string]string{}
 			}
 			f.providerSources[name] = source
 		}
+	}
+}
+
+func (f *file) requireVersion(provider string, given *Attribute) {
+	if constraint := constantString(given); constraint != "" {
+		f.providerVersions = append(f.providerVersions, ProviderVersion{provider, constraint})
 	}
 }
 

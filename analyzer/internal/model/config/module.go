@@ -41,6 +41,8 @@ type Content struct {
 	RequiredVersions []string
 	// ProviderSources maps local provider names to their source, where one is given.
 	ProviderSources map[string]string
+	// ProviderVersions has each constraint on a provider's version.
+	ProviderVersions []ProviderVersion
 	// Backend is set by a backend or cloud block.
 	Backend bool
 	// BackendText is that block's source, with white space closed up.
@@ -62,6 +64,9 @@ func (c *Content) Derived(build func(*Content) any) any {
 	c.derive.Do(func() { c.derived = build(c) })
 	return c.derived
 }
+
+// ProviderVersion is a constraint on the provider with a local name.
+type ProviderVersion struct{ Name, Constraint string }
 
 // Kind is what a Block declares.
 type Kind uint8
@@ -107,8 +112,11 @@ type Block struct {
 	// Preconditions also holds a variable's validations; Postconditions, a check's asserts.
 	Preconditions, Postconditions []*Condition
 	ReplaceTriggeredBy            []hclsyntax.Expression
-	// IgnoreChanges has the top-level arguments that are ignored in whole or part, or "*" for all.
-	IgnoreChanges []string
+	// IgnoreChanges has the names and keys of each ignored path. The path "*" is all.
+	IgnoreChanges [][]string
+	// PreventDestroy is the lifecycle argument, where it is true.
+	PreventDestroy      *Attribute
+	CreateBeforeDestroy bool
 
 	// Source and Version belong to a module call. SourceText and VersionText
 	// are their values, or "" where they cannot be worked out.

@@ -21,7 +21,7 @@ type Block struct {
 	value     *value.Value
 	expansion *Expansion
 	origin    *value.Origin
-	pending   memo[value.Truth]
+	pending   memo[pending]
 	carrying  memo[bool]
 	// computing and expanding break reference cycles, which Terraform rejects anyway.
 	computing, expanding bool
@@ -204,6 +204,18 @@ func (b *Block) Requires(name string) bool {
 	return attribute != nil && !attribute.Optional && !attribute.Computed
 }
 
+// IsSensitive reports whether a provider hides what is at a path such as auth[0].password, or any part of it.
+func (b *Block) IsSensitive(path string) bool {
+	in := b.Schema()
+	for name := range strings.SplitSeq(indexes.ReplaceAllString(path, ""), ".") {
+		if in == nil || in.Blocks[name] == nil {
+			return in != nil && in.Attributes[name] != nil && in.Attributes[name].Sensitive
+		}
+		in = in.Blocks[name].Block
+	}
+	return true // a whole block may hold anything
+}
+
 var modes = map[config.Kind]schema.Mode{config.Managed: schema.Managed, config.Data: schema.Data, config.Ephemeral: schema.Ephemeral}
 
 // Schema returns a resource's schema, or nil where its provider is not known.
@@ -211,8 +223,7 @@ func (b *Block) Schema() *schema.Block {
 	program := b.Module.Plan.Program
 	known, found := program.schemas[b.Config]
 	if !found {
-		provider, _, _ := strings.Cut(strings.TrimPrefix(b.Config.Provider, "provider."), ".")
-		if program.Schemas.Serves(b.Config.Type, b.Module.Node.Module.ProviderSources[provider]) {
+		if program.Schemas.Serves(b.Config.Type, providerSource(b.Module.Node.Module, b.Config)) {
 			known = program.Schemas.Lookup(modes[b.Config.Kind], b.Config.Type)
 		}
 		program.schemas[b.Config] = known

@@ -40,6 +40,9 @@ func (i *Instance) Field(name string) *value.Value {
 	if i.Block.Module.Plan.validating {
 		return notYet(cty.DynamicPseudoType)
 	}
+	if i.change.started && !i.isDecided {
+		return i.resourceField(name)
+	}
 	field := i.fields[name]
 	if field == nil {
 		if field = i.resourceField(name); i.fields == nil {
@@ -64,19 +67,49 @@ func (i *Instance) resourceField(name string) *value.Value {
 		return i.nestedField(name, nil)
 	}
 	given := value.Nil
-	if declared.Body.Attribute(name) != nil && !i.ignores(name) {
-		given = i.Part(name).Value
+	if declared.Body.Attribute(name) != nil || i.keepsIgnored(name) {
+		given = i.given(name)
 	}
-	if declared.Type == "terraform_data" && (name == "input" || name == "triggers_replace") && !i.ignores(name) {
+	if declared.Type == "terraform_data" && (name == "input" || name == "triggers_replace") {
 		return given.Unmarked(value.OwnKey)
 	}
 	return i.settle(name, attribute, given)
 }
 
-// ignores reports whether the instance may keep an old value of an argument.
-func (i *Instance) ignores(name string) bool {
-	ignored := i.Block.Config.IgnoreChanges
-	return i.Block.Module.Plan.Prior != nil && (slices.Contains(ignored, name) || slices.Contains(ignored, "*")) && i.Prior() != nil
+func (i *Instance) keepsIgnored(name string) bool {
+	return ignoresAny(i.Block.Config, name) && i.Prior() != nil && i.Prior().Instance != nil
+}
+
+// given returns an argument as the provider gets it: with the old value of what ignore_changes names.
+func (i *Instance) given(name string) *value.Value {
+	given, prior := i.Part(name).Value, i.Prior()
+	switch {
+	case !ignoresAny(i.Block.Config, name):
+		return given
+	case i.Block.Module.Plan.Applied:
+		return i.asApplied(name, given)
+	case prior == nil, i.Change().Action == Replaced:
+		return given
+	}
+	var before *value.Value
+	if prior.Instance == nil {
+		before = orNull(prior.Attributes.Get(name))
+	} else {
+		before = i.asApplied(name, prior.Instance.Part(name).Value)
+	}
+	kept, isExact := keepIgnored(i.Block.Config, name, before, given)
+	if plan := i.Block.Module.Plan; (!isExact || i.Change().Replaces == value.Maybe) && plan.Digest(before) != plan.Digest(given) {
+		return mayDiffer(i.unknown(name, cty.DynamicPseudoType, value.Doubtful, i.Block.Config.Address+"."+name+", whose changes are ignored"))
+	}
+	return kept
+}
+
+// asApplied returns an ignored argument as the state has it, where even a timestamp() is known.
+func (i *Instance) asApplied(name string, given *value.Value) *value.Value {
+	if afterApplyIn(given) == nil {
+		return given
+	}
+	return i.unknown(name, cty.DynamicPseudoType, value.Opaque, i.Block.Config.Address+"."+name+", which is in the state")
 }
 
 // settle returns an attribute's value from what the configuration gives for it.
@@ -90,6 +123,9 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 		field = value.TupleOf(given.Items).Marked(given.Marks&value.Secret | value.Loose)
 	case converted == nil, untyped && !given.Shape().IsPrimitive() && !given.Is(value.Failed):
 		field = i.unknown(name, attribute.Type, value.Doubtful, i.Block.Config.Address+"."+name+", which its provider may change")
+		if i.Prior() != nil && i.Change().touches(name) != value.No {
+			field = mayDiffer(field)
+		}
 	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
 		field = converted.Changed(converted.Type(), func(gap *value.Gap) { gap.Why, gap.Open = value.Doubtful, false })
 	default:
@@ -98,50 +134,6 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 	if attribute.Sensitive {
 		return field.Marked(value.Sensitive)
 	}
-	return field
-}
-
-// computed returns an attribute that the configuration leaves to the provider.
-func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Value {
-	declared := i.Block.Config
-	switch declared.Kind {
-	case config.Data:
-		return i.read(name, attribute)
-	case config.Ephemeral:
-		return i.unknown(name, attribute.Type, value.Doubtful, declared.Address+", an ephemeral resource")
-	}
-	fate, what := i.Fate(), declared.Address+"."+name
-	switch {
-	case declared.Type == "terraform_data" && name == "output":
-		return i.echo(fate, attribute)
-	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options" && i.validatedDomains() != nil:
-		return i.validationOptions(attribute)
-	case (fate == New || fate == Replaced) && (attribute.AfterApply || i.isGenerated(name)):
-		return i.afterApply(name, attribute, fate)
-	case fate != Kept:
-		return i.unknown(name, attribute.Type, value.Doubtful, what+", which its provider sets")
-	}
-	settled := name == "id" || name == "arn" || i.Block.Module.Plan.Applied
-	if stored := i.stored(name); stored != nil && (settled || i.change() == value.No) {
-		return stored
-	}
-	if !settled {
-		return i.unknown(name, attribute.Type, value.Doubtful, what+", which is in the state")
-	}
-	field := i.unknown(name, attribute.Type, value.Opaque, what+", which is in the state")
-	if name == "id" || name == "arn" {
-		field.Gap.NotNull, field.Gap.Min = true, 1
-	}
-	return field
-}
-
-func (i *Instance) afterApply(name string, attribute *schema.Attribute, fate Fate) *value.Value {
-	note := " is known only after apply, as the instance is new"
-	if fate == Replaced {
-		note = " is known only after apply, as this change replaces the instance"
-	}
-	field := i.unknown(name, attribute.Type, value.AfterApply, i.Block.Config.Address+i.Key.String()+"."+name+note)
-	field.Gap.NotNull = attribute.NotNull
 	return field
 }
 
@@ -164,10 +156,12 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 	case waits.Is(value.AfterApply) && attribute.AfterApply:
 		field := i.unknown(name, attribute.Type, value.AfterApply, "so "+declared.Address+" is read during apply, and its "+name+" is unknown")
 		field.Gap.Cause = waits
-		return field
+		return mayDiffer(field)
 	}
 	field := i.unknown(name, attribute.Type, value.Doubtful, note)
-	field.Gap.Hole = waits.Gap.Hole
+	if field.Gap.Hole = waits.Gap.Hole; i.mayBeReadAnew {
+		return mayDiffer(field)
+	}
 	return field
 }
 

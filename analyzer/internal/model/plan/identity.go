@@ -42,7 +42,7 @@ func (p *Plan) Digest(v *value.Value) value.Digest { return p.objects.Of(v) }
 
 // object names what the instance is once the plan is applied.
 func (i *Instance) object() value.Symbol {
-	if i.Fate() == Replaced {
+	if i.Block.Module.Plan.Prior != nil && i.Change().isNew() {
 		return value.Symbol{Kind: value.Planned, Name: i.Address()}
 	}
 	if prior := i.Prior(); prior != nil {

@@ -21,8 +21,12 @@ type Instance struct {
 	called    *Module
 	parts     map[string]*Result
 	fields    map[string]*value.Value
-	fate      memo[Fate]
+	prior     memo[*Object]
+	change    memo[*Change]
+	isDecided bool
 	deferral  memo[*value.Value]
+	// mayBeReadAnew is set on a data source that waits for a change to an object, or may.
+	mayBeReadAnew bool
 }
 
 // Path returns the instance's address.

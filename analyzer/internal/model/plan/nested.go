@@ -13,8 +13,8 @@ var undeclared = &schema.Attribute{Type: cty.DynamicPseudoType, Optional: true, 
 
 // nestedField returns the blocks of one type, with what the provider adds to them. The schema may be nil.
 func (i *Instance) nestedField(name string, nested *schema.Nested) *value.Value {
-	given := i.Part(name).Value
-	if given.Kind != value.Tuple || i.ignores(name) || nested != nil && nested.Nesting != schema.List && nested.Nesting != schema.Single {
+	given := i.given(name)
+	if given.Kind != value.Tuple || nested != nil && nested.Nesting != schema.List && nested.Nesting != schema.Single {
 		return i.computed(name, undeclared)
 	}
 	items := make([]*value.Value, len(given.Items))

@@ -22,10 +22,14 @@ type Program struct {
 	Context *eval.Context
 	Schemas *schema.Table
 	Index   *Index
+	// LockFile, if set, reads the root's .terraform.lock.hcl.
+	LockFile func() []byte
 
 	packages *mounts
-	paths    map[*config.Module]*value.Value
-	schemas  map[*config.Block]*schema.Block
+	// allowed says, by provider, whether the root may use the major release that was learnt from.
+	allowed map[string]bool
+	paths   map[*config.Module]*value.Value
+	schemas map[*config.Block]*schema.Block
 }
 
 // NewProgram sets the files of context to the root's.
@@ -35,6 +39,7 @@ func NewProgram(root *config.Node, context *eval.Context, schemas *schema.Table,
 	context.Files, context.WorkDir, context.Memo = packages, root.Module.Dir, &index.memo
 	return &Program{
 		Root: root, Context: context, Schemas: schemas, Index: index, packages: packages,
+		allowed: map[string]bool{},
 		paths:   map[*config.Module]*value.Value{},
 		schemas: map[*config.Block]*schema.Block{},
 	}
@@ -113,6 +118,9 @@ type Plan struct {
 
 	validating bool
 	objects    *value.Digester
+	// createdFirst has the blocks that one with create_before_destroy depends on.
+	createdFirst memo[map[*Block]bool]
+	removals     memo[[]removal]
 }
 
 // Fresh returns the first plan in a new workspace.

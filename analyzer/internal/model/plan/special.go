@@ -13,23 +13,15 @@ import (
 // This file has the attributes of which a plan knows more than any schema says.
 
 // echo is the output of terraform_data, which repeats its input once applied, and is never sensitive.
-func (i *Instance) echo(fate Fate, attribute *schema.Attribute) *value.Value {
-	input := i.Field("input")
-	changed := value.TruthOf(fate != Kept)
-	if fate == Unsure {
-		changed = value.Maybe
-	} else if fate == Kept && !i.Block.Module.Plan.Applied {
-		changed = i.differs("input")
-	}
-	switch {
-	case changed == value.No, input.Kind == value.Null && fate != Kept && fate != Unsure:
+func (i *Instance) echo(attribute *schema.Attribute) *value.Value {
+	input, change := i.Field("input"), i.Change()
+	switch changed := max(change.Replaces, change.unsettles("output")); {
+	case change.isNew() && input.Kind == value.Null, !change.isNew() && changed == value.No:
 		return input.Revealed()
-	case changed == value.Maybe, input.IsOurs() && input.MayBeNull():
-		return i.unknown("output", attribute.Type, value.Doubtful, i.Block.Config.Address+".output")
-	case fate == Kept:
-		return i.unknown("output", input.Type(), value.AfterApply, i.Block.Config.Address+".output is known only after apply, as its input changes")
+	case !change.isNew() && changed == value.Maybe, input.IsOurs() && input.MayBeNull():
+		return i.doubtful("output", attribute)
 	}
-	return i.afterApply("output", &schema.Attribute{Type: input.Type()}, fate)
+	return i.afterApply("output", &schema.Attribute{Type: input.Type()})
 }
 
 // localFile reads the one data source whose answer is in the repository.
@@ -59,9 +51,13 @@ func (i *Instance) validatedDomains() *value.Value {
 
 // validationOptions has one item for each domain, whose name the provider fills in at plan time.
 func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
+	domains := i.validatedDomains()
+	if domains == nil {
+		return nil
+	}
 	element := attribute.Type.ElementType()
 	var options []*value.Value
-	for _, domain := range i.validatedDomains().Items {
+	for _, domain := range domains.Items {
 		option := map[string]*value.Value{}
 		for name, ty := range element.AttributeTypes() {
 			option[name] = i.computed("domain_validation_options["+domain.Describe()+"]."+name, &schema.Attribute{Type: ty, AfterApply: true})

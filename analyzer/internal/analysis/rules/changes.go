@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Changed returns the managed instances that a scenario's plan updates or replaces, or may, in the order of the code.
+func (p *Pass) Changed(scenario *rootplan.Scenario) []*plan.Instance {
+	changed, isKnown := p.changed[scenario]
+	if isKnown || scenario.Head.Prior == nil {
+		return changed
+	}
+	scenario.Judged().Top.Walk(false, func(block *plan.Block) {
+		if block.Config.Kind != config.Managed {
+			return
+		}
+		for _, instance := range block.Expansion().Instances {
+			if change := instance.Change(); change.Action != plan.Created && change.Changes != value.No {
+				changed = append(changed, instance)
+			}
+		}
+	})
+	p.changed[scenario] = changed
+	return changed
+}
+
+// WhyReplaced says in a clause what forces the replacement of an instance. It shows no secret.
+func (p *Pass) WhyReplaced(instance *plan.Instance) string {
+	return p.describeDiff(instance, mainReason(instance.Change().Forcing()))
+}
+
+// mainReason prefers an edit to what follows from another instance.
+func mainReason(diffs []plan.Diff) plan.Diff {
+	return diffs[max(0, slices.IndexFunc(diffs, func(diff plan.Diff) bool { return diff.Cause() == nil }))]
+}
+
+func (p *Pass) describeDiff(instance *plan.Instance, diff plan.Diff) string {
+	switch cause := diff.Cause(); {
+	case diff.Path == plan.TaintedPath:
+		return "it is tainted"
+	case diff.Path == plan.TriggeredPath:
+		return "its replace_triggered_by names " + cause.Address() + ", which is " + cause.Change().Action.String()
+	case cause != nil && cause.Change().Action == plan.Unsure:
+		return diff.Path + " is known only after apply, as " + cause.Address() + " changes"
+	case cause != nil:
+		return diff.Path + " is known only after apply, as " + cause.Address() + " is " + cause.Change().Action.String()
+	case diff.After.MayWait() && diff.After.Worst().Is(value.AfterApply):
+		return diff.Path + " is known only after apply"
+	}
+	before, after := p.showArgument(instance, diff, diff.Before), p.showArgument(instance, diff, diff.After)
+	switch {
+	case diff.Before.Kind == value.Null && after != "":
+		return diff.Path + " is set to " + after
+	case diff.Before.Kind == value.Null:
+		return diff.Path + " is set"
+	case diff.After.Kind == value.Null:
+		return diff.Path + " is no longer set"
+	case before == "" || after == "" || before == after:
+		return diff.Path + " changes"
+	}
+	return diff.Path + " changes from " + before + " to " + after
+}
+
+// showArgument returns a value whole, or "" where it is long, secret or not known.
+func (p *Pass) showArgument(instance *plan.Instance, diff plan.Diff, v *value.Value) string {
+	if !v.IsKnown() || instance.Block.IsSensitive(diff.Path) || p.HoldsSecret(v) || (diff.Before.DeepMarks()|diff.After.DeepMarks())&value.Secret != 0 {
+		return ""
+	}
+	if text := v.Describe(); !strings.Contains(text, "…") && !p.QuotesSecret(text) {
+		return text
+	}
+	return ""
+}

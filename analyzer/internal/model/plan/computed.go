@@ -1,0 +1,147 @@
+package plan
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
+)
+
+// computed returns an attribute that the configuration leaves to the provider.
+func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Value {
+	declared := i.Block.Config
+	switch declared.Kind {
+	case config.Data:
+		return i.read(name, attribute)
+	case config.Ephemeral:
+		return i.unknown(name, attribute.Type, value.Doubtful, declared.Address+", an ephemeral resource")
+	}
+	if derived := i.derived(name, attribute); derived != nil {
+		return derived
+	}
+	switch change := i.Change(); {
+	case change.isNew() && i.isChosenAtApply(name, attribute):
+		return i.afterApply(name, attribute)
+	case change.isNew(), change.Replaces == value.Maybe && !i.isPresumedKept():
+		return i.doubtful(name, attribute)
+	case change.Action == Updated && change.unsettles(name) == value.Yes:
+		return i.afterApply(name, attribute)
+	case change.unsettles(name) != value.No, i.isOverwritten(name, attribute):
+		return i.doubtful(name, attribute)
+	}
+	return i.surviving(name, attribute)
+}
+
+// isPresumedKept is for an object of a real state that differs at most in values which we cannot see.
+func (i *Instance) isPresumedKept() bool {
+	prior := i.Prior()
+	return prior != nil && prior.Instance == nil && i.Change().Rewritten != value.Yes
+}
+
+// isOverwritten reports whether an update may change an attribute that head does not set, as when base did.
+func (i *Instance) isOverwritten(name string, attribute *schema.Attribute) bool {
+	if tags := tagging[i.Block.family()]; name == tags.all && i.Change().touches(tags.own) != value.No {
+		return true
+	}
+	isNested := strings.Contains(name, ".")
+	return i.Change().touches(name) != value.No && (!isNested || attribute.Optional)
+}
+
+// surviving returns an attribute that keeps the value which the state has.
+func (i *Instance) surviving(name string, attribute *schema.Attribute) *value.Value {
+	if stored := i.stored(name); stored != nil {
+		return stored
+	}
+	if prior := i.Prior(); prior != nil && prior.Instance != nil && prior.Instance.Block.Config.Body.Attribute(name) != nil {
+		if old := prior.Instance.Field(name); afterApplyIn(old) == nil {
+			return old
+		}
+	}
+	field := i.unknown(name, attribute.Type, value.Opaque, i.Block.Config.Address+"."+name+", which is in the state")
+	if name == "id" || name == "arn" {
+		field.Gap.NotNull, field.Gap.Min = true, 1
+	}
+	return field
+}
+
+var indexes = regexp.MustCompile(`\[\d+\]`)
+
+// isChosenAtApply reports whether an attribute that a new instance leaves unset is surely unknown in the plan.
+func (i *Instance) isChosenAtApply(name string, attribute *schema.Attribute) bool {
+	switch {
+	case attribute.AfterApply, i.isGenerated(name), name == "id" && i.Block.Schema() == nil:
+		return true
+	case attribute == undeclared, !attribute.Optional, !attribute.Computed, i.Block.isInherited(name):
+		return false
+	}
+	learnt, otherRelease := i.Block.behaviour()
+	argument := learnt.Argument(indexes.ReplaceAllString(name, ""))
+	return argument != nil && argument.Chosen && !otherRelease
+}
+
+func (i *Instance) afterApply(name string, attribute *schema.Attribute) *value.Value {
+	note := " is known only after apply, as "
+	switch i.Change().Action {
+	case Created:
+		note += "the instance is new"
+	case Replaced:
+		note += "this change replaces the instance"
+	default:
+		note += "this change updates the instance"
+	}
+	field := i.unknown(name, attribute.Type, value.AfterApply, i.Block.Config.Address+i.Key.String()+"."+name+note)
+	field.Gap.NotNull = attribute.NotNull
+	return i.ifExisting(field)
+}
+
+// doubtful returns an attribute that the plan may know, or may leave until apply.
+func (i *Instance) doubtful(name string, attribute *schema.Attribute) *value.Value {
+	return i.ifExisting(i.unknown(name, attribute.Type, value.Doubtful, i.Block.Config.Address+"."+name+", which its provider sets"))
+}
+
+func (i *Instance) ifExisting(field *value.Value) *value.Value {
+	if i.Prior() == nil {
+		return field
+	}
+	return mayDiffer(field)
+}
+
+var afterTheChange = []*value.Value{value.StringOf("after the change")}
+
+// mayDiffer gives an unknown attribute another digest than base's has, so that what holds it is not taken for unchanged.
+func mayDiffer(field *value.Value) *value.Value {
+	return field.Changed(field.Type(), func(gap *value.Gap) { gap.Operands = afterTheChange })
+}
+
+// derived returns an attribute that a provider works out at plan time from the arguments, or nil.
+func (i *Instance) derived(name string, attribute *schema.Attribute) *value.Value {
+	switch declared := i.Block.Config; {
+	case declared.Type == "terraform_data" && name == "output":
+		return i.echo(attribute)
+	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options":
+		return i.validationOptions(attribute)
+	case name == "tags_all" && i.Block.family() == "aws" && i.Block.Declares("tags") && attribute != undeclared:
+		return i.allTags(attribute)
+	}
+	return nil
+}
+
+// allTags returns the provider's default tags with the instance's own. They are all unknown where one is.
+func (i *Instance) allTags(attribute *schema.Attribute) *value.Value {
+	own, defaults := i.given("tags"), tagging["aws"].defaults(i.Block)
+	if late := afterApplyIn(own); late != nil {
+		gap := value.Derive(late, "tags_all", i.Block.Config.Header, own)
+		gap.Note = "so all of " + i.Block.Config.Address + ".tags_all is unknown"
+		return value.UnknownOf(attribute.Type, gap)
+	}
+	all := mergeTags(defaults, own)
+	isComplete := i.Block.providerBlock() != nil && i.Block.providerSetting("ignore_tags").Kind == value.Null
+	if converted := value.Convert(all, cty.Map(cty.String)); isComplete && converted != nil && !all.MayWait() && len(all.Items) > 0 {
+		return converted
+	}
+	return nil
+}

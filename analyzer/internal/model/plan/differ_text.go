@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// differTexts compares two primitives, of which we may see only parts.
+func (c *comparison) differTexts(before, after *value.Value, r reading) difference {
+	olds, news := textParts(before), textParts(after)
+	found := c.differParts(olds, news, func(text string) string { return text })
+	if found != surely || r.rule != leniently {
+		return found
+	}
+	if c.differParts(olds, news, plainSpelling) != surely || mayNameOneThing(olds, news) {
+		return seemingly
+	}
+	return surely
+}
+
+func plainSpelling(text string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(text), "")), ".")
+}
+
+var linkStart = regexp.MustCompile(`^(arn:|https://[a-z.]*googleapis\.com/|projects/|/subscriptions/)`)
+
+// mayNameOneThing reports whether one text is a full link, and the other could be short for it.
+func mayNameOneThing(a, b []*value.Value) bool {
+	if linkStart.MatchString(a[0].Text) != linkStart.MatchString(b[0].Text) {
+		return true
+	}
+	x, y := a[len(a)-1].Text, b[len(b)-1].Text
+	return linkStart.MatchString(a[0].Text) && x != "" && y != "" && (strings.HasSuffix(x, "/"+y) || strings.HasSuffix(y, "/"+x))
+}
+
+// textParts returns the known and unknown parts of which a text is joined. There is at least one.
+func textParts(v *value.Value) []*value.Value {
+	budget := mostMatched
+	return appendTextParts(nil, v, &budget)
+}
+
+func appendTextParts(parts []*value.Value, v *value.Value, budget *int) []*value.Value {
+	v = reading{ty: undeclared.Type}.plain(v)
+	if v.Kind.IsPrimitive() {
+		return append(parts, value.StringOf(v.AsText()))
+	}
+	*budget--
+	joined := joinedFrom(v)
+	if len(joined) == 0 || *budget < 0 {
+		return append(parts, v)
+	}
+	for _, part := range joined {
+		parts = appendTextParts(parts, part, budget)
+	}
+	return parts
+}
+
+// joinedFrom returns what an unknown text is put together from, or nil.
+func joinedFrom(v *value.Value) []*value.Value {
+	if v.Kind != value.Unknown || v.Gap.Source != nil || len(v.Gap.Operands) == 0 {
+		return nil
+	}
+	var between []string
+	first, rest := v.Gap.Operands[0], v.Gap.Operands[1:]
+	switch {
+	case v.Gap.Op == "template":
+		return v.Gap.Operands
+	case first.Kind != value.String:
+		return nil
+	case v.Gap.Op == "format" && strings.Count(first.Text, "%") == len(rest):
+		between = strings.Split(first.Text, "%s")
+	case v.Gap.Op == "join" && len(rest) == 1 && len(rest[0].Items) > 0 && rest[0].Kind != value.Set:
+		rest = rest[0].Items
+		between = slices.Concat([]string{""}, slices.Repeat([]string{first.Text}, len(rest)-1), []string{""})
+	}
+	if len(between) != len(rest)+1 {
+		return nil
+	}
+	var parts []*value.Value
+	for n, text := range between {
+		if text != "" {
+			parts = append(parts, value.StringOf(text))
+		}
+		if n < len(rest) {
+			parts = append(parts, rest[n])
+		}
+	}
+	return parts
+}
+
+// spelling is a text around its unknown parts: it has one more text than it has unknowns.
+type spelling struct {
+	texts    []string
+	unknowns []*value.Value
+}
+
+func spell(parts []*value.Value, respell func(string) string) spelling {
+	s := spelling{texts: []string{""}}
+	for _, part := range parts {
+		if part.Kind == value.String {
+			s.texts[len(s.texts)-1] += respell(part.Text)
+		} else {
+			s.texts, s.unknowns = append(s.texts, ""), append(s.unknowns, part)
+		}
+	}
+	return s
+}
+
+func (s spelling) knownLength() int { return len(strings.Join(s.texts, "")) }
+
+// differParts says surely only where the texts differ whatever their unknown parts are.
+func (c *comparison) differParts(olds, news []*value.Value, respell func(string) string) difference {
+	a, b := spell(olds, respell), spell(news, respell)
+	isSame := func(x, y *value.Value) bool { return c.digests.Of(x) == c.digests.Of(y) }
+	for len(a.unknowns) > 0 && len(b.unknowns) > 0 && a.texts[0] == b.texts[0] && isSame(a.unknowns[0], b.unknowns[0]) {
+		a, b = spelling{a.texts[1:], a.unknowns[1:]}, spelling{b.texts[1:], b.unknowns[1:]}
+	}
+	m, n := len(a.unknowns), len(b.unknowns)
+	for ; m > 0 && n > 0 && a.texts[m] == b.texts[n] && isSame(a.unknowns[m-1], b.unknowns[n-1]); m, n = m-1, n-1 {
+		a, b = spelling{a.texts[:m], a.unknowns[:m-1]}, spelling{b.texts[:n], b.unknowns[:n-1]}
+	}
+	switch {
+	case m == 0 && n == 0 && a.texts[0] == b.texts[0]:
+		return same
+	case m == 0 && n == 0, m == 0 && b.knownLength() > a.knownLength(), n == 0 && a.knownLength() > b.knownLength(),
+		!strings.HasPrefix(a.texts[0], b.texts[0]) && !strings.HasPrefix(b.texts[0], a.texts[0]),
+		!strings.HasSuffix(a.texts[m], b.texts[n]) && !strings.HasSuffix(b.texts[n], a.texts[m]),
+		slices.EqualFunc(a.unknowns, b.unknowns, isSame) && a.knownLength() != b.knownLength(),
+		m == 1 && n == 1 && slices.Equal(a.texts, b.texts) && (c.nameOtherObjects(a.unknowns[0], b.unknowns[0]) || c.areOtherRanges(a.unknowns[0], b.unknowns[0])):
+		return surely
+	}
+	return perhaps
+}
+
+// identifiers are the attributes that two objects of one type, in one place, never share.
+var identifiers = []string{"id", "arn", "self_link"}
+
+func (c *comparison) nameOtherObjects(a, b *value.Value) bool {
+	if !a.Is(value.Opaque) || !b.Is(value.Opaque) || a.Gap.Op != b.Gap.Op || !slices.Contains(identifiers, a.Gap.Op) {
+		return false
+	}
+	x, isX := a.Gap.Source.(*Instance)
+	y, isY := b.Gap.Source.(*Instance)
+	if !isX || !isY || x.Block.Config.Kind != config.Managed || y.Block.Config.Kind != config.Managed || x.Block.Config.Type != y.Block.Config.Type {
+		return false
+	}
+	_, here := x.Block.Module.ProviderHome(x.Block.Config.Provider)
+	_, there := y.Block.Module.ProviderHome(y.Block.Config.Provider)
+	return here == there && x.Block.Schema() != nil && c.digests.Of(x.Value()) != c.digests.Of(y.Value()) &&
+		c.digests.Of(x.Part("region").Value) == c.digests.Of(y.Part("region").Value)
+}
+
+// areOtherRanges is for two parts of one network that we cannot see.
+func (c *comparison) areOtherRanges(a, b *value.Value) bool {
+	if a.Kind != value.Unknown || b.Kind != value.Unknown || a.Gap.Op != "cidrsubnet" || b.Gap.Op != a.Gap.Op || len(a.Gap.Operands) != 3 || len(b.Gap.Operands) != 3 {
+		return false
+	}
+	x, y := value.TupleOf(a.Gap.Operands[1:]), value.TupleOf(b.Gap.Operands[1:])
+	return c.digests.Of(a.Gap.Operands[0]) == c.digests.Of(b.Gap.Operands[0]) && x.IsKnown() && y.IsKnown() && c.digests.Of(x) != c.digests.Of(y)
+}
