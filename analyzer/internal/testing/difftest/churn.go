@@ -27,6 +27,15 @@ func disturbed(plan oracle.Answer) []oracle.Change {
 	return slices.DeleteFunc(slices.Clone(plan.Changes), func(c oracle.Change) bool { return !c.Disturbs() })
 }
 
+// disturbedAddresses returns their addresses in the state.
+func disturbedAddresses(plan oracle.Answer) []string {
+	var addresses []string
+	for _, change := range disturbed(plan) {
+		addresses = append(addresses, change.Previous)
+	}
+	return addresses
+}
+
 // destination returns the address that a plan gives to an existing instance.
 func destination(plan oracle.Answer, address string) string {
 	for _, change := range plan.Changes {
@@ -120,9 +129,7 @@ func (c *comparison) checkChurn(f finding.Finding) verdict {
 		if len(plan.Errors) > 0 || len(c.apply(c.Base, env).Errors) > 0 {
 			return hidden
 		}
-		for _, change := range disturbed(plan) {
-			harmed = append(harmed, change.Previous)
-		}
+		harmed = append(harmed, disturbedAddresses(plan)...)
 		displaced = slices.Concat(displaced, c.displaced(env), rekeyed(plan))
 		intentKnown = intentKnown && len(c.apply(c.Head, env).Errors) == 0
 	}

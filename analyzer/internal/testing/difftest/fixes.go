@@ -128,23 +128,25 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 	}
 	harmed := needless(c.plan(r.files, env), c.apply(c.Base, env).Objects, made.Objects)
 	harmed = append(harmed, without(c.displacedBy(r.files, env), harmed)...)
-	if unexcused := without(harmed, c.excused(r, env)); len(unexcused) > 0 {
-		c.unsafe(r, "disturbs", "the plan disturbs %v, which head still wants", unexcused)
-	} else if len(harmed) > 0 && r.whole {
-		c.disagree(MissedChurn, "beside a fix", "head disturbs %v with and without the fix, and no finding names them", harmed)
+	if harmed = without(harmed, c.excused(r, env)); len(harmed) == 0 {
+		return
 	}
+	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
+		c.Tally[LeftDisturbed] = 1
+	}
+	c.unsafe(r, "disturbs", "the plan disturbs %v, which head still wants", harmed)
 }
 
 // excused returns the instances that head disturbed already, where the fixes
-// did not set out to save them.
+// did not set out to save them and a failure still warns of the change.
 func (c *comparison) excused(r repair, env environment) []string {
-	plan := c.plan(c.Head, env)
-	if r.whole && len(plan.Errors) > 0 {
+	if r.whole {
 		return nil
 	}
+	plan := c.plan(c.Head, env)
 	var addresses []string
 	for _, o := range c.apply(c.Base, env).Objects {
-		if len(plan.Errors) > 0 || slices.ContainsFunc(disturbed(plan), func(c oracle.Change) bool { return c.Previous == o.Address }) {
+		if len(plan.Errors) > 0 || slices.Contains(disturbedAddresses(plan), o.Address) {
 			addresses = append(addresses, o.Address)
 		}
 	}

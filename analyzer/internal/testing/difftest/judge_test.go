@@ -133,3 +133,16 @@ func TestShrunkCaseReplays(t *testing.T) {
 		t.Errorf("replayed %v and the error %v, want %v", replayed.Disagreements, err, live.Disagreements)
 	}
 }
+
+func TestAFixThatLeavesAnInstanceDisturbedIsUnsafe(t *testing.T) {
+	_, judge := open(t, "terraform")
+	const moved = "moved {\n  from = terraform_data.user[1]\n  to   = terraform_data.user[\"b\"]\n}\n"
+	named := func(name string) string {
+		return "resource \"terraform_data\" \"" + name + "\" {\n  input = \"db\"\n}\n"
+	}
+	judge = saying(judge, finding.Plan{}, shift(toForEach("  input    = each.key", moved), "terraform_data.user[1]"))
+	result, err := judge.Compare(t.Context(), Change{usersWith(`["a", "b"]`, named("old")), usersWith(`["b"]`, named("new"))})
+	if err != nil || result.Tally[Measure(UnsafeFix)] != 1 || result.Tally[LeftDisturbed] != 1 {
+		t.Errorf("got %v and the error %v", result.Disagreements, err)
+	}
+}

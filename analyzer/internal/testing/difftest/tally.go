@@ -13,25 +13,26 @@ type Measure string
 
 // The measures.
 const (
-	Changes      Measure = "changes"
-	Discarded    Measure = "seeds whose base does not apply"
-	Failing      Measure = "changes that fail to plan"
-	Disturbing   Measure = "changes that plan, and disturb existing instances"
-	Errors       Measure = "count, for_each, index and move errors"
-	ErrorsFound  Measure = "errors found"
-	OtherErrors  Measure = "errors of other kinds"
-	Failures     Measure = "failures reported"
-	Witnesses    Measure = "warnings reported"
-	Hidden       Measure = "findings not judged, since another error hides them"
-	Plans        Measure = "instance sets compared"
-	PlansDecided Measure = "instance sets with every block decided"
-	Churning     Measure = "changes with a shift or an address change"
-	ChurnFound   Measure = "shifts and address changes found"
-	ChurnFixed   Measure = "shifts and address changes with a fix"
-	Fixed        Measure = "changes with a fix"
-	FixedClean   Measure = "fixed changes that plan"
-	Uncovered    Measure = "fixed changes that fail on an error which the mended one hid"
-	Unrecorded   Measure = "checks left out for want of a recorded answer"
+	Changes       Measure = "changes"
+	Discarded     Measure = "seeds whose base does not apply"
+	Failing       Measure = "changes that fail to plan"
+	Disturbing    Measure = "changes that plan, and disturb existing instances"
+	Errors        Measure = "count, for_each, index and move errors"
+	ErrorsFound   Measure = "errors found"
+	OtherErrors   Measure = "errors of other kinds"
+	Failures      Measure = "failures reported"
+	Witnesses     Measure = "warnings reported"
+	Hidden        Measure = "findings not judged, since another error hides them"
+	Plans         Measure = "instance sets compared"
+	PlansDecided  Measure = "instance sets with every block decided"
+	Churning      Measure = "changes with a shift or an address change"
+	ChurnFound    Measure = "shifts and address changes found"
+	ChurnFixed    Measure = "shifts and address changes with a fix"
+	Fixed         Measure = "changes with a fix"
+	FixedClean    Measure = "fixed changes that plan"
+	Uncovered     Measure = "fixed changes that fail on an error which the mended one hid"
+	LeftDisturbed Measure = "unsafe fixes that only leave disturbed what head disturbs too"
+	Unrecorded    Measure = "checks left out for want of a recorded answer"
 )
 
 // ShownRules are the rules whose findings an engine can confirm.
@@ -68,6 +69,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
+	rows = append(rows, [2]Measure{LeftDisturbed})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
