@@ -52,17 +52,7 @@ func (r revision) with(t *testing.T, dir, name string) revision {
 	}
 	next := revision{}
 	maps.Copy(next, r)
-	err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(files, path)
-		next[path] = string(content)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	maps.Copy(next, revisionOf(t, files))
 	return next
 }
 

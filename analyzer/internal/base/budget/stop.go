@@ -16,6 +16,9 @@ type Stop struct {
 	Internal bool
 }
 
+// OnPanic lets a test see the panics of optional work, which no report shows.
+var OnPanic func(site string)
+
 // Guard runs work, and returns what ended it early: a [Stop] that it panicked
 // with, or any other panic. Whatever work was building must then be dropped.
 func Guard(work func()) (stopped *Stop) {
@@ -27,6 +30,9 @@ func Guard(work func()) (stopped *Stop) {
 		default:
 			// The panic's own text may quote a secret.
 			stopped = &Stop{Err: fmt.Errorf("tfsteady ran into an error of its own, at %s", panicSite()), Internal: true}
+			if OnPanic != nil {
+				OnPanic(panicSite())
+			}
 		}
 	}()
 	work()
