@@ -3,6 +3,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/driver"
+	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/model/state"
@@ -27,29 +29,29 @@ var ErrNoTerraform = errors.New("no Terraform files found")
 // Symbolic links are followed inside a tree that implements [fs.ReadLinkFS],
 // and are never passed to its Open. An error means that nothing could be analysed.
 func Analyze(ctx context.Context, base, head fs.FS, options Options) (*finding.Report, error) {
+	job, err := run(ctx, base, head, options, nil)
+	if err != nil {
+		return nil, err
+	}
+	return job.Collector.Report(nil), nil
+}
+
+func run(ctx context.Context, base, head fs.FS, options Options, send func(stream.Update) error) (*driver.Job, error) {
 	job, err := newJob(ctx, base, head, options)
 	if err != nil {
 		return nil, err
 	}
+	job.Send = send
 	if options.Inquiry != nil {
-		return options.Inquiry.answer(job)
+		return job, job.Answer(options.Inquiry.answer(job))
 	}
-	report, err := job.Run(ctx)
-	if err != nil {
+	if err := job.Run(ctx); err != nil {
 		return nil, err
 	}
-	report.FailOnIncomplete = job.Settings.FailOnIncomplete
-	isEmpty := report.Coverage.Roots == 0 && len(report.Skipped) == 0
-	if isEmpty && !job.Layout.HasTerraform(job.Head) && (job.Base == nil || !job.Layout.HasTerraform(job.Base)) {
+	if job.Collector.IsEmpty() && !job.Layout.HasTerraform(job.Head) && (job.Base == nil || !job.Layout.HasTerraform(job.Base)) {
 		err = ErrNoTerraform
 	}
-	if failure := job.ReadError(); failure != nil {
-		err = failure
-	}
-	if err != nil {
-		return nil, err
-	}
-	return report, nil
+	return job, cmp.Or(job.ReadError(), err)
 }
 
 // FailOn returns the threshold that the settings ask for, and analyses nothing.
@@ -70,7 +72,8 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 		Base: treeOf(base), Head: tree.New(head), Changed: options.Changed,
 		Layout:  layout.Options{Dir: options.Dir, Engine: options.Engine, Version: options.Version, Threads: options.Threads},
 		Loader:  config.NewLoader(remote(ctx, options.Modules)),
-		Schemas: schema.Builtin(), ListInstances: options.ListInstances, Progress: options.Progress,
+		Schemas: schema.Builtin(), ListInstances: options.ListInstances,
+		Collector: NewCollector(options).updates,
 	}
 	if base != nil && options.BaseModules != nil {
 		job.Loader.SetBaseRemote(job.Base, remote(ctx, options.BaseModules))

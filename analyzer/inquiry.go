@@ -16,7 +16,7 @@ type Inquiry struct {
 	IgnoresIn []string
 }
 
-func (q Inquiry) answer(job *driver.Job) (*finding.Report, error) {
+func (q Inquiry) answer(job *driver.Job) *finding.Answers {
 	inForce := job.Settings.OfBase()
 	answers := &finding.Answers{ShareWith: inForce.ShareWith, PublishedAs: inForce.PublishedAs, Levels: map[string]finding.Level{}}
 	for _, rule := range finding.Rules() {
@@ -36,5 +36,5 @@ func (q Inquiry) answer(job *driver.Job) (*finding.Report, error) {
 	if q.Calls {
 		layout.Discover(job.Head, job.Loader, job.Settings, job.Layout)
 	}
-	return &finding.Report{Answers: answers}, job.ReadError()
+	return answers
 }

@@ -39,6 +39,8 @@ type Options struct {
 	BaseModules ModuleSource `json:"-"`
 	// Progress is called after each root, from one goroutine at a time.
 	Progress func(done, total int) `json:"-"`
+	// Activity is called in the same way after each step of any phase, with a line to show for it.
+	Activity func(string) `json:"-"`
 }
 
 // File is an input from outside the analysed trees.

@@ -66,7 +66,9 @@ func (t *task) report(ctx context.Context, a *analysis, patch overlay.Patch) (*f
 	}
 	repositories := modules.NewInstallation(t.source())
 	remote := t.remoteModules(repositories)
-	child := isolate.Child{Limits: t.Limits, Background: true}
+	child := isolate.Child{Limits: t.Limits, Background: true, OnCrash: func(crash *isolate.CrashError) {
+		t.log.Error("the analysis was cut short", "error", crash)
+	}}
 	report, err := child.Analyze(ctx, a.base, head, analyzer.Options{
 		Changed: slices.Compact(changed), DefaultSettings: defaults,
 		Modules: remote,

@@ -60,6 +60,8 @@ type Skip struct {
 	// Unchecked is set where the change edits a call, an input or a unit whose
 	// code could not be read. The check is then partial.
 	Unchecked bool `json:"unchecked,omitempty"`
+	// Internal is set where the cause is a bug in tfsteady.
+	Internal bool `json:"internal,omitempty"`
 }
 
 // Coverage counts the count and for_each blocks that were reached, and those
@@ -117,11 +119,17 @@ type Move struct {
 	To   string `json:"to"`
 }
 
-// Ignored is a finding that a comment in the code accepts.
+// Ignored is a finding that a comment in the code accepts. With no Address, it is
+// a comment that the change adds, and that accepts nothing yet.
 type Ignored struct {
 	Rule    string `json:"rule"`
 	Address string `json:"address"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Reason  string `json:"reason"`
+	// CommentFile and CommentLine are where the comment is, which may be at a cause of the finding.
+	CommentFile string `json:"comment_file,omitempty"`
+	CommentLine int    `json:"comment_line,omitempty"`
+	// PredatesChange is set where base has the comment too, so that reviewers do not see it in the change.
+	PredatesChange bool `json:"predates_change,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/run/overlay"
@@ -59,6 +60,9 @@ func (p Program) fix(ctx context.Context, session *session, report *finding.Repo
 func status(report *finding.Report, threshold finding.Level) int {
 	if report.Fails(threshold) {
 		return exitFindings
+	}
+	if slices.ContainsFunc(report.Skipped, func(s finding.Skip) bool { return s.Internal && s.Unchecked }) {
+		return exitTrouble
 	}
 	return exitPass
 }

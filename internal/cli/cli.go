@@ -83,9 +83,13 @@ func (p Program) fail(ctx context.Context, command string, err error) int {
 		fmt.Fprintf(p.Stderr, "Run '%s --help' for usage.\n", strings.TrimSpace("tfsteady "+command))
 	}
 	if crash, ok := errors.AsType[*isolate.CrashError](err); ok {
-		fmt.Fprintf(p.Stderr, "This is a bug in tfsteady.\n\n%s\n", printable(crash.Trace))
+		p.showCrash(crash)
 	}
 	return exitTrouble
+}
+
+func (p Program) showCrash(crash *isolate.CrashError) {
+	fmt.Fprintf(p.Stderr, "This is a bug in tfsteady.\n\n%s\n", printable(crash.Trace))
 }
 
 func (p Program) version() string {

@@ -135,7 +135,7 @@ func (v viewpoint) report(r *finding.Report) *finding.Report {
 		paths[&r.Skipped[i].File] = true
 	}
 	for i := range r.Ignored {
-		paths[&r.Ignored[i].File] = true
+		paths[&r.Ignored[i].File], paths[&r.Ignored[i].CommentFile] = true, true
 	}
 	for i := range r.Coverage.Undecided {
 		paths[&r.Coverage.Undecided[i].File], paths[&r.Coverage.Undecided[i].Root] = true, true

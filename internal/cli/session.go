@@ -50,7 +50,7 @@ func (p Program) open(ctx context.Context, r request) (*session, error) {
 		return nil, err
 	}
 	s := &session{
-		place: place, root: root, options: options, child: isolate.Child{CPUProfile: r.cpuProfile}, progress: newProgress(p.Stderr),
+		place: place, root: root, options: options, child: isolate.Child{CPUProfile: r.cpuProfile, OnCrash: p.showCrash}, progress: newProgress(p.Stderr),
 		viewpoint: place.viewpoint(r.format),
 	}
 	s.output = templates.Output{Format: r.format, Head: seenFrom{root.FS(), s.viewpoint}, Color: wantsColor(p.Stdout), Version: p.version()}
@@ -86,7 +86,7 @@ func (s *session) analyze(ctx context.Context, patch overlay.Patch) (*finding.Re
 		options.Changed = slices.Compact(changed)
 	}
 	if s.progress != nil {
-		options.Progress = s.progress.update
+		options.Activity = s.progress.update
 		defer s.progress.start()()
 	}
 	head := isolate.Folder{Path: s.root.Name(), Patch: patch}

@@ -36,8 +36,8 @@ func printable(text string) string {
 
 // progress keeps one line of a terminal up to date during a long run.
 type progress struct {
-	w           io.Writer
-	done, total atomic.Int64
+	w    io.Writer
+	line atomic.Pointer[string]
 }
 
 // newProgress returns nil unless w is a terminal.
@@ -48,15 +48,12 @@ func newProgress(w io.Writer) *progress {
 	return &progress{w: w}
 }
 
-func (p *progress) update(done, total int) {
-	p.done.Store(int64(done))
-	p.total.Store(int64(total))
-}
+func (p *progress) update(line string) { p.line.Store(&line) }
 
 // start shows the line once the run has proved long. Calling stop erases it.
 func (p *progress) start() (stop func()) {
 	const quiet, every, erase = 500 * time.Millisecond, 100 * time.Millisecond, "\r\x1b[K"
-	p.update(0, 0)
+	p.update("Analysing")
 	began, finished := time.Now(), make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
@@ -68,16 +65,9 @@ func (p *progress) start() (stop func()) {
 				}
 				return
 			case <-time.After(wait):
-				fmt.Fprintf(p.w, "%s%s (%.0f s)", erase, p.stage(), time.Since(began).Seconds())
+				fmt.Fprintf(p.w, "%s%s (%.0f s)", erase, *p.line.Load(), time.Since(began).Seconds())
 			}
 		}
 	})
 	return func() { close(finished); drawing.Wait() }
-}
-
-func (p *progress) stage() string {
-	if total := p.total.Load(); total > 0 {
-		return fmt.Sprintf("Analysed %d of %d roots", p.done.Load(), total)
-	}
-	return "Analysing"
 }

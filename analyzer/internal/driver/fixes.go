@@ -1,36 +1,59 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/fix/verify"
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-func (j *Job) addFixes(ctx context.Context, groups []*group, reviews []*review) error {
-	if len(groups) == 0 {
-		return ctx.Err()
-	}
+// addFixes is the last phase. Whatever stops it, the findings stand.
+func (j *Job) addFixes(ctx context.Context, reviews []*review) (err error) {
 	job := verify.Job{Head: j.Head, Others: j.callers, NewPass: j.newPass, Enabled: j.Settings.Enabled, Steps: j.shares.Fixes()}
-	baselines := map[*review]*verify.Baseline{}
 	for _, r := range reviews {
-		baselines[r] = &verify.Baseline{Target: r.target, Applied: j.isApplied(r.target), Results: r.results, Skips: r.skips}
-		job.Roots = append(job.Roots, baselines[r])
+		job.Roots = append(job.Roots, &verify.Baseline{Target: r.target, Applied: j.isApplied(r.target), Results: r.results, Skips: r.sent.Skips})
 	}
-	findings := make([]*verify.Finding, len(groups))
-	for i, g := range groups {
-		findings[i] = &verify.Finding{Finding: g.Finding}
-		for _, m := range g.members {
-			findings[i].Members = append(findings[i].Members, verify.Member{Result: m.Result, In: baselines[m.review]})
+	var findings []*verify.Finding
+	for _, g := range j.Collector.Groups() {
+		if slices.ContainsFunc(g.Members, func(m stream.Member) bool { return reviews[m.RootIndex].broken }) {
+			continue
 		}
+		found := &verify.Finding{Finding: g.Finding}
+		for _, m := range g.Members {
+			found.Members = append(found.Members, verify.Member{Result: reviews[m.RootIndex].shown[m.Index], In: job.Roots[m.RootIndex]})
+		}
+		findings = append(findings, found)
 	}
-	budget.Guard(func() { job.Mend(ctx, findings) })
-	for i, g := range groups {
-		g.Finding = findings[i].Finding
+	if len(findings) == 0 {
+		return nil
 	}
-	return ctx.Err()
+	done := 0
+	stop := job.Mend(ctx, findings, func(settled []*verify.Finding) {
+		done += len(settled)
+		err = cmp.Or(err, ctx.Err(), j.send(stream.Update{Fixes: &stream.Fixes{Done: done, Total: len(findings), Fixes: plainFixes(settled)}}))
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil || stop == nil {
+		return err
+	}
+	return j.send(stream.Update{Skips: []finding.Skip{cutOf(stop).NotFixed()}})
+}
+
+// plainFixes gives a fix that mends many findings only once.
+func plainFixes(findings []*verify.Finding) (fixes []stream.Fix) {
+	places := map[*finding.Fix]int{}
+	for _, f := range findings {
+		at, found := places[f.Fix]
+		if !found || f.Fix == nil {
+			at, fixes = len(fixes), append(fixes, stream.Fix{Fix: f.Fix, Remedy: f.Remedy})
+			places[f.Fix] = at
+		}
+		fixes[at].Fingerprints = append(fixes[at].Fingerprints, f.Fingerprint)
+	}
+	return fixes
 }
 
 func (j *Job) isApplied(target layout.Change) bool {

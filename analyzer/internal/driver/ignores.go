@@ -1,62 +1,110 @@
 package driver
 
 import (
+	"bytes"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
 )
 
-// ignores returns the tfsteady:ignore comments in the modules that were reviewed, and the mistakes in them.
-func (j *Job) ignores(reviews []*review) (all settings.IgnoreList, mistakes []finding.Skip) {
-	seen := map[*config.Module]bool{}
-	for _, reviewed := range reviews {
-		for _, node := range reviewed.target.Head.Node.Nodes() {
-			if reviewed.unaffected || node.Remote || seen[node.Module] {
-				continue
+// comments are the tfsteady:ignore comments of one file of head.
+type comments struct {
+	all settings.IgnoreList
+	// added are those that are part of the change.
+	added    settings.IgnoreList
+	mistakes []finding.Skip
+}
+
+func (j *Job) commentsIn(file string) comments {
+	if !slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(file)) || rootplan.IsRemote(hcl.Range{Filename: file}) {
+		return comments{}
+	}
+	return j.comments.Get(file, func() (c comments) {
+		content, _ := j.Head.ReadFile(file) // a generated or deleted file has no comments
+		if c.all, c.mistakes = settings.FileIgnores(file, content); len(c.all) > 0 && j.Base != nil && slices.Contains(j.Changed, file) {
+			old, _ := j.Base.ReadFile(file) // nor had a new one
+			before, _ := settings.FileIgnores(file, old)
+			c.added = added(before, c.all, old, content)
+		}
+		return c
+	})
+}
+
+// added returns the comments of a file that base lacks. Of several with the same words, those over the same code pair up first.
+func added(before, now settings.IgnoreList, old, content []byte) settings.IgnoreList {
+	oldLines, lines := bytes.Split(old, []byte("\n")), bytes.Split(content, []byte("\n"))
+	now = slices.Clone(now)
+	for _, needsSameCode := range []bool{true, false} {
+		now = slices.DeleteFunc(now, func(comment settings.Ignore) bool {
+			at := slices.IndexFunc(before, func(other settings.Ignore) bool {
+				return other.Reason == comment.Reason && slices.Equal(other.Rules, comment.Rules) &&
+					(!needsSameCode || bytes.Equal(oldLines[other.From-1], lines[comment.From-1]))
+			})
+			if at >= 0 {
+				before = slices.Delete(before, at, at+1)
 			}
-			seen[node.Module] = true
-			found, wrong := settings.Ignores(node.Module)
-			all, mistakes = append(all, found...), append(mistakes, wrong...)
-		}
+			return at >= 0
+		})
 	}
-	return all, mistakes
+	return now
 }
 
-// withoutIgnored drops what is excluded or accepted, and lists the latter in the report.
-func (j *Job) withoutIgnored(groups []*group, ignores settings.IgnoreList, report *finding.Report) []*group {
-	type place struct {
-		file string
-		line int
-	}
-	listed := map[place]bool{}
-	groups = slices.DeleteFunc(groups, func(g *group) bool {
-		ignore := ignores.Find(g.Rule, g.File, g.Line, g.EndLine)
-		if ignore != nil {
-			listed[place{ignore.File, ignore.Line}] = true
-			report.Ignored = append(report.Ignored, finding.Ignored{Rule: g.Rule, Address: g.Address, File: g.File, Line: g.Line, Reason: ignore.Reason})
+// newComments lists those that the change adds, so that reviewers see them though they accept nothing yet.
+func (j *Job) newComments() (listed []finding.Ignored, mistakes []finding.Skip) {
+	for _, file := range j.Changed {
+		if j.Settings.Excludes(file) || j.Layout.Dir != "" && j.Layout.Dir != "." && !strings.HasPrefix(file, j.Layout.Dir+"/") {
+			continue
 		}
-		return ignore != nil || j.Settings.Excludes(g.File)
-	})
-	for _, ignore := range ignores {
-		if at := (place{ignore.File, ignore.Line}); !listed[at] && j.isNew(ignore) {
-			listed[at] = true
-			report.Ignored = append(report.Ignored, finding.Ignored{Rule: strings.Join(ignore.Rules, ","), File: ignore.File, Line: ignore.Line, Reason: ignore.Reason})
+		found := j.commentsIn(file)
+		mistakes = append(mistakes, found.mistakes...)
+		for _, comment := range found.added {
+			listed = append(listed, finding.Ignored{
+				Rule: strings.Join(comment.Rules, ","), File: file, Line: comment.Line, Reason: comment.Reason, CommentFile: file, CommentLine: comment.Line,
+			})
 		}
 	}
-	return groups
+	return listed, mistakes
 }
 
-// isNew reports whether the change adds a comment.
-func (j *Job) isNew(ignore settings.Ignore) bool {
-	if j.Base == nil || !slices.Contains(j.Changed, ignore.File) {
-		return false
+// commentsOf returns whether a root's own modules have any comments, and the mistakes in them.
+func (j *Job) commentsOf(root *config.Node) (hasAny bool, mistakes []finding.Skip) {
+	for _, node := range root.Nodes() {
+		for file, content := range node.Module.Sources {
+			if !node.Remote && j.mentionsUs.Get(file, func() bool { return bytes.Contains(content, []byte("tfsteady")) }) {
+				found := j.commentsIn(file)
+				hasAny, mistakes = hasAny || len(found.all) > 0, append(mistakes, found.mistakes...)
+			}
+		}
 	}
-	content, _ := j.Base.ReadFile(ignore.File) // a new file had no comments
-	before, _ := settings.FileIgnores(ignore.File, content)
-	return !slices.ContainsFunc(before, func(old settings.Ignore) bool {
-		return old.Reason == ignore.Reason && slices.Equal(old.Rules, ignore.Rules)
-	})
+	return hasAny, mistakes
+}
+
+// acceptance returns the comment that accepts a result where it is, or where it is caused. One that the change adds goes first.
+func (j *Job) acceptance(result *rules.Result, causes []hcl.Range) (accepted *finding.Ignored) {
+	for _, at := range append(result.Places(), causes...) {
+		found := j.commentsIn(at.Filename)
+		comment := found.added.Find(result.Rule, at.Filename, at.Start.Line, at.End.Line)
+		isAdded := comment != nil
+		if !isAdded && accepted == nil {
+			comment = found.all.Find(result.Rule, at.Filename, at.Start.Line, at.End.Line)
+		}
+		if comment != nil {
+			accepted = &finding.Ignored{
+				Rule: result.Rule, Address: result.Address, File: result.File, Line: result.Line, Reason: comment.Reason,
+				CommentFile: comment.File, CommentLine: comment.Line, PredatesChange: j.Base != nil && !isAdded,
+			}
+		}
+		if isAdded {
+			break
+		}
+	}
+	return accepted
 }

@@ -1,5 +1,5 @@
-// Package driver runs one analysis: it picks the roots, reviews them side by
-// side, and makes one report of what they show.
+// Package driver schedules one analysis. It picks the roots, takes them all
+// through each phase, the cheap one first, and streams what they show.
 package driver
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +16,8 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/base/tree/memo"
+	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/schema"
@@ -36,44 +39,91 @@ type Job struct {
 	// Skips are those known before the run.
 	Skips         []finding.Skip
 	ListInstances bool
-	Progress      func(done, total int)
+	// Collector gets each update. So does Send, if it is set, from one goroutine at a time.
+	Collector stream.Collector
+	Send      func(stream.Update) error
 
-	index plan.Index
+	sending    sync.Mutex
+	comments   memo.Map[string, comments]
+	mentionsUs memo.Map[string, bool]
+	index      plan.Index
 	// stateRoot is the folder of the root that State belongs to.
 	stateRoot string
 	shares    budget.Run
 }
 
-// Run analyses the job.
-func (j *Job) Run(ctx context.Context) (*finding.Report, error) {
+// Run analyses the job. Only an ended context, a tree that cannot be read or a failure of Send is an error.
+func (j *Job) Run(ctx context.Context) error {
+	err := j.send(stream.Update{Settings: &stream.Settings{
+		FailOn: j.Settings.FailOn, FailOnIncomplete: j.Settings.FailOnIncomplete, Loosened: j.Settings.Loosened,
+	}})
+	if err != nil {
+		return err
+	}
+	reviews, err := j.start()
+	if err != nil {
+		return err
+	}
+	for _, phase := range []func(context.Context, *review) stream.Root{j.planRoot, j.searchRoot} {
+		if err := j.everyReview(ctx, reviews, phase); err != nil {
+			return err
+		}
+	}
+	if err := j.send(stream.Update{Skips: j.limitSkips()}); err != nil {
+		return err
+	}
+	return j.addFixes(ctx, reviews)
+}
+
+// Answer takes the place of Run for an inquiry.
+func (j *Job) Answer(answers *finding.Answers) error { return j.send(stream.Update{Answers: answers}) }
+
+func (j *Job) start() ([]*review, error) {
 	targets, err := j.targets()
 	if err != nil {
 		return nil, err
 	}
-	reviews, err := j.reviewAll(ctx, targets)
-	if err != nil {
-		return nil, err
+	start, reviews := &stream.Start{}, make([]*review, len(targets))
+	for i, target := range targets {
+		start.Roots, reviews[i] = append(start.Roots, target.Head.Dir), &review{target: target, sent: stream.Root{Index: i}}
 	}
-	report := &finding.Report{Findings: []finding.Finding{}, FailOn: j.Settings.FailOn, Loosened: j.Settings.Loosened}
-	skips := j.Skips
-	for _, reviewed := range reviews {
-		skips = append(skips, reviewed.skips...)
-		reviewed.addTo(report)
-	}
+	var mistakes []finding.Skip
 	if !j.ListInstances {
-		ignores, mistakes := j.ignores(reviews)
-		skips = append(skips, mistakes...)
-		groups := j.withoutIgnored(merge(reviews), ignores, report)
-		if err := j.addFixes(ctx, groups, reviews); err != nil {
-			return nil, err
-		}
-		for _, group := range groups {
-			group.Level = j.Settings.Level(group.Rule, group.Level)
-			report.Findings = append(report.Findings, group.Finding)
-		}
+		start.NewIgnores, mistakes = j.newComments()
 	}
-	report.Skipped = tidy(append(skips, j.limitSkips()...))
-	return report, nil
+	return reviews, j.send(stream.Update{Start: start, Skips: slices.Concat(j.Skips, mistakes, j.limitSkips())})
+}
+
+// everyReview takes the roots that are not done through a phase, side by side.
+func (j *Job) everyReview(ctx context.Context, reviews []*review, phase func(context.Context, *review) stream.Root) error {
+	group, failed := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(j.Layout.Threads, runtime.GOMAXPROCS(0)))
+	for _, r := range reviews {
+		if r.sent.Done || failed.Err() != nil {
+			continue
+		}
+		group.Go(func() error {
+			root := phase(ctx, r)
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return j.send(stream.Update{Root: &root})
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// send holds back whatever may rest on a file that could not be read.
+func (j *Job) send(update stream.Update) error {
+	if err := j.ReadError(); err != nil {
+		return err
+	}
+	j.sending.Lock()
+	defer j.sending.Unlock()
+	if j.Collector.Add(update); j.Send == nil {
+		return nil
+	}
+	return j.Send(update)
 }
 
 // ReadError returns a failure to read either tree, which must never pass for a missing file.
@@ -123,24 +173,4 @@ func (j *Job) everyRoot() ([]layout.Change, []finding.Skip) {
 		targets[i] = layout.Change{Base: before[root.Dir], Head: root}
 	}
 	return targets, skips
-}
-
-func (j *Job) reviewAll(ctx context.Context, targets []layout.Change) ([]*review, error) {
-	reviews := make([]*review, len(targets))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(j.Layout.Threads, runtime.GOMAXPROCS(0)))
-	var progress sync.Mutex
-	done := 0
-	for i, target := range targets {
-		group.Go(func() (err error) {
-			reviews[i], err = j.review(ctx, target, j.Head)
-			progress.Lock()
-			defer progress.Unlock()
-			if done++; j.Progress != nil {
-				j.Progress(done, len(targets))
-			}
-			return err
-		})
-	}
-	return reviews, group.Wait()
 }

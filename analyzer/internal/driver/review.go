@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -11,73 +12,143 @@ import (
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-const (
-	// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
-	mostCalls = 50_000
-)
+// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
+const mostCalls = 50_000
 
-// review is what one root shows.
+// review is the work on one root, from phase to phase.
 type review struct {
 	target layout.Change
-	// unaffected is set where the change turns out not to reach the root.
-	unaffected bool
-	results    []*rules.Result
-	skips      []finding.Skip
-	plans      []finding.Plan
-	coverage   finding.Coverage
+	// sent is the latest update, without its plans. shown has the evidence for each of its results.
+	sent  stream.Root
+	shown []*rules.Result
+	// results includes those that another error hides.
+	results []*rules.Result
+	// pass waits for the search, unless it is too large. planned is the steps that it took.
+	pass    *rules.Pass
+	planned int
+	// broken is set where the plans were stopped half-way, so that no fix can be made of them.
+	broken bool
 }
 
-func (r *review) addTo(report *finding.Report) {
-	if r.unaffected {
-		return
-	}
-	report.Plans = append(report.Plans, r.plans...)
-	total := &report.Coverage
-	total.Roots++
-	total.Blocks += r.coverage.Blocks
-	total.Decided += r.coverage.Decided
-	total.Undecided = append(total.Undecided, r.coverage.Undecided...)
-}
-
-// review analyses one root of a tree. A limit gives a Blocking skip, and only an ended context an error.
-func (j *Job) review(ctx context.Context, target layout.Change, head *tree.Tree) (*review, error) {
-	r := &review{target: target}
-	stop := guard(target, func() {
-		pass := j.newPass(target, head, budget.New(ctx, budget.RootSteps), nil)
-		if r.unaffected = target.MayRead && !readsChange(pass); r.unaffected {
+// planRoot is the first phase: what the repository's own inputs show.
+func (j *Job) planRoot(ctx context.Context, r *review) stream.Root {
+	steps := budget.New(ctx, budget.RootSteps)
+	var pass *rules.Pass
+	var plans []finding.Plan
+	var counted finding.Coverage
+	stop := budget.Guard(func() {
+		pass = j.newPass(r.target, j.Head, steps, nil)
+		if r.sent.Done = r.target.MayRead && !readsChange(pass); r.sent.Done {
 			return
 		}
-		if !j.ListInstances {
-			pass.Search()
-			r.results = pass.Run(func(rule rules.Rule) bool { return j.Settings.Enabled(rule.ID) })
+		if r.sent.Done = j.ListInstances; !j.ListInstances {
+			j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level != finding.Notice })
 		}
-		r.plans, r.coverage = j.plans(pass), coverage(pass)
-		r.skips = append(pass.Skips, missingModules(pass.Survey)...)
+		plans, counted = j.plans(pass), coverage(pass)
+		counted.Roots = 1
+		r.sent.Skips = append(r.sent.Skips, missingModules(pass.Survey)...)
 	})
 	if stop != nil {
-		if stop.File == "" || rootplan.IsRemote(hcl.Range{Filename: stop.File}) || !head.Exists(stop.File) {
-			stop.File, stop.Line = target.Head.Dir, 0
-		}
-		*r = review{target: target, skips: []finding.Skip{{
-			File: stop.File, Line: stop.Line, Blocking: true, Reason: fmt.Sprintf("%s was not analysed: %v", rootplan.RootName(target.Head.Dir), stop.Err),
-		}}}
+		j.salvage(r, pass, stop)
+		r.sent.Coverage.Roots = 1
+		return r.sent
 	}
-	return r, ctx.Err()
+	if r.planned = steps.Spent(); !r.sent.Done && (len(r.results) > 0 || j.shares.Keeps(r.planned)) {
+		r.pass = pass
+	}
+	update := r.sent
+	update.Plans, update.Coverage = plans, counted
+	return update
 }
 
-// guard runs work on a root, and returns the limit that stopped it, if one did.
-func guard(target layout.Change, work func()) *budget.Stop {
-	for _, root := range []*layout.Root{target.Head, target.Base} {
-		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
-			return &budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)}
+// salvage keeps the results of the rules that had finished when a root was stopped.
+func (j *Job) salvage(r *review, pass *rules.Pass, stop *budget.Stop) {
+	if pass != nil && r.results == nil {
+		j.record(r, pass.Run(func(rules.Rule) bool { return false }), func(*rules.Result) []hcl.Range { return nil })
+	}
+	skip := cutOf(stop).NotPlanned(r.target.Head.Dir)
+	if stop.File != "" && !rootplan.IsRemote(hcl.Range{Filename: stop.File}) && j.Head.Exists(stop.File) {
+		skip.File, skip.Line = stop.File, stop.Line
+	}
+	r.sent.Skips, r.sent.Done, r.broken = append(r.sent.Skips, skip), true, true
+}
+
+// searchRoot is the optional phase: other inputs, older versions and notices. Where it is stopped, what was found stands.
+func (j *Job) searchRoot(ctx context.Context, r *review) stream.Root {
+	pass, steps := r.pass, budget.New(ctx, budget.RootSteps)
+	if r.pass = nil; pass != nil {
+		steps = pass.Budget
+	}
+	stop := steps.Phase(j.shares.SearchPhase(r.planned), func() {
+		if pass == nil {
+			pass = j.newPass(r.target, j.Head, steps, nil)
+		}
+		pass.Search()
+		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice })
+		r.sent.Skips = append(r.sent.Skips, pass.Skips...)
+		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level == finding.Notice })
+	})
+	if stop != nil {
+		r.sent.Skips = append(r.sent.Skips, cutOf(stop).NotSearched(r.target.Head.Dir))
+	}
+	r.sent.Done = true
+	return r.sent
+}
+
+func cutOf(stop *budget.Stop) stream.Cut {
+	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal}
+}
+
+// judge runs some more rules.
+func (j *Job) judge(r *review, pass *rules.Pass, wanted func(rules.Rule) bool) {
+	results := pass.Run(func(rule rules.Rule) bool { return wanted(rule) && j.Settings.Enabled(rule.ID) })
+	hasComments, mistakes := j.commentsOf(r.target.Head.Node)
+	r.sent.Skips = append(r.sent.Skips, mistakes...)
+	j.record(r, results, func(result *rules.Result) []hcl.Range {
+		if !hasComments {
+			return nil
+		}
+		return pass.Origins(result)
+	})
+}
+
+// record makes plain data of a root's results, with what the settings and comments say of each.
+func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Result) []hcl.Range) {
+	shown := slices.DeleteFunc(slices.Clone(results), func(result *rules.Result) bool { return result.Hidden })
+	plain := make([]stream.Result, len(shown))
+	for i, result := range shown {
+		plain[i] = stream.Result{
+			Finding: result.Finding, Identity: result.Identity, At: result.At, Remote: rootplan.IsRemote(result.At),
+			InExample: r.target.Head.Example, Shown: j.Settings.Level(result.Rule, result.Level),
+			Excluded: j.Settings.Excludes(result.File), Accepted: j.acceptance(result, origins(result)),
 		}
 	}
-	return budget.Guard(work)
+	r.results, r.shown, r.sent.Results = results, shown, plain
+}
+
+// newPass must be called under [budget.Guard].
+func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
+	for _, root := range []*layout.Root{target.Head, target.Base} {
+		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
+			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)})
+		}
+	}
+	subject := rootplan.Subject{
+		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
+		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Focus: focus,
+		SearchSteps: j.shares.Searches(),
+		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
+	}
+	if j.State != nil && target.Head.Dir == j.stateRoot {
+		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
+	}
+	return rules.NewPass(rootplan.New(subject))
 }
 
 func countCalls(node *config.Node, counted map[*config.Node]int) int {
@@ -89,19 +160,6 @@ func countCalls(node *config.Node, counted map[*config.Node]int) int {
 		counted[node] = total
 	}
 	return total
-}
-
-func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
-	subject := rootplan.Subject{
-		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
-		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Focus: focus,
-		SearchSteps: j.shares.Searches(),
-		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
-	}
-	if j.State != nil && target.Head.Dir == j.stateRoot {
-		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
-	}
-	return rules.NewPass(rootplan.New(subject))
 }
 
 // readsChange reports whether a root reads a changed file.

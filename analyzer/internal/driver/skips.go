@@ -1,9 +1,6 @@
 package driver
 
 import (
-	"cmp"
-	"slices"
-
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/base/tree"
@@ -40,11 +37,4 @@ func (j *Job) limitSkips() []finding.Skip {
 		skips = append(skips, limitSkip(limit))
 	}
 	return skips
-}
-
-func tidy(skips []finding.Skip) []finding.Skip {
-	slices.SortFunc(skips, func(a, b finding.Skip) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Reason, b.Reason))
-	})
-	return append([]finding.Skip{}, slices.Compact(skips)...)
 }

@@ -13,14 +13,13 @@ import (
 	"syscall"
 
 	"tfsteady/analyzer"
-	"tfsteady/analyzer/finding"
 )
 
-type analyzeFunc func(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error)
+type analyzeFunc func(ctx context.Context, base, head fs.FS, options analyzer.Options, send func([]byte) error) error
 
 // RunIfChild does the analysis and exits if this process was started by
 // [Child.Analyze]. Otherwise it returns at once.
-func RunIfChild() { runIfChild(analyzer.Analyze) }
+func RunIfChild() { runIfChild(analyzer.Stream) }
 
 func runIfChild(analyze analyzeFunc) {
 	if len(os.Args) != 2 || os.Args[1] != childCommand {
@@ -67,28 +66,28 @@ func (p parent) work(analyze analyzeFunc) error {
 	if err := enforce(job.Child.Limits); err != nil {
 		return err
 	}
-	return p.call("Finish", newOutcome(p.run(job, analyze)), nil)
+	return p.call("Finish", toWire(p.run(job, analyze)), nil)
 }
 
-func (p parent) run(job job, analyze analyzeFunc) (*finding.Report, error) {
+func (p parent) run(job job, analyze analyzeFunc) error {
 	if job.Child.CPUProfile != "" {
 		file, err := os.Create(job.Child.CPUProfile)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer file.Close()
 		if err := pprof.StartCPUProfile(file); err != nil {
-			return nil, err
+			return err
 		}
 		defer pprof.StopCPUProfile()
 	}
 	base, err := p.open(job.Base)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	head, err := p.open(job.Head)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if job.HasModules {
 		job.Options.Modules = servedModules{parent: p}
@@ -96,13 +95,7 @@ func (p parent) run(job job, analyze analyzeFunc) (*finding.Report, error) {
 	if job.HasBaseModules {
 		job.Options.BaseModules = servedModules{parent: p, inBase: true}
 	}
-	if job.HasProgress {
-		job.Options.Progress = func(done, total int) { _ = p.call("Progress", [2]int{done, total}, nil) }
-	}
-	if err := p.call("FailOn", analyzer.FailOn(base, head, job.Options), nil); err != nil {
-		return nil, err
-	}
-	return analyze(context.Background(), base, head, job.Options)
+	return analyze(context.Background(), base, head, job.Options, func(update []byte) error { return p.call("Update", update, nil) })
 }
 
 func (p parent) open(ref TreeRef) (fs.FS, error) {

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"tfsteady/analyzer"
-	"tfsteady/analyzer/finding"
 )
 
 // host is the parent's side of one analysis: its exported methods are all that
@@ -19,15 +18,15 @@ type host struct {
 	modules, baseModules analyzer.ModuleSource
 	job                  job
 
-	mu       sync.Mutex
-	trees    []fs.FS
-	progress func(done, total int)
-	failOn   finding.Level
-	outcome  *Outcome
+	mu      sync.Mutex
+	trees   []fs.FS
+	results *analyzer.Collector
+	// end is the analyzer's error or lack of one, once it has returned.
+	end *WireError
 }
 
 func newHost(ctx context.Context, clock *clock, options analyzer.Options) *host {
-	return &host{ctx: ctx, clock: clock, modules: options.Modules, baseModules: options.BaseModules, progress: options.Progress, failOn: finding.Failure}
+	return &host{ctx: ctx, clock: clock, modules: options.Modules, baseModules: options.BaseModules, results: analyzer.NewCollector(options)}
 }
 
 // share makes a tree readable by the child.
@@ -44,12 +43,13 @@ func (h *host) share(tree fs.FS) TreeRef {
 	return TreeRef{Number: len(h.trees)}
 }
 
-// close ends the reports of progress, and returns what the child left behind.
-func (h *host) close() (*Outcome, finding.Level) {
+// close returns what the child left behind, and takes no more.
+func (h *host) close() (*analyzer.Collector, *WireError) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.progress = nil
-	return h.outcome, h.failOn
+	results := h.results
+	h.results = nil
+	return results, h.end
 }
 
 func (h *host) Job(_ bool, encoded *[]byte) (err error) {
@@ -57,27 +57,19 @@ func (h *host) Job(_ bool, encoded *[]byte) (err error) {
 	return err
 }
 
-func (h *host) Progress(count [2]int, _ *bool) error {
+func (h *host) Update(update []byte, _ *bool) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.progress != nil {
-		h.progress(count[0], count[1])
+	if h.results == nil {
+		return fs.ErrClosed
 	}
-	return nil
+	return h.results.Add(update)
 }
 
-// FailOn comes before the analysis, so that a check stays advisory past a limit.
-func (h *host) FailOn(threshold finding.Level, _ *bool) error {
+func (h *host) Finish(end WireError, _ *bool) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.failOn = threshold
-	return nil
-}
-
-func (h *host) Finish(outcome Outcome, _ *bool) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.outcome = &outcome
+	h.end = &end
 	return nil
 }
 

@@ -26,13 +26,16 @@ type Child struct {
 	Background bool
 	// CPUProfile, if set, is the file that the child writes its profile to.
 	CPUProfile string
+	// OnCrash, if set, learns of a crash after which a report is still returned.
+	OnCrash func(*CrashError) `json:"-"`
 }
 
 // Analyze is [analyzer.Analyze] in a child process. The trees and
 // options.Modules are called from several goroutines at once.
 //
-// A child that dies at a limit gives a report with one blocking skip, which
-// names the limit and has no file. Any other death is a [*CrashError].
+// A child that dies at a limit gives a report of the roots that it had finished,
+// with a blocking skip for each of the others. Any other death gives such a
+// report that is incomplete or, if no root was finished, a [*CrashError].
 func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error) {
 	c.Limits = c.Limits.withDefaults()
 	running, stop := context.WithCancelCause(ctx)
@@ -43,25 +46,35 @@ func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.O
 	host := newHost(running, clock, options)
 	host.job = job{
 		Child: c, Options: options, Base: host.share(base), Head: host.share(head),
-		HasModules: options.Modules != nil, HasBaseModules: options.BaseModules != nil, HasProgress: options.Progress != nil,
+		HasModules: options.Modules != nil, HasBaseModules: options.BaseModules != nil,
 	}
 	var stderr headBuffer
 	err := c.run(running, host, &stderr)
-	outcome, failOn := host.close()
+	results, end := host.close()
 
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case outcome != nil:
-		return outcome.decode()
+	case end != nil && end.Failed:
+		return nil, *end
+	case end != nil:
+		return results.Report(), nil
 	}
 	if reason := c.Limits.exceeded(context.Cause(running), err, stderr.String()); reason != "" {
-		return &finding.Report{Skipped: []finding.Skip{{Reason: reason, Blocking: true}}, FailOn: failOn}, nil
+		return results.PastLimit(reason), nil
 	}
 	if exit := (*exec.ExitError)(nil); err != nil && !errors.As(err, &exit) {
 		return nil, fmt.Errorf("starting the analyzer: %w", err)
 	}
-	return nil, &CrashError{Exit: err, Trace: stderr.String()}
+	crash := &CrashError{Exit: err, Trace: stderr.String()}
+	report := results.Crashed(crash.Error())
+	if report == nil {
+		return nil, crash
+	}
+	if c.OnCrash != nil {
+		c.OnCrash(crash)
+	}
+	return report, nil
 }
 
 // run serves one child until it exits.

@@ -33,10 +33,20 @@ func descend(n int) int {
 	return descend(n+1) + 1
 }
 
-// misbehave stands in for the analyzer, and does what options.Engine says.
-func misbehave(ctx context.Context, base, head fs.FS, options analyzer.Options) (*finding.Report, error) {
-	say := func(v ...any) (*finding.Report, error) {
-		return &finding.Report{Loosened: []string{strings.TrimSpace(fmt.Sprintln(v...))}}, nil
+// misbehave stands in for the analyzer, and does what options.Engine says. What it has to say is its error.
+// With "after N " in front, it is the analyzer until that has sent so many updates.
+func misbehave(ctx context.Context, base, head fs.FS, options analyzer.Options, send func([]byte) error) error {
+	say := func(v ...any) error { return errors.New(strings.TrimSpace(fmt.Sprintln(v...))) }
+	var updates int
+	var then string
+	if n, _ := fmt.Sscanf(options.Engine, "after %d %s", &updates, &then); n == 2 {
+		options.Engine = ""
+		return analyzer.Stream(ctx, base, head, options, func(update []byte) error {
+			if updates--; updates < 0 {
+				return misbehave(ctx, base, head, analyzer.Options{Engine: then}, send)
+			}
+			return send(update)
+		})
 	}
 	switch options.Engine {
 	case "spin":
@@ -54,7 +64,7 @@ func misbehave(ctx context.Context, base, head fs.FS, options analyzer.Options) 
 	case "panic":
 		panic("password = hunter2")
 	case "empty":
-		return nil, fmt.Errorf("in head: %w", analyzer.ErrNoTerraform)
+		return fmt.Errorf("in head: %w", analyzer.ErrNoTerraform)
 	case "environment":
 		return say(os.Getenv("TFSTEADY_PRIVATE_KEY") == "", base == nil, options.Changed != nil, options.Modules == nil)
 	case "conform":
@@ -65,13 +75,12 @@ func misbehave(ctx context.Context, base, head fs.FS, options analyzer.Options) 
 		content, err := fs.ReadFile(head, options.Version)
 		return say(string(content), err != nil)
 	case "module":
-		options.Progress(1, 2)
 		_, refusal := options.Modules.Module(ctx, "other", "")
 		module, _ := options.Modules.Module(ctx, "known", "1.0.0")
 		content, _ := fs.ReadFile(module.Package, module.Dir+"/b.tf")
 		return say(refusal, module.ID, module.Pinned, string(content))
 	}
-	return &finding.Report{Findings: []finding.Finding{{Inputs: map[string]any{"n": int64(1<<62 + 1)}}}}, nil
+	return analyzer.Stream(ctx, base, head, options, send)
 }
 
 var sample = fstest.MapFS{
@@ -83,10 +92,10 @@ var sample = fstest.MapFS{
 func said(t *testing.T, head fs.FS, options analyzer.Options, limits Limits) string {
 	t.Helper()
 	report, err := Child{Limits: limits}.Analyze(t.Context(), nil, head, options)
-	if err != nil || len(report.Loosened) != 1 {
+	if _, isSaid := errors.AsType[WireError](err); !isSaid {
 		t.Fatalf("got %+v, %v", report, err)
 	}
-	return report.Loosened[0]
+	return err.Error()
 }
 
 func TestLimitsGiveABlockingSkip(t *testing.T) {
@@ -115,7 +124,7 @@ func TestAdvisoryCheckStaysSoPastALimit(t *testing.T) {
 	advisory := fstest.MapFS{".tfsteady.hcl": {Data: []byte(`fail_on = "never"`)}}
 	child := Child{Limits: Limits{Stack: 8 << 20}, Background: true}
 	for base, want := range map[*fstest.MapFS]finding.Level{&advisory: finding.Never, &sample: finding.Failure} {
-		report, err := child.Analyze(t.Context(), base, advisory, analyzer.Options{Engine: "recurse"})
+		report, err := child.Analyze(t.Context(), base, advisory, analyzer.Options{Engine: "after 1 recurse"})
 		if err != nil || report.FailOn != want || len(report.Skipped) != 1 {
 			t.Errorf("got %+v, %v, want %s", report, err, want)
 		}
@@ -185,27 +194,65 @@ func (m slowModules) Module(_ context.Context, source, version string) (analyzer
 	return analyzer.RemoteModule{Package: sample, Dir: "a", ID: version, Pinned: true}, nil
 }
 
-func TestModulesAndProgressAreServedOffTheClock(t *testing.T) {
-	var progress []int
-	options := analyzer.Options{
-		Engine: "module", Modules: slowModules{2500 * time.Millisecond},
-		Progress: func(done, total int) { progress = append(progress, done, total) },
-	}
-	if got := said(t, sample, options, Limits{Time: 2 * time.Second}); got != "not here 1.0.0 true b" || !reflect.DeepEqual(progress, []int{1, 2}) {
-		t.Errorf("got %q and progress %v", got, progress)
+func TestModulesAreServedOffTheClock(t *testing.T) {
+	options := analyzer.Options{Engine: "module", Modules: slowModules{2500 * time.Millisecond}}
+	if got := said(t, sample, options, Limits{Time: 2 * time.Second}); got != "not here 1.0.0 true b" {
+		t.Errorf("got %q", got)
 	}
 }
 
-func TestProfileAndExactNumbers(t *testing.T) {
-	profile := filepath.Join(t.TempDir(), "cpu.prof")
-	report, err := Child{CPUProfile: profile}.Analyze(t.Context(), nil, sample, analyzer.Options{})
-	if err != nil {
-		t.Fatal(err)
+func TestChildGivesTheReportOfTheAnalyzer(t *testing.T) {
+	head := fstest.MapFS{"main.tf": {Data: []byte(`variable "n" { default = 0 }
+resource "terraform_data" "a" { count = var.n == 4611686018427387905 ? 0 : 1 }
+output "id" { value = terraform_data.a[0].id }
+output "all" { value = terraform_data.a[0].output } # caf` + "\xe9\n")}}
+	want, err := analyzer.Analyze(t.Context(), nil, head, analyzer.Options{})
+	if err != nil || len(want.Findings) != 2 || want.Findings[1].Fix == nil || want.Findings[0].Inputs["n"] != json.Number("4611686018427387905") {
+		t.Fatalf("got %+v, %v", want, err)
 	}
-	if got := report.Findings[0].Inputs["n"]; got != json.Number("4611686018427387905") {
-		t.Errorf("the input came back as %v", got)
+	var progress []int
+	profile := filepath.Join(t.TempDir(), "cpu.prof")
+	got, err := Child{CPUProfile: profile}.Analyze(t.Context(), nil, head, analyzer.Options{
+		Progress: func(done, total int) { progress = append(progress, done, total) },
+	})
+	if err != nil || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(progress, []int{1, 1}) {
+		t.Errorf("got %+v, %v and progress %v, want %+v", got, err, progress, want)
 	}
 	if info, err := os.Stat(profile); err != nil || info.Size() == 0 {
 		t.Errorf("no profile: %v", err)
+	}
+}
+
+func TestDeathKeepsWhatWasFound(t *testing.T) {
+	broken := &fstest.MapFile{Data: []byte(`resource "terraform_data" "a" { for_each = ["x"] }`)}
+	head := fstest.MapFS{"a/main.tf": broken, "b/main.tf": broken}
+	// The updates are the settings, the list of roots, each root twice, the limits of the tree, and the fixes.
+	for behaviour, want := range map[string]string{
+		"after 2 recurse": "0 findings; a blocks; b blocks",
+		"after 3 recurse": "1 findings;  is noted; a is noted; b blocks",
+		"after 4 grow":    "2 findings;  is noted; a is noted; b is noted",
+		"after 7 recurse": "2 findings;  is noted",
+		"after 3 panic":   "1 findings;  is noted; a is unchecked; b is unchecked; crashed",
+	} {
+		var crashed string
+		child := Child{Limits: Limits{Stack: 8 << 20, Memory: 128 << 20}, OnCrash: func(*CrashError) { crashed = "; crashed" }}
+		report, err := child.Analyze(t.Context(), nil, head, analyzer.Options{Engine: behaviour, Threads: 1})
+		if err != nil {
+			t.Fatal(behaviour, err)
+		}
+		got := fmt.Sprint(len(report.Findings), " findings")
+		for _, skip := range report.Skipped {
+			switch got += "; " + skip.File; {
+			case skip.Blocking:
+				got += " blocks"
+			case skip.Unchecked:
+				got += " is unchecked"
+			default:
+				got += " is noted"
+			}
+		}
+		if got+crashed != want {
+			t.Errorf("%s: got %q, want %q", behaviour, got+crashed, want)
+		}
 	}
 }

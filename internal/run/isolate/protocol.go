@@ -23,10 +23,10 @@ type pipes struct {
 
 // job travels as JSON, which keeps an empty Options.Changed apart from nil.
 type job struct {
-	Child                                   Child
-	Options                                 analyzer.Options
-	Base, Head                              TreeRef
-	HasModules, HasBaseModules, HasProgress bool
+	Child                      Child
+	Options                    analyzer.Options
+	Base, Head                 TreeRef
+	HasModules, HasBaseModules bool
 }
 
 // TreeRef is a folder that the child opens itself, or the number of a tree that

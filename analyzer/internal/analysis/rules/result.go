@@ -29,6 +29,8 @@ type Result struct {
 	finding.Finding
 	// At is where the fault is, also where that is in a remote module.
 	At hcl.Range
+	// Calls leads from the root to the module that has it.
+	Calls address.Address
 	// Identity is the same for one fault in any root, and wherever its lines move.
 	Identity string
 	// Hidden is set where Terraform stops at another error first.
@@ -49,7 +51,7 @@ type Result struct {
 // newResult returns a result about a range in the module at a path of calls.
 func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range, message string) *Result {
 	place := p.Place(path, at)
-	result := &Result{At: at, Finding: finding.Finding{
+	result := &Result{At: at, Calls: path, Finding: finding.Finding{
 		Level: level, Message: message, Instances: []string{}, Causes: []finding.Cause{},
 		File: place.Filename, Line: place.Start.Line, EndLine: min(place.End.Line, place.Start.Line+widest-1),
 	}}
@@ -136,26 +138,22 @@ func addresses(objects []*plan.Object) []string {
 	return names
 }
 
-// Union returns the names in a, and then those in b that a lacks.
-func Union(a, b []string) []string {
-	seen := make(map[string]bool, len(a))
-	for _, name := range a {
-		seen[name] = true
-	}
-	return append(slices.Clip(a), slices.DeleteFunc(slices.Clone(b), func(name string) bool { return seen[name] })...)
+// Union returns the names in a and b, each once.
+func Union(a, b []string) []string { return distinct(a, b, func(name string) string { return name }) }
+
+// WithEnvironments returns the environments in known and more, each once.
+func WithEnvironments(known []finding.Environment, more ...finding.Environment) []finding.Environment {
+	return distinct(known, more, func(e finding.Environment) [3]string { return [3]string{e.Root, e.Name, e.Workspace} })
 }
 
-// WithEnvironments returns known, and then those of more that it lacks.
-func WithEnvironments(known []finding.Environment, more ...finding.Environment) []finding.Environment {
-	known = slices.Clip(known)
-	for _, environment := range more {
-		if !slices.ContainsFunc(known, func(other finding.Environment) bool {
-			return other.Root == environment.Root && other.Name == environment.Name && other.Workspace == environment.Workspace
-		}) {
-			known = append(known, environment)
+func distinct[T any, K comparable](a, b []T, keyOf func(T) K) []T {
+	all, seen := make([]T, 0, len(a)+len(b)), make(map[K]bool, len(a)+len(b))
+	for _, item := range slices.Concat(a, b) {
+		if key := keyOf(item); !seen[key] {
+			seen[key], all = true, append(all, item)
 		}
 	}
-	return known
+	return all
 }
 
 // gathered merges the results that one block gets in several scenarios and module instances.

@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/analysis/rules"
-	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/address"
-	"tfsteady/analyzer/internal/model/plan"
 )
 
 const (
@@ -33,7 +31,7 @@ func (f *fixer) fixAddresses() {
 				links = append(links, &link{Finding: g})
 			}
 		}
-		if budget.Guard(func() { connect(links) }) != nil {
+		if f.guard(func() { connect(links) }) != nil {
 			return
 		}
 		for _, cluster := range clusters(links) {
@@ -55,7 +53,7 @@ func connect(links []*link) {
 	for _, l := range links {
 		places := l.places()
 		for _, m := range l.Members {
-			for _, step := range stepsOf(m.Block) {
+			for _, step := range m.Steps() {
 				for before := range step.Before() {
 					places = append(places, placeOfBlock(before.Block))
 				}
@@ -69,14 +67,6 @@ func connect(links []*link) {
 			}
 		}
 	}
-}
-
-func stepsOf(block *plan.Block) []plan.Vertex {
-	steps := []plan.Vertex{plan.VertexOf(block, plan.KeysPart)}
-	for _, piece := range block.Pieces() {
-		steps = append(steps, plan.VertexOf(block, piece.Part))
-	}
-	return slices.Compact(steps)
 }
 
 // places returns the finding's block, and the old blocks that it takes objects from.
@@ -184,7 +174,7 @@ func (f *fixer) proveMoves(links []*link) (*offer, string) {
 }
 
 func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
-	budget.Guard(func() {
+	f.guard(func() {
 		patches, err = fix.ForChurn(evidence, func(file string) (roots []fix.Root) {
 			for _, b := range f.users(file) {
 				roots = append(roots, b.root())

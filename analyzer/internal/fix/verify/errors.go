@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/analysis/rules"
-	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/fix"
 )
 
@@ -70,7 +69,7 @@ func (f *fixer) fixErrors() {
 
 func (f *fixer) candidates(g *Finding) (patches []fix.Patch) {
 	first := g.Members[0]
-	budget.Guard(func() { patches = fix.ForError(first.In.root(), first.Result) })
+	f.guard(func() { patches = fix.ForError(first.In.root(), first.Result) })
 	return slices.DeleteFunc(patches, func(patch fix.Patch) bool {
 		_, applies := patch.Apply(f.Head)
 		return !applies

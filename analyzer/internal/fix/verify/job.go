@@ -53,9 +53,14 @@ type Member struct {
 }
 
 // Mend sets the Fix of each finding that has one which holds, or else adds to its Remedy why there is none.
-func (j Job) Mend(ctx context.Context, findings []*Finding) {
+// It passes each finding to settled once, and returns a bug of ours if one cost any fix.
+func (j Job) Mend(ctx context.Context, findings []*Finding, settled func([]*Finding)) *budget.Stop {
 	f := &fixer{verifier: newVerifier(ctx, j), findings: findings}
-	f.fixAddresses()
-	f.fixErrors()
-	f.publish()
+	f.guard(func() {
+		f.fixAddresses()
+		f.fixErrors()
+		f.publish()
+		settled(findings)
+	})
+	return f.bug
 }

@@ -20,8 +20,9 @@ func (f *fixer) publish() {
 		if !fix.Collide(single, others) {
 			edits[i] = single
 		}
+		proved := &finding.Fix{Summary: o.patch.Summary, Edits: edits[i]}
 		for _, g := range o.findings {
-			g.Fix, g.Remedy = &finding.Fix{Summary: o.patch.Summary, Edits: edits[i]}, ""
+			g.Fix, g.Remedy = proved, ""
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (b *Baseline) verify(o offer, edited *tree.Tree) (problems []problem) {
 	}
 	head.Environments, head.Workspaces, target.Head = target.Head.Environments, target.Head.Workspaces, head
 	t := &trial{offer: o, baseline: b}
-	stop := budget.Guard(func() {
+	stop := v.guard(func() {
 		t.before, t.after = b.root().Pass, v.NewPass(target, edited, budget.New(v.ctx, v.Steps-v.spent), t.focus())
 		v.spent -= t.before.Budget.Spent()
 		problems = t.run()

@@ -24,7 +24,9 @@ type verifier struct {
 	standalone map[*config.Module]bool
 	// usersOf has the roots that load each file that was asked for.
 	usersOf map[string][]*Baseline
-	spent   int
+	// bug is the first panic that was no limit.
+	bug   *budget.Stop
+	spent int
 }
 
 // blockPlace names a declaration in any revision of the tree.
@@ -48,6 +50,15 @@ func newVerifier(ctx context.Context, job Job) *verifier {
 		}
 	}
 	return v
+}
+
+// guard is [budget.Guard] for work whose end costs only a fix.
+func (v *verifier) guard(work func()) *budget.Stop {
+	stop := budget.Guard(work)
+	if stop != nil && stop.Internal && v.bug == nil {
+		v.bug = stop
+	}
+	return stop
 }
 
 func (v *verifier) isSpent() bool { return v.spent > v.Steps || v.ctx.Err() != nil }

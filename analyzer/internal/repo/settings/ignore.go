@@ -2,7 +2,6 @@ package settings
 
 import (
 	"bytes"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 // Ignore is one tfsteady:ignore comment.
@@ -36,18 +34,7 @@ func (l IgnoreList) Find(rule, file string, line, endLine int) *Ignore {
 	return nil
 }
 
-// Ignores returns a module's comments, and a skip for each mistake in them.
-func Ignores(module *config.Module) (IgnoreList, []finding.Skip) {
-	var list IgnoreList
-	var skips []finding.Skip
-	for _, name := range slices.Sorted(maps.Keys(module.Sources)) {
-		found, mistakes := FileIgnores(name, module.Sources[name])
-		list, skips = append(list, found...), append(skips, mistakes...)
-	}
-	return list, skips
-}
-
-// FileIgnores is Ignores for one file in HCL's native syntax.
+// FileIgnores returns the comments of a file in HCL's native syntax, and a skip for each mistake in them.
 func FileIgnores(name string, content []byte) (IgnoreList, []finding.Skip) {
 	if !bytes.Contains(content, []byte("tfsteady")) || strings.HasSuffix(name, ".json") {
 		return nil, nil
