@@ -1,9 +1,9 @@
-// Package movecheck finds the moved and removed blocks that Terraform rejects.
+// Package movecheck finds the moved, removed and import blocks that Terraform
+// rejects for the addresses in them.
 package movecheck
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -48,10 +48,14 @@ func Check(p *plan.Plan) []Rejection {
 	if len(rejections) > 0 {
 		return rejections
 	}
-	if cycle := firstInCycle(moves); cycle != nil {
-		rejections = append(rejections, *cycle)
+	// Terraform looks for a cycle only among moves that are otherwise sound.
+	if rejections = checkEnds(p, moves); len(rejections) > 0 {
+		return rejections
 	}
-	return append(rejections, checkEnds(p, moves)...)
+	if cycle := firstInCycle(moves); cycle != nil {
+		return []Rejection{*cycle}
+	}
+	return nil
 }
 
 func malformed(path address.Address, block *config.Move) Rejection {
@@ -68,46 +72,6 @@ func malformed(path address.Address, block *config.Move) Rejection {
 			rejection.Problem = "The " + end.Name + " address of a moved block " + err.Error()
 		}
 	}
-	return rejection
-}
-
-func checkRemoval(node *config.Node, path address.Address, block *config.Removal, openTofu bool) *Rejection {
-	if block.From == nil {
-		return nil
-	}
-	rejection := &Rejection{Module: path, At: block.From.Expr.Range(), Summary: "Invalid expression", Remedy: "Name the whole block, with no key."}
-	from, err := address.Parse(block.From.Expr)
-	if err != nil {
-		rejection.Problem = "The address of a removed block " + err.Error()
-		return rejection
-	}
-	rejection.Address = slices.Concat(path, from).Static()
-	if strings.HasPrefix(from.Last().Name, "data.") {
-		rejection.Problem, rejection.Summary = "A removed block cannot name the data source "+from.String(), "Data source address not allowed"
-		rejection.Remedy = "Delete the block: a data source leaves the state by itself."
-		return rejection
-	}
-	kind := "Resource"
-	if from.Last().IsModule() {
-		kind = "Module"
-	}
-	if from.Static() != from.String() {
-		rejection.Problem, rejection.Summary = "A removed block takes no instance key, and "+from.String()+" has one", kind+" instance keys not allowed"
-		return rejection
-	}
-	declared, _ := address.Declared(node, from)
-	if declared == nil {
-		return nil
-	}
-	rejection.Problem, rejection.Remedy = from.String()+" is removed and still declared", "Delete the declaration, or the removed block."
-	if openTofu {
-		rejection.At, rejection.Summary = block.Range, "Removed "+strings.ToLower(kind)+" block still exists"
-		rejection.Other, rejection.OtherNote = declared.Header, from.String()+" is declared here"
-		return rejection
-	}
-	rejection.Module = slices.Concat(path, from[:len(from)-1])
-	rejection.At, rejection.Summary = declared.Header, "Removed "+strings.ToLower(kind)+" still exists"
-	rejection.Other, rejection.OtherNote = block.Header, "this block removes it"
 	return rejection
 }
 

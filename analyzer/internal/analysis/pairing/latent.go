@@ -64,7 +64,7 @@ func (s *blockSearch) editedBlocks() (edited []*plan.Block) {
 				continue
 			}
 			at := path.Child(old.Address, address.Key{})
-			if same := now.Module.ByAddress[old.Address]; same != nil && keyKind(same) == keyKind(old) || spokenFor[at.Static()] || removals.of(at) != nil {
+			if same := now.Module.ByAddress[old.Address]; same != nil && address.KindOfKeys(same) == address.KindOfKeys(old) || spokenFor[at.Static()] || removals.of(at) != nil {
 				continue
 			}
 			if block := firstWithInstances(s.base.Top.Find(at)); block != nil {
@@ -73,16 +73,6 @@ func (s *blockSearch) editedBlocks() (edited []*plan.Block) {
 		}
 	})
 	return edited
-}
-
-func keyKind(block *config.Block) address.KeyKind {
-	switch {
-	case block.Count != nil:
-		return address.IntKey
-	case block.ForEach != nil:
-		return address.StringKey
-	}
-	return address.NoKey
 }
 
 // leadsSomewhere reports whether head declares a move's target, or moves it on.

@@ -6,7 +6,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.AbsentInstance, Level: finding.Failure, Fix: GuardInstance, Searches: true, Run: func(p *Pass) []*Result {
-	return p.errorResults(func(e *rootplan.Error) *explanation {
+	return append(p.importResults(finding.AbsentInstance), p.errorResults(func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || hasOtherKeys(e) {
 			return nil
@@ -23,5 +23,5 @@ var _ = define(Rule{ID: finding.AbsentInstance, Level: finding.Failure, Fix: Gua
 			account.remedy = "Pass on the whole list, " + name + "[*], or allow at most one instance with a validation."
 		}
 		return account
-	})
+	})...)
 }})

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/movecheck"
 	"tfsteady/analyzer/internal/analysis/rootplan"
@@ -10,7 +12,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Run: func(p *Pass) []*Result {
-	return slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 })
+	return oneForEachCause(slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 }))
 }})
 
 // rejectedMoves returns the moved and removed blocks that Terraform rejects at
@@ -20,19 +22,21 @@ func (p *Pass) rejectedMoves() []*Result {
 		return *p.badMoves
 	}
 	var results []*Result
+	byPlace := map[hcl.Range]*Result{}
 	for _, scenario := range p.Scenarios() {
-		rejections := movecheck.Check(scenario.Head)
-		var stood []movecheck.Rejection
+		rejections, existed := movecheck.Check(scenario.Head), map[string]bool{}
 		if scenario.Base != nil && len(rejections) > 0 {
-			stood = movecheck.Check(scenario.Base)
+			for _, old := range movecheck.Check(scenario.Base) {
+				existed[old.Problem] = true
+			}
 		}
 		for _, rejection := range rejections {
-			at := slices.IndexFunc(results, func(result *Result) bool { return result.At == rejection.At })
-			if at < 0 {
-				at, results = len(results), append(results, p.rejectionResult(scenario, rejection))
+			if byPlace[rejection.At] == nil {
+				byPlace[rejection.At] = p.rejectionResult(scenario, rejection)
+				results = append(results, byPlace[rejection.At])
 			}
-			if !slices.ContainsFunc(stood, func(old movecheck.Rejection) bool { return old.Problem == rejection.Problem }) {
-				results[at].Environments = append(results[at].Environments, scenario.Describe())
+			if result := byPlace[rejection.At]; !existed[rejection.Problem] {
+				result.Environments = WithEnvironments(result.Environments, scenario.Describe())
 			}
 		}
 	}
@@ -51,4 +55,35 @@ func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.
 	result.Identity = node.Module.Dir + " " + rejection.Summary + " " + quote(node.Module, rejection.At)
 	p.addCause(result, rejection.Module, rejection.Other, rejection.OtherNote)
 	return result
+}
+
+// oneForEachCause joins the results that one other block causes, as when many moves start at a block that is still declared.
+func oneForEachCause(results []*Result) (joined []*Result) {
+	type cause struct {
+		finding.Cause
+		level finding.Level
+	}
+	first, others := map[cause]*Result{}, map[*Result]int{}
+	for _, result := range results {
+		if len(result.Causes) == 0 {
+			joined = append(joined, result)
+			continue
+		}
+		key := cause{result.Causes[0], result.Level}
+		kept := first[key]
+		if kept == nil {
+			first[key] = new(*result)
+			joined = append(joined, first[key])
+			continue
+		}
+		others[kept]++
+		kept.Environments = WithEnvironments(kept.Environments, result.Environments...)
+		if result.File == kept.File && result.Line > kept.Line && result.EndLine < kept.Line+widest {
+			kept.EndLine = max(kept.EndLine, result.EndLine)
+		}
+	}
+	for result, n := range others {
+		result.Message += " The same holds for " + plural(n, "other moved block") + "."
+	}
+	return joined
 }

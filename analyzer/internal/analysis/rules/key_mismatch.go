@@ -20,6 +20,7 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 		}
 		return singleIndexed(m.Ref.Target.Address, quote(m.Node.Module, m.at()), "Unexpected resource instance key")
 	})
+	results = append(results, p.importResults(finding.KeyMismatch)...)
 	return append(results, p.errorResults(func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		switch {

@@ -14,6 +14,7 @@ var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIn
 		}
 		return usedAsSingle(m.Ref.Target, quote(m.Node.Module, m.at()), "Missing resource instance key")
 	})
+	results = append(results, p.importResults(finding.MissingIndex)...)
 	return append(results, p.errorResults(func(e *rootplan.Error) *explanation {
 		if !takesBlockForSingle(e) {
 			return nil

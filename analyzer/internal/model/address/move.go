@@ -81,6 +81,17 @@ func Declared(root *config.Node, a Address) (block *config.Block, sure bool) {
 	return block, true
 }
 
+// KindOfKeys returns how a block tells its instances apart.
+func KindOfKeys(block *config.Block) KeyKind {
+	switch {
+	case block.Count != nil:
+		return IntKey
+	case block.ForEach != nil:
+		return StringKey
+	}
+	return NoKey
+}
+
 // NodeAt returns the module at a path of calls under root, or nil.
 func NodeAt(root *config.Node, path Address) *config.Node {
 	for _, step := range path {

@@ -15,6 +15,11 @@ func Parse(expr hcl.Expression) (Address, error) {
 	if diagnostics.HasErrors() {
 		return nil, errors.New("is not a plain reference with literal keys")
 	}
+	return FromTraversal(traversal)
+}
+
+// FromTraversal is Parse for a reference whose keys are known.
+func FromTraversal(traversal hcl.Traversal) (Address, error) {
 	var parsed Address
 	for len(traversal) > 0 {
 		if len(parsed) > 0 && !parsed.Last().IsModule() {
