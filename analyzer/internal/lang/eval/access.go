@@ -264,10 +264,13 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
 		items, origin = []*value.Value{source.Unmarked(value.Secret)}, nil
 	}
 	results := make([]*value.Value, len(items))
+	var size value.Size
 	for i, item := range items {
 		if results[i] = e.splatItem(expr, item); results[i].Is(value.Failed) {
 			return results[i]
 		}
+		size = size.Plus(results[i].Size())
+		e.reserveParts(size, expr)
 	}
 	out := value.TupleOf(results)
 	if source.Kind == value.List || source.Kind == value.Set {

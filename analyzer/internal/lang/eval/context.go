@@ -3,6 +3,7 @@ package eval
 import (
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -26,10 +27,12 @@ type Context struct {
 	Older *Differences
 
 	// read has the results of file functions, which depend on WorkDir.
-	read      sync.Map
-	recent    map[string]cty.Value
-	literals  map[*hclsyntax.LiteralValueExpr]*value.Value
+	read     sync.Map
+	recent   map[string]cty.Value
+	literals map[*hclsyntax.LiteralValueExpr]*value.Value
+	// templates counts those that are being rendered, the outermost at rendering.
 	templates int
+	rendering hcl.Range
 }
 
 // Memo keeps the work on large texts that every root would repeat. It is safe for concurrent use.

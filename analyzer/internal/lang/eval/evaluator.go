@@ -37,6 +37,8 @@ type Evaluator struct {
 	doubt *value.Value
 	// attempts counts the enclosing calls that have a fallback for an error.
 	attempts int
+	// text counts the bytes of the strings that were built.
+	text int
 }
 
 // Pick is an item that an instance takes from a collection by its own position.
@@ -67,7 +69,7 @@ func (e *Evaluator) Unbind() { e.bindings = e.bindings.outer }
 func (e *Evaluator) Value(expr hclsyntax.Expression) *value.Value {
 	e.Budget.Spend(1)
 	v := e.evaluate(expr)
-	if !e.Private {
+	if e.admit(v, expr); !e.Private {
 		v.Settle()
 	}
 	return v

@@ -2,14 +2,12 @@ package eval
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
@@ -84,6 +82,10 @@ func (c invocation) compute() *value.Value {
 	if failed != nil {
 		return failed
 	}
+	if slices.ContainsFunc(args, isLargeFile) {
+		return c.unseen(value.Opaque, c.name+"() of a file that is too large to work on")
+	}
+	c.reserveConversion(args)
 	result, err := c.apply(c.name, fn, args)
 	if errors.Is(err, funcs.ErrTooLarge) {
 		c.stop(err)
@@ -93,17 +95,13 @@ func (c invocation) compute() *value.Value {
 	}
 	if result.IsWhollyKnown() {
 		known := value.Constant(result)
-		if _, kept := c.key(); !kept { // else the first root to ask would pay for all
-			c.Budget.Spend(len(known.Items) + len(known.Text)/bytesPerStep)
+		if _, kept := c.key(); !kept && !syntax.IsFileFunction(c.name) { // else the first root to ask would pay for all
+			c.Budget.Spend(len(known.Items))
+			c.reserveText(int(known.Size().Bytes), c.expr.Range())
 		}
 		return known
 	}
 	return c.partial(result)
-}
-
-func (c invocation) stop(err error) {
-	at := c.expr.Range()
-	panic(budget.Stop{Err: fmt.Errorf("%s: %w", c.name, err), File: at.Filename, Line: at.Start.Line})
 }
 
 func (c invocation) ctyFailure(err error) *value.Value {
@@ -127,6 +125,9 @@ func (c invocation) ctyFailure(err error) *value.Value {
 	}
 	return failed
 }
+
+// isLargeFile reports whether a text is longer than any that an expression may build.
+func isLargeFile(v *value.Value) bool { return len(v.Text) > funcs.MostBytes }
 
 func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin != nil }
 

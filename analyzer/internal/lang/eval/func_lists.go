@@ -1,27 +1,16 @@
 package eval
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
-// mostItems bounds a collection that a function builds.
-const mostItems = 1_000_000
-
 var anyList = cty.List(cty.DynamicPseudoType)
-
-func (c invocation) checkSize(items int) {
-	if items > mostItems {
-		c.stop(fmt.Errorf("%w: past the limit of %d items", funcs.ErrTooLarge, mostItems))
-	}
-	c.Budget.Spend(items)
-}
 
 // isSequence reports whether an argument is or may be a list, tuple or set.
 func isSequence(v *value.Value) bool {
@@ -30,7 +19,12 @@ func isSequence(v *value.Value) bool {
 }
 
 func (c invocation) concat() *value.Value {
-	var items []*value.Value
+	length := 0
+	for _, arg := range c.args {
+		length += len(arg.Items)
+	}
+	c.reserveItems(length, c.expr)
+	items := make([]*value.Value, 0, length)
 	allLists := true
 	for _, arg := range c.args {
 		if !isSequence(arg) || arg.Kind == value.Set && arg.Marks&value.Loose == 0 {
@@ -39,7 +33,6 @@ func (c invocation) concat() *value.Value {
 		allLists = allLists && arg.Kind == value.List
 		items = append(items, arg.Items...)
 	}
-	c.checkSize(len(items))
 	result := value.TupleOf(items)
 	if gap, open := value.Blame("concat", c.expr.Range(), c.args...); open {
 		return c.unknownSequence(gap, c.args, result)
@@ -47,10 +40,11 @@ func (c invocation) concat() *value.Value {
 	if allLists && len(items) == 0 {
 		return value.ListOf(c.args[0].Element(), nil)
 	}
-	if list := value.Convert(result, anyList); allLists && list != nil {
-		return list
+	if !allLists {
+		return result
 	}
-	return result
+	c.admit(result, c.expr)
+	return cmp.Or(value.Convert(result, anyList), result)
 }
 
 // unknownSequence returns the items of several parts, of which those in known are sure to be there.
@@ -104,7 +98,7 @@ func (c invocation) flatten() *value.Value {
 	}
 	var f flattening
 	f.add(c.args[0])
-	c.checkSize(len(f.items))
+	c.reserveItems(len(f.items)+len(f.unknown), c.expr)
 	result := value.TupleOf(f.items)
 	if gap, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
 		if !c.Engine.AtLeast(0, 14) {
@@ -191,7 +185,7 @@ func (c invocation) setproduct() *value.Value {
 			return c.wrongType()
 		}
 		ordered = ordered && arg.Shape() != value.Set
-		total = min(total*len(factors[i].Items), mostItems+1)
+		total = min(total*len(factors[i].Items), value.MostItems+1)
 	}
 	if gap, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
 		if gap.Vague = gap.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
@@ -199,7 +193,12 @@ func (c invocation) setproduct() *value.Value {
 		}
 		return shaped(gap, value.Unknown, c.args...)
 	}
-	c.checkSize(total)
+	c.reserveItems(total, c.expr)
+	parts := float64(total)
+	for _, factor := range factors {
+		parts += float64(total) * float64(factor.Size().Parts-1) / float64(max(len(factor.Items), 1))
+	}
+	c.reserveParts(value.Size{Parts: uint32(min(parts, math.MaxUint32))}, c.expr)
 	rows := make([]*value.Value, total)
 	for row := range rows {
 		items, rest := make([]*value.Value, len(factors)), row

@@ -104,14 +104,16 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if !valid || c.templates >= deepestTemplate {
 		return c.invalid(c.expr, "the template is not valid")
 	}
-	inner := Evaluator{Context: c.Context}
+	inner := Evaluator{Context: c.Context, text: c.text}
 	for i, name := range variables.Keys {
 		inner.Bind(name, variables.Items[i])
 	}
-	c.templates++
+	if c.templates++; c.templates == 1 {
+		c.rendering = c.expr.Range()
+	}
+	defer func() { c.templates-- }()
 	result := inner.Value(template)
-	c.templates--
-	c.Reads = append(c.Reads, inner.Reads...)
+	c.Reads, c.text = append(c.Reads, inner.Reads...), inner.text
 	if inner.doubt != nil {
 		c.addDoubt(inner.doubt)
 	}

@@ -17,6 +17,7 @@ type gathering struct {
 	blockers []*value.Value
 	// parts is everything computed, which identifies an unknown result.
 	parts []*value.Value
+	size  value.Size
 }
 
 func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
@@ -42,7 +43,10 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 		if expr.KeyVar != "" {
 			key = collection.KeyAt(i)
 		}
+		done := len(g.parts)
 		e.visit(g, key, item)
+		g.size = g.size.Plus(value.SizeOf(g.parts[done:]...))
+		e.reserveParts(g.size, expr)
 	}
 	origin := collection.Origin.Derived()
 	if len(g.blockers) == 0 {

@@ -13,9 +13,6 @@ import (
 // carried are the marks that pass from operands to what is computed from them.
 const carried = value.Secret | value.Position | value.OwnKey
 
-// bytesPerStep is what building text costs.
-const bytesPerStep = 64
-
 func (e *Evaluator) template(expr *hclsyntax.TemplateExpr) *value.Value {
 	if expr.IsStringLiteral() {
 		return e.Value(expr.Parts[0])
@@ -44,6 +41,7 @@ func (e *Evaluator) templateJoin(expr *hclsyntax.TemplateJoinExpr) *value.Value 
 
 func (e *Evaluator) concatenate(parts []*value.Value, at hcl.Range) *value.Value {
 	var text strings.Builder
+	e.reserveText(int(value.SizeOf(parts...).Bytes), at)
 	var marks value.Marks
 	var firstUnknown *value.Value
 	for _, part := range parts {
@@ -51,7 +49,6 @@ func (e *Evaluator) concatenate(parts []*value.Value, at hcl.Range) *value.Value
 		if firstUnknown == nil && part.Kind == value.Unknown {
 			firstUnknown = part
 		} else if firstUnknown == nil {
-			e.Budget.Spend(len(part.Text) / bytesPerStep)
 			text.WriteString(part.Text)
 		}
 	}

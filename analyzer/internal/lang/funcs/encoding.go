@@ -54,7 +54,7 @@ func base64Gunzip(s string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	raw, err := io.ReadAll(io.LimitReader(r, MostBytes+1))
 	if err != nil {
 		return "", err
 	}

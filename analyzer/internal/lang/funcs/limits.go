@@ -13,13 +13,16 @@ import (
 )
 
 // ErrTooLarge is wrapped by the error of a call that Terraform would accept
-// and whose result is past maxElements or maxBytes.
+// and whose result is past maxElements or MostBytes.
 var ErrTooLarge = errors.New("result is too large to analyse")
 
 // The limits on what one call may build from smaller arguments.
 const (
 	maxElements = 100_000
-	maxBytes    = 16 << 20
+	// maxDecoded is for the items of a document, which may be a large file.
+	maxDecoded = 500_000
+	// MostBytes bounds a string.
+	MostBytes = 16 << 20
 )
 
 // Sizes are floats so that products of them cannot overflow.
@@ -31,8 +34,8 @@ func checkElements(n float64) error {
 }
 
 func checkBytes(n float64) error {
-	if n > maxBytes {
-		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, maxBytes>>20)
+	if n > MostBytes {
+		return fmt.Errorf("%w: more than %d MiB", ErrTooLarge, MostBytes>>20)
 	}
 	return nil
 }
@@ -137,29 +140,94 @@ func checkJoin(args []cty.Value) error {
 	return checkBytes(items * float64(len(knownString(args[0]))))
 }
 
-func checkFormat(args []cty.Value) error { return checkBytes(formatSize(args)) }
+// checkSplit counts a separator, or with none the characters.
+func checkSplit(args []cty.Value) error {
+	return checkElements(float64(strings.Count(knownString(args[1]), knownString(args[0]))))
+}
+
+func checkMatches(args []cty.Value) error {
+	text := knownString(args[1])
+	pattern, err := regexp.Compile(knownString(args[0]))
+	if err != nil {
+		return nil // the function says why
+	}
+	groups := 1 + pattern.NumSubexp()
+	if groups*len(text) < maxElements {
+		return nil
+	}
+	return checkElements(float64(groups * len(pattern.FindAllStringIndex(text, maxElements/groups+1))))
+}
+
+// checkDocument counts what ends or opens an item in JSON, YAML and CSV.
+func checkDocument(args []cty.Value) error {
+	source, items := knownString(args[0]), 0
+	for _, sign := range []string{",", "[", "{"} {
+		items += strings.Count(source, sign)
+	}
+	if max(items, strings.Count(source, "\n")) > maxDecoded {
+		return fmt.Errorf("%w: more than %d items in a document", ErrTooLarge, maxDecoded)
+	}
+	return nil
+}
+
+func checkYAML(args []cty.Value) error {
+	if err := checkDocument(args); err != nil {
+		return err
+	}
+	return checkAliases(args)
+}
+
+func checkFormat(args []cty.Value) error { return checkBytes(formatSize(args, 1)) }
 
 func checkFormatList(args []cty.Value) error {
 	lines := 1.0
 	for _, arg := range args[1:] {
 		lines = max(lines, knownLength(arg))
 	}
-	return checkBytes(lines * formatSize(args))
+	return checkBytes(formatSize(args, lines))
 }
 
 var formatVerb = regexp.MustCompile(`%%|%[-+# 0]*(\d*)(?:\.(\d*))?(?:\[(\d+)\])?`)
 
-// formatSize estimates a formatted string's length from the widths that it
-// asks for and the strings that it repeats.
-func formatSize(args []cty.Value) float64 {
-	format := knownString(args[0])
-	size := float64(len(format))
-	for _, verb := range formatVerb.FindAllStringSubmatch(format, -1) {
+// formatSize estimates the length of so many formatted lines, from the widths
+// that the format asks for and the arguments that it repeats.
+func formatSize(args []cty.Value, lines float64) float64 {
+	sizes := make([]float64, len(args))
+	for i, arg := range args {
+		if sizes[i] = textSize(arg); knownLength(arg) != lines || arg.Type().IsMapType() || arg.Type().IsObjectType() {
+			sizes[i] *= lines
+		}
+	}
+	size, next := sizes[0], 1
+	for rest := knownString(args[0]); size <= MostBytes; {
+		verb := formatVerb.FindStringSubmatch(rest)
+		if verb == nil {
+			break
+		}
+		if _, rest, _ = strings.Cut(rest, verb[0]); verb[0] == "%%" {
+			continue
+		}
 		width, _ := strconv.ParseFloat(verb[1], 64)
 		precision, _ := strconv.ParseFloat(verb[2], 64)
-		size += width + precision
-		if i, _ := strconv.Atoi(verb[3]); 0 < i && i < len(args) {
-			size += float64(len(knownString(args[i])))
+		if chosen, _ := strconv.Atoi(verb[3]); chosen > 0 {
+			next = chosen
+		}
+		if size += lines * (width + precision); next < len(args) {
+			size += sizes[next]
+		}
+		next++
+	}
+	return size
+}
+
+// textSize is about the length of a value written out.
+func textSize(v cty.Value) float64 {
+	size := 1 + float64(len(knownString(v)))
+	if v, ok := plain(v); ok && v.CanIterateElements() {
+		for key, item := range v.Elements() {
+			if size += textSize(item); !v.Type().IsSetType() {
+				size += float64(len(knownString(key)))
+			}
 		}
 	}
 	return size

@@ -48,7 +48,10 @@ func replacePattern(s, pattern, with string) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, function.NewArgError(1, err)
 	}
-	matches := float64(len(re.FindAllStringIndex(s, -1)))
+	matches := float64(len(re.FindAllStringIndex(s, maxElements)))
+	if matches == maxElements {
+		matches = float64(len(s))
+	}
 	groups := float64(strings.Count(with, "$"))
 	if err := checkBytes(matches*float64(len(with)) + groups*float64(len(s))); err != nil {
 		return cty.NilVal, err

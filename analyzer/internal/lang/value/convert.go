@@ -53,7 +53,7 @@ func convertUnknown(v *Value, t *Target) *Value {
 		ty = collectionType(want, element)
 	}
 	low, high := v.Bounds()
-	if low == high && v.Gap.NotNull && !v.Is(Doubtful) && (want == List || want == Set && high <= 1 || want == Map && high == 0) {
+	if low == high && high <= MostItems && v.Gap.NotNull && !v.Is(Doubtful) && (want == List || want == Set && high <= 1 || want == Map && high == 0) {
 		return Itemised(v, ty, int(high))
 	}
 	return v.Changed(ty, func(gap *Gap) {

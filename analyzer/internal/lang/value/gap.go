@@ -211,7 +211,15 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 
 // Worst returns the unknown value in v with the strongest reason, or nil. Of
 // equals it prefers one with a hole. It evaluates the instances that it meets.
-func (v *Value) Worst() *Value {
+func (v *Value) Worst() *Value { return WorstOf(v) }
+
+// WorstOf is Worst over several values.
+func WorstOf(values ...*Value) *Value { return new(worstWalk).among(values) }
+
+// worstWalk enters each instance once, as instances can share and hold each other.
+type worstWalk struct{ entered map[Fields]bool }
+
+func (w *worstWalk) in(v *Value) *Value {
 	switch {
 	case v.IsKnown():
 		return nil
@@ -219,22 +227,24 @@ func (v *Value) Worst() *Value {
 		return v.Gap.Holds
 	case v.Kind == Unknown:
 		return v
+	case v.Kind != Instance:
+		return w.among(v.Items)
+	case w.entered[v.Fields]:
+		return nil
 	}
-	items := v.Items
-	if v.Kind == Instance {
-		names, _ := v.Fields.Names()
-		for _, name := range names {
-			items = append(items, v.Fields.Field(name))
-		}
+	put(&w.entered, v.Fields, true)
+	names, _ := v.Fields.Names()
+	attributes := make([]*Value, len(names))
+	for i, name := range names {
+		attributes[i] = v.Fields.Field(name)
 	}
-	return WorstOf(items...)
+	return w.among(attributes)
 }
 
-// WorstOf is Worst over several values.
-func WorstOf(values ...*Value) *Value {
+func (w *worstWalk) among(values []*Value) *Value {
 	var worst *Value
 	for _, v := range values {
-		found := v.Worst()
+		found := w.in(v)
 		switch {
 		case found == nil:
 		case worst == nil, found.Gap.Why > worst.Gap.Why:

@@ -2,8 +2,42 @@ package value
 
 import "github.com/zclconf/go-cty/cty"
 
-// Type returns the type of v. An instance counts as being of any type.
+// largestType bounds the parts of a type. Unknown and null values can double theirs while they stay small.
+const largestType = 100_000
+
+// Type returns the type of v. An instance counts as being of any type, and so
+// does a value whose type is too large to compare.
 func (v *Value) Type() cty.Type {
+	if v.Kind != Tuple && v.Kind != Object {
+		return v.exactType()
+	}
+	if v.below.Parts < largestType {
+		if ty := v.exactType(); spendOn(ty, largestType) >= 0 {
+			return ty
+		}
+	}
+	return cty.DynamicPseudoType
+}
+
+// spendOn takes a type's parts from what is left, and stops once that is negative.
+func spendOn(ty cty.Type, left int) int {
+	switch left--; {
+	case left < 0:
+	case ty.IsCollectionType():
+		return spendOn(ty.ElementType(), left)
+	case ty.IsTupleType():
+		for _, item := range ty.TupleElementTypes() {
+			left = spendOn(item, left)
+		}
+	case ty.IsObjectType():
+		for _, attribute := range ty.AttributeTypes() {
+			left = spendOn(attribute, left)
+		}
+	}
+	return left
+}
+
+func (v *Value) exactType() cty.Type {
 	switch v.Kind {
 	case Bool:
 		return cty.Bool
@@ -18,11 +52,15 @@ func (v *Value) Type() cty.Type {
 	case Map:
 		return cty.Map(v.ty)
 	case Tuple:
-		return cty.Tuple(typesOf(v.Items))
+		items := make([]cty.Type, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = item.exactType()
+		}
+		return cty.Tuple(items)
 	case Object:
 		attributes := make(map[string]cty.Type, len(v.Keys))
 		for i, key := range v.Keys {
-			attributes[key] = v.Items[i].Type()
+			attributes[key] = v.Items[i].exactType()
 		}
 		return cty.Object(attributes)
 	case Instance:

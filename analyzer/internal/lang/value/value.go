@@ -64,9 +64,10 @@ type Value struct {
 	Marks Marks
 	// True belongs to a Bool, Int to a whole Number, and Text to a String.
 	True bool
-	// inner and holds summarise everything below this value.
+	// inner, holds and below summarise everything below this value.
 	inner Marks
 	holds contents
+	below Size
 	Int   int64
 	Text  string
 	// fraction is set for a Number that Int cannot hold.
@@ -179,6 +180,10 @@ func collection(kind Kind, element cty.Type, keys []string, items []*Value) *Val
 	for _, item := range items {
 		v.holds |= item.holds
 		v.inner |= item.Marks | item.inner
+		v.below = v.below.Plus(item.Size())
+	}
+	for _, key := range keys {
+		v.below = v.below.Plus(Size{Bytes: uint32(len(key))})
 	}
 	return v
 }
@@ -262,6 +267,8 @@ func (v *Value) AsText() string {
 		return strconv.FormatBool(v.True)
 	case v.IsWhole():
 		return strconv.FormatInt(v.Int, 10)
+	case v.IsVast():
+		return v.fraction.Text('p', 0)
 	case v.Kind == Number:
 		return v.fraction.Text('f', -1)
 	}
