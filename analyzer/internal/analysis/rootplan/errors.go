@@ -37,7 +37,7 @@ func (s *Survey) Errors() []*Error {
 	if s.older != nil {
 		// The keys go first, so that only what they lean on is noted by now.
 		for _, scenario := range s.Scenarios() {
-			sitesIn(scenario.Fresh, false, onlyKeys)
+			sitesIn(scenario.Fresh, scenario.Setting.judged(), false, onlyKeys)
 		}
 		s.keysDiffer = s.older.Unknowns
 	}
@@ -102,7 +102,7 @@ func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSear
 // gatherOwn adds the errors that the repository's own inputs show.
 func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 	for _, scenario := range t.Scenarios {
-		for _, site := range sitesIn(scenario.Head, false, parts) {
+		for _, site := range sitesIn(scenario.Head, t.judged(), false, parts) {
 			level := finding.Warning
 			if t.failsEverywhere(site) {
 				level = finding.Failure
@@ -115,7 +115,7 @@ func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 			continue
 		}
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
-		for _, site := range sitesIn(scenario.Fresh, false, onlyKeys) {
+		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.stoodIn(scenario.BaseFresh) {
 				t.add(&Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
@@ -146,6 +146,9 @@ func (t *Setting) stoodEverywhere(site Site) bool {
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
 func (t *Setting) add(e *Error, workspace string) {
 	s := t.survey
+	if e.Level != finding.Failure && s.followsUnreadInBase(e.Vertex()) {
+		return
+	}
 	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}
 	for node := e.Block.Module; node.Call != nil && e.Level == finding.Failure; node = node.Call.Block.Module {
 		if node.Node.Unpinned {

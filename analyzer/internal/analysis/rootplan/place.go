@@ -14,7 +14,7 @@ func IsRemote(at hcl.Range) bool { return strings.Contains(at.Filename, "//") }
 
 // Place returns where to show a range that is in or below the module at a path.
 // For code that the tree does not hold, that is the line that brings it in.
-func (s *Survey) Place(module address.Address, at hcl.Range) hcl.Range {
+func (s Subject) Place(module address.Address, at hcl.Range) hcl.Range {
 	if generated, found := s.Head.Generated[at.Filename]; found {
 		return generated
 	}

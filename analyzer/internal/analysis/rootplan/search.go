@@ -32,7 +32,7 @@ func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
 	if open == nil {
 		return nil
 	}
-	return sitesIn(open, true, func(block *plan.Block, piece plan.Piece) bool {
+	return sitesIn(open, t.searched(), true, func(block *plan.Block, piece plan.Piece) bool {
 		return parts(block, piece) && !s.LeavesToAnother(block.Module)
 	})
 }
@@ -51,18 +51,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 			return false
 		}
 	}
-	return t.inBase() == nil || s.Base.Engine != s.Head.Engine || s.editsConditions() || t.dropsAValue() ||
-		len(s.touched(t, risk.Vertex())) > 0 || s.followsChangedFile(risk.Vertex())
-}
-
-// dropsAValue reports whether the change leaves unset a variable that base set.
-func (t *Setting) dropsAValue() bool {
-	for name := range t.inBase().Values {
-		if _, isSet := t.Environment.Values[name]; !isSet {
-			return true
-		}
-	}
-	return false
+	return true
 }
 
 // goal is inputs that make a risk an error at head, and not at base.
@@ -78,7 +67,7 @@ func (t *Setting) goal(risk Site) inputsearch.Goal {
 		Accept: func(w *inputsearch.Witness) bool {
 			site, _ := risk.in(w.Plan)
 			base := t.BaseWith(w)
-			return !site.stoodIn(base) || t.survey.editsConditions() && w.IsRefusedBy(base)
+			return !site.stoodIn(base) || len(t.survey.loosened()) > 0 && w.IsRefusedBy(base)
 		},
 	}
 }

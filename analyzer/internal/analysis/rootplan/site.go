@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
@@ -37,13 +38,13 @@ func (s Site) Source() *plan.Block {
 	return s.Fault.Origin.Owner.(*plan.Block)
 }
 
-// sitesIn returns the first of each fault that matters in a plan, among the parts that wanted accepts.
-func sitesIn(p *plan.Plan, samples bool, wanted func(*plan.Block, plan.Piece) bool) []Site {
+// sitesIn returns the first of each fault that matters in a plan, among the parts in reach that wanted accepts.
+func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.Block, plan.Piece) bool) []Site {
 	var sites []Site
 	seen := map[siteKey]int{}
-	p.Top.Walk(samples, func(block *plan.Block) {
+	walkReach(p, reach, samples, func(block *plan.Block, reached *edits.Reach) {
 		for _, piece := range block.Pieces() {
-			if !wanted(block, piece) || !block.IsTelling(piece) || !block.IsEvaluated() {
+			if !reached.Has(block.Config, piece.Part) || !wanted(block, piece) || !block.IsTelling(piece) || !block.IsEvaluated() {
 				continue
 			}
 			for _, fault := range block.Faults(piece.Part) {

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -30,7 +33,7 @@ func (s Site) stoodIn(base *plan.Plan) bool {
 		now, _ := address.Declared(head, block.Path())
 		return now != block.Config && (piece.Part == plan.KeysPart) == (s.Part == plan.KeysPart)
 	}
-	return slices.ContainsFunc(sitesIn(base, false, isTouched), func(old Site) bool {
+	return slices.ContainsFunc(sitesIn(base, edits.Everything, false, isTouched), func(old Site) bool {
 		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})
 }
@@ -60,5 +63,9 @@ func (s Site) isGoneFrom(head *config.Node) bool {
 		return true
 	}
 	module := address.NodeAt(head, s.Block.Module.Path()).Module
-	return !strings.Contains(unspaced(code(module, block, s.Part)), s.Text())
+	isGone := true
+	block.PartExpressions(s.Part, func(expr hclsyntax.Expression) {
+		isGone = isGone && !strings.Contains(unspaced(module.Text(expr.Range())), s.Text())
+	})
+	return isGone
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -31,6 +33,9 @@ type Subject struct {
 	// HeadTree and BaseTree are the revisions, and Changed the paths that differ.
 	HeadTree, BaseTree *tree.Tree
 	Changed            []string
+	// Change is nil where there is no base. ReadsNoChange is set where no file function in the root can meet a changed file.
+	Change        *edits.Set
+	ReadsNoChange bool
 	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
 	State     *plan.State
 	Variables map[string]*value.Value
@@ -54,12 +59,12 @@ type Survey struct {
 	// own has the errors of the repository's inputs, from which Search goes on.
 	errors, own []*Error
 	// older has what would differ on an older version, and keysDiffer whether any keys would.
-	older      *eval.Differences
-	keysDiffer bool
-	secrets    secrets
-	surveyed   bool
-	loosens    *bool
-	symbolic   [2]*plan.Plan
+	older           *eval.Differences
+	keysDiffer      bool
+	secrets         secrets
+	surveyed        bool
+	losesConditions *[]address.Address
+	symbolic        [2]*plan.Plan
 }
 
 // Setting is one environment, planned in each workspace that can make a difference.
@@ -69,6 +74,9 @@ type Setting struct {
 
 	survey *Survey
 	space  *inputsearch.Space
+	// reached follows the edits to code and values, and the starts that changed files give.
+	reached *edits.Reach
+	starts  []edits.Start
 }
 
 // Scenario is one environment in one workspace.
@@ -171,19 +179,7 @@ func (t *Setting) scenario(workspace string) *Scenario {
 
 // inBase returns the environment as base has it, or nil where it is new.
 func (t *Setting) inBase() *layout.Environment {
-	s := t.survey
-	if s.Base == nil {
-		return nil
-	}
-	for i, environment := range s.Base.Environments {
-		if environment.Name == t.Environment.Name {
-			return &s.Base.Environments[i]
-		}
-	}
-	if len(s.Base.Environments) == 1 && len(s.Head.Environments) == 1 {
-		return &s.Base.Environments[0]
-	}
-	return nil
+	return edits.InBase(t.survey.Base, t.survey.Head, t.Environment)
 }
 
 // Describe returns the scenario as users know it.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/refs"
@@ -12,7 +13,12 @@ import (
 // gatherInvalid adds the errors that Terraform gives before it plans, and so
 // also in blocks that are switched off. They hide all others.
 func (s *Survey) gatherInvalid() {
-	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), false, mayBeInvalid), isHidden)
+	// An old one is no finding, and matters only where there is an error for it to hide.
+	reach := s.Settings[0].judged()
+	if len(s.errors) > 0 {
+		reach = edits.Everything
+	}
+	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, mayBeInvalid), isHidden)
 	if len(sites) == 0 {
 		return
 	}

@@ -47,12 +47,15 @@ func (m *Module) IsSample() bool { return m.Call != nil && m.Call.IsSample() }
 
 // Walk visits the blocks of the module, and of every instance of the modules
 // below it. With samples it also enters calls whose keys are not known.
-func (m *Module) Walk(samples bool, visit func(*Block)) {
+func (m *Module) Walk(samples bool, visit func(*Block)) { m.WalkCalls(samples, nil, visit) }
+
+// WalkCalls is Walk through only the calls that enters accepts, or with nil through all.
+func (m *Module) WalkCalls(samples bool, enters func(call *Block) bool, visit func(*Block)) {
 	m.Plan.Context.Budget.Spend(len(m.Node.Module.Blocks))
 	for _, declared := range m.Node.Module.Blocks {
 		block := m.Block(declared)
 		visit(block)
-		if declared.Kind != config.Call || m.Node.Children[declared.Name] == nil {
+		if declared.Kind != config.Call || m.Node.Children[declared.Name] == nil || enters != nil && !enters(block) {
 			continue
 		}
 		instances := block.Expansion().Instances
@@ -60,7 +63,7 @@ func (m *Module) Walk(samples bool, visit func(*Block)) {
 			instances = block.Expansion().Evaluated()
 		}
 		for _, instance := range instances {
-			instance.Called().Walk(samples, visit)
+			instance.Called().WalkCalls(samples, enters, visit)
 		}
 	}
 }

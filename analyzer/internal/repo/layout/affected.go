@@ -21,6 +21,8 @@ type Change struct {
 	// MayRead is set where the root's code and inputs are the same, and only a
 	// file function could show it a changed file.
 	MayRead bool
+	// ReadsNoChange is set where no file function can.
+	ReadsNoChange bool
 }
 
 // Affected returns the roots of head that the changed paths can reach, by Dir,
@@ -43,9 +45,11 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		if direct {
 			skips[i] = reach.weigh(dir, root, rootSkips)
 		}
-		if root != nil && (direct || reach.mayBeShown(root)) {
-			changes[i] = reach.withBase(root)
-			changes[i].MayRead = !direct
+		if reads := root != nil && reach.mayRead(dir) && reach.mayBeShown(root); reads || root != nil && direct {
+			var unread []finding.Skip
+			changes[i], unread = reach.withBase(root)
+			changes[i].MayRead, changes[i].ReadsNoChange = !direct, !reads
+			skips[i] = append(skips[i], unread...)
 		}
 	})
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
@@ -74,11 +78,12 @@ func baseOptions(base, head *tree.Tree, options Options) Options {
 }
 
 // withBase reads the same folder in base, even if it was only a called module there.
-func (r *reach) withBase(head *Root) Change {
+// It names a unit whose code only base cannot read.
+func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 	change, dir := Change{Head: head}, head.Dir
 	if !holds(r.before.moduleDirs, dir) && r.before.units().byDir[dir] == nil {
 		if dir = r.movedFrom(head); dir == "" {
-			return change
+			return change, nil
 		}
 	}
 	var skips []finding.Skip
@@ -86,8 +91,10 @@ func (r *reach) withBase(head *Root) Change {
 	change.BaseBroken = change.Base == nil && len(skips) > 0
 	if change.Base != nil {
 		alignNames(change.Base.Environments, head.Environments)
+	} else if u := r.after.units().byDir[dir]; u != nil && len(skips) > 0 && skips[0].Unchecked {
+		return change, []finding.Skip{{File: u.file, Line: 1, Reason: "before this change, " + skips[0].Reason, Unchecked: true}}
 	}
-	return change
+	return change, nil
 }
 
 // movedFrom returns the folder that a root had in base, or "". The state tells:

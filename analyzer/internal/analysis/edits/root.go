@@ -1,0 +1,59 @@
+package edits
+
+import (
+	"maps"
+	"slices"
+
+	"tfsteady/analyzer/internal/repo/layout"
+)
+
+// InBase returns one of head's environments as base has it, or nil where it is new. Base may be nil.
+func InBase(base, head *layout.Root, environment layout.Environment) *layout.Environment {
+	if base == nil {
+		return nil
+	}
+	for i := range base.Environments {
+		if base.Environments[i].Name == environment.Name {
+			return &base.Environments[i]
+		}
+	}
+	if len(base.Environments) == 1 && len(head.Environments) == 1 {
+		return &base.Environments[0]
+	}
+	return nil
+}
+
+// HasRoot reports whether the change edits a root's code, its inputs or the way
+// that it is run. Only a plan can tell whether it edits a file that the root reads.
+func (s *Set) HasRoot(base, head *layout.Root) bool {
+	if s.ReachesAll || base == nil || len(base.Environments) != len(head.Environments) ||
+		base.Node.Module.BackendText != head.Node.Module.BackendText || s.HasCode(base.Node, head.Node) {
+		return true
+	}
+	return slices.ContainsFunc(head.Environments, func(now layout.Environment) bool {
+		before := InBase(base, head, now)
+		return isRunDifferently(base, head, before, now) || len(Variables(*before, now)) > 0
+	})
+}
+
+// isRunDifferently reports whether an edit bears on every block of an environment.
+func isRunDifferently(base, head *layout.Root, before *layout.Environment, now layout.Environment) bool {
+	return before == nil || before.Workspace != now.Workspace || before.Guessed != now.Guessed || before.Open != now.Open ||
+		base.Engine != head.Engine || base.Dir != head.Dir || base.Node.Module.Dir != head.Node.Module.Dir
+}
+
+// Variables returns the names of the variables that an environment sets anew, or no longer sets, in order.
+func Variables(before, now layout.Environment) (names []string) {
+	for name, given := range now.Values {
+		if old, wasSet := before.Values[name]; !wasSet || !old.Value.RawEquals(given.Value) {
+			names = append(names, name)
+		}
+	}
+	for name := range maps.Keys(before.Values) {
+		if _, isSet := now.Values[name]; !isSet {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,149 @@
+package rootplan
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/analysis/edits"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// IsReached reports whether the change can make any difference to a root. It
+// plans nothing, and evaluates only what it takes to tell which files the root reads.
+func IsReached(subject Subject) bool {
+	if subject.Change == nil || subject.State != nil || subject.Change.HasRoot(subject.Base, subject.Head) {
+		return true
+	}
+	if subject.ReadsNoChange {
+		return false
+	}
+	subject.Base = nil
+	return slices.ContainsFunc(New(subject).Settings, func(setting *Setting) bool { return len(setting.readsOfChange()) > 0 })
+}
+
+// FollowsEdit reports whether an edit reaches a step, in any environment.
+func (s *Survey) FollowsEdit(vertex plan.Vertex) bool {
+	return slices.ContainsFunc(s.Settings, func(setting *Setting) bool {
+		return reachIn(setting.reach(), vertex.Block.Module).Has(vertex.Block.Config, vertex.Part)
+	})
+}
+
+// reach returns what the change can make differ in the environment, with its own inputs or any others.
+func (t *Setting) reach() *edits.Reach {
+	if s := t.survey; t.reached == nil && (s.Change == nil || t.inBase() == nil) {
+		t.reached = edits.Everything
+	} else if t.reached == nil {
+		t.starts = t.readsOfChange()
+		t.reached = s.Change.Reach(s.Base, s.Head, t.Environment, t.starts...)
+	}
+	return t.reached
+}
+
+// judged is reach, but for a real state, which may differ from base anywhere.
+func (t *Setting) judged() *edits.Reach {
+	if t.survey.State != nil {
+		return edits.Everything
+	}
+	return t.reach()
+}
+
+// searched adds to reach what follows the inputs that a condition of base kept out, and head may let through.
+func (t *Setting) searched() *edits.Reach {
+	s := t.survey
+	if t.reach() == edits.Everything || len(s.loosened()) == 0 {
+		return t.reach()
+	}
+	if len(s.Head.Workspaces) > 0 {
+		return edits.Everything
+	}
+	starts := slices.Clip(t.starts)
+	note := func(step plan.Vertex) {
+		if isRootVariable(step.Block) {
+			starts = append(starts, edits.Start{Block: step.Block.Path(), Part: config.ValuePart})
+		}
+	}
+	_, base := s.Symbolic()
+	for _, path := range s.loosened() {
+		for _, block := range base.Top.Find(path) {
+			note(plan.Vertex{Block: block})
+			for before := range (plan.Vertex{Block: block}).Before() {
+				note(before)
+			}
+		}
+	}
+	return s.Change.Reach(s.Base, s.Head, t.Environment, starts...)
+}
+
+// loosened returns the blocks of base that lose a validation or condition.
+func (s *Survey) loosened() []address.Address {
+	if s.losesConditions == nil {
+		s.losesConditions = new(s.Change.Loosened(s.Base.Node, s.Head.Node))
+	}
+	return *s.losesConditions
+}
+
+// readsOfChange returns the parts that read a changed file, or list a folder above one.
+func (t *Setting) readsOfChange() (starts []edits.Start) {
+	s := t.survey
+	if s.ReadsNoChange {
+		return nil
+	}
+	readers := map[*config.Node]bool{}
+	enters := func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) }
+	visit := func(block *plan.Block) {
+		if !block.Module.Node.Module.ReadsFiles || !slices.ContainsFunc(block.Reads(), s.Change.HasPath) {
+			return
+		}
+		for _, piece := range block.Pieces() {
+			if piece.ReadsFiles {
+				starts = append(starts, edits.Start{Block: block.Path(), Part: piece.Part})
+			}
+		}
+	}
+	if !readsFiles(s.Head.Node, readers) {
+		return nil
+	}
+	for _, scenario := range t.Scenarios {
+		scenario.Fresh.Top.WalkCalls(true, enters, visit)
+	}
+	if open := t.Open(); open != nil {
+		open.Top.WalkCalls(true, enters, visit)
+	}
+	return starts
+}
+
+func readsFiles(node *config.Node, known map[*config.Node]bool) bool {
+	reads, isKnown := known[node]
+	if !isKnown {
+		reads = node.Module.ReadsFiles
+		for _, child := range node.Children {
+			reads = reads || readsFiles(child, known)
+		}
+		known[node] = reads
+	}
+	return reads
+}
+
+// reachIn returns the share of a root's reach that is in one module instance.
+func reachIn(reach *edits.Reach, module *plan.Module) *edits.Reach {
+	if module.Call == nil || reach == edits.Everything {
+		return reach
+	}
+	call := module.Call.Block
+	return reachIn(reach, call.Module).Called(call.Config)
+}
+
+// walkReach visits the blocks of the module instances that a reach leads into, each with its module's share.
+func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block, *edits.Reach)) {
+	module, share := p.Top, reach
+	shareOf := func(block *plan.Block) *edits.Reach {
+		if block.Module != module {
+			module, share = block.Module, reachIn(reach, block.Module)
+		}
+		return share
+	}
+	p.Top.WalkCalls(samples,
+		func(call *plan.Block) bool { return shareOf(call).Called(call.Config) != nil },
+		func(block *plan.Block) { visit(block, shareOf(block)) })
+}
