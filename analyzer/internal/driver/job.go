@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
@@ -39,10 +40,14 @@ type Job struct {
 	// Skips are those known before the run.
 	Skips         []finding.Skip
 	ListInstances bool
+	// JudgesEverything also judges what the change does not reach, to test that skipping it loses nothing.
+	JudgesEverything bool
 	// Collector gets each update. So does Send, if it is set, from one goroutine at a time.
 	Collector stream.Collector
 	Send      func(stream.Update) error
 
+	// change is nil without a base.
+	change     *edits.Set
 	sending    sync.Mutex
 	comments   memo.Map[string, comments]
 	mentionsUs memo.Map[string, bool]
@@ -149,6 +154,10 @@ func (j *Job) targets() ([]layout.Change, error) {
 			return nil, fmt.Errorf("compare base and head: %w", err)
 		}
 		j.Changed = append([]string{}, changed...)
+	}
+	if j.Base != nil {
+		j.change = edits.New(j.Base, j.Head, j.Changed)
+		j.change.ReachesAll = j.JudgesEverything
 	}
 	if j.Base != nil && j.State == nil {
 		targets, skips = layout.Affected(j.Base, j.Head, j.Changed, j.Loader, j.Settings, j.Layout)

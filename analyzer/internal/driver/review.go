@@ -14,7 +14,6 @@ import (
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/model/config"
-	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
@@ -43,16 +42,21 @@ func (j *Job) planRoot(ctx context.Context, r *review) stream.Root {
 	var plans []finding.Plan
 	var counted finding.Coverage
 	stop := budget.Guard(func() {
-		pass = j.newPass(r.target, j.Head, steps, nil)
-		if r.sent.Done = r.target.MayRead && !readsChange(pass); r.sent.Done {
+		subject := j.subject(r.target, j.Head, steps)
+		isListed := j.ListInstances && !r.target.MayRead
+		if r.sent.Done = !isListed && !rootplan.IsReached(subject); r.sent.Done {
+			if !r.target.MayRead {
+				r.sent.Skips = subject.UnreadModules()
+			}
 			return
 		}
+		pass = rules.NewPass(rootplan.New(subject))
 		if r.sent.Done = j.ListInstances; !j.ListInstances {
 			j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level != finding.Notice })
 		}
 		plans, counted = j.plans(pass), coverage(pass)
 		counted.Roots = 1
-		r.sent.Skips = append(r.sent.Skips, missingModules(pass.Survey)...)
+		r.sent.Skips = append(r.sent.Skips, pass.UnreadModules()...)
 	})
 	if stop != nil {
 		j.salvage(r, pass, stop)
@@ -134,6 +138,12 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 
 // newPass must be called under [budget.Guard].
 func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
+	subject := j.subject(target, head, steps)
+	subject.Focus = focus
+	return rules.NewPass(rootplan.New(subject))
+}
+
+func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {
 	for _, root := range []*layout.Root{target.Head, target.Base} {
 		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
 			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)})
@@ -141,14 +151,14 @@ func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budge
 	}
 	subject := rootplan.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
-		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Focus: focus,
+		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Change: j.change, ReadsNoChange: target.ReadsNoChange,
 		SearchSteps: j.shares.Searches(),
 		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {
 		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
 	}
-	return rules.NewPass(rootplan.New(subject))
+	return subject
 }
 
 func countCalls(node *config.Node, counted map[*config.Node]int) int {
@@ -160,12 +170,4 @@ func countCalls(node *config.Node, counted map[*config.Node]int) int {
 		counted[node] = total
 	}
 	return total
-}
-
-// readsChange reports whether a root reads a changed file.
-func readsChange(pass *rules.Pass) (reads bool) {
-	for _, scenario := range pass.Scenarios() {
-		scenario.Fresh.Top.Walk(true, func(block *plan.Block) { reads = reads || pass.ReadsChange(block) })
-	}
-	return reads
 }

@@ -31,7 +31,7 @@ func Losses(s *rootplan.Survey) []Loss {
 			continue
 		}
 		output := own.Fresh.Top.Block(declared)
-		if s.Base != nil && !s.FollowsEdit(plan.Vertex{Block: output}) {
+		if step := (plan.Vertex{Block: output}); s.Base != nil && (!s.FollowsEdit(step) || s.FollowsUnreadInBase(step)) {
 			continue
 		}
 		loss := Loss{Output: output, Unknown: lostIn(output, own.BaseFresh)}

@@ -37,7 +37,7 @@ func Needs(s *rootplan.Survey) []Need {
 	setting := s.Settings[0]
 	setting.Space().Open().Top.Walk(true, func(block *plan.Block) {
 		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
-		if block.Config.Repetition() == nil || !s.FollowsEdit(keys) {
+		if block.Config.Repetition() == nil || !s.FollowsEdit(keys) || s.FollowsUnreadInBase(keys) {
 			return
 		}
 		for before := range keys.Before() {

@@ -146,7 +146,7 @@ func (t *Setting) stoodEverywhere(site Site) bool {
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
 func (t *Setting) add(e *Error, workspace string) {
 	s := t.survey
-	if e.Level != finding.Failure && s.followsUnreadInBase(e.Vertex()) {
+	if e.Level != finding.Failure && s.FollowsUnreadInBase(e.Vertex()) {
 		return
 	}
 	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}

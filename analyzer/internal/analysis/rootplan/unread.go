@@ -113,9 +113,9 @@ func (s *Survey) unreadInBase() (skips []finding.Skip) {
 	return skips
 }
 
-// followsUnreadInBase reports whether a step is in, or waits for, a module that only base
+// FollowsUnreadInBase reports whether a step is in, or waits for, a module that only base
 // cannot read. Nobody can then say that base did not have the same fault.
-func (s *Survey) followsUnreadInBase(vertex plan.Vertex) bool {
+func (s *Survey) FollowsUnreadInBase(vertex plan.Vertex) bool {
 	if s.Base == nil {
 		return false
 	}
