@@ -107,7 +107,7 @@ func (e *Engine) run(ctx context.Context, q Question) (Answer, error) {
 	if q.Command == Format {
 		return Answer{Unformatted: strings.Fields(filepath.ToSlash(out))}, failure
 	}
-	answer, err := readEvents(out)
+	answer, err := ReadEvents(out)
 	switch {
 	case err != nil || ctx.Err() != nil:
 		return Answer{}, cmp.Or(ctx.Err(), err)

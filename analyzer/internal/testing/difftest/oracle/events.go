@@ -26,7 +26,8 @@ type event struct {
 	}
 }
 
-func readEvents(output string) (Answer, error) {
+// ReadEvents reads the errors and changes in the output of a command with -json.
+func ReadEvents(output string) (Answer, error) {
 	var answer Answer
 	for line := range strings.Lines(output) {
 		if !strings.HasPrefix(line, "{") {
