@@ -12,12 +12,16 @@ const (
 	BadMove        = "bad-move"
 	PositionalKeys = "positional-keys"
 	PlanContract   = "plan-contract"
+
+	PreventDestroy    = "prevent-destroy"
+	ForcedReplacement = "forced-replacement"
 )
 
 // Rules lists every rule id. It is the one list of rules: they run in this order.
 func Rules() []string {
 	return []string{
 		UnknownKeys, InvalidKeys, MissingIndex, AbsentInstance, KeyMismatch,
-		IndexShift, AddressChange, BadMove, PositionalKeys, PlanContract,
+		IndexShift, AddressChange, BadMove, PreventDestroy, ForcedReplacement,
+		PositionalKeys, PlanContract,
 	}
 }

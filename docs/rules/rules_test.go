@@ -38,6 +38,7 @@ type change struct{ base, head code }
 // page is what the code blocks of a rule's page say.
 type page struct {
 	faulty, fixed, shown change
+	options              analyzer.Options
 	// command is run on shown, and prints each of the quotes.
 	command, quotes []string
 }
@@ -86,6 +87,11 @@ func read(t *testing.T, id string) (p page) {
 		p.faulty = change{code{"main.tf": before}, code{"main.tf": after}}
 	}
 	p.fixed = change{p.faulty.base, patch(t, p.faulty.head, blocks(t, id, "Fix")[0][2])}
+	for _, block := range blocks(t, id, "Example")[1:] {
+		if settings, found := strings.CutPrefix(block[2], "# .tfsteady.hcl\n"); found {
+			p.options.Settings = &analyzer.File{Name: ".tfsteady.hcl", Content: []byte(settings)}
+		}
+	}
 	p.shown = change{p.faulty.base, maps.Clone(p.faulty.head)}
 	for _, block := range blocks(t, id, "What Terraform does") {
 		first, rest, _ := strings.Cut(block[2], "\n")
@@ -118,8 +124,9 @@ func TestEveryRuleHasItsPage(t *testing.T) {
 func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 	for _, id := range finding.Rules() {
 		t.Run(id, func(t *testing.T) {
+			p := read(t, id)
 			found := func(c change) (ids []string) {
-				report, err := analyzer.Analyze(t.Context(), c.base.tree(), c.head.tree(), analyzer.Options{})
+				report, err := analyzer.Analyze(t.Context(), c.base.tree(), c.head.tree(), p.options)
 				if err != nil || len(report.Skipped) > 0 {
 					t.Fatalf("got %+v, %v", report, err)
 				}
@@ -128,7 +135,6 @@ func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 				}
 				return ids
 			}
-			p := read(t, id)
 			if got := found(p.faulty); !slices.Equal(got, []string{id}) {
 				t.Errorf("the example gives %v", got)
 			}

@@ -140,7 +140,9 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 	subject := j.subject(target, head, steps)
 	subject.Focus = focus
-	return rules.NewPass(rootplan.New(subject))
+	pass := rules.NewPass(rootplan.New(subject))
+	pass.DataTypes = j.Settings.DataTypes
+	return pass
 }
 
 func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {

@@ -29,6 +29,19 @@ func (s *Survey) FollowsEdit(vertex plan.Vertex) bool {
 	})
 }
 
+// WalkReached visits the blocks of the judged plan that may plan otherwise than in base.
+func (c *Scenario) WalkReached(visit func(*plan.Block)) {
+	reach := c.Setting.judged()
+	if c.Judged() != c.Head {
+		reach = edits.Everything // its top module is base's
+	}
+	walkReach(c.Judged(), reach, false, func(block *plan.Block, share *edits.Reach) {
+		if share.Has(block.Config, "") {
+			visit(block)
+		}
+	})
+}
+
 // reach returns what the change can make differ in the environment, with its own inputs or any others.
 func (t *Setting) reach() *edits.Reach {
 	if s := t.survey; t.reached == nil && (s.Change == nil || t.inBase() == nil) {

@@ -65,11 +65,14 @@ func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.B
 }
 
 // isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
-func isHidden(site Site) bool {
-	if !site.Fault.Sure() {
-		return false
-	}
-	for before := range site.Vertex().Before() {
+func isHidden(site Site) bool { return site.Fault.Sure() && StopsBefore(site.Vertex()) }
+
+// StopsBefore reports whether Terraform never gets to a step, as one that it waits for fails.
+func StopsBefore(step plan.Vertex) bool {
+	for before := range step.Before() {
+		if block := before.Block; block.Config.PreventDestroy != nil && len(block.Module.Plan.Protected()[block.Path().Static()]) > 0 {
+			return true
+		}
 		for _, piece := range before.Pieces() {
 			hides := func(fault eval.Fault) bool { return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused) }
 			if slices.ContainsFunc(before.Block.Faults(piece.Part), hides) {

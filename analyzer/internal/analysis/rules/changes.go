@@ -10,13 +10,13 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// Changed returns the managed instances that a scenario's plan updates or replaces, or may, in the order of the code.
+// Changed returns the managed instances that the change updates or replaces in a scenario, or may, in the order of the code.
 func (p *Pass) Changed(scenario *rootplan.Scenario) []*plan.Instance {
 	changed, isKnown := p.changed[scenario]
 	if isKnown || scenario.Head.Prior == nil {
 		return changed
 	}
-	scenario.Judged().Top.Walk(false, func(block *plan.Block) {
+	scenario.WalkReached(func(block *plan.Block) {
 		if block.Config.Kind != config.Managed {
 			return
 		}
@@ -32,12 +32,21 @@ func (p *Pass) Changed(scenario *rootplan.Scenario) []*plan.Instance {
 
 // WhyReplaced says in a clause what forces the replacement of an instance. It shows no secret.
 func (p *Pass) WhyReplaced(instance *plan.Instance) string {
-	return p.describeDiff(instance, mainReason(instance.Change().Forcing()))
+	return p.describeDiff(instance, mainReason(instance.Change().Reasons()))
 }
 
-// mainReason prefers an edit to what follows from another instance.
+// mainReason prefers an edit to what follows from another instance, and that to what differs in every plan.
 func mainReason(diffs []plan.Diff) plan.Diff {
-	return diffs[max(0, slices.IndexFunc(diffs, func(diff plan.Diff) bool { return diff.Cause() == nil }))]
+	rank := func(diff plan.Diff) int {
+		switch {
+		case diff.IsPerpetual():
+			return 2
+		case diff.Cause() != nil:
+			return 1
+		}
+		return 0
+	}
+	return slices.MinFunc(diffs, func(a, b plan.Diff) int { return rank(a) - rank(b) })
 }
 
 func (p *Pass) describeDiff(instance *plan.Instance, diff plan.Diff) string {

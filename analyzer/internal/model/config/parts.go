@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -133,4 +134,23 @@ func visitAll(visit func(hclsyntax.Expression), exprs []hclsyntax.Expression) {
 	for _, expr := range exprs {
 		visit(expr)
 	}
+}
+
+// PartRange returns where a part is written. That is all of the block for one that it lacks, or has more than once.
+func (b *Block) PartRange(part string) hcl.Range {
+	attribute := b.Body.Attribute(part)
+	switch part {
+	case KeysPart:
+		attribute = b.Repetition()
+	case ValuePart:
+		attribute = b.Value
+	}
+	if attribute != nil {
+		return attribute.Range
+	}
+	nested := slices.DeleteFunc(slices.Clone(b.Body.Blocks), func(nested *Nested) bool { return nested.Type != part })
+	if len(nested) == 1 {
+		return nested[0].Range
+	}
+	return b.Range
 }

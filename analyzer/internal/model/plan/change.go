@@ -80,16 +80,23 @@ func (d Diff) Cause() *Instance {
 	return nil
 }
 
-// Forcing returns the reasons that surely force a replacement.
-func (c *Change) Forcing() []Diff {
-	return slices.DeleteFunc(slices.Clone(c.Diffs), func(d Diff) bool { return d.Replaces != value.Yes })
+// IsPerpetual reports whether the difference shows in every plan of base too, as one from timestamp() does.
+func (d Diff) IsPerpetual() bool { return afterApplyIn(d.Before) != nil && afterApplyIn(d.After) != nil }
+
+// Reasons returns the differences that surely force a replacement or, where none does, those that surely change the object.
+func (c *Change) Reasons() []Diff {
+	return slices.DeleteFunc(slices.Clone(c.Diffs), func(d Diff) bool {
+		return d.Changes != value.Yes || c.Replaces == value.Yes && d.Replaces != value.Yes
+	})
 }
 
-// ForcedBy returns their paths, sorted.
+// ForcedBy returns the paths that force a replacement, sorted.
 func (c *Change) ForcedBy() []string {
 	paths := []string{}
-	for _, diff := range c.Forcing() {
-		paths = append(paths, diff.Path)
+	for _, diff := range c.Diffs {
+		if diff.Replaces == value.Yes {
+			paths = append(paths, diff.Path)
+		}
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)

@@ -52,3 +52,23 @@ func (p *Plan) findRemovals() []removal {
 	})
 	return removals
 }
+
+// Protected returns the objects, by the static addresses of their blocks, that the plan
+// would destroy or replace although they have prevent_destroy. Each stops the plan.
+func (p *Plan) Protected() map[string][]*Object {
+	if p.Prior == nil {
+		return nil
+	}
+	return p.protected.get(nil, func() map[string][]*Object {
+		protected := map[string][]*Object{}
+		for _, object := range p.Prior.Objects {
+			if declared, _ := address.Declared(p.Root, object.At); declared == nil || declared.PreventDestroy == nil || object.Data {
+				continue
+			}
+			if action := p.ChangeOf(object).Action; action == Destroyed || action == Replaced {
+				protected[object.At.Static()] = append(protected[object.At.Static()], object)
+			}
+		}
+		return protected
+	})
+}

@@ -121,6 +121,7 @@ type Plan struct {
 	// createdFirst has the blocks that one with create_before_destroy depends on.
 	createdFirst memo[map[*Block]bool]
 	removals     memo[[]removal]
+	protected    memo[map[string][]*Object]
 }
 
 // Fresh returns the first plan in a new workspace.

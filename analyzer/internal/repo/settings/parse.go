@@ -3,6 +3,7 @@ package settings
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,12 @@ func parse(file File, dir string) (*Settings, []finding.Skip) {
 
 func (p *parser) rule(block *hclsyntax.Block) {
 	rule := block.Labels[0]
-	p.check(block.Body, []string{"enabled", "level"}, nil)
+	if rule == finding.ForcedReplacement {
+		p.check(block.Body, []string{"enabled", "level", "types"}, nil)
+		p.dataTypes(block.Body)
+	} else {
+		p.check(block.Body, []string{"enabled", "level"}, nil)
+	}
 	if !slices.Contains(finding.Rules(), rule) {
 		p.fail(block.DefRange(), "%s", unknown("rule", rule, finding.Rules()))
 		return
@@ -72,6 +78,18 @@ func (p *parser) rule(block *hclsyntax.Block) {
 	}
 	if level := p.choice(block.Body, "level", "failure", "warning", "notice"); level != "" {
 		p.settings.levels[rule] = finding.Level(level)
+	}
+}
+
+var typePattern = regexp.MustCompile(`^[\w-]+\*?$|^\*$`)
+
+func (p *parser) dataTypes(body *hclsyntax.Body) {
+	for _, pattern := range p.list(body, "types") {
+		if typePattern.MatchString(pattern) {
+			p.settings.DataTypes = append(p.settings.DataTypes, pattern)
+		} else {
+			p.fail(body.Attributes["types"].SrcRange, "%q is neither a resource type nor the start of one followed by \"*\"", pattern)
+		}
 	}
 }
 

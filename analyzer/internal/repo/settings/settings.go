@@ -35,6 +35,8 @@ type Settings struct {
 	// ShareWith has patterns of the repositories whose checks may show this one's
 	// roots. PublishedAs has its addresses in registries.
 	ShareWith, PublishedAs []string
+	// DataTypes has patterns of more resource types for forced-replacement.
+	DataTypes []string
 
 	exclude, disabled []string
 	levels            map[string]finding.Level
@@ -132,6 +134,11 @@ func loosened(before, after *Settings) []string {
 	for _, pattern := range after.exclude {
 		if !slices.Contains(before.exclude, pattern) {
 			changes = append(changes, fmt.Sprintf("%q will be excluded", pattern))
+		}
+	}
+	for _, pattern := range before.DataTypes {
+		if !slices.Contains(after.DataTypes, pattern) {
+			changes = append(changes, fmt.Sprintf("%q will no longer be among the types of the rule %s", pattern, finding.ForcedReplacement))
 		}
 	}
 	for _, rule := range after.disabled {

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: func(p *Pass) []*Result {
+	told := map[[3]string]bool{}
+	for _, earlier := range p.Earlier() {
+		for _, name := range earlier.Instances {
+			for _, environment := range earlier.Environments {
+				key := [3]string{name, environment.Name, environment.Workspace}
+				told[key] = told[key] || !earlier.Hidden
+			}
+		}
+	}
+	var results gathered
+	for _, scenario := range p.Scenarios() {
+		var blocks [][]*plan.Instance
+		for _, instance := range p.Changed(scenario) {
+			if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || isPerpetual(instance) ||
+				told[[3]string{instance.Prior().Was.String(), scenario.Setting.Environment.Name, scenario.Workspace}] {
+				continue
+			}
+			if last := len(blocks) - 1; last >= 0 && blocks[last][0].Block == instance.Block {
+				blocks[last] = append(blocks[last], instance)
+			} else {
+				blocks = append(blocks, []*plan.Instance{instance})
+			}
+		}
+		for _, instances := range blocks {
+			first, n := instances[0], len(instances)
+			message := "This change replaces " + andOthers(first.Address(), n) + ", because " + p.WhyReplaced(first) + "."
+			if !isKeptOnDestroy(first) {
+				message += verb(n, " Terraform will destroy it with its data, and create a new one.", " Terraform will destroy them with their data, and create new ones.")
+			}
+			result := p.replacementResult(scenario, finding.Warning, first, message)
+			for _, instance := range instances {
+				result.Instances = append(result.Instances, instance.Prior().Was.String())
+			}
+			result.Remedy = waysToKeep(first) + " If the replacement is meant, save the data first, and accept it with a tfsteady:ignore comment."
+			results.add(result, scenario)
+		}
+	}
+	return results
+}})
+
+//go:embed data_types.txt
+var dataTypesFile string
+
+var dataTypes = sync.OnceValue(func() map[string]bool {
+	types := map[string]bool{}
+	for line := range strings.Lines(dataTypesFile) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			types[line] = true
+		}
+	}
+	return types
+})
+
+func (p *Pass) holdsData(instance *plan.Instance) bool {
+	resourceType := instance.Block.Config.Type
+	if resourceType == "google_bigquery_table" && instance.Part("view").Value.Kind != value.Null {
+		return false
+	}
+	return dataTypes()[resourceType] || slices.ContainsFunc(p.DataTypes, func(pattern string) bool {
+		start, isOpen := strings.CutSuffix(pattern, "*")
+		return pattern == resourceType || isOpen && strings.HasPrefix(resourceType, start)
+	})
+}
+
+// isKeptOnDestroy reports whether the code may tell the provider to leave the old object where it is.
+func isKeptOnDestroy(instance *plan.Instance) bool {
+	return slices.ContainsFunc([]string{"skip_destroy", "deletion_policy", "archive_on_destroy"}, func(name string) bool {
+		given := instance.Part(name).Value
+		return given.Kind != value.Null && given.AsText() != "false" && given.Text != "DELETE"
+	})
+}

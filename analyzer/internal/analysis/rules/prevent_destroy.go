@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: func(p *Pass) []*Result {
+	if len(p.rejectedMoves()) > 0 {
+		return nil
+	}
+	var shown, hidden gathered
+	for _, scenario := range p.Scenarios() {
+		protected := scenario.Judged().Protected()
+		for _, name := range slices.Sorted(maps.Keys(protected)) {
+			switch result := p.protectedResult(scenario, protected[name]); {
+			case result == nil:
+			case result.Hidden:
+				hidden.add(result, scenario)
+			default:
+				shown.add(result, scenario)
+			}
+		}
+	}
+	return append(shown, hidden...)
+}})
+
+// protectedResult is about the objects of one block. It is nil where the change does not bring the error.
+func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Object) *Result {
+	head, first := scenario.Judged(), objects[0]
+	instance, _ := head.Top.Instance(first.At)
+	if instance != nil && isPerpetual(instance) {
+		return nil
+	}
+	block, key := lastBlockOn(head, first.At)
+	level, name := harmLevel(scenario, block), first.At.Static()
+	if slices.ContainsFunc(scenario.Setting.Scenarios, func(other *rootplan.Scenario) bool { return len(other.Judged().Protected()[name]) == 0 }) {
+		level = finding.Warning
+	}
+	subject := andOthers(first.At.String(), len(objects)) + verb(len(objects), ", which has", ", which have") +
+		` prevent_destroy, so the plan stops with "Instance cannot be destroyed". `
+	const lift = " If it is meant, take prevent_destroy off for this change."
+	var result *Result
+	if instance != nil {
+		result = p.replacementResult(scenario, level, instance, "This change replaces "+subject+"It is replaced because "+p.WhyReplaced(instance)+".")
+		result.Remedy = waysToKeep(instance) + lift
+	} else {
+		result = p.orphanResult(scenario, level, first, block, key, "This change destroys "+subject+whyOrphaned(block, key)+".")
+		result.Remedy = "To keep the instance, undo the edit or, where it only has a new address, add a moved block." + lift
+	}
+	declared, _ := address.Declared(head.Root, first.At)
+	calls := first.At[:len(first.At)-1]
+	result.Address, result.Identity = name, blockIdentity(address.NodeAt(head.Root, calls).Module, declared)
+	result.Instances = addresses(objects)
+	result.Hidden = len(p.Misuses()) > 0 || rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart))
+	p.addCause(result, calls, declared.PreventDestroy.Range, declared.Address+" has prevent_destroy")
+	if level == finding.Warning && len(scenario.Setting.Scenarios) > 1 {
+		result.Message += " This happens in the workspace " + scenario.Workspace + "."
+	}
+	return result
+}
+
+// lastBlockOn returns the deepest block on the way to an address that the plan has, and the key that the address has there.
+func lastBlockOn(head *plan.Plan, at address.Address) (*plan.Block, address.Key) {
+	for ; ; at = at[:len(at)-1] {
+		if block, _ := head.Top.At(at); block != nil {
+			return block, at.Last().Key
+		}
+	}
+}
+
+func whyOrphaned(block *plan.Block, key address.Key) string {
+	switch name := block.Path().String(); {
+	case block.Config.Repetition() == nil:
+		return "The block " + name + " has no count or for_each"
+	case len(block.Expansion().Instances) == 0:
+		return "The " + keyword(block.Config) + " of " + name + " now gives no instances"
+	case key.Kind == address.NoKey:
+		return "The block " + name + " now has " + keyword(block.Config)
+	default:
+		return "The " + keyword(block.Config) + " of " + name + " does not give the key " + key.String()
+	}
+}
+
+func (p *Pass) orphanResult(scenario *rootplan.Scenario, level finding.Level, object *plan.Object, block *plan.Block, key address.Key, message string) *Result {
+	keys := block.Config.Header
+	if repetition := block.Config.Repetition(); repetition != nil {
+		keys = repetition.Range
+	}
+	trace := scenario.TraceKeys(block, key.Text)
+	if last := len(object.Moves) - 1; last >= 0 && trace == nil {
+		trace = &rootplan.Trace{Edit: rootplan.Edit{Module: object.Moves[last].Module, At: object.Moves[last].Block.To.Range, What: "a moved block"}}
+	}
+	result := p.tracedResult(level, block, trace, block.Module.Path(), keys, message)
+	p.addCause(result, block.Module.Path(), keys, "so "+object.Was.String()+" is destroyed")
+	return result
+}
