@@ -140,9 +140,7 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 	subject := j.subject(target, head, steps)
 	subject.Focus = focus
-	pass := rules.NewPass(rootplan.New(subject))
-	pass.DataTypes = j.Settings.DataTypes
-	return pass
+	return rules.NewPass(rootplan.New(subject))
 }
 
 func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {
@@ -155,6 +153,7 @@ func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budge
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Change: j.change, ReadsNoChange: target.ReadsNoChange,
 		SearchSteps: j.shares.Searches(),
+		DataTypes:   j.Settings.DataTypes,
 		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
 	}
 	if j.State != nil && target.Head.Dir == j.stateRoot {

@@ -47,10 +47,9 @@ func Compare(head, base *plan.Plan) *Change {
 		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
 	}
 	c.applied, c.items = head.Apply(head.Inputs), plan.NewDigester(c.objectOf)
-	removals := removalsIn(head.Root)
 	for _, object := range head.Prior.Objects {
 		if !object.Data {
-			c.place(object, removals)
+			c.place(object)
 		}
 	}
 	head.Top.Walk(false, func(block *plan.Block) {
@@ -66,7 +65,7 @@ func Compare(head, base *plan.Plan) *Change {
 	return c
 }
 
-func (c *Change) place(object *plan.Object, removals removals) {
+func (c *Change) place(object *plan.Object) {
 	for length := 1; length < len(object.At); length++ {
 		name := object.At[:length].String()
 		c.within[name] = append(c.within[name], object)
@@ -81,48 +80,13 @@ func (c *Change) place(object *plan.Object, removals removals) {
 		}
 		return
 	}
-	removed := removals.of(object.At)
-	if removed == nil {
+	change := c.Head.ChangeOf(object)
+	if !change.Removed {
 		c.orphaned = append(c.orphaned, object)
 	}
-	if removed == nil || destroys(removed, c.Head.Context.Engine.OpenTofu) {
+	if change.Action == plan.Destroyed {
 		c.Destroyed = append(c.Destroyed, object)
 	}
-}
-
-func destroys(removed *config.Removal, openTofu bool) bool {
-	if removed.Destroy == nil {
-		return !openTofu
-	}
-	return *removed.Destroy
-}
-
-// removals has the removed blocks by the addresses that they name.
-type removals map[string]*config.Removal
-
-func removalsIn(root *config.Node) removals {
-	found := removals{}
-	address.Walk(root, func(node *config.Node, path address.Address) {
-		for _, block := range node.Module.Removals {
-			if block.From == nil {
-				continue
-			}
-			if from, err := address.Parse(block.From.Expr); err == nil {
-				found[slices.Concat(path, from).Static()] = block
-			}
-		}
-	})
-	return found
-}
-
-// of returns the removed block that speaks for an address, or nil.
-func (r removals) of(at address.Address) *config.Removal {
-	for length := 1; length <= len(at) && len(r) > 0; length++ {
-		if removed := r[at[:length].Static()]; removed != nil {
-			return removed
-		}
-	}
-	return nil
 }
 
 // before returns the instance of base that a head instance takes the place of, or nil.

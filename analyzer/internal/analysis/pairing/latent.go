@@ -53,7 +53,6 @@ func (s *blockSearch) editedBlocks() (edited []*plan.Block) {
 			spokenFor[from[:length].Static()] = true
 		}
 	}
-	removals := removalsIn(s.head.Root)
 	address.Walk(s.base.Root, func(before *config.Node, path address.Address) {
 		now := address.NodeAt(s.head.Root, path)
 		if now == nil || now.Module == before.Module {
@@ -64,7 +63,7 @@ func (s *blockSearch) editedBlocks() (edited []*plan.Block) {
 				continue
 			}
 			at := path.Child(old.Address, address.Key{})
-			if same := now.Module.ByAddress[old.Address]; same != nil && address.KindOfKeys(same) == address.KindOfKeys(old) || spokenFor[at.Static()] || removals.of(at) != nil {
+			if same := now.Module.ByAddress[old.Address]; same != nil && address.KindOfKeys(same) == address.KindOfKeys(old) || spokenFor[at.Static()] || s.head.Removal(at) != nil {
 				continue
 			}
 			if block := firstWithInstances(s.base.Top.Find(at)); block != nil {

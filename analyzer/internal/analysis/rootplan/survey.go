@@ -43,6 +43,9 @@ type Subject struct {
 	SearchSteps int
 	Focus       *Focus
 
+	// DataTypes has patterns of the resource types that the settings say hold data.
+	DataTypes []string
+
 	Schemas *schema.Table
 	Index   *plan.Index
 	Budget  *budget.Budget

@@ -12,8 +12,6 @@ import (
 // Pass is one root under review. It is for one goroutine.
 type Pass struct {
 	*rootplan.Survey
-	// DataTypes has patterns of the resource types that the settings say hold data.
-	DataTypes []string
 
 	changes  map[*rootplan.Scenario]*pairing.Change
 	changed  map[*rootplan.Scenario][]*plan.Instance

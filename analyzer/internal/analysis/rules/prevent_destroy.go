@@ -3,6 +3,7 @@ package rules
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
@@ -83,7 +84,7 @@ func whyOrphaned(block *plan.Block, key address.Key) string {
 	case key.Kind == address.NoKey:
 		return "The block " + name + " now has " + keyword(block.Config)
 	default:
-		return "The " + keyword(block.Config) + " of " + name + " does not give the key " + key.String()
+		return "The " + keyword(block.Config) + " of " + name + " does not give the key " + strings.Trim(key.String(), "[]")
 	}
 }
 

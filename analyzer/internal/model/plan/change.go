@@ -81,7 +81,9 @@ func (d Diff) Cause() *Instance {
 }
 
 // IsPerpetual reports whether the difference shows in every plan of base too, as one from timestamp() does.
-func (d Diff) IsPerpetual() bool { return afterApplyIn(d.Before) != nil && afterApplyIn(d.After) != nil }
+func (d Diff) IsPerpetual() bool {
+	return afterApplyIn(d.Before) != nil && afterApplyIn(d.After) != nil
+}
 
 // Reasons returns the differences that surely force a replacement or, where none does, those that surely change the object.
 func (c *Change) Reasons() []Diff {

@@ -19,34 +19,43 @@ func (p *Plan) ChangeOf(object *Object) *Change {
 	return p.orphaned(object)
 }
 
+var (
+	destroyed = &Change{Action: Destroyed, Changes: value.Yes}
+	removed   = &Change{Action: Destroyed, Changes: value.Yes, Removed: true}
+	forgotten = &Change{Action: Forgotten, Removed: true}
+)
+
 // orphaned is for an object that surely has no instance.
 func (p *Plan) orphaned(object *Object) *Change {
-	for _, removal := range p.removals.get(nil, p.findRemovals) {
-		switch destroy := removal.block.Destroy; {
-		case !object.At.Within(removal.from):
-		case destroy == nil && p.Context.Engine.OpenTofu, destroy != nil && !*destroy:
-			return &Change{Action: Forgotten, Removed: true}
-		default:
-			return &Change{Action: Destroyed, Changes: value.Yes, Removed: true}
+	switch removal := p.Removal(object.At); {
+	case removal == nil:
+		return destroyed
+	case removal.Destroy == nil && p.Context.Engine.OpenTofu, removal.Destroy != nil && !*removal.Destroy:
+		return forgotten
+	}
+	return removed
+}
+
+// Removal returns the removed block that speaks for an address, or nil.
+func (p *Plan) Removal(at address.Address) *config.Removal {
+	removals := p.removals.get(nil, p.findRemovals)
+	for length := 1; length <= len(at) && len(removals) > 0; length++ {
+		if removal := removals[at[:length].Static()]; removal != nil {
+			return removal
 		}
 	}
-	return &Change{Action: Destroyed, Changes: value.Yes}
+	return nil
 }
 
-type removal struct {
-	from  address.Address
-	block *config.Removal
-}
-
-func (p *Plan) findRemovals() []removal {
-	var removals []removal
+func (p *Plan) findRemovals() map[string]*config.Removal {
+	removals := map[string]*config.Removal{}
 	address.Walk(p.Root, func(node *config.Node, path address.Address) {
 		for _, block := range node.Module.Removals {
 			if block.From == nil {
 				continue
 			}
 			if from, err := address.Parse(block.From.Expr); err == nil {
-				removals = append(removals, removal{from: slices.Concat(path, from), block: block})
+				removals[slices.Concat(path, from).Static()] = block
 			}
 		}
 	})

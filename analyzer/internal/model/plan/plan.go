@@ -120,7 +120,7 @@ type Plan struct {
 	objects    *value.Digester
 	// createdFirst has the blocks that one with create_before_destroy depends on.
 	createdFirst memo[map[*Block]bool]
-	removals     memo[[]removal]
+	removals     memo[map[string]*config.Removal]
 	protected    memo[map[string][]*Object]
 }
 
