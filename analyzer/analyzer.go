@@ -72,7 +72,7 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 		Base: treeOf(base), Head: tree.New(head), Changed: options.Changed,
 		Layout:  layout.Options{Dir: options.Dir, Engine: options.Engine, Version: options.Version, Threads: options.Threads},
 		Loader:  config.NewLoader(remote(ctx, options.Modules)),
-		Schemas: schema.Builtin(), ListInstances: options.ListInstances,
+		Schemas: schema.Builtin(), ListInstances: options.ListInstances, AllFixes: options.AllFixes,
 		Collector: NewCollector(options).updates,
 	}
 	if base != nil && options.BaseModules != nil {

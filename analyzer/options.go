@@ -26,6 +26,9 @@ type Options struct {
 	Changed []string
 	// ListInstances asks for every address in the report's plans, and for no findings.
 	ListInstances bool
+	// AllFixes tries a fix for every finding, however long that takes. Without it
+	// the work is bounded, and the report counts the findings that it did not get to.
+	AllFixes bool
 	// Inquiry, if set, takes the place of the analysis.
 	Inquiry *Inquiry
 	// Threads is the number of roots analysed at once; 0 means one for each CPU.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/driver/stream"
 	"tfsteady/analyzer/internal/fix/verify"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -13,9 +14,14 @@ import (
 
 // addFixes is the last phase. Whatever stops it, the findings stand.
 func (j *Job) addFixes(ctx context.Context, reviews []*review) (err error) {
-	job := verify.Job{Head: j.Head, Others: j.callers, NewPass: j.newPass, Enabled: j.Settings.Enabled, Steps: j.shares.Fixes()}
+	job := verify.Job{Head: j.Head, NewPass: j.newPass, Steps: j.shares.Fixes()}
+	job.Others = func(file string, isKnown func(string) bool) []*verify.Baseline {
+		return j.otherUsers(ctx, reviews[0].target.Head, file, isKnown)
+	}
 	for _, r := range reviews {
-		job.Roots = append(job.Roots, &verify.Baseline{Target: r.target, Applied: j.isApplied(r.target), Results: r.results, Skips: r.sent.Skips})
+		job.Roots = append(job.Roots, &verify.Baseline{
+			Target: r.target, Applied: j.isApplied(r.target), Results: r.results, Skips: r.sent.Skips, Budget: r.steps, Pass: r.pass,
+		})
 	}
 	var findings []*verify.Finding
 	for _, g := range j.Collector.Groups() {
@@ -31,12 +37,15 @@ func (j *Job) addFixes(ctx context.Context, reviews []*review) (err error) {
 	if len(findings) == 0 {
 		return nil
 	}
-	done := 0
-	stop := job.Mend(ctx, findings, func(settled []*verify.Finding) {
-		done += len(settled)
-		err = cmp.Or(err, ctx.Err(), j.send(stream.Update{Fixes: &stream.Fixes{Done: done, Total: len(findings), Fixes: plainFixes(settled)}}))
-	})
-	if err = cmp.Or(err, ctx.Err()); err != nil || stop == nil {
+	job.Progress = func(done int) {
+		err = cmp.Or(err, j.send(stream.Update{Fixes: &stream.Fixes{Done: done, Total: len(findings)}}))
+	}
+	job.Progress(0)
+	stop := job.Mend(ctx, findings)
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = j.send(stream.Update{Fixes: &stream.Fixes{Done: len(findings), Total: len(findings), Fixes: plainFixes(findings)}})
+	}
+	if err != nil || stop == nil {
 		return err
 	}
 	return j.send(stream.Update{Skips: []finding.Skip{cutOf(stop).NotFixed()}})
@@ -48,7 +57,7 @@ func plainFixes(findings []*verify.Finding) (fixes []stream.Fix) {
 	for _, f := range findings {
 		at, found := places[f.Fix]
 		if !found || f.Fix == nil {
-			at, fixes = len(fixes), append(fixes, stream.Fix{Fix: f.Fix, Remedy: f.Remedy})
+			at, fixes = len(fixes), append(fixes, stream.Fix{Fix: f.Fix, Remedy: f.Remedy, Untried: f.Untried})
 			places[f.Fix] = at
 		}
 		fixes[at].Fingerprints = append(fixes[at].Fingerprints, f.Fingerprint)
@@ -60,14 +69,13 @@ func (j *Job) isApplied(target layout.Change) bool {
 	return j.Base != nil || j.State != nil && j.stateRoot == target.Head.Dir
 }
 
-// callers returns the roots that an edit to a file would reach, unless they have all been reviewed.
-func (j *Job) callers(file string) (roots []*verify.Baseline) {
-	if j.Base == nil || j.State != nil || slices.Contains(j.Changed, file) {
+// otherUsers returns the roots that an edit to a file would reach, and that the change does not.
+func (j *Job) otherUsers(ctx context.Context, reviewed *layout.Root, file string, isKnown func(dir string) bool) (roots []*verify.Baseline) {
+	if j.Base == nil || j.State != nil {
 		return nil
 	}
-	targets, _ := layout.Affected(j.Base, j.Head, []string{file}, j.Loader, j.Settings, j.Layout) // what cannot be read has no plan to spoil
-	for _, target := range targets {
-		roots = append(roots, &verify.Baseline{Target: target, Applied: true})
+	for _, target := range reviewed.AlsoAffected(file, isKnown) {
+		roots = append(roots, &verify.Baseline{Target: target, Applied: true, Budget: budget.New(ctx, budget.RootSteps)})
 	}
 	return roots
 }

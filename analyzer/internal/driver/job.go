@@ -40,6 +40,8 @@ type Job struct {
 	// Skips are those known before the run.
 	Skips         []finding.Skip
 	ListInstances bool
+	// AllFixes lifts the bound on the work that goes into fixes.
+	AllFixes bool
 	// JudgesEverything also judges what the change does not reach, to test that skipping it loses nothing.
 	JudgesEverything bool
 	// Collector gets each update. So does Send, if it is set, from one goroutine at a time.
@@ -65,11 +67,11 @@ func (j *Job) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reviews, err := j.start()
+	reviews, err := j.start(ctx)
 	if err != nil {
 		return err
 	}
-	for _, phase := range []func(context.Context, *review) stream.Root{j.planRoot, j.searchRoot} {
+	for _, phase := range []func(*review) stream.Root{j.planRoot, j.searchRoot} {
 		if err := j.everyReview(ctx, reviews, phase); err != nil {
 			return err
 		}
@@ -83,14 +85,15 @@ func (j *Job) Run(ctx context.Context) error {
 // Answer takes the place of Run for an inquiry.
 func (j *Job) Answer(answers *finding.Answers) error { return j.send(stream.Update{Answers: answers}) }
 
-func (j *Job) start() ([]*review, error) {
+func (j *Job) start(ctx context.Context) ([]*review, error) {
 	targets, err := j.targets()
 	if err != nil {
 		return nil, err
 	}
 	start, reviews := &stream.Start{}, make([]*review, len(targets))
 	for i, target := range targets {
-		start.Roots, reviews[i] = append(start.Roots, target.Head.Dir), &review{target: target, sent: stream.Root{Index: i}}
+		start.Roots = append(start.Roots, target.Head.Dir)
+		reviews[i] = &review{target: target, sent: stream.Root{Index: i}, steps: budget.New(ctx, budget.RootSteps)}
 	}
 	var mistakes []finding.Skip
 	if !j.ListInstances {
@@ -100,7 +103,7 @@ func (j *Job) start() ([]*review, error) {
 }
 
 // everyReview takes the roots that are not done through a phase, side by side.
-func (j *Job) everyReview(ctx context.Context, reviews []*review, phase func(context.Context, *review) stream.Root) error {
+func (j *Job) everyReview(ctx context.Context, reviews []*review, phase func(*review) stream.Root) error {
 	group, failed := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(j.Layout.Threads, runtime.GOMAXPROCS(0)))
 	for _, r := range reviews {
@@ -108,7 +111,7 @@ func (j *Job) everyReview(ctx context.Context, reviews []*review, phase func(con
 			continue
 		}
 		group.Go(func() error {
-			root := phase(ctx, r)
+			root := phase(r)
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -164,7 +167,7 @@ func (j *Job) targets() ([]layout.Change, error) {
 	} else {
 		targets, skips = j.everyRoot()
 	}
-	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && j.State == nil}
+	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && j.State == nil, AllFixes: j.AllFixes}
 	return targets, j.placeState(targets)
 }
 

@@ -59,7 +59,7 @@ func TestCheapPhaseGoesFirstForEveryRoot(t *testing.T) {
 	j.Send = func(u stream.Update) error {
 		if u.Root != nil {
 			got = append(got, fmt.Sprintf("root %d has %d", u.Root.Index, len(u.Root.Results)))
-		} else if u.Fixes != nil && u.Fixes.Done == u.Fixes.Total {
+		} else if u.Fixes != nil && len(u.Fixes.Fixes) > 0 {
 			got = append(got, "fixes")
 		}
 		return nil
@@ -85,7 +85,7 @@ func TestTroubleCostsOnlyItsRootAndPhase(t *testing.T) {
 		"plans that were let go": {first: failsLater, beforeSearch: func(r *review) { r.pass = nil }, want: "a warning, b failure"},
 	} {
 		j := jobOf(c.first, failsToday)
-		reviews, err := j.start()
+		reviews, err := j.start(t.Context())
 		if c.beforePlan != nil {
 			c.beforePlan(reviews[0])
 		}

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -28,21 +27,22 @@ type review struct {
 	shown []*rules.Result
 	// results includes those that another error hides.
 	results []*rules.Result
-	// pass waits for the search, unless it is too large. planned is the steps that it took.
-	pass    *rules.Pass
+	// steps is the root's budget for all phases, and planned what the first took.
+	steps   *budget.Budget
 	planned int
+	// pass waits for the next phase, unless it is too large or that will hardly need it.
+	pass *rules.Pass
 	// broken is set where the plans were stopped half-way, so that no fix can be made of them.
 	broken bool
 }
 
 // planRoot is the first phase: what the repository's own inputs show.
-func (j *Job) planRoot(ctx context.Context, r *review) stream.Root {
-	steps := budget.New(ctx, budget.RootSteps)
+func (j *Job) planRoot(r *review) stream.Root {
 	var pass *rules.Pass
 	var plans []finding.Plan
 	var counted finding.Coverage
 	stop := budget.Guard(func() {
-		subject := j.subject(r.target, j.Head, steps)
+		subject := j.subject(r.target, j.Head, r.steps)
 		isListed := j.ListInstances && !r.target.MayRead
 		if r.sent.Done = !isListed && !rootplan.IsReached(subject); r.sent.Done {
 			if !r.target.MayRead {
@@ -50,9 +50,9 @@ func (j *Job) planRoot(ctx context.Context, r *review) stream.Root {
 			}
 			return
 		}
-		pass = rules.NewPass(rootplan.New(subject))
+		pass = rules.NewPass(rootplan.New(subject), j.Settings)
 		if r.sent.Done = j.ListInstances; !j.ListInstances {
-			j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level != finding.Notice })
+			j.judge(r, pass, func(rule rules.Rule) bool { return !pass.IsAdvice(rule) })
 		}
 		plans, counted = j.plans(pass), coverage(pass)
 		counted.Roots = 1
@@ -63,7 +63,7 @@ func (j *Job) planRoot(ctx context.Context, r *review) stream.Root {
 		r.sent.Coverage.Roots = 1
 		return r.sent
 	}
-	if r.planned = steps.Spent(); !r.sent.Done && (len(r.results) > 0 || j.shares.Keeps(r.planned)) {
+	if r.planned = r.steps.Spent(); !r.sent.Done && (len(r.results) > 0 || j.shares.Keeps(r.planned)) {
 		r.pass = pass
 	}
 	update := r.sent
@@ -84,14 +84,12 @@ func (j *Job) salvage(r *review, pass *rules.Pass, stop *budget.Stop) {
 }
 
 // searchRoot is the optional phase: other inputs, older versions and notices. Where it is stopped, what was found stands.
-func (j *Job) searchRoot(ctx context.Context, r *review) stream.Root {
-	pass, steps := r.pass, budget.New(ctx, budget.RootSteps)
-	if r.pass = nil; pass != nil {
-		steps = pass.Budget
-	}
-	stop := steps.Phase(j.shares.SearchPhase(r.planned), func() {
+func (j *Job) searchRoot(r *review) stream.Root {
+	pass := r.pass
+	r.pass = nil
+	stop := r.steps.Phase(j.shares.SearchPhase(r.planned), func() {
 		if pass == nil {
-			pass = j.newPass(r.target, j.Head, steps, nil)
+			pass = j.newPass(r.target, j.Head, r.steps, nil)
 		}
 		pass.Search()
 		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice })
@@ -100,6 +98,8 @@ func (j *Job) searchRoot(ctx context.Context, r *review) stream.Root {
 	})
 	if stop != nil {
 		r.sent.Skips = append(r.sent.Skips, cutOf(stop).NotSearched(r.target.Head.Dir))
+	} else if len(r.results) > 0 {
+		r.pass = pass
 	}
 	r.sent.Done = true
 	return r.sent
@@ -111,7 +111,7 @@ func cutOf(stop *budget.Stop) stream.Cut {
 
 // judge runs some more rules.
 func (j *Job) judge(r *review, pass *rules.Pass, wanted func(rules.Rule) bool) {
-	results := pass.Run(func(rule rules.Rule) bool { return wanted(rule) && j.Settings.Enabled(rule.ID) })
+	results := pass.Run(wanted)
 	hasComments, mistakes := j.commentsOf(r.target.Head.Node)
 	r.sent.Skips = append(r.sent.Skips, mistakes...)
 	j.record(r, results, func(result *rules.Result) []hcl.Range {
@@ -129,7 +129,7 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 	for i, result := range shown {
 		plain[i] = stream.Result{
 			Finding: result.Finding, Identity: result.Identity, At: result.At, Remote: rootplan.IsRemote(result.At),
-			InExample: r.target.Head.Example, Shown: j.Settings.Level(result.Rule, result.Level),
+			InExample: r.target.Head.Example, Shown: result.Shown,
 			Excluded: j.Settings.Excludes(result.File), Accepted: j.acceptance(result, origins(result)),
 		}
 	}
@@ -140,7 +140,7 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 	subject := j.subject(target, head, steps)
 	subject.Focus = focus
-	return rules.NewPass(rootplan.New(subject))
+	return rules.NewPass(rootplan.New(subject), j.Settings)
 }
 
 func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {

@@ -7,12 +7,14 @@ import (
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/repo/settings"
 )
 
 // Pass is one root under review. It is for one goroutine.
 type Pass struct {
 	*rootplan.Survey
 
+	settings *settings.Settings
 	changes  map[*rootplan.Scenario]*pairing.Change
 	changed  map[*rootplan.Scenario][]*plan.Instance
 	misuses  *[]Misuse
@@ -23,9 +25,9 @@ type Pass struct {
 }
 
 // NewPass starts a review.
-func NewPass(s *rootplan.Survey) *Pass {
+func NewPass(s *rootplan.Survey, set *settings.Settings) *Pass {
 	return &Pass{
-		Survey: s, changed: map[*rootplan.Scenario][]*plan.Instance{},
+		Survey: s, settings: set, changed: map[*rootplan.Scenario][]*plan.Instance{},
 		changes: map[*rootplan.Scenario]*pairing.Change{}, found: map[string][]*Result{},
 	}
 }
@@ -38,11 +40,16 @@ func (p *Pass) Change(scenario *rootplan.Scenario) *pairing.Change {
 	return p.changes[scenario]
 }
 
-// Run applies the rules that are wanted, and returns the latest results of every rule that has run on the pass.
+// IsAdvice reports whether a rule gives only notices, also under the settings.
+func (p *Pass) IsAdvice(rule Rule) bool {
+	return rule.Level == finding.Notice && p.settings.Level(rule.ID, rule.Level) == finding.Notice
+}
+
+// Run applies the rules that are on and wanted, and returns the latest results of every rule that has run on the pass.
 func (p *Pass) Run(wanted func(Rule) bool) []*Result {
 	var results []*Result
 	for _, rule := range All() {
-		if wanted(rule) {
+		if p.settings.Enabled(rule.ID) && wanted(rule) {
 			p.found[rule.ID] = p.apply(rule)
 		}
 		results = append(results, p.found[rule.ID]...)
@@ -60,6 +67,7 @@ func (p *Pass) apply(rule Rule) []*Result {
 		if result.Level == "" || result.Level.AtLeast(rule.Level) {
 			result.Level = rule.Level
 		}
+		result.Shown = p.settings.Level(rule.ID, result.Level)
 		if result.Environments == nil {
 			result.Environments = p.everyEnvironment()
 		}
@@ -68,13 +76,16 @@ func (p *Pass) apply(rule Rule) []*Result {
 	return results
 }
 
-// Earlier returns copies of the results of the rules that are listed before the one that runs.
+// Earlier returns copies of the results of the rules that are listed before the one that runs, so that it
+// need not say the same again. It leaves out those below a level that the settings give this rule.
 func (p *Pass) Earlier() []Result {
 	var results []Result
-	ids := finding.Rules()
+	ids, least := finding.Rules(), p.settings.Level(p.running, finding.Notice)
 	for _, id := range ids[:slices.Index(ids, p.running)] {
 		for _, result := range p.found[id] {
-			results = append(results, *result)
+			if result.Shown.AtLeast(least) {
+				results = append(results, *result)
+			}
 		}
 	}
 	return results

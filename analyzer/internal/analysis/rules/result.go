@@ -35,6 +35,8 @@ type Result struct {
 	Identity string
 	// Hidden is set where Terraform stops at another error first.
 	Hidden bool
+	// Shown is the level that the settings give it. Level stays the rule's own, which says how sure it is.
+	Shown finding.Level
 	// FixKind is that of the rule.
 	FixKind FixKind
 

@@ -8,7 +8,7 @@ import "tfsteady/analyzer/finding"
 type Rule struct {
 	ID string
 	// Level is the highest that its findings have. A result may ask for a lower one, where it is less sure.
-	// A rule that gives only notices runs once every root has had the others.
+	// A rule that gives only notices runs once every root has had the others, unless the settings raise it.
 	Level finding.Level
 	Fix   FixKind
 	// Searches is set where the rule reads the errors that other inputs show. It runs again once they are known.

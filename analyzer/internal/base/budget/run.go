@@ -1,5 +1,7 @@
 package budget
 
+import "math"
+
 const (
 	// RootSteps bounds the evaluation of one root, over all its environments and phases.
 	RootSteps = 60_000_000
@@ -19,6 +21,8 @@ type Run struct {
 	Roots int
 	// WholeTree is set where there is no base or state.
 	WholeTree bool
+	// AllFixes leaves the proofs of fixes bounded only by the budget of each root.
+	AllFixes bool
 }
 
 // Searches returns the steps after which a root starts no further search for inputs.
@@ -34,9 +38,28 @@ func (r Run) SearchPhase(planned int) int { return 2*r.Searches() + 4*planned + 
 func (r Run) Keeps(planned int) bool { return r.Roots == 1 || planned <= keptSteps/r.Roots }
 
 // Fixes returns the steps that the proofs of all fixes may take.
-func (r Run) Fixes() int {
-	if r.WholeTree {
-		return treeSteps + stepsPerRoot*r.Roots
+func (r Run) Fixes() *Pool {
+	switch {
+	case r.AllFixes:
+		return &Pool{left: math.MaxInt}
+	case r.WholeTree:
+		return &Pool{left: treeSteps + stepsPerRoot*r.Roots}
 	}
-	return changeSteps
+	return &Pool{left: changeSteps}
+}
+
+// Pool is steps that the work on several roots draws on. It is for one goroutine.
+type Pool struct{ left int }
+
+// Spend uses steps for work that belongs to no one root.
+func (p *Pool) Spend(steps int) { p.left -= steps }
+
+// IsSpent reports whether no steps are left.
+func (p *Pool) IsSpent() bool { return p.left <= 0 }
+
+// Phase is [Budget.Phase] with the steps that are left, which count against the root too.
+func (p *Pool) Phase(root *Budget, work func()) *Stop {
+	before := root.spent
+	defer func() { p.left -= root.spent - before }()
+	return root.Phase(p.left, work)
 }

@@ -81,6 +81,8 @@ type Fix struct {
 	Fingerprints []string
 	Fix          *finding.Fix
 	Remedy       string
+	// Untried is set where the steps ran out first.
+	Untried bool
 }
 
 // encoded repeats the text of each edit. JSON would change the bytes that are

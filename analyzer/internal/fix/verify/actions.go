@@ -158,7 +158,7 @@ func (t *trial) renamedIn(scenario *rootplan.Scenario) map[*plan.Object]address.
 		return renamed
 	}
 	for _, rename := range t.before.Change(scenario).Renames() {
-		isMended := t.mends(func(r *rules.Result) bool { return r.Renames != nil && placeOf(r) == placeOfBlock(rename.Block) })
+		isMended := slices.ContainsFunc(t.own[placeOfBlock(rename.Block)], func(m target) bool { return m.Renames != nil })
 		for _, pair := range slices.Concat(rename.Pairs, rename.Misplaced) {
 			for _, object := range pair.Objects {
 				to := slices.Concat(pair.To.Path(), object.At[len(pair.From):])

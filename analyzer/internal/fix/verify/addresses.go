@@ -18,55 +18,81 @@ const (
 // link is a shift or an address change among the others.
 type link struct {
 	*Finding
-	// needs are the findings whose blocks it reads, or which must be mended with it.
-	needs []*link
+	// reads has its own places, and those of other links that its block reads.
+	reads []blockPlace
+	// leader is another link of its cluster, or itself.
+	leader *link
 }
 
-// fixAddresses mends together the shifts and address changes that depend on each other, and then tries the notices.
-func (f *fixer) fixAddresses() {
-	for _, isAdvice := range []bool{false, true} {
-		var links []*link
-		for _, g := range f.findings {
-			if kind := g.Members[0].FixKind; kind.ChangesAddresses() && isAdvice == (kind == rules.KeyBeforeShift) && !f.isMended(g) && g.Members[0].In.Applied {
-				links = append(links, &link{Finding: g})
-			}
+// links are those of one round, by the places that they own.
+type links map[blockPlace][]*link
+
+// fixAddresses mends the findings of some kinds. Those that depend on each other get one fix.
+func (f *fixer) fixAddresses(kinds ...rules.FixKind) {
+	var all []*link
+	for _, g := range f.findings {
+		if first := g.Members[0]; slices.Contains(kinds, first.FixKind) && !g.isMended && first.In.Applied {
+			all = append(all, &link{Finding: g})
 		}
-		if f.guard(func() { connect(links) }) != nil {
-			return
-		}
-		for _, cluster := range clusters(links) {
-			f.fixCluster(cluster)
+	}
+	var owners links
+	if f.guard(func() { owners = connect(all) }) != nil {
+		return
+	}
+	groups := clusters(all, owners)
+	tasks, refusals := make([]*task, len(groups)), make([]string, len(groups))
+	for i, cluster := range groups {
+		var patches []fix.Patch
+		patches, refusals[i] = f.draft(cluster)
+		tasks[i] = f.newTask(findingsOf(cluster), patches)
+	}
+	f.settle(tasks)
+	for i, cluster := range groups {
+		switch {
+		case cluster[0].isMended:
+			f.takeAlongAdvice(tasks[i])
+		case cluster[0].Untried:
+		case len(cluster) == 1:
+			cluster[0].refuse(refusals[i])
+		default:
+			f.fixPart(cluster, owners)
 		}
 	}
 }
 
-func connect(links []*link) {
-	owners := map[blockPlace][]*link{}
-	for _, l := range links {
-		for _, place := range l.places() {
+func (l *link) refuse(reason string) { l.Remedy = strings.TrimSpace(reason + " " + l.Remedy) }
+
+func findingsOf(some []*link) []*Finding {
+	findings := make([]*Finding, len(some))
+	for i, l := range some {
+		findings[i] = l.Finding
+	}
+	return findings
+}
+
+func connect(all []*link) links {
+	owners := links{}
+	for _, l := range all {
+		l.reads = l.places()
+		for _, place := range l.reads {
 			owners[place] = append(owners[place], l)
 		}
 	}
-	if len(links) < 2 {
-		return
+	if len(all) < 2 {
+		return owners
 	}
-	for _, l := range links {
-		places := l.places()
+	for _, l := range all {
 		for _, m := range l.Members {
 			for _, step := range m.Steps() {
 				for before := range step.Before() {
-					places = append(places, placeOfBlock(before.Block))
-				}
-			}
-		}
-		for _, place := range places {
-			for _, other := range owners[place] {
-				if other != l && !slices.Contains(l.needs, other) {
-					l.needs = append(l.needs, other)
+					if place := placeOfBlock(before.Block); owners[place] != nil && !slices.Contains(l.reads, place) {
+						l.reads = append(l.reads, place)
+					}
 				}
 			}
 		}
 	}
+	return owners
 }
 
 // places returns the finding's block, and the old blocks that it takes objects from.
@@ -82,72 +108,99 @@ func (l *link) places() []blockPlace {
 	return slices.Compact(places)
 }
 
+// needs returns a link and those that must be mended with it.
+func (owners links) needs(l *link) []*link {
+	needed, seen := []*link{l}, map[*link]bool{l: true}
+	for _, place := range l.reads {
+		for _, other := range owners[place] {
+			if !seen[other] {
+				seen[other], needed = true, append(needed, other)
+			}
+		}
+	}
+	return needed
+}
+
 // clusters returns the links that are connected either way, in their order.
-func clusters(links []*link) [][]*link {
-	var all [][]*link
-	for rest := slices.Clone(links); len(rest) > 0; {
-		inside := map[*link]bool{rest[0]: true}
-		for grown := true; grown; {
-			grown = false
-			for _, l := range rest {
-				for _, other := range l.needs {
-					if inside[l] != inside[other] {
-						inside[l], inside[other], grown = true, true, true
-					}
+func clusters(all []*link, owners links) (groups [][]*link) {
+	for _, l := range all {
+		l.leader = l
+	}
+	for _, l := range all {
+		for _, place := range l.reads {
+			l.top().leader = owners[place][0].top()
+		}
+	}
+	index := map[*link]int{}
+	for _, l := range all {
+		at, found := index[l.top()]
+		if !found {
+			at, index[l.top()], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], l)
+	}
+	return groups
+}
+
+func (l *link) top() *link {
+	if l.leader != l {
+		l.leader = l.leader.top()
+	}
+	return l.leader
+}
+
+// fixPart mends as much of a cluster as holds, from its origins on. A finding is
+// never mended without those that it needs, as its instances would be disturbed all the same.
+func (f *fixer) fixPart(cluster []*link, owners links) {
+	var proved offer
+	var kept []*link
+	isKept, isRefused := map[*link]bool{}, map[*link]bool{}
+	slices.SortStableFunc(cluster, func(a, b *link) int { return len(a.reads) - len(b.reads) })
+	refusals := map[*link]string{}
+	for _, l := range cluster {
+		more := slices.DeleteFunc(owners.needs(l), func(other *link) bool { return isKept[other] })
+		if at := slices.IndexFunc(more, func(other *link) bool { return isRefused[other] }); at >= 0 {
+			isRefused[l], refusals[l] = true, "No fix is offered, as it depends on "+more[at].Address+", which has none."
+		} else if len(more) > 0 {
+			next, refusal := f.prove(slices.Concat(kept, more))
+			if isRefused[l], refusals[l] = next == nil, refusal; next != nil {
+				proved, kept = *next, append(kept, more...)
+				for _, other := range more {
+					isKept[other] = true
 				}
 			}
 		}
-		all = append(all, slices.DeleteFunc(slices.Clone(rest), func(l *link) bool { return !inside[l] }))
-		rest = slices.DeleteFunc(rest, func(l *link) bool { return inside[l] })
 	}
-	return all
-}
-
-// fixCluster mends all of a cluster or else as much as holds, from its origins on.
-// A finding is never mended without those that it needs, as its instances would be disturbed all the same.
-func (f *fixer) fixCluster(cluster []*link) {
-	proved, refusal := f.proveMoves(cluster)
-	refusals := map[*link]string{cluster[0]: refusal}
-	if proved == nil && len(cluster) > 1 {
-		proved, refusals = f.provePart(cluster)
-	}
-	if proved != nil {
-		f.trials++
-		proved.trial, f.offers = f.trials, append(f.offers, proved)
+	if len(kept) > 0 {
+		t := &task{}
+		f.acceptAlone(t, proved)
+		f.takeAlongAdvice(t)
 	}
 	for _, l := range cluster {
-		if !f.isMended(l.Finding) {
-			l.Remedy = strings.TrimSpace(refusals[l] + " " + l.Remedy)
+		if l.Untried = !l.isMended && f.isSpent(); !l.isMended && !l.Untried {
+			l.refuse(refusals[l])
 		}
 	}
 }
 
-func (f *fixer) provePart(cluster []*link) (proved *offer, refusals map[*link]string) {
-	refusals = map[*link]string{}
-	var kept []*link
-	slices.SortStableFunc(cluster, func(a, b *link) int { return len(a.needs) - len(b.needs) })
-	for _, l := range cluster {
-		more := slices.DeleteFunc(append([]*link{l}, l.needs...), func(other *link) bool { return slices.Contains(kept, other) })
-		if at := slices.IndexFunc(more, func(other *link) bool { _, isRefused := refusals[other]; return isRefused }); at >= 0 {
-			refusals[l] = "No fix is offered, as it depends on " + more[at].Address + ", which has none."
-		} else if len(more) > 0 {
-			next, refusal := f.proveMoves(slices.Concat(kept, more))
-			if next != nil {
-				proved, kept = next, append(kept, more...)
-			} else {
-				refusals[l] = refusal
-			}
+// prove returns the first candidate that holds, or else what to tell users.
+func (f *fixer) prove(some []*link) (*offer, string) {
+	if f.isSpent() {
+		return nil, ""
+	}
+	patches, refusal := f.draft(some)
+	for _, patch := range patches {
+		if candidate := (offer{patch, findingsOf(some)}); len(f.verify(candidate)) == 0 {
+			return &candidate, ""
 		}
 	}
-	return proved, refusals
+	return nil, refusal
 }
 
-// proveMoves returns the first candidate that holds, or else what to tell users.
-func (f *fixer) proveMoves(links []*link) (*offer, string) {
+// draft returns the candidates that mend some links together, and what to tell users if none holds.
+func (f *fixer) draft(some []*link) (patches []fix.Patch, refusal string) {
 	var evidence []fix.Evidence
-	var findings []*Finding
-	for _, l := range links {
-		findings = append(findings, l.Finding)
+	for _, l := range some {
 		for _, m := range l.Members {
 			evidence = append(evidence, fix.Evidence{Result: m.Result, In: m.In.root()})
 		}
@@ -155,22 +208,10 @@ func (f *fixer) proveMoves(links []*link) (*offer, string) {
 	patches, err := f.addressPatches(evidence)
 	if refusal, isRefused := errors.AsType[fix.Refusal](err); isRefused {
 		return nil, string(refusal)
-	}
-	for _, patch := range patches {
-		if _, applies := patch.Apply(f.Head); !applies {
-			continue
-		}
-		if candidate := (offer{patch: patch, findings: findings}); len(f.verify(candidate)) == 0 {
-			candidate.findings = append(candidate.findings, f.adviceMendedBy(candidate)...)
-			return &candidate, ""
-		}
-	}
-	if f.isSpent() {
-		return nil, ""
 	} else if len(patches) > 0 && patches[0].Has(fix.KeepsPosition) {
-		return nil, readsPosition
+		return patches, readsPosition
 	}
-	return nil, notProved
+	return patches, notProved
 }
 
 func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
@@ -190,10 +231,14 @@ func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, er
 
 // writesSecret reports whether a patch has a key made from a value that is marked sensitive only further on.
 func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
+	var passes []*rules.Pass
+	for _, e := range evidence {
+		passes = append(passes, e.In.Pass)
+	}
+	passes = slices.Compact(passes)
 	for _, change := range patch.Changes {
 		for line := range strings.Lines(change.Text) {
-			_, key, _ := strings.Cut(line, `["`)
-			if slices.ContainsFunc(evidence, func(e fix.Evidence) bool { return e.In.QuotesSecret(key) }) {
+			if _, key, hasKey := strings.Cut(line, `["`); hasKey && slices.ContainsFunc(passes, func(p *rules.Pass) bool { return p.QuotesSecret(key) }) {
 				return true
 			}
 		}
@@ -201,48 +246,14 @@ func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
 	return false
 }
 
-// adviceMendedBy returns the notices about blocks that a rewrite takes along.
-func (f *fixer) adviceMendedBy(o offer) []*Finding {
-	return slices.DeleteFunc(slices.Clone(f.findings), func(g *Finding) bool {
-		first := g.Members[0]
-		return first.FixKind != rules.KeyBeforeShift || slices.Contains(o.findings, g) || f.isMended(g) ||
-			!o.patch.Has(fix.Rekeys) || !o.patch.Touches(first.Block.Config.Repetition().Range)
-	})
-}
-
-// extendWithMoves offers a patch with moved blocks, where all that is wrong
-// with it is that the keys which it mends are new addresses for what exists.
-func (f *fixer) extendWithMoves(o offer, problems []problem) bool {
-	var evidence []fix.Evidence
-	for _, p := range problems {
-		if p.uncovered == nil {
-			return false
-		}
-		evidence = append(evidence, *p.uncovered)
+// takeAlongAdvice adds to a proved task the notices about blocks that it rewrites.
+func (f *fixer) takeAlongAdvice(t *task) {
+	if !t.patch.Has(fix.Rekeys) {
+		return
 	}
-	moves, _ := f.addressPatches(evidence) // a refusal leaves no patches
-	for _, next := range moves {
-		if patch, fits := o.patch.Then(next); fits && len(f.verify(offer{patch: patch, findings: o.findings})) == 0 {
-			f.trials++
-			f.offers = append(f.offers, &offer{patch: patch, findings: o.findings, trial: f.trials})
-			return true
-		}
-	}
-	return false
-}
-
-// tryAfterMoves is for a reference whose fix holds only once what it reads has been moved.
-func (f *fixer) tryAfterMoves(t task) {
-	for _, moves := range f.offers {
-		if moves.patch.Effects != fix.Moves || !f.shareRoot(moves.patch, t.patches[0]) {
-			continue
-		}
-		for _, patch := range t.patches {
-			joint, fits := joined(moves, &offer{patch: patch, findings: []*Finding{t.finding}})
-			if fits && len(f.verify(*joint)) == 0 {
-				moves.patch, moves.findings = joint.patch, joint.findings
-				return
-			}
+	for _, g := range f.findings {
+		if first := g.Members[0]; first.FixKind == rules.KeyBeforeShift && !g.isMended && t.patch.Touches(first.Block.Config.Repetition().Range) {
+			g.isMended, t.findings = true, append(t.findings, g)
 		}
 	}
 }

@@ -2,175 +2,79 @@ package verify
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
 )
 
-// fixer finds the fixes of one analysis. It is for one goroutine, so that its limit always falls at the same place.
-type fixer struct {
-	*verifier
-	findings []*Finding
-	// offers are those that hold alone, the most pressing first.
-	offers []*offer
-	// trials counts the analyses that have proved offers.
-	trials int
-}
-
-// offer is a patch and the faults that it mends.
-type offer struct {
-	patch    fix.Patch
-	findings []*Finding
-	// trial is the same for offers that were proved together.
-	trial int
-}
-
-// task is the search for the fix of one error.
-type task struct {
-	finding *Finding
-	// patches are the candidates that are left.
-	patches []fix.Patch
-}
-
-func (f *fixer) isMended(g *Finding) bool {
-	return slices.ContainsFunc(f.offers, func(o *offer) bool { return slices.Contains(o.findings, g) })
-}
-
-// fixErrors tries together the errors whose fixes reach the same roots.
+// fixErrors mends the errors about references and keys.
 func (f *fixer) fixErrors() {
-	var order []string
-	var all []task
-	batches := map[string][]*task{}
+	moves := slices.DeleteFunc(slices.Clone(f.proved), func(t *task) bool { return t.patch.Effects != fix.Moves })
+	var tasks []*task
+	var drafts [][]fix.Patch
 	for _, g := range f.findings {
-		if g.Members[0].FixKind.ChangesAddresses() || g.Members[0].FixKind == rules.NoFix || f.isMended(g) {
-			continue
+		if first := g.Members[0]; isError(first.Result) && first.FixKind != rules.NoFix {
+			var patches []fix.Patch
+			f.guard(func() { patches = fix.ForError(first.In.root(), first.Result) })
+			tasks, drafts = append(tasks, f.newTask([]*Finding{g}, patches)), append(drafts, patches)
 		}
-		t := &task{finding: g, patches: f.candidates(g)}
-		if len(t.patches) == 0 {
-			continue
-		}
-		name := f.batchName(t)
-		if batches[name] == nil {
-			order = append(order, name)
-		}
-		batches[name], all = append(batches[name], t), append(all, *t)
 	}
-	for _, name := range order {
-		f.settle(batches[name])
-	}
-	for _, t := range all {
-		if !f.isMended(t.finding) {
-			f.tryAfterMoves(t)
+	f.settle(tasks)
+	for i, t := range tasks {
+		if g := t.findings[0]; !g.isMended {
+			f.tryAfterMoves(g, drafts[i], moves)
 		}
 	}
 }
 
-func (f *fixer) candidates(g *Finding) (patches []fix.Patch) {
-	first := g.Members[0]
-	f.guard(func() { patches = fix.ForError(first.In.root(), first.Result) })
-	return slices.DeleteFunc(patches, func(patch fix.Patch) bool {
-		_, applies := patch.Apply(f.Head)
-		return !applies
-	})
-}
-
-func (f *fixer) batchName(t *task) string {
-	names := []string{strconv.FormatBool(t.finding.Members[0].Misuse != nil)}
-	for _, b := range f.rootsOf(t.patches[0]) {
-		names = append(names, b.Target.Head.Dir)
+// extendWithMoves offers the one patch of some tasks with moved blocks, where all
+// that is wrong with it is that the keys which it mends are new addresses for what exists.
+func (f *fixer) extendWithMoves(batch []*task) bool {
+	o, _ := joined(batch) // they share one patch
+	problems := f.verify(o)
+	if !areUncovered(problems) {
+		return false
 	}
-	return strings.Join(names, "\x00")
-}
-
-// settle tries the next candidate of every task in one analysis. A task that is
-// to blame for a problem goes on to its next, and where none is, each half is tried apart.
-func (f *fixer) settle(tasks []*task) {
-	for len(tasks) > 0 && !f.isSpent() {
-		joint, batch := firstThatFit(tasks)
-		problems := f.verify(joint)
-		blamed := f.blame(batch, problems)
-		switch {
-		case len(problems) == 0:
-			f.accept(batch)
-		case len(distinct(batch)) == 1:
-			if blamed = batch; f.extendWithMoves(joint, problems) {
-				blamed = nil
-			} else if mended := f.mendedOf(batch, problems); len(mended) > 0 {
-				f.accept(mended)
-				blamed = slices.DeleteFunc(slices.Clone(batch), func(t *task) bool { return slices.Contains(mended, t) })
-				tasks = slices.DeleteFunc(tasks, func(t *task) bool { return slices.Contains(mended, t) })
+	evidence := make([]fix.Evidence, len(problems))
+	for i, p := range problems {
+		evidence[i] = *p.uncovered
+	}
+	moves, _ := f.addressPatches(evidence) // a refusal leaves no patches
+	for _, next := range moves {
+		if patch, fits := o.patch.Then(next); fits && len(f.verify(offer{patch, o.findings})) == 0 {
+			for _, t := range batch {
+				t.isOver = true
 			}
-		case len(blamed) == 0:
-			f.settle(slices.Clone(batch[:len(batch)/2]))
-			f.settle(slices.Clone(batch[len(batch)/2:]))
+			f.acceptAlone(&task{}, offer{patch, o.findings})
+			return true
 		}
-		for _, t := range blamed {
-			t.patches = t.patches[1:]
+	}
+	return false
+}
+
+// tryAfterMoves is for a reference whose fix holds only once what it reads has been moved.
+func (f *fixer) tryAfterMoves(g *Finding, patches []fix.Patch, moves []*task) {
+	for _, t := range moves {
+		if _, isInRoot := t.passed[g.Members[0].In]; !isInRoot || !t.leadsTo(g) {
+			continue
 		}
-		tasks = slices.DeleteFunc(tasks, func(t *task) bool { return len(t.patches) == 0 || len(blamed) == 0 && slices.Contains(batch, t) })
+		for _, patch := range patches {
+			joint, fits := joined([]*task{t, {offer: offer{patch, []*Finding{g}}}})
+			if fits && len(f.verify(joint)) == 0 {
+				f.proved = slices.DeleteFunc(f.proved, func(other *task) bool { return other == t })
+				f.acceptAlone(t, joint)
+				return
+			}
+		}
 	}
 }
 
-// mendedOf returns the tasks that one patch does mend, where all that is wrong is that others stay.
-func (f *fixer) mendedOf(batch []*task, problems []problem) []*task {
-	if slices.ContainsFunc(problems, func(p problem) bool { return p.stays == nil }) {
-		return nil
+// leadsTo reports whether a block that a task moves objects to can make a difference to a finding's.
+func (t *task) leadsTo(g *Finding) bool {
+	moved := map[blockPlace]bool{}
+	for _, other := range t.findings {
+		moved[placeOf(other.Members[0].Result)] = true
 	}
-	return slices.DeleteFunc(slices.Clone(batch), func(t *task) bool {
-		return slices.ContainsFunc(problems, func(p problem) bool { return p.stays == t.finding })
-	})
-}
-
-func (f *fixer) accept(batch []*task) {
-	f.trials++
-	for _, t := range batch {
-		f.offers = append(f.offers, &offer{patch: t.patches[0], findings: []*Finding{t.finding}, trial: f.trials})
-	}
-}
-
-// firstThatFit returns the tasks whose candidates edit other bytes than those before them.
-func firstThatFit(tasks []*task) (joint offer, batch []*task) {
-	var patches []fix.Patch
-	for _, t := range tasks {
-		if patch, fits := fix.Join(append(patches, t.patches[0])...); fits {
-			patches, batch = append(patches, t.patches[0]), append(batch, t)
-			joint.patch, joint.findings = patch, append(joint.findings, t.finding)
-		}
-	}
-	return joint, batch
-}
-
-func distinct(tasks []*task) (patches []fix.Patch) {
-	for _, t := range tasks {
-		if !slices.ContainsFunc(patches, func(p fix.Patch) bool { return slices.Equal(p.Changes, t.patches[0].Changes) }) {
-			patches = append(patches, t.patches[0])
-		}
-	}
-	return patches
-}
-
-// blame returns the tasks whose error stays, and those that alone edit or reach a block with a new problem.
-func (f *fixer) blame(batch []*task, problems []problem) []*task {
-	var blamed []*task
-	reached := map[*task]map[blockPlace]bool{}
-	reaches := func(t *task, place blockPlace) bool {
-		if reached[t] == nil {
-			reached[t] = reachOf(t.patches[0], t.finding.Members[0].In.root().Pass)
-		}
-		return reached[t][place]
-	}
-	for _, p := range problems {
-		suspects := slices.DeleteFunc(slices.Clone(batch), func(t *task) bool {
-			return p.stays != nil && p.stays != t.finding || p.block != placeOf(t.finding.Members[0].Result)
-		})
-		if len(suspects) == 0 && p.stays == nil {
-			suspects = slices.DeleteFunc(slices.Clone(batch), func(t *task) bool { return !reaches(t, p.block) })
-		}
-		if p.uncovered == nil && len(distinct(suspects)) == 1 {
-			blamed = append(blamed, slices.DeleteFunc(suspects, func(t *task) bool { return slices.Contains(blamed, t) })...)
-		}
-	}
-	return blamed
+	first := g.Members[0]
+	return reachFrom(first.In.Target.Head.Node, moved)[placeOf(first.Result)]
 }

@@ -1,5 +1,7 @@
 // Package verify finds the fixes of an analysis. It offers a drafted patch only
-// once the edited tree has been analysed again, and is no worse for it.
+// once each root that loads an edited file has been analysed again, and is no
+// worse for it. The patches in one root are tried together, so that a proof
+// costs about one more plan of each root, however many findings it has.
 package verify
 
 import (
@@ -18,13 +20,14 @@ type Job struct {
 	Head *tree.Tree
 	// Roots are those that were reviewed.
 	Roots []*Baseline
-	// Others returns more roots that an edit to a file would reach. It may repeat those that are known.
-	Others func(file string) []*Baseline
+	// Others returns the roots that an edit to a file would reach, but for those that are known.
+	Others func(file string, isKnown func(dir string) bool) []*Baseline
 	// NewPass plans a root of Head, or of an edited copy.
 	NewPass func(layout.Change, *tree.Tree, *budget.Budget, *rootplan.Focus) *rules.Pass
-	Enabled func(rule string) bool
 	// Steps bounds the work that all the proofs take together.
-	Steps int
+	Steps *budget.Pool
+	// Progress learns how many findings have been dealt with.
+	Progress func(done int)
 }
 
 // Baseline is a root as it is before any fix.
@@ -34,9 +37,15 @@ type Baseline struct {
 	Applied bool
 	Results []*rules.Result
 	Skips   []finding.Skip
+	// Budget is the root's own. Pass is made if it is nil and needed.
+	Budget *budget.Budget
+	Pass   *rules.Pass
 
 	verifier *verifier
-	pass     *rules.Pass
+	// tasks are those that have had a patch for a file of the root.
+	tasks []*task
+	// resultsAt has Results by their block.
+	resultsAt map[blockPlace][]*rules.Result
 }
 
 // Finding is one mistake, with the result that each root has for it.
@@ -44,6 +53,10 @@ type Finding struct {
 	finding.Finding
 	// Members are by level, worst first. The first speaks for all.
 	Members []Member
+	// Untried is set where the steps ran out before its patches were proved or refused.
+	Untried bool
+
+	isMended bool
 }
 
 // Member is a result in its root.
@@ -53,14 +66,14 @@ type Member struct {
 }
 
 // Mend sets the Fix of each finding that has one which holds, or else adds to its Remedy why there is none.
-// It passes each finding to settled once, and returns a bug of ours if one cost any fix.
-func (j Job) Mend(ctx context.Context, findings []*Finding, settled func([]*Finding)) *budget.Stop {
+// It returns a bug of ours if one cost any fix.
+func (j Job) Mend(ctx context.Context, findings []*Finding) *budget.Stop {
 	f := &fixer{verifier: newVerifier(ctx, j), findings: findings}
 	f.guard(func() {
-		f.fixAddresses()
+		f.fixAddresses(rules.AddMoves, rules.KeyByItem)
 		f.fixErrors()
+		f.fixAddresses(rules.KeyBeforeShift)
 		f.publish()
-		settled(findings)
 	})
 	return f.bug
 }

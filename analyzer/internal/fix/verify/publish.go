@@ -7,96 +7,86 @@ import (
 	"tfsteady/analyzer/internal/fix"
 )
 
+// printed is the edits of some tasks that are one fix.
+type printed struct {
+	tasks []*task
+	edits []finding.Edit
+}
+
 // publish gives the findings fixes that do not overlap, and that hold together as they do alone.
 func (f *fixer) publish() {
 	printer := &fix.Printer{Files: f.Head}
-	offers := f.withoutCollisions(printer, f.holdingTogether())
-	edits := make([][]finding.Edit, len(offers))
-	for i, o := range offers {
-		edits[i] = printer.Edits(o.patch)
-	}
-	for i, o := range offers {
-		single, others := printer.AsOne(edits[i]), slices.Concat(slices.Concat(edits[:i]...), slices.Concat(edits[i+1:]...))
-		if !fix.Collide(single, others) {
-			edits[i] = single
+	all := withoutCollisions(printer, f.holdingTogether())
+	for _, p := range all {
+		single := printer.AsOne(p.edits)
+		if len(single) < len(p.edits) && !slices.ContainsFunc(all, func(other *printed) bool { return other != p && fix.Collide(single, other.edits) }) {
+			p.edits = single
 		}
-		proved := &finding.Fix{Summary: o.patch.Summary, Edits: edits[i]}
-		for _, g := range o.findings {
-			g.Fix, g.Remedy = proved, ""
+		joint, _ := joined(p.tasks) // they did fit when they were printed
+		proved := &finding.Fix{Summary: joint.patch.Summary, Edits: p.edits}
+		for _, g := range joint.findings {
+			g.Fix, g.Remedy, g.Untried = proved, "", false
 		}
 	}
 }
 
-func joined(offers ...*offer) (*offer, bool) {
-	joint := &offer{trial: offers[0].trial}
-	patches := make([]fix.Patch, len(offers))
-	for i, o := range offers {
-		patches[i], joint.findings = o.patch, append(joint.findings, o.findings...)
-	}
-	var fits bool
-	joint.patch, fits = fix.Join(patches...)
-	return joint, fits
-}
-
-// holdingTogether drops each offer that spoils one before it. Offers that only respell a value cannot.
-func (f *fixer) holdingTogether() []*offer {
-	var kept []*offer
-	for rest := f.offers; len(rest) > 0; {
-		var near, far []*offer
-		for _, o := range rest {
-			if len(near) == 0 || slices.ContainsFunc(near, func(other *offer) bool { return f.shareRoot(o.patch, other.patch) }) {
-				near = append(near, o)
-			} else {
-				far = append(far, o)
+// holdingTogether drops each task that spoils one before it in any root.
+func (f *fixer) holdingTogether() []*task {
+	var roots []*Baseline
+	tasksIn := map[*Baseline][]*task{}
+	for _, t := range f.proved {
+		for _, b := range t.roots {
+			if tasksIn[b] = append(tasksIn[b], t); len(tasksIn[b]) == 1 {
+				roots = append(roots, b)
 			}
 		}
-		if rest = far; f.holdTogether(near) {
-			kept = append(kept, near...)
+	}
+	isDropped := map[*task]bool{}
+	for _, b := range roots {
+		here := slices.DeleteFunc(tasksIn[b], func(t *task) bool { return isDropped[t] })
+		if len(here) < 2 {
 			continue
 		}
-		holding := near[:1:1]
-		for _, o := range near[1:] {
-			if more := append(slices.Clone(holding), o); f.holdTogether(more) {
-				holding = more
+		for _, t := range here {
+			isDropped[t] = true
+		}
+		for _, t := range keepWhile(here[:1], here[1:], b.holdTogether) {
+			isDropped[t] = false
+		}
+		for _, t := range here {
+			if isDropped[t] && f.isSpent() {
+				markUntried(t.findings)
 			}
 		}
-		kept = append(kept, holding...)
 	}
-	return kept
+	return slices.DeleteFunc(f.proved, func(t *task) bool { return isDropped[t] })
 }
 
-func (f *fixer) holdTogether(offers []*offer) bool {
-	joint, fits := joined(offers...)
-	wereApart := slices.ContainsFunc(offers, func(o *offer) bool { return o.trial != joint.trial })
-	return fits && (!wereApart || joint.patch.Effects == 0 || len(f.verify(*joint)) == 0)
+// holdTogether needs no trial for tasks that have shared one, or that only respell values.
+func (b *Baseline) holdTogether(tasks []*task) bool {
+	if !slices.ContainsFunc(tasks, func(t *task) bool { return t.passed[b] != tasks[0].passed[b] }) {
+		return true
+	}
+	joint, fits := joined(tasks)
+	return fits && (joint.patch.Effects == 0 || len(b.verify(joint)) == 0)
 }
 
 // withoutCollisions makes one fix of those that edit the same line.
-func (f *fixer) withoutCollisions(printer *fix.Printer, offers []*offer) []*offer {
-	type printed struct {
-		parts []*offer
-		edits []finding.Edit
-	}
-	var all []printed
-	for _, o := range offers {
-		next := printed{parts: []*offer{o}, edits: printer.Edits(o.patch)}
-		collides := func(other printed) bool { return fix.Collide(other.edits, next.edits) }
+func withoutCollisions(printer *fix.Printer, tasks []*task) (all []*printed) {
+	for _, t := range tasks {
+		next := &printed{tasks: []*task{t}, edits: printer.Edits(t.patch)}
+		collides := func(other *printed) bool { return fix.Collide(other.edits, next.edits) }
 		for at := slices.IndexFunc(all, collides); at >= 0; at = slices.IndexFunc(all, collides) {
-			parts := slices.Concat(all[at].parts, next.parts)
-			joint, fits := joined(parts...)
+			both := slices.Concat(all[at].tasks, next.tasks)
+			joint, fits := joined(both)
 			if !fits {
-				next.edits = nil
 				break
 			}
-			next, all = printed{parts: parts, edits: printer.Edits(joint.patch)}, slices.Delete(all, at, at+1)
+			next, all = &printed{tasks: both, edits: printer.Edits(joint.patch)}, slices.Delete(all, at, at+1)
 		}
-		if len(next.edits) > 0 {
+		if len(next.edits) > 0 && !slices.ContainsFunc(all, collides) {
 			all = append(all, next)
 		}
 	}
-	merged := make([]*offer, len(all))
-	for i, p := range all {
-		merged[i], _ = joined(p.parts...) // they did fit above
-	}
-	return merged
+	return all
 }

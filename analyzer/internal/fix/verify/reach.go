@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
@@ -9,7 +8,6 @@ import (
 
 // reach is a walk from edited blocks to all that reads them.
 type reach struct {
-	pass   *rules.Pass
 	nodes  []*config.Node
 	places map[blockPlace]bool
 	// read has the calls whose outputs are reached, which may be without anything that they are given.
@@ -17,11 +15,24 @@ type reach struct {
 }
 
 // reachOf returns the blocks whose value or instances a patch may change.
-func reachOf(patch fix.Patch, pass *rules.Pass) map[blockPlace]bool {
-	r := &reach{pass: pass, nodes: pass.Head.Node.Nodes(), places: map[blockPlace]bool{}, read: map[*config.Block]bool{}}
-	for _, node := range r.nodes {
+func reachOf(patch fix.Patch, root *config.Node) map[blockPlace]bool {
+	edited := map[blockPlace]bool{}
+	for _, node := range root.Nodes() {
 		for _, block := range node.Module.Blocks {
 			if patch.Touches(block.Range) || block.Repetition() != nil && patch.Touches(block.Repetition().Range) {
+				edited[placeIn(node.Module, block)] = true
+			}
+		}
+	}
+	return reachFrom(root, edited)
+}
+
+// reachFrom returns some blocks and all that read them.
+func reachFrom(root *config.Node, starts map[blockPlace]bool) map[blockPlace]bool {
+	r := &reach{nodes: root.Nodes(), places: map[blockPlace]bool{}, read: map[*config.Block]bool{}}
+	for _, node := range r.nodes {
+		for _, block := range node.Module.Blocks {
+			if starts[placeIn(node.Module, block)] {
 				r.mark(node, block)
 			}
 		}

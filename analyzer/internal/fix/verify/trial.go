@@ -6,8 +6,6 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
-	"tfsteady/analyzer/internal/base/budget"
-	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -19,30 +17,67 @@ type trial struct {
 	offer
 	baseline      *Baseline
 	before, after *rules.Pass
+	// own has the root's results that the patch is to mend, by their block.
+	own map[blockPlace][]target
 	// reach is nil where the patch may reach any block.
 	reach map[blockPlace]bool
 }
 
-func (b *Baseline) verify(o offer, edited *tree.Tree) (problems []problem) {
-	v, target := b.verifier, b.Target
-	head, _ := target.Head.Reload(edited) // what no longer parses shows as a missing module
-	if head == nil || countMissing(head) != countMissing(target.Head) || len(head.Environments) < len(target.Head.Environments) {
+// target is a result that a patch is to mend.
+type target struct {
+	*rules.Result
+	of *Finding
+}
+
+// verify returns what is wrong with an offer in the root.
+func (b *Baseline) verify(o offer) (problems []problem) {
+	v, change := b.verifier, b.Target
+	t := &trial{offer: o, baseline: b, own: map[blockPlace][]target{}}
+	for _, g := range o.findings {
+		for _, m := range g.Members {
+			if m.In == b {
+				t.own[placeOf(m.Result)] = append(t.own[placeOf(m.Result)], target{m.Result, g})
+			}
+		}
+	}
+	if t.isOnlyExample() {
+		return nil
+	} else if v.isSpent() {
 		return []problem{{}}
 	}
-	head.Environments, head.Workspaces, target.Head = target.Head.Environments, target.Head.Workspaces, head
-	t := &trial{offer: o, baseline: b}
-	stop := v.guard(func() {
-		t.before, t.after = b.root().Pass, v.NewPass(target, edited, budget.New(v.ctx, v.Steps-v.spent), t.focus())
-		v.spent -= t.before.Budget.Spent()
-		problems = t.run()
-	})
-	if t.after != nil {
-		v.spent += t.before.Budget.Spent() + t.after.Budget.Spent() + stepsPerBlock*len(head.Node.Module.Blocks)
+	edited := v.with(o.patch)
+	if edited == nil {
+		return []problem{{}}
 	}
+	head, _ := change.Head.Reload(edited) // what no longer parses shows as a missing module
+	if head == nil || countMissing(head) != countMissing(change.Head) || len(head.Environments) < len(change.Head.Environments) {
+		return []problem{{}}
+	}
+	head.Environments, head.Workspaces, change.Head = change.Head.Environments, change.Head.Workspaces, head
+	stop := v.note(v.Steps.Phase(b.Budget, func() {
+		b.Budget.Spend(stepsPerBlock * len(head.Node.Module.Blocks))
+		t.before, t.after = b.root().Pass, v.NewPass(change, edited, b.Budget, t.focus())
+		problems = t.run()
+	}))
 	if stop != nil {
+		b.Pass = nil // it may have been stopped half-way
 		return []problem{{}}
 	}
 	return problems
+}
+
+// isOnlyExample reports whether the root is an example in which nothing fails that
+// the patch mends. Such a patch changes nothing in a plan that works, and the
+// root that the example shows is searched with every input.
+func (t *trial) isOnlyExample() bool {
+	b := t.baseline
+	isElsewhere := func(r *rules.Result) bool {
+		return r.Error == nil || r.FixKind != rules.GuardInstance && r.FixKind != rules.MatchKey
+	}
+	return b.Target.Head.Example && !b.Applied && len(t.own) == 0 && !t.mends(isElsewhere) &&
+		!slices.ContainsFunc(b.Target.Head.Node.Nodes(), func(node *config.Node) bool {
+			return !b.verifier.standalone[node.Module] && slices.ContainsFunc(t.patch.Files(), func(file string) bool { return node.Module.Sources[file] != nil })
+		})
 }
 
 func countMissing(root *layout.Root) (n int) {
@@ -54,7 +89,7 @@ func countMissing(root *layout.Root) (n int) {
 
 func (t *trial) run() []problem {
 	if !t.patch.Has(fix.Moves | fix.Rekeys) {
-		t.reach = reachOf(t.patch, t.before)
+		t.reach = reachOf(t.patch, t.before.Head.Node)
 	}
 	// The search for inputs costs the most, so it comes last.
 	if problems := t.valueProblems(); len(problems) > 0 {
@@ -77,11 +112,11 @@ func (t *trial) focus() *rootplan.Focus {
 // isWorthSearching passes over a fault that is known already and was not to be mended, and a search that was given up.
 func (t *trial) isWorthSearching(site rootplan.Site) bool {
 	place, at := placeOfBlock(site.Block), site.Fault.Expr.Range()
-	if t.mends(func(r *rules.Result) bool { return placeOf(r) == place }) {
+	if slices.ContainsFunc(t.findings, func(g *Finding) bool { return placeOf(g.Members[0].Result) == place }) {
 		return true
 	}
-	isKnown := slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool {
-		return old.Error != nil && old.Level != finding.Notice && placeOf(old) == place && old.Error.Text() == site.Text()
+	isKnown := slices.ContainsFunc(t.baseline.resultsAt[place], func(old *rules.Result) bool {
+		return old.Error != nil && old.Level != finding.Notice && old.Error.Text() == site.Text()
 	})
 	return !isKnown && !slices.ContainsFunc(t.baseline.Skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
 }
@@ -103,12 +138,12 @@ func (t *trial) findingProblems() []problem {
 		return r.FixKind == rules.KeyBeforeShift || r.FixKind == rules.StaticKeys || r.FixKind == rules.ConvertKeys
 	})
 	results := t.after.Run(func(rule rules.Rule) bool {
-		return t.baseline.verifier.Enabled(rule.ID) && (rule.Level != finding.Notice || rule.Fix == rules.KeyBeforeShift && editsKeys)
+		return !t.after.IsAdvice(rule) || rule.Fix == rules.KeyBeforeShift && editsKeys
 	})
 	var problems []problem
 	for _, result := range results {
 		p := problem{block: placeOf(result), stays: t.findingOf(result)}
-		if p.stays == nil && (result.Level == finding.Notice && !t.keysByPosition(result) || t.existedBefore(result) || t.isUnreachedError(result)) {
+		if p.stays == nil && (result.Level == finding.Notice && result.Shown == finding.Notice && !t.keysByPosition(result) || t.existedBefore(result) || t.isUnreachedError(result)) {
 			continue
 		}
 		if p.stays == nil && result.FixKind == rules.AddMoves && !t.patch.Has(fix.Moves) {
@@ -142,26 +177,24 @@ func (t *trial) isUnreachedError(result *rules.Result) bool {
 
 // findingOf returns the fault that the patch was to mend, if a result is still that one.
 func (t *trial) findingOf(result *rules.Result) *Finding {
-	for _, g := range t.findings {
-		for _, m := range g.Members {
-			if m.In == t.baseline && m.Identity == result.Identity && m.Address == result.Address && !t.hasTwinOutside(m) {
-				return g
-			}
+	for _, m := range t.own[placeOf(result)] {
+		if m.Identity == result.Identity && m.Address == result.Address && !t.hasTwinOutside(m.Result) {
+			return m.of
 		}
 	}
 	return nil
 }
 
 // hasTwinOutside reports whether the same mistake stands again in the same argument, where this patch leaves it.
-func (t *trial) hasTwinOutside(m Member) bool {
-	return !m.FixKind.ChangesAddresses() && t.patch.Touches(m.At) && slices.ContainsFunc(t.baseline.Results, func(other *rules.Result) bool {
+func (t *trial) hasTwinOutside(m *rules.Result) bool {
+	return isError(m) && t.patch.Touches(m.At) && slices.ContainsFunc(t.baseline.resultsAt[placeOf(m)], func(other *rules.Result) bool {
 		return other.Identity == m.Identity && other.Address == m.Address && other.At != m.At && !t.patch.Touches(other.At)
 	})
 }
 
 // existedBefore reports whether the root had a result before, hidden or not, and no milder.
 func (t *trial) existedBefore(result *rules.Result) bool {
-	return slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool {
+	return slices.ContainsFunc(t.baseline.resultsAt[placeOf(result)], func(old *rules.Result) bool {
 		isRespelled := t.patch.Has(fix.Rekeys) && old.Error != nil && result.Error != nil && t.patch.Touches(old.At)
 		return old.Address == result.Address && old.Level.AtLeast(result.Level) && (old.Identity == result.Identity || isRespelled)
 	})

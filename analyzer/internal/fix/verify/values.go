@@ -28,9 +28,7 @@ func (t *trial) valueProblems() []problem {
 		problems = append(problems, t.newErrors(w)...)
 		switch {
 		case t.patch.Has(fix.Rekeys) && !t.mends(isError):
-			if !maps.EqualFunc(contents(w.before), contents(w.after), slices.Equal) {
-				problems = append(problems, problem{})
-			}
+			problems = append(problems, changedContents(w)...)
 		case t.patch.Has(fix.Rekeys): // each part was compared alone
 		case t.mends(func(r *rules.Result) bool { return r.Misuse != nil }): // Terraform evaluated nothing before
 		default:
@@ -39,8 +37,6 @@ func (t *trial) valueProblems() []problem {
 	}
 	return problems
 }
-
-func isError(result *rules.Result) bool { return !result.FixKind.ChangesAddresses() }
 
 // worlds returns those of the repository's own inputs, and of the inputs that show the patch's faults.
 func (t *trial) worlds() []worlds {
@@ -90,7 +86,7 @@ func (t *trial) newErrors(w worlds) []problem {
 			return places
 		}
 		after := slices.DeleteFunc(failing(w.after), func(place blockPlace) bool {
-			return matters && slices.ContainsFunc(t.baseline.Results, func(old *rules.Result) bool { return placeOf(old) == place })
+			return matters && len(t.baseline.resultsAt[place]) > 0
 		})
 		if len(after) == 0 {
 			continue
@@ -111,22 +107,40 @@ func hasFault(block *plan.Block, matches func(eval.Fault) bool) bool {
 	})
 }
 
-// contents returns what each block makes, whatever the keys are.
-func contents(p *plan.Plan) map[string][]value.Digest {
-	digests, all := fix.NewDigester(), map[string][]value.Digest{}
+// content is what a block makes in all its module's instances, whatever the keys are.
+type content struct {
+	block   blockPlace
+	digests []value.Digest
+}
+
+func contents(p *plan.Plan) map[string]content {
+	digests, all := fix.NewDigester(), map[string]content{}
 	p.Top.Walk(false, func(block *plan.Block) {
 		if !isObservable(block) {
 			return
 		}
 		name := block.Path().Static()
 		for _, instance := range block.Expansion().Instances {
-			all[name] = append(all[name], digests.Of(madeOf(instance)))
+			all[name] = content{placeOfBlock(block), append(all[name].digests, digests.Of(madeOf(instance)))}
 		}
 	})
-	for _, digests := range all {
-		slices.Sort(digests)
+	for _, made := range all {
+		slices.Sort(made.digests)
 	}
 	return all
+}
+
+// changedContents finds the blocks that make something else.
+func changedContents(w worlds) (problems []problem) {
+	before, after := contents(w.before), contents(w.after)
+	either := maps.Clone(before)
+	maps.Copy(either, after)
+	for name, made := range either {
+		if !slices.Equal(before[name].digests, after[name].digests) {
+			problems = append(problems, problem{block: made.block})
+		}
+	}
+	return problems
 }
 
 func isObservable(block *plan.Block) bool {

@@ -6,15 +6,14 @@ import (
 
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-const (
-	// stepsPerByte is what parsing an edited file again counts for, and stepsPerBlock setting up a root.
-	stepsPerByte, stepsPerBlock = 1, 10
-)
+// stepsPerByte is what parsing an edited file again counts for, and stepsPerBlock setting up a root.
+const stepsPerByte, stepsPerBlock = 1, 10
 
 // verifier analyses edited trees again.
 type verifier struct {
@@ -22,113 +21,110 @@ type verifier struct {
 	ctx context.Context
 	// standalone has the modules that a root other than an example uses.
 	standalone map[*config.Module]bool
-	// usersOf has the roots that load each file that was asked for.
-	usersOf map[string][]*Baseline
+	// usersOf has the known roots that load each file. It has them all for the files in asked.
+	usersOf      map[string][]*Baseline
+	known, asked map[string]bool
+	// applied is the latest patch and edited its tree, which the next root often needs too.
+	applied fix.Patch
+	edited  *tree.Tree
 	// bug is the first panic that was no limit.
-	bug   *budget.Stop
-	spent int
+	bug *budget.Stop
 }
 
 // blockPlace names a declaration in any revision of the tree.
 type blockPlace struct{ dir, address string }
 
+// offer is a patch and the findings that it mends.
+type offer struct {
+	patch    fix.Patch
+	findings []*Finding
+}
+
 // problem is a reason not to offer a patch.
 type problem struct {
 	// block is zero where no one block has the problem.
 	block blockPlace
-	// stays is a fault that the patch was to mend. uncovered is an address change that it brings.
+	// stays is a finding that the patch was to mend. uncovered is an address change that it brings.
 	stays     *Finding
 	uncovered *fix.Evidence
 }
 
 func newVerifier(ctx context.Context, job Job) *verifier {
-	v := &verifier{Job: job, ctx: ctx, usersOf: map[string][]*Baseline{}, standalone: map[*config.Module]bool{}}
+	v := &verifier{
+		Job: job, ctx: ctx, standalone: map[*config.Module]bool{},
+		usersOf: map[string][]*Baseline{}, known: map[string]bool{}, asked: map[string]bool{},
+	}
 	for _, b := range job.Roots {
-		b.verifier = v
-		for _, node := range b.Target.Head.Node.Nodes() {
-			v.standalone[node.Module] = v.standalone[node.Module] || !b.Target.Head.Example
-		}
+		v.add(b)
 	}
 	return v
 }
 
+func (v *verifier) add(b *Baseline) {
+	b.verifier, b.resultsAt, v.known[b.Target.Head.Dir] = v, map[blockPlace][]*rules.Result{}, true
+	for _, result := range b.Results {
+		b.resultsAt[placeOf(result)] = append(b.resultsAt[placeOf(result)], result)
+	}
+	for _, node := range b.Target.Head.Node.Nodes() {
+		v.standalone[node.Module] = v.standalone[node.Module] || !b.Target.Head.Example
+		for file := range node.Module.Sources {
+			if users := v.usersOf[file]; len(users) == 0 || users[len(users)-1] != b {
+				v.usersOf[file] = append(users, b)
+			}
+		}
+	}
+}
+
 // guard is [budget.Guard] for work whose end costs only a fix.
-func (v *verifier) guard(work func()) *budget.Stop {
-	stop := budget.Guard(work)
+func (v *verifier) guard(work func()) *budget.Stop { return v.note(budget.Guard(work)) }
+
+func (v *verifier) note(stop *budget.Stop) *budget.Stop {
 	if stop != nil && stop.Internal && v.bug == nil {
 		v.bug = stop
 	}
 	return stop
 }
 
-func (v *verifier) isSpent() bool { return v.spent > v.Steps || v.ctx.Err() != nil }
+func (v *verifier) isSpent() bool { return v.Steps.IsSpent() || v.ctx.Err() != nil }
 
 func (b *Baseline) root() fix.Root {
-	if v := b.verifier; b.pass == nil {
-		b.pass = v.NewPass(b.Target, v.Head, budget.New(v.ctx, budget.RootSteps), nil)
+	if v := b.verifier; b.Pass == nil {
+		b.Pass = v.NewPass(b.Target, v.Head, b.Budget, nil)
 	}
-	return fix.Root{Pass: b.pass, Applied: b.Applied}
+	return fix.Root{Pass: b.Pass, Applied: b.Applied}
 }
 
 // users returns every root that loads a file, also one that the change does not reach.
 func (v *verifier) users(file string) []*Baseline {
-	if known, found := v.usersOf[file]; found {
-		return known
-	}
-	for _, other := range v.Others(file) {
-		if !slices.ContainsFunc(v.Roots, func(b *Baseline) bool { return b.Target.Head.Dir == other.Target.Head.Dir }) {
-			other.verifier, v.Roots = v, append(v.Roots, other)
+	if !v.asked[file] {
+		v.asked[file] = true
+		for _, other := range v.Others(file, func(dir string) bool { return v.known[dir] }) {
+			v.add(other)
 		}
 	}
-	v.usersOf[file] = slices.DeleteFunc(slices.Clone(v.Roots), func(b *Baseline) bool {
-		return !slices.ContainsFunc(b.Target.Head.Node.Nodes(), func(node *config.Node) bool { return node.Module.Sources[file] != nil })
-	})
 	return v.usersOf[file]
 }
 
-func (v *verifier) rootsOf(patch fix.Patch) []*Baseline {
-	var all []*Baseline
+func (v *verifier) rootsOf(patch fix.Patch) (all []*Baseline) {
+	seen := map[*Baseline]bool{}
 	for _, file := range patch.Files() {
 		for _, b := range v.users(file) {
-			if !slices.Contains(all, b) {
-				all = append(all, b)
+			if !seen[b] {
+				seen[b], all = true, append(all, b)
 			}
 		}
 	}
 	return all
 }
 
-func (v *verifier) shareRoot(a, b fix.Patch) bool {
-	others := v.rootsOf(b)
-	return slices.ContainsFunc(v.rootsOf(a), func(one *Baseline) bool { return slices.Contains(others, one) })
-}
-
-// verify returns what is wrong with an offer, in the first root where anything is.
-func (v *verifier) verify(o offer) []problem {
-	files, applies := o.patch.Apply(v.Head)
-	if !applies || v.isSpent() {
+// verify returns what is wrong with an offer, in the first root where more is than a missing move.
+func (v *verifier) verify(o offer) (uncovered []problem) {
+	if !v.reachesAll(o) {
 		return []problem{{}}
 	}
-	for _, content := range files {
-		v.spent += stepsPerByte * len(content)
-	}
-	roots, edited := v.rootsOf(o.patch), v.Head.With(files)
-	for _, g := range o.findings {
-		for _, m := range g.Members {
-			if !slices.Contains(roots, m.In) {
-				return []problem{{stays: g, block: placeOf(m.Result)}}
-			}
-		}
-	}
-	var uncovered []problem
-	for _, b := range roots {
-		if b.isOnlyExample(o) {
-			continue
-		} else if v.isSpent() {
-			return []problem{{}}
-		}
-		problems := b.verify(o, edited)
-		if slices.ContainsFunc(problems, func(p problem) bool { return p.uncovered == nil }) {
+	for _, b := range v.rootsOf(o.patch) {
+		problems := b.verify(o)
+		if !areUncovered(problems) {
 			return problems
 		}
 		uncovered = append(uncovered, problems...)
@@ -136,20 +132,35 @@ func (v *verifier) verify(o offer) []problem {
 	return uncovered
 }
 
-// isOnlyExample reports whether a root is an example in which nothing fails that
-// the patch mends. Such a patch changes nothing in a plan that works, and the
-// root that the example shows is searched with every input.
-func (b *Baseline) isOnlyExample(o offer) bool {
-	isHere := func(g *Finding) bool {
-		return slices.ContainsFunc(g.Members, func(m Member) bool { return m.In == b })
+func areUncovered(problems []problem) bool {
+	return !slices.ContainsFunc(problems, func(p problem) bool { return p.uncovered == nil })
+}
+
+// reachesAll reports whether a patch edits a file of each root that has one of its findings.
+func (v *verifier) reachesAll(o offer) bool {
+	reached := map[*Baseline]bool{}
+	for _, b := range v.rootsOf(o.patch) {
+		reached[b] = true
 	}
-	isElsewhere := func(r *rules.Result) bool {
-		return r.Error == nil || r.FixKind != rules.GuardInstance && r.FixKind != rules.MatchKey
+	return !slices.ContainsFunc(o.findings, func(g *Finding) bool {
+		return slices.ContainsFunc(g.Members, func(m Member) bool { return !reached[m.In] })
+	})
+}
+
+// with returns head with a patch made, or nil if it does not apply.
+func (v *verifier) with(patch fix.Patch) *tree.Tree {
+	if v.edited != nil && slices.Equal(patch.Changes, v.applied.Changes) {
+		return v.edited
 	}
-	return b.Target.Head.Example && !b.Applied && !slices.ContainsFunc(o.findings, isHere) && !o.mends(isElsewhere) &&
-		!slices.ContainsFunc(b.Target.Head.Node.Nodes(), func(node *config.Node) bool {
-			return !b.verifier.standalone[node.Module] && slices.ContainsFunc(o.patch.Files(), func(file string) bool { return node.Module.Sources[file] != nil })
-		})
+	files, applies := patch.Apply(v.Head)
+	if !applies {
+		return nil
+	}
+	for _, content := range files {
+		v.Steps.Spend(stepsPerByte * len(content))
+	}
+	v.applied, v.edited = patch, v.Head.With(files)
+	return v.edited
 }
 
 func placeOf(result *rules.Result) blockPlace {

@@ -31,6 +31,7 @@ type Change struct {
 func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, set *settings.Settings, options Options) ([]Change, []finding.Skip) {
 	after := newSurvey(head, loader, set, options, base)
 	before := newSurvey(base, loader, set.OfBase(), baseOptions(base, head, options), head)
+	after.base = before
 	reach := newReach(before, after, changed)
 	dirs := after.candidates()
 	changes := make([]Change, len(dirs))
@@ -53,6 +54,27 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 		}
 	})
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
+}
+
+// AlsoAffected returns the roots that [Affected] would have given too, had a file of
+// Terraform code changed, but for those that are known. The receiver is any root that it gave.
+func (r *Root) AlsoAffected(file string, isKnown func(dir string) bool) (changes []Change) {
+	after := r.survey
+	dirs := slices.DeleteFunc(after.candidates(), isKnown)
+	if len(dirs) == 0 {
+		return nil
+	}
+	reach := newReach(after.base, after, []string{file})
+	for _, dir := range dirs {
+		if !reach.affects(dir) || !after.isRoot(dir) {
+			continue
+		}
+		if root, _ := after.root(dir); root != nil { // what cannot be read has no plan to spoil
+			change, _ := reach.withBase(root)
+			changes = append(changes, change)
+		}
+	}
+	return changes
 }
 
 // resolvesDifferently reports whether a root gets other remote modules in base than in head.

@@ -24,6 +24,8 @@ type survey struct {
 	resolver *config.Resolver
 	settings *settings.Settings
 	options  Options
+	// base is the survey that this one is compared with, if any.
+	base *survey
 
 	graph    func() *callGraph
 	units    func() *units
@@ -43,14 +45,12 @@ func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, opti
 	return s
 }
 
-// over returns the survey of a tree that differs only within files, or by files added to modules.
+// over returns the survey of a tree that differs only within the files of modules.
 func (s *survey) over(edited *tree.Tree) *survey {
-	next := &survey{
+	return &survey{
 		folders: s.folders, tree: edited, peers: s.peers, loader: s.loader, resolver: s.loader.Resolver(edited, s.peers...),
-		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed,
+		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed, units: s.units,
 	}
-	next.units = sync.OnceValue(next.loadUnits)
-	return next
 }
 
 // folders is what the names in a tree show. Each list is sorted.
