@@ -41,7 +41,7 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 		each = append(each, found...)
 	}
 	var patches []Patch
-	isGuessed := slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Latent == nil && e.Level != finding.Failure })
+	isGuessed := slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Possible == nil && e.Level != finding.Failure })
 	ways := [][]renaming{wholeBlocks(each), each}
 	if isGuessed || len(each) > mostMoves {
 		if ways = ways[:1]; slices.ContainsFunc(ways[0], func(r renaming) bool { return !r.isWhole && r.isKeyed() }) {
@@ -71,8 +71,8 @@ func renamingsOf(e Evidence) ([]renaming, error) {
 	if e.In.Base != nil {
 		template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
 	}
-	if e.Latent != nil {
-		return latentRenaming(template, e.Latent)
+	if e.Possible != nil {
+		return possibleRenaming(template, e.Possible)
 	}
 	var found []renaming
 	for _, rename := range e.Renames {
@@ -94,17 +94,17 @@ func renamingsOf(e Evidence) ([]renaming, error) {
 	return found, nil
 }
 
-// latentRenaming moves a block whatever its instances are, where its keys allow that.
-func latentRenaming(r renaming, latent *pairing.Latent) ([]renaming, error) {
-	old, now := latent.Old.Config, latent.Block.Config
-	r.from, r.to = keyless(latent.Old.Path()), keyless(latent.Block.Path())
-	for call := latent.Block.Module.Call; call != nil && len(call.Path()) >= len(r.from); call = call.Block.Module.Call {
+// possibleRenaming moves a block whatever its instances are, where its keys allow that.
+func possibleRenaming(r renaming, possible *pairing.PossibleRename) ([]renaming, error) {
+	old, now := possible.Old.Config, possible.Block.Config
+	r.from, r.to = keyless(possible.Old.Path()), keyless(possible.Block.Path())
+	for call := possible.Block.Module.Call; call != nil && len(call.Path()) >= len(r.from); call = call.Block.Module.Call {
 		if call.Block.Config.Repetition() != nil {
 			return nil, Refusal("")
 		}
 	}
 	switch r.isWhole = true; {
-	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(latent.Block, r.base), hasTwin(latent.Old, r.in.Head.Node):
+	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(possible.Block, r.base), hasTwin(possible.Old, r.in.Head.Node):
 		return nil, Refusal("")
 	case old.Count == nil && now.Count != nil:
 		r.to = r.to.WithKey(address.Index(0))

@@ -49,7 +49,7 @@ func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left [
 		return nil, nil, err
 	}
 	for _, e := range renames {
-		if isSameModule(e.Block.Module.Node.Module, module) && family[r.ByAddress[e.Block.Config.Address]] != nil && e.Latent == nil {
+		if isSameModule(e.Block.Module.Node.Module, module) && family[r.ByAddress[e.Block.Config.Address]] != nil && e.Possible == nil {
 			r.renames = append(r.renames, e)
 		} else {
 			left = append(left, e)

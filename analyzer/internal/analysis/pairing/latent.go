@@ -9,8 +9,8 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// Latent is a block whose instances, whatever they are, get new addresses.
-type Latent struct {
+// PossibleRename is a block whose instances, whatever they are, get new addresses.
+type PossibleRename struct {
 	// Block is at head, and Old is at base. They differ in name or in their kind of key.
 	Block, Old *plan.Block
 }
@@ -26,17 +26,17 @@ type blockSearch struct {
 }
 
 // Latents compares two plans in which every input is unknown.
-func Latents(head, base *plan.Plan) []Latent {
+func Latents(head, base *plan.Plan) []PossibleRename {
 	s := &blockSearch{head: head, base: base, digests: value.NewDigester(nil), readers: readers{}, claimed: map[*config.Block]bool{}}
-	var latents []Latent
+	var latents []PossibleRename
 	var gone []*plan.Block
 	for _, old := range s.editedBlocks() {
 		if same := head.Top.Find(old.Path()); len(same) > 0 {
 			if block := firstWithInstances(same); block != nil && s.losesAddresses(old, block) {
-				latents = append(latents, Latent{Block: block, Old: old})
+				latents = append(latents, PossibleRename{Block: block, Old: old})
 			}
 		} else if block := s.heirOf(old); block != nil {
-			latents, s.claimed[block.Config] = append(latents, Latent{Block: block, Old: old}), true
+			latents, s.claimed[block.Config] = append(latents, PossibleRename{Block: block, Old: old}), true
 		} else {
 			gone = append(gone, old)
 		}
@@ -111,7 +111,7 @@ func (s *blockSearch) isNew(block *plan.Block) bool {
 }
 
 // mistyped pairs blocks that go with the targets of the moved blocks that were meant for them.
-func (s *blockSearch) mistyped(gone []*plan.Block) (latents []Latent) {
+func (s *blockSearch) mistyped(gone []*plan.Block) (latents []PossibleRename) {
 	if len(gone) == 0 {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (s *blockSearch) mistyped(gone []*plan.Block) (latents []Latent) {
 		})
 		meant := nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(old *plan.Block) string { return old.Path().Static() })
 		if len(meant) == 1 {
-			latents, s.claimed[target.Config] = append(latents, Latent{Block: target, Old: meant[0]}), true
+			latents, s.claimed[target.Config] = append(latents, PossibleRename{Block: target, Old: meant[0]}), true
 		}
 	}
 	return latents

@@ -31,9 +31,9 @@ var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddM
 	for _, result := range results {
 		reported[result.Block.Config] = true
 	}
-	for _, latent := range pairing.Latents(p.Symbolic()) {
-		if !reported[latent.Block.Config] && p.mayHaveInstances(latent) {
-			results, reported[latent.Block.Config] = append(results, p.latentResult(latent)), true
+	for _, possible := range pairing.Latents(p.Symbolic()) {
+		if !reported[possible.Block.Config] && p.mayHaveInstances(possible) {
+			results, reported[possible.Block.Config] = append(results, p.latentResult(possible)), true
 		}
 	}
 	return append(results, p.respelledForCallers(results)...)

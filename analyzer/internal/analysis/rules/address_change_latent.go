@@ -13,13 +13,13 @@ import (
 
 // mayHaveInstances reports whether the repository's own inputs leave the
 // question open: they do not decide the block, or it is a library's and empty.
-func (p *Pass) mayHaveInstances(latent pairing.Latent) bool {
+func (p *Pass) mayHaveInstances(possible pairing.PossibleRename) bool {
 	isShown := false
 	for _, scenario := range p.Scenarios() {
 		if scenario.Base == nil {
 			continue
 		}
-		before, now := scenario.Base.Top.Find(latent.Old.Path()), scenario.Head.Top.Find(latent.Block.Path())
+		before, now := scenario.Base.Top.Find(possible.Old.Path()), scenario.Head.Top.Find(possible.Block.Path())
 		if slices.ContainsFunc(before, isUndecided) || slices.ContainsFunc(before, hasInstances) && slices.ContainsFunc(now, isUndecided) {
 			return true
 		}
@@ -35,21 +35,21 @@ func isUndecided(block *plan.Block) bool {
 
 func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }
 
-func (p *Pass) latentResult(latent pairing.Latent) *Result {
-	old, now := latent.Old.Config, latent.Block.Config
-	what := latent.Old.Path().Static() + " becomes " + latent.Block.Path().Static()
+func (p *Pass) latentResult(possible pairing.PossibleRename) *Result {
+	old, now := possible.Old.Config, possible.Block.Config
+	what := possible.Old.Path().Static() + " becomes " + possible.Block.Path().Static()
 	remedy := "Add a moved block from " + old.Address + " to " + now.Address + "."
-	if latent.Old.Path().Static() == latent.Block.Path().Static() {
+	if possible.Old.Path().Static() == possible.Block.Path().Static() {
 		what = now.Address + " goes from " + keying(old) + " to " + keying(now)
 		remedy = "Add a moved block for each instance. Where the keys come from callers, each caller must write its own, so release this as a breaking change."
 	}
 	doubt := "The repository does not say whether any does."
-	if now.Kind == config.Call && latent.Block.Module.Node.Children[now.Name] == nil {
+	if now.Kind == config.Call && possible.Block.Module.Node.Children[now.Name] == nil {
 		doubt = "The module could not be read, so it may hold none."
 	}
-	result := p.blockResult(finding.Warning, latent.Block,
+	result := p.blockResult(finding.Warning, possible.Block,
 		what+" with no moved block, so Terraform will destroy and create anew every instance that exists. "+doubt)
-	result.Latent, result.Remedy = &latent, remedy
+	result.Possible, result.Remedy = &possible, remedy
 	return result
 }
 

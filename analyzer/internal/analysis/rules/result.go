@@ -43,11 +43,11 @@ type Result struct {
 	// Block is the block at stake. It is nil for a Misuse and for bad-move.
 	Block *plan.Block
 	// The evidence. Shifts and Renames have an entry for each scenario and module instance that shows the fault.
-	Error   *rootplan.Error
-	Misuse  *Misuse
-	Shifts  []*pairing.Shift
-	Renames []*pairing.Rename
-	Latent  *pairing.Latent
+	Error    *rootplan.Error
+	Misuse   *Misuse
+	Shifts   []*pairing.Shift
+	Renames  []*pairing.Rename
+	Possible *pairing.PossibleRename
 }
 
 // newResult returns a result about a range in the module at a path of calls.

@@ -31,7 +31,7 @@ func (e *Evaluator) pick(expr, from hclsyntax.Expression, collection, key, item 
 	// The keys of a map are written out, even where they are numbers, so nothing in it shifts.
 	isOrdered := !collection.Shape().IsMapping() || collection.Marks&value.Position != 0
 	if key.Marks&value.OwnKey != 0 && isOrdered && !item.Is(value.Failed) {
-		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Of: collection, Item: item})
+		e.Picks = append(e.Picks, Pick{Expr: expr, From: from, Of: collection, Key: key, Item: item})
 	}
 }
 

@@ -45,8 +45,8 @@ type Evaluator struct {
 type Pick struct {
 	// Expr is the index or the call, and From the collection in it.
 	Expr, From hclsyntax.Expression
-	// Of is the value of From.
-	Of, Item *value.Value
+	// Of is the value of From, and Key that of the index.
+	Of, Key, Item *value.Value
 }
 
 // binding is a name that a for, a splat or a dynamic block introduces.

@@ -155,7 +155,7 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 		gap.Min, gap.Max = keys.Bounds()
 		gap.Min = max(gap.Min, 0)
 	}
-	if sample := b.Expansion().Sample; sample != nil && b.Config.Kind == config.Data {
+	if sample := b.Expansion().Sample; sample != nil && b.Config.Kind != config.Call {
 		gap.Op, gap.Operands = "instances", []*value.Value{keys, sample.Value()}
 	}
 	if b.Config.ForEach == nil {

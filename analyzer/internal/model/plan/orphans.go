@@ -81,3 +81,6 @@ func (p *Plan) Protected() map[string][]*Object {
 		return protected
 	})
 }
+
+// IsRemoved reports whether a removed block speaks for an address.
+func (p *Plan) IsRemoved(at address.Address) bool { return p.orphaned(&Object{At: at}).Removed }
