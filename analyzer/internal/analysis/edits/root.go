@@ -45,7 +45,7 @@ func isRunDifferently(base, head *layout.Root, before *layout.Environment, now l
 // Variables returns the names of the variables that an environment sets anew, or no longer sets, in order.
 func Variables(before, now layout.Environment) (names []string) {
 	for name, given := range now.Values {
-		if old, wasSet := before.Values[name]; !wasSet || !old.Value.RawEquals(given.Value) {
+		if old, wasSet := before.Values[name]; !wasSet || !old.Same(given) {
 			names = append(names, name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/internal/analysis/inputsearch"
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -26,23 +25,10 @@ func (s *Survey) inputs(environment layout.Environment, workspace string) plan.I
 func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
 
 func (s *Survey) input(environment layout.Environment, variable *config.Block) *value.Value {
-	given, isSet := environment.Values[variable.Name]
-	v := s.Variables[variable.Name]
-	switch {
-	case isSet:
-		gap := value.Unbounded(value.Opaque)
-		gap.Op, gap.Note, gap.Range = variable.Address, variable.Address+", whose value comes from outside the repository", given.Range
-		v = value.FromCty(given.Value, gap)
-	case v == nil && environment.Open:
-		unset := s.unset(variable)
-		return unset.Changed(unset.Type(), func(gap *value.Gap) { gap.Note = variable.Address + ", whose inputs cannot be worked out" })
-	case v == nil:
-		return nil
+	if _, isSet := environment.Values[variable.Name]; !isSet && s.Variables[variable.Name] != nil {
+		environment.Values = map[string]layout.Value{variable.Name: {Value: s.Variables[variable.Name]}}
 	}
-	if v = s.Index.Variable(variable).Type.Convert(v); v == nil {
-		return eval.FailedAt(given.Range, "a value that does not fit its type")
-	}
-	return v
+	return environment.Input(variable, s.Index)
 }
 
 // Space returns the other inputs that the environment may be planned with.

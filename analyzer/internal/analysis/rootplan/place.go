@@ -1,7 +1,6 @@
 package rootplan
 
 import (
-	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -23,7 +22,7 @@ func (s Subject) Place(module address.Address, at hcl.Range) hcl.Range {
 	}
 	node := s.Head.Node
 	if node.Remote {
-		return hcl.Range{Filename: path.Join(s.Head.Dir, "terragrunt.hcl"), Start: hcl.InitialPos, End: hcl.InitialPos}
+		return s.Head.Source
 	}
 	for _, step := range module {
 		call := node.Module.ByAddress[step.Name]

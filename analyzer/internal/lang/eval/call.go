@@ -42,7 +42,11 @@ func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
 		}
 		e.Budget.Spend(len(arg.Items))
 	}
-	if builtin, found := structural[name]; found {
+	return c.hooked()
+}
+
+func (c invocation) builtin() *value.Value {
+	if builtin, found := structural[c.name]; found {
 		return c.laidOut(builtin.invoke(c))
 	}
 	return c.laidOut(c.viaCty())

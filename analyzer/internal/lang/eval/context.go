@@ -23,6 +23,8 @@ type Context struct {
 	Memo    *Memo
 	// Private is set where values stay in this goroutine, so that their runs can wait until they are asked for.
 	Private bool
+	// Functions, if set, is asked first about each call. It returns nil to leave one to Terraform's function.
+	Functions func(Call) *value.Value
 	// Older, if set, learns what would differ on an older version.
 	Older *Differences
 

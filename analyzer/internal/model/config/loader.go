@@ -35,6 +35,7 @@ type Loader struct {
 
 	files     memo.Map[fileKey, *file]
 	contents  memo.Map[string, *Content]
+	bodies    memo.Map[fileKey, parsedBody]
 	values    memo.Map[fileKey, *Values]
 	packages  memo.Map[string, *tree.Tree]
 	installed memo.Map[installKey, *tree.Tree]

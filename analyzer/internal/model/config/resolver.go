@@ -7,11 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // The limits on the module calls below one root. Calls counts those in
@@ -76,7 +75,7 @@ type Entry struct {
 	// Extras join the root module, by base name.
 	Extras map[string]Extra
 	// Input serves sources that use variables; see Static.Input.
-	Input func(name string) cty.Value
+	Input func(name string) *value.Value
 }
 
 // Node returns the root module with its calls resolved. One with Problems has no children.

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/zclconf/go-cty/cty"
 )
 
 func call(name, source string, arguments ...string) string {
@@ -73,7 +71,7 @@ module "loop" { source = local.loop }
 ` + call("one", "./pick", `kind = "x"`) + call("two", "./pick", `kind = var.kind`),
 		"pick/main.tf": "variable \"kind\" {}\nmodule \"m\" { source = \"../${var.kind}\" }", "x/main.tf": "", "y/main.tf": "",
 	}.tree())
-	root := resolve(t, resolver, Entry{Dir: ".", Input: func(name string) cty.Value { return map[string]cty.Value{"kind": cty.StringVal("y")}[name] }})
+	root := resolve(t, resolver, Entry{Dir: ".", Input: func(name string) *value.Value { return map[string]*value.Value{"kind": value.StringOf("y")}[name] }})
 	equal(t, "text", root.Module.ByAddress["module.local"].SourceText, "./x")
 	equal(t, "variable", root.Children["variable"].Module.Dir, "y")
 	equal(t, "arguments", root.Children["one"].Children["m"].Module.Dir+root.Children["two"].Children["m"].Module.Dir, "xy")

@@ -1,15 +1,18 @@
 package config
 
 import (
+	"context"
+	"errors"
+
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
-	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // Static evaluates what is settled before any plan: literals, locals and
@@ -17,142 +20,35 @@ import (
 // for concurrent use.
 type Static struct {
 	Module *Module
-	// Input returns the value that a variable is given, or cty.NilVal for none.
+	// Input returns the value that a variable is given, or nil for none.
 	// Where Input is nil, every variable is unknown.
-	Input func(name string) cty.Value
+	Input func(name string) *value.Value
 	// WorkDir, where set, is the folder that plan runs in. It lets files be read.
 	WorkDir string
 
-	values map[string]cty.Value
-	depth  int
+	context *eval.Context
+	values  map[*Block]*value.Value
+	depth   int
 }
 
 const (
-	// maxStaticDepth bounds a chain of locals, and maxStaticSize the strings and
-	// elements of each, so that one which doubles its predecessor stays cheap.
+	// maxStaticDepth bounds a chain of locals, maxStaticSteps the work for one root,
+	// and maxStaticSize the strings and items of one result.
 	maxStaticDepth = 100
+	maxStaticSteps = 2_000_000
 	maxStaticSize  = 1 << 16
 )
 
-// Value returns cty.DynamicVal where the expression is not settled.
+// Unsettled stands for any value that only a plan can tell.
+var Unsettled = value.Leaf(cty.DynamicPseudoType, value.Doubtful, "unsettled", "a value that only a plan can tell", hcl.Range{})
+
+// Value is unknown where the expression is not settled.
 func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: map[string]function.Function{}}
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics { // returns no diagnostics
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			context.Functions[call.Name] = s.function(call.Name)
-		}
-		return nil
-	})
-	named := map[string]map[string]cty.Value{"local": {}, "var": {}}
-	for _, traversal := range expr.Variables() {
-		root, name := traversal.RootName(), syntax.StepName(traversal, 1)
-		context.Variables[root] = cty.DynamicVal
-		if values := named[root]; values != nil {
-			values[name] = s.named(root + "." + name)
-		}
-	}
-	for root, values := range named {
-		context.Variables[root] = cty.ObjectVal(values)
-	}
-	if s.WorkDir != "" && s.Module.Prefix == "" {
-		context.Variables["path"] = cty.ObjectVal(map[string]cty.Value{
-			"module": cty.StringVal(RelativePath(s.WorkDir, s.Module.Dir)), "root": cty.StringVal("."), "cwd": cty.DynamicVal,
-		})
-	}
-	value, diagnostics := syntax.Evaluate(expr, context)
-	if diagnostics.HasErrors() {
+	v := s.evaluate(expr)
+	if spend(v, maxStaticSize) < 0 {
 		return cty.DynamicVal
 	}
-	value, _ = value.UnmarkDeep()
-	return value
-}
-
-func (s *Static) function(name string) function.Function {
-	if name == "try" {
-		return tryfunc.TryFunc
-	}
-	if found, ok := funcs.Lookup(name, engine.NewestTerraform); ok {
-		return found
-	}
-	if name == "file" && s.WorkDir != "" && s.Module.Prefix == "" {
-		found, _ := funcs.FileFunction(name, s.Module.Tree, s.WorkDir)
-		return found
-	}
-	return unknownFunction
-}
-
-var unknownFunction = function.New(&function.Spec{
-	VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true},
-	Type:     function.StaticReturnType(cty.DynamicPseudoType),
-	Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
-})
-
-// Called returns the scope of a module that s calls.
-func (s *Static) Called(call *Block, module *Module) *Static {
-	return &Static{Module: module, WorkDir: s.WorkDir, Input: func(name string) cty.Value {
-		if argument := call.Body.Attribute(name); argument != nil {
-			return s.Value(argument.Expr)
-		}
-		return cty.NilVal
-	}}
-}
-
-func (s *Static) named(address string) cty.Value {
-	if value, ok := s.values[address]; ok {
-		return value
-	}
-	block := s.Module.ByAddress[address]
-	if block == nil || s.depth >= maxStaticDepth {
-		return cty.DynamicVal
-	}
-	if s.values == nil {
-		s.values = map[string]cty.Value{}
-	}
-	s.values[address] = cty.DynamicVal // what a cycle sees
-	s.depth++
-	value := cty.DynamicVal
-	if block.Kind == Local {
-		value = s.Value(block.Value.Expr)
-	} else if block.Kind == Variable && s.Input != nil {
-		value = block.Input.accept(s.Input(block.Name))
-	}
-	s.depth--
-	if spend(value, maxStaticSize) >= 0 {
-		s.values[address] = value
-	}
-	return s.values[address]
-}
-
-func (i *Input) accept(value cty.Value) cty.Value {
-	if value == cty.NilVal || value.IsNull() && !i.Nullable {
-		value = i.Default
-	}
-	if value == cty.NilVal {
-		return cty.DynamicVal
-	}
-	if i.Defaults != nil {
-		value = i.Defaults.Apply(value)
-	}
-	value, err := funcs.Convert(value, i.Type)
-	if err != nil {
-		return cty.DynamicVal
-	}
-	return value
-}
-
-// spend takes the value's size from the budget, and stops once that is negative.
-func spend(value cty.Value, budget int) int {
-	switch budget--; {
-	case !value.IsKnown() || value.IsNull():
-	case value.Type() == cty.String:
-		budget -= len(value.AsString())
-	case value.CanIterateElements():
-		for it := value.ElementIterator(); budget >= 0 && it.Next(); {
-			_, element := it.Element()
-			budget = spend(element, budget)
-		}
-	}
-	return budget
+	return v.Cty()
 }
 
 // Text returns the string that an argument settles to, or "". The argument may be nil.
@@ -162,3 +58,88 @@ func (s *Static) Text(attribute *Attribute) string {
 	}
 	return stringOf(s.Value(attribute.Expr))
 }
+
+// Called returns the scope of a module that s calls.
+func (s *Static) Called(call *Block, module *Module) *Static {
+	return &Static{Module: module, WorkDir: s.WorkDir, context: s.context, Input: func(name string) *value.Value {
+		if argument := call.Body.Attribute(name); argument != nil {
+			return s.evaluate(argument.Expr)
+		}
+		return nil
+	}}
+}
+
+func (s *Static) evaluate(expr hclsyntax.Expression) *value.Value {
+	if s.context == nil {
+		s.context = &eval.Context{
+			Engine: engine.NewestTerraform, Files: noFiles{}, WorkDir: s.WorkDir, Memo: &eval.Memo{},
+			Budget: budget.New(context.Background(), maxStaticSteps),
+		}
+		if s.readsFiles() {
+			s.context.Files = s.Module.Tree
+		}
+	}
+	result := Unsettled
+	budget.Guard(func() { result = (&eval.Evaluator{Context: s.context, Scope: s}).Value(expr) })
+	return result
+}
+
+func (s *Static) readsFiles() bool { return s.WorkDir != "" && s.Module.Prefix == "" }
+
+// Reference implements eval.Scope.
+func (s *Static) Reference(traversal hcl.Traversal) (*value.Value, int) {
+	switch address := traversal.RootName() + "." + syntax.StepName(traversal, 1); {
+	case address == "path.module" && s.readsFiles():
+		return value.StringOf(RelativePath(s.WorkDir, s.Module.Dir)), 2
+	case address == "path.root" && s.readsFiles():
+		return value.StringOf("."), 2
+	case s.Module.ByAddress[address] != nil && s.depth < maxStaticDepth:
+		return s.named(s.Module.ByAddress[address]), 2
+	}
+	return Unsettled, len(traversal)
+}
+
+func (s *Static) named(block *Block) *value.Value {
+	if s.values[block] == nil {
+		if s.values == nil {
+			s.values = map[*Block]*value.Value{}
+		}
+		s.values[block] = Unsettled // what a cycle sees
+		s.depth++
+		if block.Kind == Local {
+			s.values[block] = s.evaluate(block.Value.Expr)
+		} else if block.Kind == Variable && s.Input != nil {
+			s.values[block] = block.Input.accept(s.Input(block.Name))
+		}
+		s.depth--
+	}
+	return s.values[block]
+}
+
+func (i *Input) accept(given *value.Value) *value.Value {
+	if given == nil || given.Kind == value.Null && !i.Nullable {
+		if i.Default == cty.NilVal {
+			return Unsettled
+		}
+		given = value.Constant(i.Default)
+	}
+	if converted := value.TargetOf(i.Type, i.Defaults).Convert(given); converted != nil {
+		return converted
+	}
+	return Unsettled
+}
+
+// spend takes the value's size from what is left, and stops once that is negative.
+func spend(v *value.Value, left int) int {
+	left -= 1 + len(v.Text)
+	for i := 0; i < len(v.Items) && left >= 0; i++ {
+		left = spend(v.Items[i], left)
+	}
+	return left
+}
+
+// noFiles makes every file function unknown.
+type noFiles struct{}
+
+func (noFiles) ReadFile(string) ([]byte, error) { return nil, errors.ErrUnsupported }
+func (noFiles) Files(string) ([]string, error)  { return nil, errors.ErrUnsupported }

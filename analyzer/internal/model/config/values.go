@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -44,6 +45,25 @@ func (l *Loader) Values(t *tree.Tree, name string) *Values {
 	isJSON := strings.HasSuffix(name, ".json")
 	key := fileKey{fmt.Sprint(resolved, "\x00", isJSON), sha256.Sum256(content)}
 	return l.values.Get(key, func() *Values { return parseValues(resolved, content, isJSON) })
+}
+
+// IsEncrypted reports whether git-crypt or Ansible Vault has encrypted a whole file.
+func IsEncrypted(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("\x00GITCRYPT")) || bytes.HasPrefix(content, []byte("$ANSIBLE_VAULT"))
+}
+
+type parsedBody struct {
+	body    *hclsyntax.Body
+	problem *finding.Skip
+}
+
+// Body is syntax.Parse for a file that is no part of a module, once for each content.
+func (l *Loader) Body(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
+	parsed := l.bodies.Get(fileKey{name, sha256.Sum256(content)}, func() (parsed parsedBody) {
+		parsed.body, parsed.problem = syntax.Parse(name, content)
+		return parsed
+	})
+	return parsed.body, parsed.problem
 }
 
 // ParseValues reads a tfvars file from elsewhere. Its name decides its syntax.

@@ -31,7 +31,7 @@ type Change struct {
 func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, set *settings.Settings, options Options) ([]Change, []finding.Skip) {
 	after := newSurvey(head, loader, set, options, base)
 	before := newSurvey(base, loader, set.OfBase(), baseOptions(base, head, options), head)
-	after.base = before
+	after.base, before.head = before, after
 	reach := newReach(before, after, changed)
 	dirs := after.candidates()
 	changes := make([]Change, len(dirs))
@@ -103,7 +103,7 @@ func baseOptions(base, head *tree.Tree, options Options) Options {
 // It names a unit whose code only base cannot read.
 func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 	change, dir := Change{Head: head}, head.Dir
-	if !holds(r.before.moduleDirs, dir) && r.before.units().byDir[dir] == nil {
+	if !holds(r.before.moduleDirs, dir) && !r.before.isUnit(dir) {
 		if dir = r.movedFrom(head); dir == "" {
 			return change, nil
 		}
@@ -113,8 +113,8 @@ func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 	change.BaseBroken = change.Base == nil && len(skips) > 0
 	if change.Base != nil {
 		alignNames(change.Base.Environments, head.Environments)
-	} else if u := r.after.units().byDir[dir]; u != nil && len(skips) > 0 && skips[0].Unchecked {
-		return change, []finding.Skip{{File: u.file, Line: 1, Reason: "before this change, " + skips[0].Reason, Unchecked: true}}
+	} else if u := r.after.unit(dir); u != nil && len(skips) > 0 && skips[0].Unchecked {
+		return change, []finding.Skip{{File: u.runs[0].File, Line: 1, Reason: "before this change, " + skips[0].Reason, Unchecked: true}}
 	}
 	return change, nil
 }
@@ -123,7 +123,7 @@ func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 // a backend block that names it is the same in both. Without one, every file must be.
 func (r *reach) movedFrom(head *Root) string {
 	backend := head.Node.Module.BackendText
-	if r.after.units().byDir[head.Dir] != nil {
+	if r.after.isUnit(head.Dir) {
 		return ""
 	}
 	matches := slices.DeleteFunc(slices.Clone(r.vanished), func(dir string) bool {

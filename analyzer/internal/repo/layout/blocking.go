@@ -58,7 +58,7 @@ func (r *reach) weigh(dir string, root *Root, skips []finding.Skip) []finding.Sk
 	if !slices.ContainsFunc(skips, func(skip finding.Skip) bool { return skip.Blocking || skip.Unchecked }) {
 		return skips
 	}
-	existed := holds(r.before.moduleDirs, dir) || r.before.units().byDir[dir] != nil
+	existed := holds(r.before.moduleDirs, dir) || r.before.isUnit(dir)
 	var old []finding.Skip
 	if existed {
 		_, old = r.before.root(dir)
@@ -70,7 +70,9 @@ func (r *reach) weigh(dir string, root *Root, skips []finding.Skip) []finding.Sk
 		}
 		excused := r.wasBroken(skip, old) || !existed && r.after.mayNeverBePlanned(dir, skip)
 		skips[i].Blocking = skip.Blocking && (isLimit(skip) || !excused)
-		skips[i].Unchecked = !skips[i].Blocking && (r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir))
+		// A unit's files also say how its state is kept, and a stack's file has other units too.
+		isOfUnit := root == nil && path.Ext(skip.File) == ".hcl" && r.after.isUnit(dir)
+		skips[i].Unchecked = !skips[i].Blocking && (!isOfUnit && r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir))
 	}
 	return skips
 }
@@ -117,9 +119,10 @@ func (r *reach) editsModule(dir string) bool {
 
 // editsRoot reports whether the change edits a root's own code or inputs.
 func (r *reach) editsRoot(dir string) bool {
-	if u := r.after.units().byDir[dir]; u != nil {
-		was := r.before.units().byDir[dir]
-		if u.Unit == nil && r.paths[u.file] || was == nil || u.Unit != nil && r.anyLeadsToChange(slices.Concat(u.Read, u.VarFiles)) {
+	if u := r.after.unit(dir); u != nil {
+		was, own := r.before.unit(dir), u.runs[0].FilesDir
+		if was == nil || r.editsModule(own) || r.inputs[own] || r.anyLeadsToChange(u.gather(func(r run) []string { return r.VarFiles })) ||
+			r.anyLeadsToChange(u.files()) && !slices.EqualFunc(was.runs, u.runs, func(a, b run) bool { return a.Same(b.Unit) }) {
 			return true
 		}
 	}

@@ -70,7 +70,7 @@ func Discover(t *tree.Tree, loader *config.Loader, set *settings.Settings, optio
 func (o Options) HasTerraform(t *tree.Tree) bool {
 	var found folders
 	found.visit(t, path.Clean(o.Dir))
-	return len(found.moduleDirs)+len(found.unitDirs) > 0
+	return len(found.moduleDirs)+len(found.unitFileDirs)+len(found.stackDirs) > 0
 }
 
 // Reload reads the root again from a tree in which files have been edited, with

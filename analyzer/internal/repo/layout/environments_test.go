@@ -26,7 +26,7 @@ func describeValues(environment Environment) []string {
 	for _, name := range slices.Sorted(maps.Keys(environment.Values)) {
 		value, text := environment.Values[name], "unknown"
 		if value.Value.IsKnown() {
-			text = value.Value.GoString()
+			text = value.Value.Cty().GoString()
 		}
 		lines = append(lines, fmt.Sprintf("%s = %s %s:%d", name, text, value.Range.Filename, value.Range.Start.Line))
 	}

@@ -4,9 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -99,7 +98,7 @@ func localSources(module *config.Module) (sources []string, variable bool) {
 	if module == nil {
 		return nil, false
 	}
-	defaults := config.Static{Module: module, Input: func(string) cty.Value { return cty.NilVal }}
+	defaults := config.Static{Module: module, Input: func(string) *value.Value { return nil }}
 	for _, call := range module.Calls() {
 		source := call.SourceText
 		if source == "" {

@@ -53,7 +53,7 @@ func (s *survey) pairVarFiles() map[string][]pairing {
 func (s *survey) looseVarFiles() []varFile {
 	names := slices.DeleteFunc(slices.Clone(s.varFiles), func(name string) bool {
 		dir := path.Dir(name)
-		return isAutoLoaded(path.Base(name)) && holds(s.moduleDirs, dir) || s.units().byDir[dir] != nil || s.settings.Excludes(name)
+		return isAutoLoaded(path.Base(name)) && holds(s.moduleDirs, dir) || s.isUnit(dir) || s.settings.Excludes(name)
 	})
 	files := make([]varFile, len(names))
 	s.inParallel(len(names), func(i int) {
@@ -113,7 +113,7 @@ func (p *pairer) pairing(dir string, file varFile, guessed bool) pairing {
 }
 
 func (p *pairer) takesFiles(dir string) bool {
-	return p.isRoot(dir) && p.units().byDir[dir] == nil && p.module(dir) != nil && !p.onlyLendsVariables(dir)
+	return p.isRoot(dir) && !p.isUnit(dir) && p.module(dir) != nil && !p.onlyLendsVariables(dir)
 }
 
 // onlyLendsVariables tells a folder of declarations that other roots link to, beside their values.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -26,6 +27,8 @@ type reach struct {
 	varFiles, engineFiles bool
 	// folderLinks is set where a changed path may lead to files of any name.
 	folderLinks bool
+	// outputs says of each unit whether the change gives it other outputs.
+	outputs memo.Map[string, bool]
 }
 
 func newReach(before, after *survey, changed []string) *reach {
@@ -79,14 +82,14 @@ func (r *reach) anyLeadsToChange(names []string) bool {
 }
 
 func (r *reach) affects(dir string) bool {
-	u := r.after.units().byDir[dir]
-	return r.modules[dir] || r.inputs[dir] || r.affectsInputs(dir) || u != nil && r.affectsUnit(dir, u) ||
+	u := r.after.unit(dir)
+	return r.modules[dir] || r.inputs[dir] || r.affectsInputs(dir) || u != nil && r.affectsUnit(u) ||
 		r.engineFiles && r.before.chooseEngine(dir) != r.after.chooseEngine(dir)
 }
 
 func (r *reach) mayRead(dir string) bool {
-	u := r.after.units().byDir[dir]
-	return r.readers[dir] || u != nil && u.Unit != nil && u.Source.Dir != "" && r.readers[r.after.callee(".", u.Source.Dir)]
+	u := r.after.unit(dir)
+	return r.readers[dir] || u != nil && slices.ContainsFunc(u.sourceDirs(), func(source string) bool { return r.readers[r.after.callee(".", source)] })
 }
 
 func (r *reach) affectsInputs(dir string) bool {
@@ -111,16 +114,17 @@ func (r *reach) affectsInputs(dir string) bool {
 	return r.anyLeadsToChange(files)
 }
 
-func (r *reach) affectsUnit(dir string, u *unit) bool {
-	if u.Unit == nil {
-		was := r.before.units().byDir[dir]
-		return r.paths[u.file] || r.paths[u.problem.File] || was == nil || was.problem != u.problem
+func (r *reach) affectsUnit(u *unit) bool {
+	for _, dir := range append(u.sourceDirs(), u.runs[0].FilesDir) {
+		if source := r.after.callee(".", dir); r.modules[source] || r.inputs[source] || r.anyLeadsToChange([]string{dir}) {
+			return true
+		}
 	}
-	if source := r.after.callee(".", u.Source.Dir); u.Source.Dir != "" && (r.modules[source] || r.inputs[source]) {
+	holdsChange := func(listed string) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(r.paths)), func(name string) bool { return within(name, listed) })
+	}
+	if r.anyLeadsToChange(u.files()) || slices.ContainsFunc(u.gather(func(r run) []string { return r.Listed }), holdsChange) {
 		return true
 	}
-	return r.anyLeadsToChange(slices.Concat(u.Read, u.VarFiles, []string{u.Source.Dir})) ||
-		slices.ContainsFunc(u.Listed, func(listed string) bool {
-			return slices.ContainsFunc(slices.Collect(maps.Keys(r.paths)), func(name string) bool { return within(name, listed) })
-		})
+	return len(u.dependencies()) > 0 && r.after.followsDependencies(u) && slices.ContainsFunc(u.dependencies(), r.changesOutputs)
 }

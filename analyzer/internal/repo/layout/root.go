@@ -3,11 +3,10 @@ package layout
 
 import (
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/repo/settings"
 )
 
 // Root is a place where somebody runs plan.
@@ -31,6 +30,8 @@ type Root struct {
 	// Generated maps the name of each file that Terragrunt writes, and that the
 	// tree does not hold, to where its contents are given.
 	Generated map[string]hcl.Range
+	// Source is where a Terragrunt unit names its module.
+	Source hcl.Range
 
 	survey *survey
 }
@@ -43,21 +44,15 @@ type Environment struct {
 	VarFiles []string
 	// Workspace is "" unless the settings or the layout name one.
 	Workspace string
-	// Values has the winning value of each variable that a file sets, auto-loaded files included.
+	// Env has the environment variables that the settings or the layout name.
+	Env map[string]string
+	// Values has the winning value of each variable that anything sets.
 	Values map[string]Value
 	// Guessed is set where the files may belong to another root.
 	Guessed bool
 	// Open is set where inputs come from somewhere that cannot be read, so
 	// that any variable outside Values may differ from its default.
 	Open bool
-}
 
-// Value is a variable's value in an environment, not yet converted to its
-// type. Its unknown parts are known to Terraform and not to us.
-type Value struct {
-	Value cty.Value
-	Range hcl.Range
-
-	// problem is set where what is written is no value.
-	problem *finding.Skip
+	supplied settings.Supplied
 }

@@ -4,9 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -16,7 +15,7 @@ func (s *survey) isRoot(dir string) bool {
 		switch {
 		case s.settings.Excludes(dir):
 			return false
-		case s.units().byDir[dir] != nil:
+		case s.isUnit(dir):
 			return true
 		case !holds(s.moduleDirs, dir):
 			return false
@@ -78,10 +77,14 @@ func (s *survey) calls(caller, dir string) bool {
 
 // root builds a folder as a root. It returns nil where there is nothing to plan, and says why.
 func (s *survey) root(dir string) (*Root, []finding.Skip) {
-	if unit := s.units().byDir[dir]; unit != nil {
-		return s.unitRoot(dir, unit)
+	if unit := s.unit(dir); unit != nil {
+		return s.unitRoot(unit)
 	}
-	environments, skips := s.environments(dir, s.autoLoaded(dir))
+	environments, skips := s.environments(dir, func() []Environment { return group(dir, s.pairings()[dir]) })
+	auto := s.autoLoaded(dir)
+	for i := range environments {
+		skips = append(skips, s.loadValues(&environments[i], auto)...)
+	}
 	root := &Root{Dir: dir, Environments: environments}
 	problems, err := s.link(root, config.Entry{Dir: dir})
 	if err != nil {
@@ -91,6 +94,9 @@ func (s *survey) root(dir string) (*Root, []finding.Skip) {
 		return nil, skips
 	}
 	module := root.Node.Module
+	for i := range environments {
+		environments[i].receive(module, nil, nil)
+	}
 	root.Backend = module.Backend
 	root.Library = !isDeployed(module) && !s.hasVarFiles(dir, environments)
 	return root, append(skips, s.finish(root)...)
@@ -110,7 +116,7 @@ func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, 
 	choice := s.chooseEngine(root.Dir)
 	dir := config.LocalPath(entry.Dir, entry.Source)
 	entry.OpenTofu = choice.openTofu || s.hasTofuFiles(dir) && (!choice.settled || s.options.Engine == "" && s.resolver.Module(dir, false) == nil)
-	entry.Input = func(name string) cty.Value { return commonValue(root.Environments, name) }
+	entry.Input = func(name string) *value.Value { return commonValue(root.Environments, name) }
 	if root.Node, err = s.resolver.Node(entry); err != nil {
 		return nil, err
 	}
@@ -137,19 +143,6 @@ func (s *survey) hasTofuFiles(dir string) bool {
 	return false
 }
 
-// commonValue returns what every environment gives a variable: cty.NilVal if
-// none sets it, and unknown if they differ.
-func commonValue(environments []Environment, name string) cty.Value {
-	first, isSet := environments[0].Values[name]
-	for _, environment := range environments {
-		value, ok := environment.Values[name]
-		if ok != isSet || ok && !value.Value.RawEquals(first.Value) || !ok && environment.Open {
-			return cty.DynamicVal
-		}
-	}
-	return first.Value
-}
-
 // finish does what plain roots and Terragrunt units have in common. It
 // returns the values that are not valid, which matter only for a declared variable.
 func (s *survey) finish(root *Root) (problems []finding.Skip) {
@@ -159,9 +152,9 @@ func (s *survey) finish(root *Root) (problems []finding.Skip) {
 	}
 	for _, environment := range root.Environments {
 		maps.DeleteFunc(environment.Values, func(name string, _ Value) bool { return root.Node.Module.ByAddress["var."+name] == nil })
-		for _, value := range environment.Values {
-			if value.problem != nil {
-				problems = append(problems, *value.problem)
+		for _, given := range environment.Values {
+			if given.problem != nil {
+				problems = append(problems, *given.problem)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/repo/settings"
 	"tfsteady/analyzer/internal/repo/terragrunt"
 )
@@ -24,24 +25,33 @@ type survey struct {
 	resolver *config.Resolver
 	settings *settings.Settings
 	options  Options
-	// base is the survey that this one is compared with, if any.
-	base *survey
+	// Of two surveys that are compared, head's has base and base's has head.
+	base, head *survey
 
 	graph    func() *callGraph
-	units    func() *units
 	pairings func() map[string][]pairing
 	rootness memo.Map[string, bool]
 	allowed  *memo.Map[string, []engine.Engine]
 	callees  memo.Map[string, map[string]bool]
 	tests    memo.Map[*config.Module, []stringTest]
+
+	terragrunt func() *terragrunt.Repository
+	unitDirs   func() []string
+	units      func() *units
+	loaded     memo.Map[string, *unit]
+	followed   memo.Map[string, bool]
+	applied    memo.Map[outputsKey, applied]
+	index      *plan.Index
 }
 
 func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, options Options, peers ...*tree.Tree) *survey {
 	s := &survey{
 		folders: listFolders(t, path.Clean(options.Dir)), tree: t, peers: peers, loader: loader, resolver: loader.Resolver(t, peers...),
-		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]),
+		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]), index: &plan.Index{},
 	}
 	s.graph, s.units, s.pairings = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.pairVarFiles)
+	s.terragrunt = sync.OnceValue(func() *terragrunt.Repository { return terragrunt.Open(t, loader, s.stackDirs) })
+	s.unitDirs = sync.OnceValue(s.listUnitDirs)
 	return s
 }
 
@@ -49,13 +59,15 @@ func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, opti
 func (s *survey) over(edited *tree.Tree) *survey {
 	return &survey{
 		folders: s.folders, tree: edited, peers: s.peers, loader: s.loader, resolver: s.loader.Resolver(edited, s.peers...),
-		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed, units: s.units,
+		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed,
+		head: s.head, units: s.units, unitDirs: s.unitDirs, index: s.index,
+		terragrunt: sync.OnceValue(func() *terragrunt.Repository { return s.terragrunt().Over(edited) }),
 	}
 }
 
 // folders is what the names in a tree show. Each list is sorted.
 type folders struct {
-	moduleDirs, tofuDirs, unitDirs, varFiles, links []string
+	moduleDirs, tofuDirs, unitFileDirs, stackDirs, varFiles, links []string
 }
 
 // listFolders enters wanted even if it is hidden.
@@ -64,7 +76,7 @@ func listFolders(t *tree.Tree, wanted string) folders {
 	if f.visit(t, "."); slices.ContainsFunc(segments(wanted), isHidden) {
 		f.visit(t, wanted)
 	}
-	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitDirs, f.varFiles, f.links} {
+	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitFileDirs, f.stackDirs, f.varFiles, f.links} {
 		slices.Sort(names)
 	}
 	return f
@@ -86,7 +98,9 @@ func (f *folders) visit(t *tree.Tree, dir string) {
 				f.tofuDirs = append(f.tofuDirs, dir)
 			}
 		case entry.Name == terragrunt.FileName || entry.Name == terragrunt.FileName+".json":
-			f.unitDirs = append(f.unitDirs, dir)
+			f.unitFileDirs = append(f.unitFileDirs, dir)
+		case entry.Name == terragrunt.StackFileName:
+			f.stackDirs = append(f.stackDirs, dir)
 		case isVarFile(entry.Name) && !isHidden(entry.Name):
 			f.varFiles = append(f.varFiles, path.Join(dir, entry.Name))
 		}
@@ -111,7 +125,7 @@ func (s *survey) counts(caller, dir string) bool {
 
 // candidates returns the folders that may be roots, and are wanted.
 func (s *survey) candidates() []string {
-	dirs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs))))
+	dirs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs()))))
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !within(dir, s.dir()) })
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -35,7 +35,7 @@ func (s *survey) findWorkspaces(root *Root) {
 		search.usedInputs = false
 		search.visit(&workspaceScope{node: root.Node, static: &config.Static{
 			Module: root.Node.Module, WorkDir: root.Node.Module.Dir,
-			Input: func(name string) cty.Value {
+			Input: func(name string) *value.Value {
 				search.usedInputs = true
 				return commonValue([]Environment{environment}, name)
 			},

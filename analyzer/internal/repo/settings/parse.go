@@ -94,22 +94,22 @@ func (p *parser) dataTypes(body *hclsyntax.Body) {
 }
 
 func (p *parser) root(block *hclsyntax.Block) {
-	environments := p.check(block.Body, []string{"engine", "version"}, []string{"environment"})
-	root := Root{Engine: p.choice(block.Body, "engine", "terraform", "opentofu"), Version: p.text(block.Body, "version")}
+	environments := p.check(block.Body, []string{"engine", "version", "env", "inputs"}, []string{"environment"})
+	root := Root{Engine: p.choice(block.Body, "engine", "terraform", "opentofu"), Version: p.text(block.Body, "version"), Supplied: p.supplied(block.Body)}
 	if _, err := goversion.NewVersion(root.Version); err != nil && root.Version != "" {
 		p.fail(block.Body.Attributes["version"].SrcRange, "version must be one version, such as \"1.11.5\", and not %q", root.Version)
 		root.Version = ""
 	}
 	for _, nested := range environments {
 		name, at := nested.Labels[0], nested.DefRange()
-		p.check(nested.Body, []string{"var_files", "workspace"}, nil)
+		p.check(nested.Body, []string{"var_files", "workspace", "env", "inputs"}, nil)
 		if slices.ContainsFunc(root.Environments, func(e Environment) bool { return e.Name == name }) {
 			p.fail(at, "the environment %q is declared twice", name)
 			continue
 		}
 		root.Environments = append(root.Environments, Environment{
 			Name: name, VarFiles: p.list(nested.Body, "var_files"), Workspace: p.text(nested.Body, "workspace"),
-			File: at.Filename, Line: at.Start.Line,
+			Supplied: p.supplied(nested.Body), File: at.Filename, Line: at.Start.Line,
 		})
 	}
 	if pattern, ok := p.pattern(block.Labels[0], block.DefRange()); ok {

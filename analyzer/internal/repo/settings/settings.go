@@ -41,7 +41,8 @@ type Settings struct {
 	exclude, disabled []string
 	levels            map[string]finding.Level
 	roots             []rootBlock
-	base              *Settings
+	// base is set on the settings in force, and head on those that describe base.
+	base, head *Settings
 }
 
 // Root is what the settings say of one folder.
@@ -50,6 +51,8 @@ type Root struct {
 	Declared        bool
 	Engine, Version string
 	Environments    []Environment
+	// Supplied is for each of its environments, declared or discovered.
+	Supplied
 }
 
 // Environment is one that the settings name.
@@ -58,6 +61,7 @@ type Environment struct {
 	// VarFiles are relative to the root.
 	VarFiles  []string
 	Workspace string
+	Supplied
 	// File and Line are where it is declared.
 	File string
 	Line int
@@ -100,6 +104,7 @@ func LoadFor(dir string, base, head *tree.Tree, override, fallback *File) (*Sett
 	}
 	inForce := *merged
 	inForce.roots, inForce.base, inForce.Loosened = proposed.roots, merged, loosened(merged, proposed)
+	merged.head = proposed
 	return &inForce, skips
 }
 
@@ -165,9 +170,9 @@ func (s *Settings) OfBase() *Settings {
 
 // Equal leaves out where each environment is declared.
 func (r Root) Equal(other Root) bool {
-	return r.Declared == other.Declared && r.Engine == other.Engine && r.Version == other.Version &&
+	return r.Declared == other.Declared && r.Engine == other.Engine && r.Version == other.Version && r.equal(other.Supplied) &&
 		slices.EqualFunc(r.Environments, other.Environments, func(a, b Environment) bool {
-			return a.Name == b.Name && a.Workspace == b.Workspace && slices.Equal(a.VarFiles, b.VarFiles)
+			return a.Name == b.Name && a.Workspace == b.Workspace && slices.Equal(a.VarFiles, b.VarFiles) && a.equal(b.Supplied)
 		})
 }
 
@@ -197,7 +202,7 @@ func (s *Settings) Excludes(name string) bool {
 }
 
 // Root merges the root blocks that match a folder. A later block wins, for
-// each argument and for each environment's name.
+// each argument, each supplied value and each environment's name.
 func (s *Settings) Root(dir string) Root {
 	var merged Root
 	for _, block := range s.roots {
@@ -205,6 +210,7 @@ func (s *Settings) Root(dir string) Root {
 			continue
 		}
 		merged.Declared = merged.Declared || block.pattern == dir || len(block.Environments) > 0
+		merged.Supplied = merged.With(block.Supplied)
 		if block.Engine != "" {
 			merged.Engine = block.Engine
 		}
@@ -215,6 +221,9 @@ func (s *Settings) Root(dir string) Root {
 			merged.Environments = slices.DeleteFunc(merged.Environments, func(e Environment) bool { return e.Name == environment.Name })
 			merged.Environments = append(merged.Environments, environment)
 		}
+	}
+	if s.head != nil {
+		return merged.suppliedAs(s.head.Root(dir))
 	}
 	return merged
 }

@@ -5,7 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // arguments is an extra_arguments block.
@@ -16,83 +17,74 @@ type arguments struct {
 }
 
 // list gives an argument's elements. An unknown list is one unknown element.
-func (a arguments) list(name string) []cty.Value {
-	if attribute, ok := a.body.Attributes[name]; ok {
-		if written, ok := attribute.Expr.(*hclsyntax.TupleConsExpr); ok {
-			var items []cty.Value
-			for _, item := range written.Exprs {
-				items = append(items, a.file.withGaps(item))
-			}
-			return items
-		}
+func (a arguments) list(name string) []*value.Value {
+	v := a.file.argument(a.body, name)
+	if v.Kind == value.Unknown {
+		return []*value.Value{v}
 	}
-	switch v := a.file.argument(a.body, name); {
-	case v.IsNull():
-		return nil
-	case isSequence(v):
-		return v.AsValueSlice()
-	}
-	return []cty.Value{cty.DynamicVal}
+	return v.Items
 }
 
-func (l *loader) addArguments(unit *Unit, all []arguments) {
+func (e *evaluation) addArguments(unit *Unit, all []arguments) {
 	for _, block := range all {
 		commands := block.file.argument(block.body, "commands")
 		if !has(commands, "plan") {
-			if !commands.IsWhollyKnown() {
-				unit.obscure()
+			if !commands.IsKnown() {
+				unit.obscure(commands)
 			}
 			continue
 		}
 		if env, ok := block.body.Attributes["env_vars"]; ok {
-			unit.addEnvironment(block.file.entries(env.Expr))
+			e.addEnvironment(unit, block.file.entries(env.Expr))
 		}
-		l.addFlags(unit, block)
+		e.addFlags(unit, block)
 		for _, name := range block.list("required_var_files") {
-			l.addVarFile(unit, name, true)
+			e.addVarFile(unit, name, true)
 		}
 		for _, name := range block.list("optional_var_files") {
-			l.addVarFile(unit, name, false)
+			e.addVarFile(unit, name, false)
 		}
 	}
 }
 
 // obscure is for an argument that we cannot read, which may override any before it.
-func (u *Unit) obscure() {
-	u.Open, u.VarFiles = true, nil
-	for _, inputs := range []map[string]Input{u.Inputs, u.Vars} {
-		for name, in := range inputs {
-			inputs[name] = Input{cty.DynamicVal, in.Range}
-		}
+func (u *Unit) obscure(argument *value.Value) {
+	if argument.IsKnown() {
+		argument = opaque("an argument of plan", startOf(u.File), argument)
+	}
+	if u.Open = true; !isUnreadFile(argument) {
+		u.VarFiles = nil
+		spoil(u.Inputs, argument)
+		spoil(u.Vars, argument)
 	}
 }
 
-func (u *Unit) addEnvironment(env entries) {
-	if env.open {
-		u.obscure()
+func (e *evaluation) addEnvironment(unit *Unit, env entries) {
+	if env.rest != nil {
+		unit.obscure(env.rest)
 	}
-	for key, in := range env.passed() {
+	for key, in := range e.passed(env) {
 		if name, ok := strings.CutPrefix(key, "TF_VAR_"); ok {
-			u.Inputs[name] = in
+			unit.Inputs[name] = in
 		}
 	}
 	for _, key := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_plan"} {
 		if in, ok := env.items[key]; ok {
 			if flags, known := asString(in.Value); !known || strings.Contains(flags, "-var") {
-				u.obscure()
+				unit.obscure(in.Value)
 			}
 		}
 	}
 }
 
-func (l *loader) addFlags(unit *Unit, block arguments) {
+func (e *evaluation) addFlags(unit *Unit, block arguments) {
 	words := block.list("arguments")
 	for i := 0; i < len(words); i++ {
 		start, whole := knownStart(words[i])
 		flag, rest, attached := strings.Cut(start, "=")
 		flag = "-" + strings.TrimLeft(flag, "-")
 		if !attached && !whole {
-			unit.obscure()
+			unit.obscure(words[i])
 			continue
 		}
 		if !attached && i+1 < len(words) && (flag == "-var" || flag == "-var-file") {
@@ -101,50 +93,52 @@ func (l *loader) addFlags(unit *Unit, block arguments) {
 		}
 		switch {
 		case flag == "-var":
-			unit.addVar(rest, whole, block.body.Attributes["arguments"].Expr.Range())
+			e.addVar(unit, rest, words[i], block.body.Attributes["arguments"].Expr.Range())
 		case flag == "-var-file" && whole:
-			l.addVarFile(unit, cty.StringVal(rest), true)
+			e.addVarFile(unit, value.StringOf(rest), true)
 		case flag == "-var-file":
-			unit.obscure()
+			e.addVarFile(unit, words[i], true)
 		}
 	}
 }
 
 // knownStart gives as much of a string as is known, and whether that is all of it.
-func knownStart(v cty.Value) (start string, whole bool) {
-	text, known := asString(v)
-	start, _, hasGap := strings.Cut(text, gap)
-	return start, known && !hasGap
+func knownStart(v *value.Value) (start string, whole bool) {
+	if v.Kind == value.Unknown {
+		return v.Gap.Prefix, false
+	}
+	return asString(v)
 }
 
-func (u *Unit) addVar(assignment string, whole bool, at hcl.Range) {
+// addVar takes the known start of an assignment, and the word that holds it.
+func (e *evaluation) addVar(unit *Unit, assignment string, word *value.Value, at hcl.Range) {
 	switch name, text, named := strings.Cut(assignment, "="); {
 	case !named:
-		u.obscure()
-	case whole:
-		u.Vars[name] = Input{portable(cty.StringVal(text)), at}
+		unit.obscure(word)
+	case word.IsKnown():
+		unit.Vars[name] = Input{e.portable(value.StringOf(text), at, true), at}
 	default:
-		u.Vars[name] = Input{cty.UnknownVal(cty.String), at}
+		unit.Vars[name] = Input{derived("-var", word.Type(), at, word), at}
 	}
 }
 
 // addVarFile looks where Terraform runs: in the module's files with the unit's over them.
-func (l *loader) addVarFile(unit *Unit, written cty.Value, required bool) {
-	text, known := knownStart(written)
-	name, inTree := locate(unit.Dir, text)
-	if known && inTree && !l.exists(name) && required && unit.Source.Dir != "" {
-		name, inTree = locate(unit.Source.Dir, text)
+func (e *evaluation) addVarFile(unit *Unit, written *value.Value, required bool) {
+	name, named := e.fileName(unit.Dir, written)
+	if named && !e.exists(name) && required && unit.Source.Dir != "" {
+		name, named = e.fileName(unit.Source.Dir, written)
 	}
 	switch {
-	case known && inTree && l.exists(name):
-		unit.VarFiles = append(unit.VarFiles, name)
+	case named && e.exists(name):
+		unit.VarFiles = append(unit.VarFiles, e.inTree(name))
 		if len(unit.Vars) > 0 {
-			values, _ := l.tfvars(name)
-			for overridden := range values {
+			for overridden := range e.varFile(e.inTree(name)).values {
 				delete(unit.Vars, overridden)
 			}
 		}
-	case !known || !inTree || required:
-		unit.obscure()
+	case !written.IsKnown():
+		unit.obscure(written)
+	case !named || required:
+		unit.obscure(missingFile(written.Text, startOf(unit.File)))
 	}
 }

@@ -1,49 +1,49 @@
 package terragrunt
 
 import (
-	"maps"
-	"slices"
+	"iter"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/function"
 
+	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
-// file is one Terragrunt file, evaluated on demand.
+// file is one Terragrunt file. Each of its parts is evaluated when it is first needed.
 type file struct {
-	loader *loader
-	name   string
+	*evaluation
+	// name is the file in the tree, and ownDir the folder that Terragrunt finds it in.
+	name, ownDir string
 	// dir is get_terragrunt_dir: for an included file, its child's folder.
 	dir   string
 	body  *hclsyntax.Body
 	child *file
+	// stack is the file that holds this one as an autoinclude block, and gives it its names.
+	stack *file
 
-	functions    map[string]function.Function
-	locals       hclsyntax.Attributes
-	values       map[string]cty.Value
+	context      *eval.Context
+	locals       map[string]*value.Value
 	localEntries map[string]entries
+	stackValues  *entries
 	parents      *[]include
+	patch        *include
 	config       *configuration
+	// resolving has the dependencies whose blocks are being read.
+	resolving map[string]bool
 }
 
-func newFile(l *loader, name, dir string, body *hclsyntax.Body, child *file) *file {
-	f := &file{
-		loader: l, name: name, dir: dir, body: body, child: child,
-		locals: hclsyntax.Attributes{}, values: map[string]cty.Value{}, localEntries: map[string]entries{},
+func blocks(body *hclsyntax.Body, kind string) iter.Seq[*hclsyntax.Block] {
+	return func(yield func(*hclsyntax.Block) bool) {
+		for _, block := range body.Blocks {
+			if block.Type == kind && !yield(block) {
+				return
+			}
+		}
 	}
-	for _, block := range blocks(body, "locals") {
-		maps.Copy(f.locals, block.Body.Attributes)
-	}
-	f.functions = f.functionTable()
-	return f
-}
-
-func blocks(body *hclsyntax.Body, kind string) hclsyntax.Blocks {
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return b.Type != kind })
 }
 
 func label(block *hclsyntax.Block) string {
@@ -53,105 +53,147 @@ func label(block *hclsyntax.Block) string {
 	return block.Labels[0]
 }
 
-// value is unknown where the expression fails. Of an object or a tuple that is
-// written out, only the parts that fail are.
-func (f *file) value(expr hclsyntax.Expression) cty.Value {
-	v, diags := syntax.Evaluate(expr, f.context(expr))
-	if !diags.HasErrors() {
-		v, _ = v.UnmarkDeep()
+// value is opaque in each part that fails: Terragrunt runs with more than the repository holds.
+func (f *file) value(expr hclsyntax.Expression) *value.Value {
+	if f.context == nil {
+		f.context = &eval.Context{
+			Engine: engine.NewestTerraform, Files: f.evaluation, WorkDir: f.ownDir, Budget: f.budget, Memo: f.memo, Functions: f.call,
+		}
+	}
+	return f.withoutErrors((&eval.Evaluator{Context: f.context, Scope: f}).Value(expr), expr.Range())
+}
+
+// failedName names the outside value that stands for an error. Its arguments are the code and the error.
+const failedName = "terragrunt"
+
+func (f *file) withoutErrors(v *value.Value, at hcl.Range) *value.Value {
+	if !v.MayWait() {
 		return v
 	}
-	switch expr := expr.(type) {
-	case *hclsyntax.ObjectConsExpr:
-		return f.entries(expr).object()
-	case *hclsyntax.TupleConsExpr:
-		items := make([]cty.Value, len(expr.Exprs))
-		for i, item := range expr.Exprs {
-			items[i] = f.value(item)
-		}
-		return cty.TupleVal(items)
+	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Gap.Why == value.Failed {
+		source, _ := f.tree.ReadFile(at.Filename) // it was parsed
+		written := value.StringOf(string(at.SliceBytes(source)))
+		return value.Outside(value.Call, failedName, cty.DynamicPseudoType, "an expression that fails on the repository's files alone", at, written, v)
+	} else if v.Kind == value.Unknown {
+		return v.Changed(v.Type(), func(gap *value.Gap) { gap.Why, gap.Holds = value.Opaque, nil })
 	}
-	return cty.DynamicVal
+	items := make([]*value.Value, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = f.withoutErrors(item, at)
+	}
+	return v.WithItems(items)
 }
 
 // argument is null where the body does not set it.
-func (f *file) argument(body *hclsyntax.Body, name string) cty.Value {
+func (f *file) argument(body *hclsyntax.Body, name string) *value.Value {
 	if attribute, ok := body.Attributes[name]; ok {
 		return f.value(attribute.Expr)
 	}
-	return cty.NullVal(cty.DynamicPseudoType)
+	return value.Nil
 }
 
-// context has the names that expr uses. Those that only a run can tell, such as dependency, are unknown.
-func (f *file) context(expr hclsyntax.Expression) *hcl.EvalContext {
-	variables, locals := map[string]cty.Value{}, map[string]cty.Value{}
-	for _, reference := range expr.Variables() {
-		switch root := reference.RootName(); root {
-		case "local":
-			for _, name := range f.localsIn(reference) {
-				locals[name] = f.local(name)
-			}
-		case "include":
-			variables[root] = f.exposed()
-		case "values":
-			variables[root] = f.stackValues()
-		default:
-			variables[root] = cty.DynamicVal
+// Reference implements eval.Scope.
+func (f *file) Reference(traversal hcl.Traversal) (*value.Value, int) {
+	root, name := traversal.RootName(), syntax.StepName(traversal, 1)
+	switch {
+	case root == "dependency":
+		return f.dependency(traversal)
+	case root == "feature" && name != "":
+		return f.feature(name, traversal.SourceRange()), 2
+	case f.stack != nil:
+		return f.stack.Reference(traversal)
+	case root == "local" && name != "":
+		return f.local(name), 2
+	case root == "local":
+		return f.allLocals(), 1
+	case root == "include":
+		return f.exposed(traversal)
+	case root == "values":
+		if in, ok := f.values().items[name]; ok {
+			return in.Value, 2
+		}
+		return f.values().object(), 1
+	case (root == "unit" || root == "stack") && name != "":
+		return f.sibling(root, name), 2
+	}
+	return opaque(root, traversal.SourceRange()), 1
+}
+
+func (f *file) localExpr(name string) hclsyntax.Expression {
+	for block := range blocks(f.body, "locals") {
+		if attribute := block.Body.Attributes[name]; attribute != nil {
+			return attribute.Expr
 		}
 	}
-	variables["local"] = cty.ObjectVal(locals)
-	f.addOpaqueFunctions(expr)
-	return &hcl.EvalContext{Variables: variables, Functions: f.functions}
+	return nil
 }
 
-func (f *file) localsIn(reference hcl.Traversal) []string {
-	if len(reference) > 1 {
-		if step, ok := reference[1].(hcl.TraverseAttr); ok {
-			if f.locals[step.Name] == nil {
-				return nil
-			}
-			return []string{step.Name}
+// local is nil for one that is not declared.
+func (f *file) local(name string) *value.Value {
+	if known, ok := f.locals[name]; ok {
+		return known
+	}
+	expr := f.localExpr(name)
+	if expr == nil {
+		return nil
+	}
+	put(&f.locals, name, opaque("local."+name, expr.Range())) // what a cycle sees
+	f.locals[name] = f.value(expr)
+	return f.locals[name]
+}
+
+func (f *file) allLocals() *value.Value {
+	all := map[string]*value.Value{}
+	for block := range blocks(f.body, "locals") {
+		for _, attribute := range block.Body.Attributes {
+			all[attribute.Name] = f.local(attribute.Name)
 		}
 	}
-	return slices.Sorted(maps.Keys(f.locals))
+	return value.ObjectOf(all)
 }
 
-func (f *file) local(name string) cty.Value {
-	if _, ok := f.values[name]; !ok {
-		f.values[name] = cty.DynamicVal // what a cycle sees
-		f.values[name] = f.value(f.locals[name].Expr)
+// feature is a flag at its default, as in a run without --feature.
+func (f *file) feature(name string, at hcl.Range) *value.Value {
+	key := "feature " + name
+	if f.locals[key] == nil {
+		put(&f.locals, key, opaque("feature."+name, at)) // also what a cycle sees
+		if owner, block := f.findBlock("feature", name, "default"); block != nil {
+			f.locals[key] = value.ObjectOf(map[string]*value.Value{"value": owner.argument(block.Body, "default")})
+		}
 	}
-	return f.values[name]
+	return f.locals[key]
 }
 
-// stackValues are those that a stack has written beside the unit.
-func (f *file) stackValues() cty.Value {
-	name, _ := locate(f.dir, "terragrunt.values.hcl")
-	values, err := f.loader.tfvars(name)
-	if err != nil {
-		return cty.DynamicVal
+func put[V any](m *map[string]V, key string, v V) {
+	if *m == nil {
+		*m = map[string]V{}
 	}
-	return cty.ObjectVal(values)
+	(*m)[key] = v
+}
+
+// opaque is a name or a function's result that only a run of Terragrunt can tell.
+func opaque(name string, at hcl.Range, arguments ...*value.Value) *value.Value {
+	return value.Outside(value.Call, name, cty.DynamicPseudoType, name+", which only a run of Terragrunt can tell", at, arguments...)
+}
+
+// derived is what an operation makes of an unknown value, or of one with unknown parts.
+func derived(op string, ty cty.Type, at hcl.Range, from *value.Value, others ...*value.Value) *value.Value {
+	return value.UnknownOf(ty, value.Derive(from.Worst(), op, at, append([]*value.Value{from}, others...)...))
 }
 
 // asString is false for what is unknown, null or no primitive.
-func asString(v cty.Value) (string, bool) {
-	v, err := convert.Convert(v, cty.String)
-	if err != nil || !v.IsKnown() || v.IsNull() {
-		return "", false
+func asString(v *value.Value) (string, bool) {
+	return v.AsText(), v.Kind.IsPrimitive()
+}
+
+func isTrue(v *value.Value) bool { return v.AsText() == "true" }
+
+// has says whether the list surely has the word.
+func has(list *value.Value, word string) bool {
+	for _, item := range list.Items {
+		if list.Kind.IsSequence() && item.AsText() == word {
+			return true
+		}
 	}
-	return v.AsString(), true
-}
-
-func isTrue(v cty.Value) bool {
-	s, _ := asString(v)
-	return s == "true"
-}
-
-func isMapping(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && (v.Type().IsObjectType() || v.Type().IsMapType())
-}
-
-func isSequence(v cty.Value) bool {
-	return v.IsKnown() && !v.IsNull() && v.CanIterateElements() && !isMapping(v) && v.Length().IsKnown()
+	return false
 }

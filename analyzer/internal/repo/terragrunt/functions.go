@@ -3,92 +3,111 @@ package terragrunt
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
-// functionTable has Terraform's functions, which read files from beside this
-// one, and those of Terragrunt's that need nothing but the tree.
-func (f *file) functionTable() map[string]function.Function {
-	table := funcs.All(f.loader, path.Dir(f.name))
-	for name, read := range table {
-		if strings.HasPrefix(name, "file") || name == "templatefile" {
-			table[name] = f.withAbsolutePaths(read)
+var commandsThatNeed = map[string]string{
+	"vars": "apply console destroy import plan push refresh", "input": "apply import init plan refresh",
+	"locking": "apply destroy import plan refresh taint untaint", "parallelism": "apply plan destroy",
+}
+
+// call answers for Terragrunt's functions, and for those of Terraform's that differ in it.
+// Any other, such as run_cmd, is opaque rather than an error, which try would swallow.
+func (f *file) call(call eval.Call) *value.Value {
+	if f.stack != nil {
+		return f.stack.call(call)
+	}
+	if result := f.pathFunction(call); result != nil {
+		return result
+	}
+	if len(call.Args) > 0 {
+		if result := f.functionOfArgument(call); result != nil {
+			return result
 		}
 	}
-	unitDir := f.loader.unitDir
-	maps.Copy(table, map[string]function.Function{
-		"abspath":                                      variadic(1, f.abspath),
-		"find_in_parent_folders":                       variadic(0, f.findInParentFolders),
-		"get_original_terragrunt_dir":                  constant(cty.StringVal(absolute(unitDir))),
-		"get_parent_terragrunt_dir":                    f.includeFunc(absolute),
-		"get_path_from_repo_root":                      constant(cty.StringVal(unitDir)),
-		"get_path_to_repo_root":                        constant(cty.StringVal(relative(unitDir, "."))),
-		"get_repo_root":                                constant(cty.StringVal(absolute("."))),
-		"get_terraform_command":                        constant(cty.StringVal("plan")),
-		"get_terraform_commands_that_need_vars":        commands("apply console destroy import plan push refresh"),
-		"get_terraform_commands_that_need_input":       commands("apply import init plan refresh"),
-		"get_terraform_commands_that_need_locking":     commands("apply destroy import plan refresh taint untaint"),
-		"get_terraform_commands_that_need_parallelism": commands("apply plan destroy"),
-		"get_terragrunt_dir":                           constant(cty.StringVal(absolute(f.dir))),
-		"mark_as_read":                                 variadic(1, func(args []cty.Value) (cty.Value, error) { return args[0], nil }),
-		"path_relative_from_include":                   f.includeFunc(func(parent string) string { return relative(f.dir, parent) }),
-		"path_relative_to_include":                     f.includeFunc(func(parent string) string { return relative(parent, f.dir) }),
-		"read_terragrunt_config":                       variadic(1, f.readConfig),
-		"read_tfvars_file":                             variadic(1, f.readTfvars),
-	})
-	return table
+	if need, ok := strings.CutPrefix(call.Name, "get_terraform_commands_that_need_"); ok && commandsThatNeed[need] != "" {
+		var names []*value.Value
+		for name := range strings.FieldsSeq(commandsThatNeed[need]) {
+			names = append(names, value.StringOf(name))
+		}
+		return value.ListOf(cty.String, names)
+	}
+	switch {
+	case call.Name == "get_terraform_command":
+		return value.StringOf("plan")
+	case !call.IsBuiltin() || slices.Contains([]string{"timestamp", "uuid", "bcrypt"}, call.Name):
+		return opaque(call.Name+"()", call.Range, call.Args...)
+	}
+	return nil
 }
 
-// addOpaqueFunctions makes every other function unknown rather than an error,
-// which try would swallow: get_env, run_cmd, and whatever is newer than we know.
-func (f *file) addOpaqueFunctions(expr hclsyntax.Expression) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			if _, known := f.functions[call.Name]; !known {
-				f.functions[call.Name] = constant(cty.DynamicVal)
+func (f *file) pathFunction(call eval.Call) *value.Value {
+	switch call.Name {
+	case "find_in_parent_folders":
+		return f.findInParentFolders(call)
+	case "get_original_terragrunt_dir":
+		return value.StringOf(absolute(f.originalDir()))
+	case "get_parent_terragrunt_dir":
+		return f.ofInclude(call, absolute)
+	case "get_path_from_repo_root":
+		return value.StringOf(f.originalDir())
+	case "get_path_to_repo_root":
+		return value.StringOf(relative(f.originalDir(), "."))
+	case "get_repo_root":
+		return value.StringOf(absolute("."))
+	case "get_terragrunt_dir":
+		return value.StringOf(absolute(f.dir))
+	case "path_relative_from_include":
+		return f.ofInclude(call, func(parent string) string { return relative(f.dir, parent) })
+	case "path_relative_to_include":
+		return f.ofInclude(call, func(parent string) string { return relative(parent, f.dir) })
+	}
+	return nil
+}
+
+func (f *file) functionOfArgument(call eval.Call) *value.Value {
+	switch call.Name {
+	case "abspath":
+		if text, known := asString(call.Args[0]); known {
+			if name, ok := locate(f.originalDir(), text); ok {
+				return value.StringOf(absolute(name))
 			}
 		}
-		return nil
-	})
-}
-
-// variadic is a function of at least so many arguments, each unmarked, whose first is known.
-func variadic(least int, impl func(args []cty.Value) (cty.Value, error)) function.Function {
-	return function.New(&function.Spec{
-		Params:   slices.Repeat([]function.Parameter{{Name: "path", Type: cty.String}}, least),
-		VarParam: &function.Parameter{Name: "args", Type: cty.DynamicPseudoType, AllowNull: true, AllowUnknown: true, AllowDynamicType: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			if len(args) > 0 && !args[0].IsKnown() {
-				return cty.DynamicVal, nil
-			}
-			return impl(args)
-		},
-	})
-}
-
-func constant(v cty.Value) function.Function {
-	return variadic(0, func([]cty.Value) (cty.Value, error) { return v, nil })
-}
-
-func commands(names string) function.Function {
-	var list []cty.Value
-	for name := range strings.FieldsSeq(names) {
-		list = append(list, cty.StringVal(name))
+	case "get_env":
+		return f.getEnv(call)
+	case "jsondecode", "yamldecode":
+		return f.decode(call)
+	case "mark_as_read":
+		return call.Args[0]
+	case "read_terragrunt_config":
+		return f.readConfig(call)
+	case "read_tfvars_file":
+		return f.readTfvars(call)
+	case "sops_decrypt_file":
+		return f.decrypt(call)
 	}
-	return constant(cty.ListVal(list))
+	if syntax.IsFileFunction(call.Name) && call.Name != "templatestring" {
+		return f.readFile(call)
+	}
+	return nil
+}
+
+// originalDir is where Terragrunt was started: in the unit, or for a stack's file beside it.
+func (f *file) originalDir() string {
+	if path.Base(f.name) == StackFileName {
+		return f.dir
+	}
+	return f.unitDir
 }
 
 func relative(from, to string) string {
@@ -96,99 +115,133 @@ func relative(from, to string) string {
 	return filepath.ToSlash(rel)
 }
 
-// withAbsolutePaths lets a file function take what the path functions give.
-func (f *file) withAbsolutePaths(read function.Function) function.Function {
-	dir := path.Dir(f.name)
-	return variadic(1, func(args []cty.Value) (cty.Value, error) {
-		name, ok := locate(dir, args[0].AsString())
-		if !ok {
-			return cty.DynamicVal, nil
-		}
-		return read.Call(slices.Concat([]cty.Value{cty.StringVal("./" + relative(dir, name))}, args[1:]))
-	})
-}
-
-func (f *file) abspath(args []cty.Value) (cty.Value, error) {
-	name, ok := locate(f.loader.unitDir, args[0].AsString())
-	if !ok {
-		return cty.UnknownVal(cty.String), nil
+// getEnv does not rely on a default: the variable is there to be set.
+func (f *file) getEnv(call eval.Call) *value.Value {
+	name, known := asString(call.Args[0])
+	if !known {
+		return opaque("get_env()", call.Range, call.Args...)
 	}
-	return cty.StringVal(absolute(name)), nil
+	if given, isSet := f.run.Env[name]; isSet {
+		return value.StringOf(given)
+	}
+	v := value.Outside(value.Environment, name, cty.String, "the environment variable "+name, call.Range, call.Args[1:]...)
+	v.Gap.NotNull = true
+	return v
 }
 
-// includeFunc is a function of the included file's folder. With several
+// unnamed is the result of reading a file whose name is unknown, or outside the tree.
+func unnamed(call eval.Call) *value.Value {
+	if name, known := asString(call.Args[0]); known {
+		return missingFile(strings.ReplaceAll(name, absolute("."), "."), call.Range, call.Args[1:]...)
+	} else if call.Args[0].Kind != value.Unknown {
+		return call.Fail("a path is required")
+	}
+	return derived(call.Name, cty.DynamicPseudoType, call.Range, call.Args[0], call.Args[1:]...)
+}
+
+// missing is the result of needing a file that the tree lacks. Where the code has
+// a fallback the file is optional. Otherwise it must be there when Terragrunt runs.
+func missing(call eval.Call, name string) *value.Value {
+	if call.HasFallback {
+		return call.Fail("the file does not exist")
+	}
+	return missingFile(name, call.Range)
+}
+
+// readFile lets Terraform's file functions take what the path functions give.
+func (f *file) readFile(call eval.Call) *value.Value {
+	name, ok := f.fileName(f.ownDir, call.Args[0])
+	if !ok {
+		return unnamed(call)
+	}
+	if call.Name != "fileexists" && call.Name != "fileset" {
+		if _, err := f.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+			return missing(call, name)
+		} else if err != nil {
+			return missingFile(name, call.Range)
+		}
+	}
+	return call.Builtin(slices.Concat([]*value.Value{value.StringOf("./" + relative(f.ownDir, name))}, call.Args[1:])...)
+}
+
+// ofInclude is a function of the included file's folder. With several
 // includes, the child names the one that it means.
-func (f *file) includeFunc(of func(parentDir string) string) function.Function {
-	return variadic(0, func(args []cty.Value) (cty.Value, error) {
-		if f.child != nil || len(blocks(f.body, "include")) == 0 {
-			return cty.StringVal(of(path.Dir(f.name))), nil
+func (f *file) ofInclude(call eval.Call, of func(parentDir string) string) *value.Value {
+	if f.child != nil || !slices.ContainsFunc(f.body.Blocks, isInclude) {
+		return value.StringOf(of(f.ownDir))
+	}
+	for _, in := range f.includes() {
+		meant := len(f.includes()) == 1 || len(call.Args) > 0 && call.Args[0].Text == in.name
+		if meant && in.file != nil {
+			return value.StringOf(of(in.file.ownDir))
 		}
-		for _, in := range f.includes() {
-			meant := len(f.includes()) == 1 || len(args) > 0 && args[0].RawEquals(cty.StringVal(in.name))
-			if meant && in.file != nil {
-				return cty.StringVal(of(path.Dir(in.file.name))), nil
-			}
-		}
-		return cty.UnknownVal(cty.String), nil
-	})
+	}
+	return opaque(call.Name+"()", call.Range, call.Args...)
 }
 
-func (f *file) findInParentFolders(args []cty.Value) (cty.Value, error) {
+func (f *file) findInParentFolders(call eval.Call) *value.Value {
 	wanted := FileName
-	if len(args) > 0 {
-		if name, _ := asString(args[0]); name != "" {
-			wanted = name
-		}
+	if len(call.Args) > 0 && call.Args[0].Kind == value.Unknown {
+		f.fileName(f.dir, call.Args[0])
+		return unnamed(call)
+	} else if len(call.Args) > 0 && call.Args[0].Text != "" {
+		wanted = call.Args[0].Text
 	}
 	for dir := f.dir; dir != "."; {
 		dir = path.Dir(dir)
-		if name, ok := locate(dir, "./"+wanted); ok && f.loader.exists(name) {
-			return cty.StringVal(absolute(name)), nil
+		if name, ok := locate(dir, "./"+wanted); ok && f.exists(name) {
+			return value.StringOf(absolute(name))
 		}
 	}
-	if path.Clean(wanted) == ".git" {
-		return cty.StringVal(absolute(".git")), nil // a commit's tree does not hold it
+	switch {
+	case path.Clean(wanted) == ".git":
+		return value.StringOf(absolute(".git")) // a commit's tree does not hold it
+	case len(call.Args) > 1:
+		return call.Args[1]
 	}
-	if len(args) > 1 {
-		return args[1], nil
-	}
-	return cty.NilVal, errors.New("no parent folder has the file")
+	return missing(call, path.Clean(wanted))
 }
 
-func (f *file) readConfig(args []cty.Value) (cty.Value, error) {
-	name, ok := locate(f.dir, args[0].AsString())
+func (f *file) readConfig(call eval.Call) *value.Value {
+	name, ok := f.fileName(f.dir, call.Args[0])
 	if !ok {
-		return cty.DynamicVal, nil
+		return unnamed(call)
 	}
-	if f.loader.tree.IsDir(name) {
+	if f.tree.IsDir(f.inTree(name)) {
 		name = path.Join(name, FileName)
 	}
-	if v, ok := f.loader.configs[name]; ok {
-		return v, nil
+	if v, ok := f.results[name]; ok {
+		return v
 	}
-	other, err := f.loader.open(name, path.Dir(name), nil)
+	other, _ := f.open(name, path.Dir(name), nil)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && len(args) > 1:
-		return args[1], nil
-	case errors.Is(err, fs.ErrNotExist):
-		return cty.NilVal, err
-	case err != nil:
-		return cty.DynamicVal, nil
+	case other == nil && f.exists(name):
+		return missingFile(name, call.Range)
+	case other == nil && len(call.Args) > 1:
+		return call.Args[1]
+	case other == nil:
+		return missing(call, name)
 	}
-	f.loader.configs[name] = cty.DynamicVal // what a cycle sees
-	f.loader.configs[name] = other.asValue()
-	return f.loader.configs[name], nil
+	f.results[name] = opaque(name, call.Range) // what a cycle sees
+	f.results[name] = other.asValue()
+	return f.results[name]
 }
 
 // readTfvars gives the file's values as a string of JSON.
-func (f *file) readTfvars(args []cty.Value) (cty.Value, error) {
-	name, ok := locate(f.dir, args[0].AsString())
-	if !ok {
-		return cty.UnknownVal(cty.String), nil
+func (f *file) readTfvars(call eval.Call) *value.Value {
+	name, ok := f.fileName(f.dir, call.Args[0])
+	switch {
+	case !ok:
+		return unnamed(call)
+	case !f.exists(name):
+		return missing(call, name)
 	}
-	values, err := f.loader.tfvars(name)
-	if err != nil {
-		return cty.NilVal, err
+	if text := f.varFile(f.inTree(name)).json; text != nil {
+		return text
 	}
-	return stdlib.JSONEncode(cty.ObjectVal(values))
+	return missingFile(name, call.Range)
+}
+
+func startOf(name string) hcl.Range {
+	return hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
 }

@@ -3,6 +3,8 @@ package terragrunt
 import (
 	"bytes"
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"maps"
 	"path"
 	"regexp"
@@ -10,17 +12,35 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/lang/value"
 )
+
+// Generated is a file that a generate block writes.
+type Generated struct {
+	// Name is relative to the module's folder.
+	Name string
+	// Overwrite is set where it takes the place of the module's file of that name.
+	Overwrite bool
+	// Range is where the contents are written.
+	Range hcl.Range
+
+	// text has a placeholder for each part that is unknown.
+	text string
+}
+
+// placeholder begins what stands in text for an unknown part. It reads as a name,
+// in a string or outside one, and holds checkout so that one search finds both.
+const placeholder = "unknown" + checkout
+
+// IsExact reports whether all of the file is known.
+func (g Generated) IsExact() bool { return !strings.Contains(g.text, checkout) }
 
 // generate has the arguments of a generate block.
 type generate entries
-
-// gap stands in text for what is unknown. It reads as a name, in a
-// string or outside one, and holds checkout so that one search finds both.
-const gap = "unknown" + checkout
 
 func (f *file) generateBlocks() map[string]generate {
 	found := map[string]generate{}
@@ -29,50 +49,51 @@ func (f *file) generateBlocks() map[string]generate {
 			found[name] = generate(entriesOf(block.Value, block.Range))
 		}
 	}
-	for _, block := range blocks(f.body, "generate") {
+	for block := range blocks(f.body, "generate") {
 		items := map[string]Input{}
 		for name, attribute := range block.Body.Attributes {
-			evaluate := f.value
-			if name == "contents" {
-				evaluate = f.withGaps
-			}
-			items[name] = Input{evaluate(attribute.Expr), attribute.Expr.Range()}
+			items[name] = Input{f.value(attribute.Expr), attribute.Expr.Range()}
 		}
 		found[label(block)] = generate{items: items}
 	}
 	return found
 }
 
-// withGaps is value, except that a template keeps the parts that are known.
-func (f *file) withGaps(expr hclsyntax.Expression) cty.Value {
-	template, ok := expr.(*hclsyntax.TemplateExpr)
-	if !ok {
-		return f.value(expr)
-	}
-	var text strings.Builder
-	for _, part := range template.Parts {
-		s, known := asString(f.value(part))
-		if !known {
-			s = gap
+// withPlaceholders returns a text with the parts of it that are known.
+func withPlaceholders(v *value.Value, depth int) string {
+	const deepest = 8 // a template may hold another one twice
+	switch {
+	case v.Kind != value.Unknown:
+		return v.AsText()
+	case depth < deepest && v.Gap.Op == "" && v.Gap.Cause != nil:
+		return withPlaceholders(v.Gap.Cause, depth+1)
+	case depth < deepest && v.Gap.Outside == value.Call && v.OutsideName() == failedName:
+		if failed := v.Gap.Operands[1]; failed.Gap.Op == "template" {
+			return withPlaceholders(failed, depth+1)
 		}
-		text.WriteString(s)
+	case depth < deepest && v.Gap.Op == "template":
+		var text strings.Builder
+		for _, part := range v.Gap.Operands {
+			text.WriteString(withPlaceholders(part, depth+1))
+		}
+		return text.String()
 	}
-	return cty.StringVal(text.String())
+	return placeholderOf(fmt.Sprint(value.NewDigester(nil).Of(v)))
 }
 
-func generateValue(all map[string]generate) cty.Value {
-	byName := map[string]cty.Value{}
+func generateValue(all map[string]generate) *value.Value {
+	byName := map[string]*value.Value{}
 	for name, block := range all {
 		byName[name] = entries(block).object()
 	}
-	return cty.ObjectVal(byName)
+	return value.ObjectOf(byName)
 }
 
 func (g generate) text(name string) (string, bool) {
 	if in, ok := g.items[name]; ok {
 		return asString(in.Value)
 	}
-	return "", !g.open
+	return "", g.rest == nil
 }
 
 var terraformFile = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
@@ -87,28 +108,81 @@ func (u *Unit) addGenerated(all map[string]generate) {
 			continue
 		}
 		ifExists, _ := block.text("if_exists")
-		file := Generated{Name: path.Clean(name), Overwrite: ifExists != "skip", Range: block.items["contents"].Range}
-		if contents, known := block.text("contents"); known && decided {
-			file.Content = closeGaps(file.Name, []byte(contents))
+		contents, given := block.items["contents"]
+		file := Generated{Name: path.Clean(name), Overwrite: ifExists != "skip", Range: contents.Range, text: placeholder}
+		if given && decided {
+			file.text = withPlaceholders(contents.Value, 0)
 		}
-		u.Open = u.Open || file.Content == nil && strings.Contains(name, ".tfvars")
 		u.Generated = append(u.Generated, file)
 	}
 	slices.SortStableFunc(u.Generated, func(a, b Generated) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// closeGaps returns nil where a gap is anywhere but in an argument of a block.
-func closeGaps(name string, content []byte) []byte {
-	if !bytes.Contains(content, []byte(checkout)) {
+// InCommon returns the files that both lists have, with a placeholder for each argument in which they differ.
+func InCommon(a, b []Generated) (common []Generated) {
+	for _, file := range a {
+		at := slices.IndexFunc(b, func(other Generated) bool { return other.Name == file.Name })
+		if at < 0 {
+			continue
+		}
+		if file.text != b[at].text {
+			file.text = commonText(file.text, b[at].text)
+		}
+		common = append(common, file)
+	}
+	return common
+}
+
+// commonText is only a placeholder where the texts differ in more than the values on their lines.
+func commonText(a, b string) string {
+	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
+	if len(lines) != len(others) {
+		return placeholder
+	}
+	for i, line := range lines {
+		if line == others[i] {
+			continue
+		}
+		name, _, assigns := strings.Cut(line, "=")
+		if !assigns || !strings.HasPrefix(others[i], name+"=") {
+			return placeholder
+		}
+		lines[i] = name + "= " + placeholderOf(line+others[i])
+	}
+	return strings.Join(lines, "\n")
+}
+
+// placeholderOf returns a placeholder that is the same only for the same identity.
+func placeholderOf(identity string) string {
+	return fmt.Sprintf("%s_%08x", placeholder, checksum(identity))
+}
+
+func checksum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
+
+// unknownBlocks matches an unknown part at the start of a line, such as an `if` around whole blocks.
+var unknownBlocks = regexp.MustCompile(`(?m)^(` + placeholder + `_[0-9a-f]{8}[ \t]*)+\r?$`)
+
+// Content is nil where the file cannot be worked out. An argument with an unknown part
+// is left out or, if it may be any expression, opaque. Whole blocks that are unknown are left out.
+func (g Generated) Content() []byte {
+	content := []byte(g.text)
+	if g.IsExact() {
 		return content
 	}
-	parsed, diags := hclwrite.ParseConfig(content, name, hcl.InitialPos)
-	if diags.HasErrors() {
+	if !strings.Contains(g.Name, ".tfvars") {
+		content = unknownBlocks.ReplaceAll(content, nil)
+	}
+	if _, problem := syntax.Parse(g.Name, content); problem != nil || len(bytes.TrimSpace(content)) == 0 {
 		return nil
 	}
+	parsed, _ := hclwrite.ParseConfig(content, g.Name, hcl.InitialPos) // it parsed above
+	for name, attribute := range parsed.Body().Attributes() {
+		if hasPlaceholder(attribute) { // a tfvars file says so with a placeholder of its own kind
+			parsed.Body().SetAttributeValue(name, cty.StringVal(fmt.Sprintf("{{ %d }}", identityOf(attribute))))
+		}
+	}
 	for _, block := range parsed.Body().Blocks() {
-		constant := slices.Contains([]string{"variable", "terraform", "provider"}, block.Type())
-		closeGapsIn(block.Body(), constant)
+		hideArguments(block.Body(), slices.Contains([]string{"variable", "terraform", "provider"}, block.Type()))
 	}
 	if content = parsed.Bytes(); bytes.Contains(content, []byte(checkout)) {
 		return nil
@@ -116,17 +190,27 @@ func closeGaps(name string, content []byte) []byte {
 	return content
 }
 
-func closeGapsIn(body *hclwrite.Body, constant bool) {
+// identityOf keeps different arguments from being taken for equal.
+func identityOf(attribute *hclwrite.Attribute) uint32 {
+	return checksum(string(bytes.TrimSpace(attribute.Expr().BuildTokens(nil).Bytes())))
+}
+
+func hasPlaceholder(attribute *hclwrite.Attribute) bool {
+	return bytes.Contains(attribute.Expr().BuildTokens(nil).Bytes(), []byte(checkout))
+}
+
+func hideArguments(body *hclwrite.Body, constant bool) {
 	for name, attribute := range body.Attributes() {
 		switch {
-		case !bytes.Contains(attribute.Expr().BuildTokens(nil).Bytes(), []byte(checkout)):
+		case !hasPlaceholder(attribute):
 		case constant:
 			body.RemoveAttribute(name)
 		default:
-			body.SetAttributeRaw(name, hclwrite.TokensForFunctionCall("provider::terragrunt::unknown"))
+			identity := hclwrite.TokensForValue(cty.NumberUIntVal(uint64(identityOf(attribute))))
+			body.SetAttributeRaw(name, hclwrite.TokensForFunctionCall("provider::terragrunt::unknown", identity))
 		}
 	}
 	for _, block := range body.Blocks() {
-		closeGapsIn(block.Body(), constant)
+		hideArguments(block.Body(), constant)
 	}
 }

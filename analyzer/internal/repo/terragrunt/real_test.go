@@ -16,6 +16,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/terragrunt"
 	"tfsteady/analyzer/internal/testing/testenv"
 )
@@ -33,6 +34,10 @@ func run(t *testing.T, dir, program string, args ...string) []byte {
 	return output
 }
 
+func onDisk(top string, stacks ...string) *terragrunt.Repository {
+	return terragrunt.Open(tree.New(os.DirFS(top)), config.NewLoader(nil), stacks)
+}
+
 type rendering struct {
 	Inputs   map[string]any
 	Generate map[string]struct{ Path, Contents string }
@@ -45,7 +50,7 @@ func TestInputsAgreeWithTerragrunt(t *testing.T) {
 	}
 	run(t, top, "git", "init", "--quiet")
 	for name, opaque := range map[string][]string{
-		"shallow": nil, "deep": nil, "several": nil, "unmerged": nil, "opaque": {"folder", "names", "network", "user"},
+		"shallow": nil, "deep": nil, "several": nil, "unmerged": nil, "opaque": {"folder", "user"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := path.Join("live/prod", name)
@@ -53,9 +58,9 @@ func TestInputsAgreeWithTerragrunt(t *testing.T) {
 			if err := json.Unmarshal(run(t, filepath.Join(top, dir), "terragrunt", "render", "--json"), &want); err != nil {
 				t.Fatal(err)
 			}
-			unit, err := terragrunt.Load(tree.New(os.DirFS(top)), path.Join(dir, terragrunt.FileName))
-			if err != nil || unit.Open {
-				t.Fatalf("got %+v, %v", unit, err)
+			unit := onDisk(top).Load(dir, terragrunt.Run{})
+			if unit.Problem != nil || unit.Open {
+				t.Fatalf("got %+v", unit)
 			}
 			compare(t, unit, want, opaque)
 		})
@@ -69,15 +74,15 @@ func compare(t *testing.T, unit *terragrunt.Unit, want rendering, opaque []strin
 		}
 	}
 	for name, in := range unit.Inputs {
-		if in.Value.IsWhollyKnown() == slices.Contains(opaque, name) {
+		if in.Value.IsKnown() == slices.Contains(opaque, name) {
 			t.Errorf("%s is %#v", name, in.Value)
-		} else if in.Value.IsWhollyKnown() && !reflect.DeepEqual(asJSON(t, in.Value), want.Inputs[name]) {
-			t.Errorf("%s is %v; want %v", name, asJSON(t, in.Value), want.Inputs[name])
+		} else if in.Value.IsKnown() && !reflect.DeepEqual(asJSON(t, in.Value.Cty()), want.Inputs[name]) {
+			t.Errorf("%s is %v; want %v", name, asJSON(t, in.Value.Cty()), want.Inputs[name])
 		}
 	}
 	for _, file := range want.Generate {
 		if !slices.ContainsFunc(unit.Generated, func(g terragrunt.Generated) bool {
-			return g.Name == file.Path && string(g.Content) == file.Contents
+			return g.Name == file.Path && string(g.Content()) == file.Contents
 		}) {
 			t.Errorf("generated %+v; want %+v", unit.Generated, file)
 		}
@@ -96,14 +101,11 @@ func TestTerraformReceivesWhatWePredict(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	unit, err := terragrunt.Load(tree.New(os.DirFS(top)), "unit/terragrunt.hcl")
-	if err != nil {
-		t.Fatal(err)
-	}
+	unit := onDisk(top).Load("unit", terragrunt.Run{})
 	types := map[string]cty.Type{"text": cty.String, "parsed": cty.List(cty.String), "anything": cty.DynamicPseudoType}
 	values := map[string]cty.Value{}
 	for name, in := range unit.Inputs {
-		values[name] = in.Received(types[name])
+		values[name] = in.Received(types[name]).Cty()
 	}
 	for _, name := range unit.VarFiles {
 		file, _ := hclparse.NewParser().ParseHCLFile(filepath.Join(top, name))
@@ -113,7 +115,7 @@ func TestTerraformReceivesWhatWePredict(t *testing.T) {
 		}
 	}
 	for name, in := range unit.Vars {
-		values[name] = in.Received(types[name])
+		values[name] = in.Received(types[name]).Cty()
 	}
 	if got := asJSON(t, cty.ObjectVal(values)); !reflect.DeepEqual(got, want) {
 		t.Errorf("\n got %v\nwant %v", got, want)

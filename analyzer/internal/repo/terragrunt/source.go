@@ -1,54 +1,34 @@
 package terragrunt
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
-// writtenSource is terraform.source, and the known strings that it may come to.
-type writtenSource struct {
-	Input
-	alternatives []string
-}
-
-// alternatives takes both results of a condition that is unknown. followed has the locals already looked into.
-func (f *file) alternatives(expr hclsyntax.Expression, followed map[string]bool) []string {
-	if text, known := asString(f.value(expr)); known {
-		return []string{text}
-	}
-	switch expr := expr.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return f.alternatives(expr.Expression, followed)
-	case *hclsyntax.TemplateWrapExpr:
-		return f.alternatives(expr.Wrapped, followed)
-	case *hclsyntax.ConditionalExpr:
-		switch condition, _ := asString(f.value(expr.Condition)); condition {
-		case "true":
-			return f.alternatives(expr.TrueResult, followed)
-		case "false":
-			return f.alternatives(expr.FalseResult, followed)
-		}
-		return append(f.alternatives(expr.TrueResult, followed), f.alternatives(expr.FalseResult, followed)...)
-	case *hclsyntax.ScopeTraversalExpr:
-		names := f.localsIn(expr.Traversal)
-		if expr.Traversal.RootName() == "local" && len(expr.Traversal) == 2 && len(names) == 1 && !followed[names[0]] {
-			followed[names[0]] = true
-			return f.alternatives(f.locals[names[0]].Expr, followed)
-		}
+// alternatives returns the known strings that a value may come to, as unknown conditions decide.
+func alternatives(v *value.Value, depth int) []string {
+	switch {
+	case v.Kind == value.String:
+		return []string{v.Text}
+	case v.Kind == value.Unknown && v.Gap.Op == "either" && depth > 0:
+		return append(alternatives(v.Gap.Operands[1], depth-1), alternatives(v.Gap.Operands[2], depth-1)...)
 	}
 	return nil
 }
 
+// maxConditions bounds the conditions within each other that choose a source.
+const maxConditions = 8
+
 // onlyFolder gives the folder in the tree that the addresses name, if they name just one.
-func (l *loader) onlyFolder(addresses []string) (string, bool) {
+func (e *evaluation) onlyFolder(addresses []string) (string, bool) {
 	var dirs []string
 	for _, address := range addresses {
-		if dir := parseSource(l.unitDir, address).Dir; dir != "" && !slices.Contains(dirs, dir) {
+		if dir := e.sourceFrom(e.unitDir, address).Dir; dir != "" && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -58,21 +38,41 @@ func (l *loader) onlyFolder(addresses []string) (string, bool) {
 	return dirs[0], true
 }
 
-func (l *loader) source(c configuration, unitFile string) Source {
-	source := Source{Dir: l.unitDir}
-	at := hcl.Range{Filename: unitFile, Start: hcl.InitialPos, End: hcl.InitialPos}
-	if c.source != nil {
-		at = c.source.Range
-		source = Source{Problem: "the unit's source depends on what only a run of Terragrunt can tell"}
-		if address, known := asString(c.source.Value); known {
-			source = parseSource(l.unitDir, address)
-		} else if dir, ok := l.onlyFolder(c.source.alternatives); ok {
-			source = Source{Dir: dir, Guessed: true}
-		}
-	} else if c.incomplete {
-		source = Source{Problem: "the unit's source may be in an included file that is not in the repository"}
+func (e *evaluation) source(c configuration, unit *Unit) Source {
+	switch {
+	case c.source == nil && c.incomplete:
+		return Source{Problem: "its source may be in an included file that is not in the repository", Range: startOf(unit.File)}
+	case c.source == nil:
+		return Source{Dir: unit.FilesDir, Range: startOf(unit.File)}
 	}
-	source.Range = at
+	source := Source{Problem: "its source depends on what only a run of Terragrunt can tell"}
+	if address, known := asString(c.source.Value); known {
+		source = e.sourceFrom(e.unitDir, address)
+	} else if dir, ok := e.onlyFolder(alternatives(c.source.Value, maxConditions)); ok {
+		source = Source{Dir: dir, Guessed: true}
+	}
+	if c.version != nil && strings.HasPrefix(c.source.Value.Text, "tfr://") {
+		version, known := asString(c.version.Value)
+		if source.Version = cmp.Or(source.Version, version); !known {
+			source = Source{Problem: "its version depends on what only a run of Terragrunt can tell"}
+		}
+	}
+	source.Range, source.written = c.source.Range, c.source.Value
+	return source
+}
+
+// sourceFrom reads an address as it is written in dir. In a folder that a stack generates, a path
+// that leads nowhere is one from the original, as update_source_with_cas makes it.
+func (e *evaluation) sourceFrom(dir, address string) Source {
+	source := parseSource(dir, address)
+	if source.Dir != "" {
+		source.Dir = e.inTree(source.Dir)
+	}
+	if original := e.inTree(dir); original != dir && (source.Dir == "" || !e.tree.IsDir(source.Dir)) {
+		if other := parseSource(original, address); other.Dir != "" && e.tree.IsDir(other.Dir) {
+			return other
+		}
+	}
 	return source
 }
 
@@ -89,11 +89,11 @@ func parseSource(unitDir, address string) Source {
 	}
 	local, query, _ := strings.Cut(local, "?")
 	if strings.HasPrefix(address, "git::") && strings.Contains(query, "ref=") {
-		return Source{Problem: "the unit's source is another revision of this repository"}
+		return Source{Problem: "its source is another revision of this repository"}
 	}
 	dir, ok := locate(unitDir, local)
 	if !ok {
-		return Source{Problem: "the unit's source is outside the repository"}
+		return Source{Problem: "its source is outside the repository"}
 	}
 	return Source{Dir: dir}
 }
@@ -102,7 +102,7 @@ func parseSource(unitDir, address string) Source {
 func registrySource(address string) Source {
 	u, err := url.Parse(address)
 	if err != nil {
-		return Source{Problem: "the unit's source is not a valid tfr:// address"}
+		return Source{Problem: "its source is not a valid tfr:// address"}
 	}
 	return Source{Remote: strings.TrimPrefix(u.Host+u.Path, "/"), Version: u.Query().Get("version")}
 }

@@ -1,26 +1,42 @@
-// Package terragrunt works out what a Terragrunt unit hands to Terraform,
-// from the tree alone. It runs nothing.
+// Package terragrunt works out what a Terragrunt unit hands to Terraform, from
+// the tree alone: it expands stacks, merges includes and evaluates inputs. It runs nothing.
 package terragrunt
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
-// FileName is the file that makes a folder a unit, unless others include it.
-const FileName = "terragrunt.hcl"
+// The files that make a folder a unit, unless others include it, and a stack.
+const (
+	FileName      = "terragrunt.hcl"
+	StackFileName = "terragrunt.stack.hcl"
+)
 
-// Unit is one terragrunt.hcl with its includes merged in. Paths are relative to the tree's top.
+// Unit is one terragrunt.hcl with its includes merged in, for one set of environment
+// variables. Paths are relative to the tree's top.
 type Unit struct {
-	// Dir is the unit's folder. Terragrunt copies its files, tfvars and .tf
-	// alike, over those of the source.
-	Dir    string
+	// Dir is the unit's folder, which the tree lacks if a stack generates it. FilesDir has
+	// the files that Terragrunt copies over those of the source, tfvars and .tf alike.
+	Dir, FilesDir string
+	File          string
+	// Problem is set where the unit, or a file that it includes, cannot be read.
+	Problem *finding.Skip
+	// Unread names the included files that are not in the tree.
+	Unread []finding.Skip
+
+	// Env has the environment variables that are taken as set.
+	Env map[string]string
+
 	Source Source
 	// Skip is set where `skip` or `exclude` surely keeps the unit from being planned.
 	Skip bool
@@ -39,17 +55,20 @@ type Unit struct {
 	// beside the module's own, sorted by name.
 	Generated []Generated
 
-	// Includes are the files that the unit includes.
-	Includes []string
+	// Includes are the files that the unit includes, and Dependencies the units whose outputs it reads.
+	Includes, Dependencies []string
 	// Read has every file on which the result rests, also those that were
 	// looked for and are missing. Listed has the folders of which that holds
 	// for any file below. Both are sorted.
 	Read, Listed []string
+
+	// namesFiles has, sorted, the environment variables that keep the name of a file from being known.
+	namesFiles []string
 }
 
 // Source says where the unit's module is. One of Dir, Remote and Problem is set.
 type Source struct {
-	// Dir is a folder in the tree, which need not exist. Without a source it is the unit's.
+	// Dir is a folder in the tree, which need not exist. Without a source it is the unit's FilesDir.
 	Dir string
 	// Guessed is set where Dir is one of several sources, between which only a run can choose.
 	Guessed bool
@@ -59,51 +78,83 @@ type Source struct {
 	Problem string
 	// Range is the source's expression, else the start of the unit's file.
 	Range hcl.Range
+
+	// written is the source as it evaluates.
+	written *value.Value
 }
 
 // Input is a value for a variable. Its unknown parts are known to Terraform and not to us.
 type Input struct {
 	// Value has no marks, and only tuples and objects for collections. See Received.
-	Value cty.Value
+	Value *value.Value
 	Range hcl.Range
 }
 
-// Generated is a file that a generate block writes.
-type Generated struct {
-	// Name is relative to the module's folder.
-	Name string
-	// Content is nil where it cannot be worked out. Where only some arguments
-	// cannot, they are left out or, if they may be any expression, opaque.
-	Content []byte
-	// Overwrite is set where it takes the place of the module's file of that name.
-	Overwrite bool
-	// Range is where the contents are written.
-	Range hcl.Range
+// Run is what surrounds a run of Terragrunt.
+type Run struct {
+	// Env has the environment variables that are known.
+	Env map[string]string
+	// Outputs returns those of the unit in a folder, or nil where they are not known. It may be nil.
+	Outputs func(dir string) Outputs
 }
 
-// Load evaluates the unit in the file at name. It fails only where that file,
-// or one that it includes, cannot be read or parsed: a syntax error is hcl.Diagnostics.
-func Load(files *tree.Tree, name string) (*Unit, error) {
-	name = path.Clean(name)
-	l := newLoader(files, path.Dir(name))
-	top, err := l.open(name, l.unitDir, nil)
-	if err != nil {
-		return nil, err
+// Load evaluates the unit in a folder.
+func (r *Repository) Load(dir string, run Run) *Unit { return r.evaluate(path.Clean(dir), run).unit() }
+
+// Same reports whether two units are known to hand the same to Terraform, apart from what is in their files.
+func (u *Unit) Same(other *Unit) bool {
+	digester := value.NewDigester(nil)
+	same := func(a, b Input) bool { return digester.Of(a.Value) == digester.Of(b.Value) }
+	source := func(s Source) Input { return Input{Value: cmp.Or(s.written, value.Nil)} }
+	return u.Inputs != nil && other.Inputs != nil && u.Skip == other.Skip && u.Open == other.Open &&
+		same(source(u.Source), source(other.Source)) && u.Source.Version == other.Source.Version &&
+		maps.EqualFunc(u.Inputs, other.Inputs, same) && maps.EqualFunc(u.Vars, other.Vars, same) && slices.Equal(u.VarFiles, other.VarFiles) &&
+		slices.EqualFunc(u.Generated, other.Generated, func(a, b Generated) bool { return a.Name == b.Name && a.text == b.text })
+}
+
+func (e *evaluation) unit() *Unit {
+	unit := &Unit{Dir: e.unitDir, FilesDir: e.inTree(e.unitDir), File: e.inTree(path.Join(e.unitDir, FileName)), Env: e.run.Env}
+	if !e.exists(unit.File) && e.exists(unit.File+".json") {
+		unit.File += ".json"
+	}
+	if stop := budget.Guard(func() { unit.Problem = e.fill(unit) }); stop != nil {
+		unit.Problem = &finding.Skip{File: unit.File, Line: 1, Reason: fmt.Sprintf("%s is not analysed: %v", Name(unit.Dir), stop.Err)}
+		unit.Problem.Blocking, unit.Problem.Unchecked, unit.Problem.Internal = !stop.Internal, stop.Internal, stop.Internal
+	}
+	unit.Read, unit.Listed = slices.Sorted(maps.Keys(e.read)), slices.Sorted(maps.Keys(e.listed))
+	unit.Dependencies, unit.namesFiles = slices.Sorted(maps.Keys(e.dependencies)), slices.Sorted(maps.Keys(e.namesFiles))
+	return unit
+}
+
+// Name returns what a message calls the unit in a folder.
+func Name(dir string) string { return "the Terragrunt unit " + dir }
+
+func (e *evaluation) fill(unit *Unit) *finding.Skip {
+	if generated := e.components[e.unitDir]; generated != nil {
+		if e.noteOrigin(generated); generated.problem != nil {
+			unit.Inputs, unit.Source.written = e.passed(generated.handed(e)), generated.writtenSource
+			return generated.problem
+		}
+	}
+	top, problem := e.open(path.Join(e.unitDir, path.Base(unit.File)), e.unitDir, nil)
+	if top == nil {
+		return cmp.Or(problem, &finding.Skip{File: unit.File, Line: 1, Reason: Name(unit.Dir) + " is not analysed: its file cannot be read", Unchecked: true})
+	}
+	for _, in := range top.parts() {
+		switch {
+		case in.problem != nil:
+			return in.problem
+		case in.file != nil:
+			unit.Includes = append(unit.Includes, in.file.name)
+		default:
+			unit.Unread = append(unit.Unread, finding.Skip{File: in.at.Filename, Line: in.at.Start.Line, Unchecked: true,
+				Reason: "the included file is not in the repository, or only a run of Terragrunt can name it, so its inputs are not known"})
+		}
 	}
 	merged := top.merged()
-	unit := &Unit{Dir: l.unitDir, Skip: merged.skip != nil && *merged.skip, Vars: map[string]Input{}}
-	for _, in := range top.includes() {
-		if in.err != nil {
-			return nil, in.err
-		}
-		if in.file != nil {
-			unit.Includes = append(unit.Includes, in.file.name)
-		}
-	}
-	unit.Source = l.source(merged, name)
-	unit.Inputs, unit.Open = merged.inputs.passed(), merged.inputs.open
+	unit.Skip, unit.Source = merged.skip != nil && *merged.skip, e.source(merged, unit)
+	unit.Inputs, unit.Vars, unit.Open = e.passed(merged.inputs), map[string]Input{}, merged.inputs.rest != nil
 	unit.addGenerated(merged.generate)
-	l.addArguments(unit, merged.arguments)
-	unit.Read, unit.Listed = slices.Sorted(maps.Keys(l.read)), slices.Sorted(maps.Keys(l.listed))
-	return unit, nil
+	e.addArguments(unit, merged.arguments)
+	return nil
 }

@@ -1,37 +1,46 @@
 package terragrunt_test
 
 import (
-	"errors"
 	"fmt"
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/terragrunt"
 )
 
 const unitFile = "live/app/terragrunt.hcl"
 
-// tryLoad takes the unit's text, then pairs of name and text.
-func tryLoad(unit string, others ...string) (*terragrunt.Unit, error) {
-	files := fstest.MapFS{unitFile: {Data: []byte(unit)}}
-	for pair := range slices.Chunk(others, 2) {
-		files[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
+// open takes pairs of name and text.
+func open(pairs ...string) *terragrunt.Repository {
+	files := fstest.MapFS{}
+	var stacks []string
+	for pair := range slices.Chunk(pairs, 2) {
+		if files[pair[0]] = (&fstest.MapFile{Data: []byte(pair[1])}); path.Base(pair[0]) == terragrunt.StackFileName {
+			stacks = append(stacks, path.Dir(pair[0]))
+		}
 	}
-	return terragrunt.Load(tree.New(files), unitFile)
+	return terragrunt.Open(tree.New(files), config.NewLoader(nil), stacks)
+}
+
+// tryLoad takes the unit's text, then pairs of name and text.
+func tryLoad(unit string, others ...string) *terragrunt.Unit {
+	return open(append([]string{unitFile, unit}, others...)...).Load(path.Dir(unitFile), terragrunt.Run{})
 }
 
 func load(t *testing.T, unit string, others ...string) *terragrunt.Unit {
 	t.Helper()
-	loaded, err := tryLoad(unit, others...)
-	if err != nil {
-		t.Fatal(err)
+	loaded := tryLoad(unit, others...)
+	if loaded.Problem != nil {
+		t.Fatal(loaded.Problem)
 	}
 	return loaded
 }
@@ -42,8 +51,8 @@ func show(unit *terragrunt.Unit) string {
 	for _, inputs := range []map[string]terragrunt.Input{unit.Inputs, unit.Vars} {
 		for _, name := range slices.Sorted(maps.Keys(inputs)) {
 			text := "?"
-			if v := inputs[name].Value; v.IsWhollyKnown() {
-				text = strings.Join(strings.Fields(string(hclwrite.TokensForValue(v).Bytes())), "")
+			if v := inputs[name].Value; v.IsKnown() {
+				text = strings.Join(strings.Fields(string(hclwrite.TokensForValue(v.Cty()).Bytes())), "")
 			}
 			parts = append(parts, name+"="+text)
 		}
@@ -81,14 +90,14 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 		"\ufeffinputs = {\r\n\t名前 = \"é\"\r\n}":                                             `名前="é"`,
 
 		extra(plan + `optional_var_files = ["${get_env("ENV")}.tfvars", "a.tfvars"]`):       "a=? live/app/a.tfvars ...",
-		extra(plan + `required_var_files = ["a.tfvars", "ignored-by-git.tfvars"]`):          "a=? ...",
+		extra(plan + `required_var_files = ["a.tfvars", "ignored-by-git.tfvars"]`):          "a=1 live/app/a.tfvars ...",
 		extra(plan + `arguments = ["-var-file=a.tfvars", "-lock-timeout=${get_env("T")}"]`): "a=1 live/app/a.tfvars",
 		extra(plan + `arguments = ["-var", "b=${get_env("B")}"]`):                           "a=1 b=?",
 		extra(plan + `arguments = [get_env("FLAG")]`):                                       "a=? ...",
 		extra(plan + `env_vars = { TF_CLI_ARGS = "-var a=2" }`):                             "a=? ...",
 		extra("commands = [\"apply\"]\n" + `required_var_files = ["a.tfvars"]`):             "a=1",
 	} {
-		root := `inputs = { list = ["a"], opaque = get_env("A"), scalar = get_env("A") }`
+		root := `inputs = { list = ["a"], opaque = jsondecode(get_env("A")), scalar = get_env("A") }`
 		if got := show(load(t, unit, "root.hcl", root, "live/app/a.tfvars", "")); got != want {
 			t.Errorf("%s\n got %s\nwant %s", unit, got, want)
 		}
@@ -136,6 +145,8 @@ func TestSourceThatOnlyARunCanChooseIsGuessedToBeTheLocalOne(t *testing.T) {
 	}
 }
 
+var identities = regexp.MustCompile(`\(\d+\)`)
+
 func TestGeneratedFilesKeepWhatIsKnown(t *testing.T) {
 	for contents, want := range map[string]string{
 		`"variable \"a\" {\n default = \"${get_env("A")}\"\n type = string\n}\n"`: `variable "a" { type = string }`,
@@ -145,7 +156,7 @@ func TestGeneratedFilesKeepWhatIsKnown(t *testing.T) {
 		`run_cmd("./generate.sh")`:                                                "",
 	} {
 		unit := load(t, "generate \"g\" {\npath = \"g.tf\"\ncontents = "+contents+"\n}")
-		if got := strings.Join(strings.Fields(string(unit.Generated[0].Content)), " "); got != want {
+		if got := strings.Join(strings.Fields(identities.ReplaceAllString(string(unit.Generated[0].Content()), "()")), " "); got != want {
 			t.Errorf("%s\n got %s\nwant %s", contents, got, want)
 		}
 	}
@@ -170,9 +181,10 @@ func TestSkip(t *testing.T) {
 	for unit, want := range map[string]bool{
 		"skip = true":         true,
 		`skip = get_env("S")`: false,
-		"exclude {\nif = true\nactions = [\"all\"]\n}":     true,
-		"exclude {\nif = true\nactions = [\"destroy\"]\n}": false,
-		"exclude {\nif = false\nactions = [\"plan\"]\n}":   false,
+		"exclude {\nif = true\nactions = [\"all\"]\n}":                    false,
+		"exclude {\nif = true\nactions = [\"all\"]\nno_run = true\n}":     true,
+		"exclude {\nif = true\nactions = [\"destroy\"]\nno_run = true\n}": false,
+		"exclude {\nif = false\nactions = [\"plan\"]\nno_run = true\n}":   false,
 	} {
 		if got := load(t, unit).Skip; got != want {
 			t.Errorf("%s: got %t", unit, got)
@@ -196,7 +208,7 @@ inputs = merge(local.shared, {
 		}
 	}
 	got := fmt.Sprint(unit.Includes, unit.Read, unit.Listed)
-	if want := "[root.hcl] [live/app/c.json live/app/terragrunt.hcl live/root.hcl root.hcl] [live/app/policies]"; got != want {
+	if want := "[root.hcl] [live/app/c.json live/app/terragrunt.autoinclude.hcl live/app/terragrunt.hcl live/root.hcl root.hcl] [live/app/policies]"; got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 }
@@ -209,9 +221,9 @@ func TestValuesInJSONMayHaveAByteOrderMark(t *testing.T) {
 }
 
 func TestSyntaxErrorNamesItsFile(t *testing.T) {
-	_, err := tryLoad("include {\npath = \"../root.hcl\"\n}", "live/root.hcl", "inputs = {")
-	if diags, ok := errors.AsType[hcl.Diagnostics](err); !ok || diags[0].Subject.Filename != "live/root.hcl" {
-		t.Errorf("got %v", err)
+	problem := tryLoad("include {\npath = \"../root.hcl\"\n}", "live/root.hcl", "inputs = {").Problem
+	if problem == nil || problem.File != "live/root.hcl" || !problem.Blocking {
+		t.Errorf("got %v", problem)
 	}
 }
 
@@ -222,11 +234,11 @@ func FuzzLoad(f *testing.F) {
 	f.Add("generate \"g\" {\npath = \"g.tf\"\ncontents = \"locals { a = ${get_env()} }\"\n}", "")
 	f.Add(`generate = { a = null, b = { path = "b.tf", contents = [] } }`, "")
 	f.Fuzz(func(t *testing.T, unit, root string) {
-		loaded, err := tryLoad(unit, "live/root.hcl", root)
-		if err != nil {
-			return
+		loaded := tryLoad(unit, "live/root.hcl", root)
+		if loaded.Problem != nil && loaded.Problem.Internal {
+			t.Error(loaded.Problem)
 		}
-		if s := loaded.Source; s.Dir+s.Remote+s.Problem == "" {
+		if s := loaded.Source; loaded.Problem == nil && s.Dir+s.Remote+s.Problem == "" {
 			t.Errorf("the source is neither given nor refused: %+v", s)
 		}
 	})

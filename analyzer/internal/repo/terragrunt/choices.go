@@ -1,0 +1,152 @@
+package terragrunt
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file tries the values of environment variables for which the repository has a file of inputs.
+
+const (
+	// maxChoices bounds the times that a chosen file names another, and maxValues the values at each.
+	maxChoices, maxValues = 2, 32
+	// probe begins the text that stands for a variable while its files are looked
+	// for. It is digits so that it shows through lower, upper and replace.
+	probe = "61502938471"
+)
+
+var probes = regexp.MustCompile(probe + `\d{3}`)
+
+// notEnvironments are the names of files that lie beside those of environments.
+var notEnvironments = strings.Fields("terraform terragrunt root common shared global globals base defaults secret secrets example sample template")
+
+// Choice is a unit with values for the environment variables that name its files.
+type Choice struct {
+	*Unit
+	Values []string
+	// Guessed is set where the values may be another unit's.
+	Guessed bool
+}
+
+// Choices returns the unit once for each value for which the repository has a file, if any.
+func (r *Repository) Choices(open *Unit) []Choice { return r.choose(open, maxChoices) }
+
+func (r *Repository) choose(open *Unit, times int) (choices []Choice) {
+	if len(open.namesFiles) == 0 || times == 0 || open.Problem != nil {
+		return nil
+	}
+	offers := r.offered(open)
+	if own := slices.DeleteFunc(slices.Clone(offers), func(offer map[string]string) bool { return !namesFolder(offer, open.Dir) }); len(own) > 0 {
+		offers = own
+	}
+	for _, offer := range offers[:min(len(offers), maxValues)] {
+		env := maps.Clone(offer)
+		maps.Copy(env, open.Env)
+		unit := r.Load(open.Dir, Run{Env: env})
+		further := r.choose(unit, times-1)
+		if len(further) == 0 {
+			further = []Choice{{Unit: unit}}
+		}
+		for _, choice := range further {
+			choice.Values = append(valuesOf(offer), choice.Values...)
+			choice.Guessed = choice.Guessed || !namesFolder(offer, open.Dir) && r.hasTwin(offer, open.Dir)
+			choices = append(choices, choice)
+		}
+	}
+	return choices
+}
+
+func valuesOf(choice map[string]string) (values []string) {
+	for _, name := range slices.Sorted(maps.Keys(choice)) {
+		values = append(values, choice[name])
+	}
+	return values
+}
+
+// namesFolder reports whether a value is the name of a folder that the unit lies in, as "prod" is for live/prod/app.
+func namesFolder(choice map[string]string, dir string) bool {
+	return slices.ContainsFunc(valuesOf(choice), func(value string) bool { return slices.Contains(strings.Split(dir, "/"), value) })
+}
+
+// hasTwin reports whether the same unit is in a folder that is named for a value, and so is the one for that value.
+func (r *Repository) hasTwin(choice map[string]string, dir string) bool {
+	folders := strings.Split(dir, "/")
+	for _, value := range choice {
+		for i := range folders[:len(folders)-1] {
+			if r.tree.IsDir(path.Join(path.Join(folders[:i]...), value, path.Join(folders[i+1:]...))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// offered evaluates the unit with a probe for each variable, and matches the files that it then asks for
+// against the tree. One that the unit reads anyway is no choice.
+func (r *Repository) offered(open *Unit) []map[string]string {
+	probing, nameOf := map[string]string{}, map[string]string{}
+	maps.Copy(probing, open.Env)
+	for i, name := range open.namesFiles[:min(len(open.namesFiles), maxValues)] {
+		probing[name] = fmt.Sprintf("%s%03d", probe, i)
+		nameOf[probing[name]] = name
+	}
+	found := map[string]map[string]string{}
+	for _, asked := range r.Load(open.Dir, Run{Env: probing}).Read {
+		if strings.Contains(asked, probe) {
+			r.match(".", strings.Split(asked, "/"), nameOf, map[string]string{}, func(name string, choice map[string]string) {
+				if !slices.Contains(open.Read, name) {
+					found[fmt.Sprint(choice)] = choice
+				}
+			})
+		}
+	}
+	var choices []map[string]string
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		choices = append(choices, found[key])
+	}
+	// Where files are named by different variables, one set is chosen now and the others after it.
+	if len(choices) > 0 {
+		most := slices.MaxFunc(choices, func(a, b map[string]string) int { return len(a) - len(b) })
+		choices = slices.DeleteFunc(choices, func(choice map[string]string) bool {
+			return !maps.EqualFunc(choice, most, func(string, string) bool { return true })
+		})
+	}
+	return choices
+}
+
+// match finds the files below dir whose path is the pattern with a value for each probe.
+func (r *Repository) match(dir string, pattern []string, nameOf, choice map[string]string, found func(string, map[string]string)) {
+	switch {
+	case len(pattern) == 0 && r.tree.Exists(dir):
+		found(dir, choice)
+	case len(pattern) == 0:
+	case !strings.Contains(pattern[0], probe):
+		r.match(path.Join(dir, pattern[0]), pattern[1:], nameOf, choice, found)
+	default:
+		expression := regexp.MustCompile("^" + probes.ReplaceAllLiteralString(regexp.QuoteMeta(strings.ToValidUTF8(pattern[0], "")), `([^.].*?)`) + "$")
+		entries, _ := r.tree.ReadDir(dir) // a folder that is missing offers nothing
+		for _, entry := range entries {
+			if groups := expression.FindStringSubmatch(entry.Name); groups != nil {
+				if extended, ok := extend(choice, probes.FindAllString(pattern[0], -1), groups[1:], nameOf); ok {
+					r.match(path.Join(dir, entry.Name), pattern[1:], nameOf, extended, found)
+				}
+			}
+		}
+	}
+}
+
+func extend(choice map[string]string, probed, values []string, nameOf map[string]string) (map[string]string, bool) {
+	extended := maps.Clone(choice)
+	for i, value := range values {
+		name := nameOf[probed[i]]
+		if earlier, ok := extended[name]; name == "" || ok && earlier != value || slices.Contains(notEnvironments, value) || strings.HasSuffix(value, ".auto") {
+			return nil, false
+		}
+		extended[name] = value
+	}
+	return extended, true
+}

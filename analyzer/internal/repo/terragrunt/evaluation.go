@@ -1,0 +1,114 @@
+package terragrunt
+
+import (
+	"context"
+	"errors"
+	"path"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// maxSteps bounds the evaluation of one unit, or of one stack with those below it.
+const maxSteps = 10_000_000
+
+// checkout stands for the folder that the tree is checked out in, which we do
+// not know. It is digits so that it shows through lower, upper and replace.
+const checkout = "80917465302817"
+
+// absolute is what Terragrunt's path functions give for a name in the tree.
+func absolute(name string) string { return path.Join("/", checkout, name) }
+
+// locate gives the name in the tree of a path as written in dir.
+func locate(dir, written string) (string, bool) {
+	if rest, ok := strings.CutPrefix(written, absolute(".")); ok && (rest == "" || rest[0] == '/') {
+		return funcs.Resolve(".", "."+rest)
+	}
+	return funcs.Resolve(dir, written)
+}
+
+// evaluation is the repository as one run of one unit reads it.
+type evaluation struct {
+	*Repository
+	unitDir string
+	run     Run
+	budget  *budget.Budget
+
+	read, listed, dependencies map[string]bool
+	// namesFiles has the environment variables that keep a file's name from being known.
+	namesFiles map[string]bool
+	// files has those that are not included, by name and folder, and results what read_terragrunt_config gave.
+	files   map[[2]string]*file
+	results map[string]*value.Value
+}
+
+func (r *Repository) evaluate(unitDir string, run Run) *evaluation {
+	return &evaluation{
+		Repository: r, unitDir: unitDir, run: run, budget: budget.New(context.Background(), maxSteps),
+		read: map[string]bool{}, listed: map[string]bool{}, dependencies: map[string]bool{}, namesFiles: map[string]bool{},
+		files: map[[2]string]*file{}, results: map[string]*value.Value{},
+	}
+}
+
+// note records that the result rests on a file, and returns its name in the tree.
+func (e *evaluation) note(name string) string {
+	name = e.inTree(name)
+	e.read[name] = true
+	return name
+}
+
+var errEncrypted = errors.New("the file is encrypted")
+
+// ReadFile implements funcs.Files.
+func (e *evaluation) ReadFile(name string) ([]byte, error) {
+	content, err := e.tree.ReadFile(e.note(name))
+	if config.IsEncrypted(content) {
+		return nil, errEncrypted
+	}
+	return content, err
+}
+
+// Files implements funcs.Files.
+func (e *evaluation) Files(dir string) ([]string, error) {
+	dir = e.inTree(dir)
+	e.listed[dir] = true
+	return e.tree.Files(dir)
+}
+
+func (e *evaluation) exists(name string) bool { return e.tree.Exists(e.note(name)) }
+
+// fileName returns the name in the tree of a path that is written in dir.
+func (e *evaluation) fileName(dir string, written *value.Value) (name string, ok bool) {
+	if text, known := asString(written); known {
+		return locate(dir, text)
+	}
+	for _, outside := range written.OutsideValues() {
+		if outside.Gap.Outside == value.Environment {
+			e.namesFiles[outside.OutsideName()] = true
+		}
+	}
+	return "", false
+}
+
+// open returns a file for which get_terragrunt_dir is dir. child is the file that
+// includes it, if any. For one that is missing there is no problem either.
+func (e *evaluation) open(name, dir string, child *file) (*file, *finding.Skip) {
+	key := [2]string{name, dir}
+	if known := e.files[key]; known != nil && child == nil {
+		return known, nil
+	}
+	original := e.note(name)
+	parsed := e.parse(original)
+	if parsed.body == nil {
+		return nil, parsed.problem
+	}
+	f := &file{evaluation: e, name: original, ownDir: path.Dir(name), dir: dir, body: parsed.body, child: child}
+	if child == nil {
+		e.files[key] = f
+	}
+	return f, nil
+}
