@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 func call(name, source string, arguments ...string) string {
