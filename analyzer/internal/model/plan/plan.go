@@ -1,5 +1,15 @@
 // Package plan predicts one run of `terraform plan`: the instances of every
-// block, and their values and errors. All of it is computed on demand and once.
+// block, their values and errors, and what happens to each.
+//
+// A [Program] is a root's code, and makes its plans: the first in a new workspace,
+// the world after an apply, and one over a [State]. A [Plan] is a tree of [Module],
+// [Block] and [Instance], in which all is computed on demand and once.
+//
+// [Change] is the one record of what a plan does with an instance. It holds the
+// prior object against the new arguments, and asks package schema what each
+// difference does. It decides in turn which computed attributes are known only
+// after apply, so that a replacement spreads to whatever reads them.
+//
 // A plan is for one goroutine.
 package plan
 

@@ -1,0 +1,51 @@
+package plan
+
+import "testing"
+
+type actionCase struct{ name, code, want string }
+
+func testActions(t *testing.T, cases []actionCase) {
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if got := actionsIn(planOf(t, c.code)); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
+func data(name, body string) string {
+	return `resource "terraform_data" "` + name + `" {;` + body + ";};"
+}
+
+func TestActionsOfTerraformItself(t *testing.T) {
+	testActions(t, []actionCase{
+		{"respelled", `locals { n = 1 };` + data("a", `input = «"x1"|"x${local.n}"»`), ""},
+		{"input", data("a", `input = «1|2»`), "a updated"},
+		{"another type", data("a", `input = «1|"1"»`), "a updated"},
+		{"trigger", data("a", `triggers_replace = «1|2»`), "a replaced triggers_replace"},
+		{"keys", data("a", `for_each = toset(«["x", "y"]|["y", "z"]»)`), `a["x"] destroyed, a["z"] created`},
+		{"count comes", data("a", `«|count = 1»`), "a[0] moved"},
+		{"moved and replaced", data("«a|b»", `triggers_replace = «1|2»`) + `«|moved {; from = terraform_data.a; to = terraform_data.b; }»`, "b replaced triggers_replace"},
+		{"forgotten", `«resource "terraform_data" "a" {}|removed {; from = terraform_data.a; lifecycle { destroy = false }; }»`, "a forgotten"},
+		{"imported", `«|import {; to = terraform_data.a; id = "x"; }; resource "terraform_data" "a" {}»`, "a unsure"},
+		{"an update keeps the id", data("a", `input = «1|2»`) + data("b", `triggers_replace = terraform_data.a.id`), "a updated"},
+		{"and not the output", data("a", `input = «1|2»`) + data("b", `triggers_replace = terraform_data.a.output`), "a updated, b replaced triggers_replace"},
+		{"a replacement keeps the arguments", data("a", `triggers_replace = «1|2»; input = 1`) + data("b", `input = terraform_data.a.input`), "a replaced triggers_replace"},
+		{"an id crosses modules", data("a", `triggers_replace = «1|2»`) + `module "m" {; source = "./child"; id = terraform_data.a.id; };` +
+			data("c", `input = module.m.id`) + `--- variable "id" {}; output "id" { value = terraform_data.b.id };` + data("b", `triggers_replace = "x${var.id}"`),
+			"a replaced triggers_replace, c updated, m.terraform_data.b replaced triggers_replace"},
+		{"ignored", data("a", `triggers_replace = «1|2»; lifecycle { ignore_changes = [triggers_replace] }`) + data("b", `input = terraform_data.a.triggers_replace`), ""},
+		{"ignored key", data("a", `input = { x = «1|2», y = 1 }; lifecycle { ignore_changes = [input["x"]] }`), ""},
+		{"beside an ignored key", data("a", `input = { x = 1, y = «1|2» }; lifecycle { ignore_changes = [input["x"]] }`), "a updated"},
+		{"triggered by an update", data("a", `input = «1|2»`) + data("b", `lifecycle { replace_triggered_by = [terraform_data.a] }`), "a updated, b replaced replace_triggered_by"},
+		{"not by an attribute that stays", data("a", `input = «1|2»`) + data("b", `lifecycle { replace_triggered_by = [terraform_data.a.id] }`), "a updated"},
+		{"triggered by index", data("a", `count = 2; input = count.index * «1|2»`) + data("b", `count = 2; lifecycle { replace_triggered_by = [terraform_data.a[count.index]] }`),
+			"a[1] updated, b[1] replaced replace_triggered_by"},
+		{"the same outside value", `variable "v" {};` + data("a", `triggers_replace = «"x-${var.v}"|format("x-%s", var.v)»`), ""},
+		{"another prefix to an outside value", `variable "v" {};` + data("a", `triggers_replace = "«x|y»-${var.v}"`), "a replaced triggers_replace"},
+		{"another outside value", `variable "v" {}; variable "w" {};` + data("a", `triggers_replace = var.«v|w»`) + data("b", `triggers_replace = terraform_data.a.id`), "a unsure, b unsure"},
+		{"a name proves nothing", `resource "other_thing" "a" { triggers = { n = «1|2» } }`, "a unsure"},
+		{"the id of any provider", `«|resource "other_thing" "a" {}»;` + data("b", `triggers_replace = «"x"|other_thing.a.id»`), "a created, b replaced triggers_replace"},
+	})
+}
