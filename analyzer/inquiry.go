@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"slices"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/driver"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -34,7 +36,8 @@ func (q Inquiry) answer(job *driver.Job) *finding.Answers {
 		}
 	}
 	if q.Calls {
-		layout.Discover(job.Head, job.Loader, job.Settings, job.Layout)
+		roots, _ := layout.Discover(job.Head, job.Loader, job.Settings, job.Layout)
+		answers.HasBackend = slices.ContainsFunc(roots, func(root *layout.Root) bool { return root.Backend && !root.Example })
 	}
 	return answers
 }

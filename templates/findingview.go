@@ -71,7 +71,14 @@ func (s site) findings(all []finding.Finding, rows int) list[findingView] {
 	return firstAs(sorted, rows, func(f finding.Finding) findingView { return s.finding(f, min(rows, commentRows)) })
 }
 
-func (v findingView) Harmed() list[string]           { return first(v.Instances, v.rows) }
+// Harmed leaves the instances of callers, which have no environment here, to Hits.
+func (v findingView) Harmed() list[string] {
+	if len(v.Callers) > 0 && len(v.Environments) == 0 {
+		return list[string]{}
+	}
+	return first(v.Instances, v.rows)
+}
+
 func (v findingView) ShiftRows() list[finding.Shift] { return first(v.Shifts, v.rows) }
 func (v findingView) CanCommit() bool                { return v.site.canCommit }
 

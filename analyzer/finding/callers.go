@@ -52,6 +52,8 @@ type Answers struct {
 	// ShareWith and PublishedAs are the settings of those names.
 	ShareWith   []string `json:"share_with,omitempty"`
 	PublishedAs []string `json:"published_as,omitempty"`
+	// HasBackend is set where calls were asked for, and a root that is no example has a state.
+	HasBackend bool `json:"has_backend,omitempty"`
 	// Levels has the rules that the settings give a level, and Never for those that are off.
 	Levels  map[string]Level `json:"levels,omitempty"`
 	Ignores []IgnoreComment  `json:"ignores,omitempty"`

@@ -15,9 +15,11 @@ type Report struct {
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string `json:"loosened,omitempty"`
 	// Callers are those in other repositories that the change was judged with.
-	// UnsharedCallers counts the repositories that call it and do not consent to that.
+	// UnsharedCallers counts the repositories that call it and do not consent to
+	// that, and Unsearched those of which it is not known whether they call it.
 	Callers         []Caller `json:"callers,omitempty"`
 	UnsharedCallers int      `json:"unshared_callers,omitempty"`
+	Unsearched      int      `json:"unsearched,omitempty"`
 	// Answers is set for an inquiry alone.
 	Answers *Answers `json:"answers,omitempty"`
 	// FailOn is the threshold that the repository's settings ask for.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"slices"
@@ -17,17 +18,25 @@ func (p Program) check(ctx context.Context, args []string) (int, error) {
 	flags := flag.NewFlagSet("check", flag.ContinueOnError)
 	fix := flags.Bool("fix", false, "")
 	failOn := flags.String("fail-on", "", "")
+	var callers []string
+	flags.Func("caller", "", func(folder string) error { callers = append(callers, folder); return nil })
 	if err := request.parse(flags, args, "text", "json", "sarif", "github", "markdown"); err != nil {
 		return exitTrouble, err
 	}
 	if err := choose("level", *failOn, "failure", "warning", "notice", "never"); err != nil {
 		return exitTrouble, err
 	}
+	if len(callers) > 0 && request.base == "" {
+		return exitTrouble, usageError{errors.New("--caller needs --base, which says what the callers have applied")}
+	}
 	session, err := p.open(ctx, request)
 	if err != nil {
 		return exitTrouble, err
 	}
 	defer session.root.Close()
+	if err := session.openCallers(ctx, request, callers); err != nil {
+		return exitTrouble, err
+	}
 
 	report, err := session.analyze(ctx, nil)
 	if err == nil && *fix {

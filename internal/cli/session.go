@@ -29,6 +29,8 @@ type session struct {
 	child    isolate.Child
 	output   templates.Output
 	progress *progress
+	// callers is nil without --caller.
+	callers *localCallers
 }
 
 func (p Program) open(ctx context.Context, r request) (*session, error) {
@@ -96,7 +98,10 @@ func (s *session) analyze(ctx context.Context, patch overlay.Patch) (*finding.Re
 	} else if err != nil {
 		return nil, err
 	}
-	return report, s.keepSharedFixes(ctx, report, head, options)
+	if err := s.keepSharedFixes(ctx, report, head, options); err != nil {
+		return nil, err
+	}
+	return s.withCallers(ctx, head, options, report)
 }
 
 // keepSharedFixes gives a finding whose fix edits code outside the folder the fix

@@ -21,6 +21,7 @@ import (
 const (
 	missesBeforeArchive = 16
 	maxArchiveBytes     = 1 << 30
+	smallArchiveBytes   = 32 << 20
 	archiveTimeout      = 2 * time.Minute
 	// maxPrefetchedBytes keeps large files that nobody may read out of the cache.
 	maxPrefetchedBytes = 1 << 20
@@ -36,6 +37,7 @@ var (
 type bulk struct {
 	mu     sync.Mutex
 	misses int
+	tried  bool
 }
 
 // content returns a blob, which the caller must not change.
@@ -53,7 +55,7 @@ func (s *Snapshot) content(name string, file entry) ([]byte, error) {
 		return nil, err
 	}
 	s.countMiss(name)
-	o, err := s.source.Cache.load(s.key(file.hash), func() (object, error) {
+	o, err := s.source.Cache.load(s.ctx, s.key(file.hash), func() (object, error) {
 		content, _, err := s.source.Client.Git.GetBlobRaw(s.ctx, s.source.Owner, s.source.Name, file.hash)
 		if err == nil && int64(len(content)) != file.size {
 			err = io.ErrUnexpectedEOF
@@ -70,20 +72,28 @@ func (s *Snapshot) content(name string, file entry) ([]byte, error) {
 func (s *Snapshot) countMiss(name string) {
 	s.bulk.mu.Lock()
 	defer s.bulk.mu.Unlock()
-	if s.bulk.misses++; s.bulk.misses != missesBeforeArchive {
+	var wanted map[string]entry
+	switch s.bulk.misses++; {
+	case s.bulk.tried:
+	case s.bulk.misses == 1 && s.source.PreferArchive:
+		wanted = s.worthPrefetching(path.Ext(name), 2, smallArchiveBytes)
+	case s.bulk.misses == missesBeforeArchive:
+		wanted = s.worthPrefetching(path.Ext(name), missesBeforeArchive, maxArchiveBytes)
+	}
+	if wanted == nil {
 		return
 	}
-	if wanted := s.worthPrefetching(path.Ext(name)); len(wanted) >= missesBeforeArchive {
-		// What the archive does not bring is fetched by blob, and a lasting fault shows there.
-		if err := s.prefetch(wanted); err != nil && s.ctx.Err() == nil && s.source.ArchiveFailed != nil {
-			s.source.ArchiveFailed(s.source.Owner+"/"+s.source.Name, err)
-		}
+	s.bulk.tried = true
+	// What the archive does not bring is fetched by blob, and a lasting fault shows there.
+	if err := s.prefetch(wanted); err != nil && s.ctx.Err() == nil && s.source.ArchiveFailed != nil {
+		s.source.ArchiveFailed(s.source.Owner+"/"+s.source.Name, err)
 	}
 }
 
 // worthPrefetching picks the uncached files that an analysis may go on to read,
 // as many as fill half the cache. alsoEnding is that of a file that it did read.
-func (s *Snapshot) worthPrefetching(alsoEnding string) map[string]entry {
+// It returns nil for fewer files than atLeast, or a commit of more than maxBytes.
+func (s *Snapshot) worthPrefetching(alsoEnding string, atLeast int, maxBytes int64) map[string]entry {
 	wanted, room := map[string]entry{}, s.source.Cache.limit/2
 	for _, endings := range [][]string{sourceEndings, {alsoEnding}, dataEndings} {
 		var total int64
@@ -99,9 +109,12 @@ func (s *Snapshot) worthPrefetching(alsoEnding string) map[string]entry {
 			}
 			return true
 		})
-		if err != nil || total > maxArchiveBytes {
+		if err != nil || total > maxBytes {
 			return nil
 		}
+	}
+	if len(wanted) < atLeast {
+		return nil
 	}
 	return wanted
 }

@@ -1,7 +1,11 @@
 package snapshot
 
 import (
+	"context"
+	"errors"
 	"math"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -59,28 +63,54 @@ func (c *Cache) put(key string, o object) {
 	}
 }
 
-// load returns an object, and fetches a missing one once for all who wait for it.
-func (c *Cache) load(key string, fetch func() (object, error)) (object, error) {
-	if o, ok := c.get(key); ok {
-		return o, nil
-	}
-	o, err, _ := c.flights.Do(key, func() (any, error) {
+// load returns an object, and fetches a missing one once for all who wait for
+// it. Each waits for as long as its own context allows, whoever started the fetch.
+func (c *Cache) load(ctx context.Context, key string, fetch func() (object, error)) (object, error) {
+	for {
 		if o, ok := c.get(key); ok {
 			return o, nil
 		}
-		o, err := fetch()
-		if err == nil {
-			c.put(key, o)
+		own := false
+		flight := c.flights.DoChan(key, func() (any, error) {
+			own = true
+			if o, ok := c.get(key); ok {
+				return o, nil
+			}
+			o, err := fetch()
+			if err == nil {
+				c.put(key, o)
+			}
+			return o, err
+		})
+		select {
+		case <-ctx.Done():
+			return object{}, ctx.Err()
+		case result := <-flight:
+			if own || !errors.Is(result.Err, context.Canceled) && !errors.Is(result.Err, context.DeadlineExceeded) {
+				return result.Val.(object), result.Err
+			}
 		}
-		return o, err
-	})
-	return o.(object), err
+	}
+}
+
+// Forget drops all that is kept of some repositories, which are named OWNER/NAME.
+func (c *Cache) Forget(repositories ...string) {
+	if len(repositories) == 0 {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, key := range c.objects.Keys() {
+		if repository, _, _ := strings.Cut(key, "@"); slices.Contains(repositories, repository) {
+			c.objects.Remove(key)
+		}
+	}
 }
 
 // Keep returns the content that is kept under a key of the caller's own, and
 // fetches it if there is none. The caller must not change it.
-func (c *Cache) Keep(key string, fetch func() ([]byte, error)) ([]byte, error) {
-	o, err := c.load(" "+key, func() (object, error) { // no repository's name starts with a space
+func (c *Cache) Keep(ctx context.Context, key string, fetch func() ([]byte, error)) ([]byte, error) {
+	o, err := c.load(ctx, " "+key, func() (object, error) { // no repository's name starts with a space
 		content, err := fetch()
 		return blob(content), err
 	})

@@ -15,6 +15,8 @@ type Source struct {
 	Client      *githubapp.Installation
 	Owner, Name string
 	Cache       *Cache
+	// PreferArchive is for a reader of all the code: a small commit comes as one archive at once.
+	PreferArchive bool
 	// ArchiveFailed, if set, hears of an archive that could not be downloaded.
 	ArchiveFailed func(repository string, err error)
 }

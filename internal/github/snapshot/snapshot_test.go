@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"tfsteady/internal/github/githubapp"
 	"tfsteady/internal/testing/fakegithub"
@@ -152,5 +154,24 @@ func TestCacheKeepsToItsSize(t *testing.T) {
 	cache.put("large", blob(make([]byte, 9000)))
 	if _, kept := cache.get("0"); !kept || cache.size != 10_000 || cache.objects.Len() != 10 {
 		t.Errorf("%d bytes in %q", cache.size, cache.objects.Keys())
+	}
+}
+
+func TestWaitersForOneFetchKeepTheirOwnDeadlines(t *testing.T) {
+	cache, started := NewCache(1<<20), make(chan struct{})
+	starter, giveUp := context.WithCancel(t.Context())
+	go func() {
+		_, _ = cache.Keep(starter, "key", func() ([]byte, error) { close(started); <-starter.Done(); return nil, starter.Err() })
+	}()
+	<-started
+	fetch := func() ([]byte, error) { return []byte("own"), nil }
+	hurried, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := cache.Keep(hurried, "key", fetch); !errors.Is(err, context.Canceled) {
+		t.Errorf("a waiter that gave up got %v", err)
+	}
+	time.AfterFunc(10*time.Millisecond, giveUp)
+	if content, err := cache.Keep(t.Context(), "key", fetch); string(content) != "own" || err != nil {
+		t.Errorf("after the starter gave up, another got %q, %v", content, err)
 	}
 }

@@ -77,7 +77,7 @@ func (s *Snapshot) children(folder entry) ([]entry, error) {
 		limit := fmt.Sprintf("%d files and folders, listed in at most %d requests", maxEntries, maxTrees)
 		return nil, s.fail(&LimitError{What: "the repository", Limit: limit})
 	}
-	tree, err := s.source.Cache.load(s.key(folder.hash), func() (object, error) { return s.fetchTree(folder.hash) })
+	tree, err := s.source.Cache.load(s.ctx, s.key(folder.hash), func() (object, error) { return s.fetchTree(folder.hash) })
 	if err != nil {
 		return nil, s.fail(fmt.Errorf("listing files: %w", err))
 	}

@@ -20,8 +20,11 @@ type Limits struct {
 	Memory, Stack int64
 }
 
+// DefaultTime is the limit on time where none is set.
+const DefaultTime = 2 * time.Minute
+
 func (l Limits) withDefaults() Limits {
-	return Limits{Time: cmp.Or(l.Time, 2*time.Minute), Memory: cmp.Or(l.Memory, 2<<30), Stack: cmp.Or(l.Stack, 256<<20)}
+	return Limits{Time: cmp.Or(l.Time, DefaultTime), Memory: cmp.Or(l.Memory, 2<<30), Stack: cmp.Or(l.Stack, 256<<20)}
 }
 
 var errOutOfTime = errors.New("out of time")

@@ -32,6 +32,7 @@ type Repositories interface {
 
 // Repository is one on GitHub.
 type Repository struct {
+	ID          int64
 	Owner, Name string
 	Visibility  Visibility
 }
@@ -190,7 +191,7 @@ func (a *App) download(ctx context.Context, at address) (analyzer.RemoteModule, 
 	if a.archiveBytes.Load() > maxPackageBytes {
 		return analyzer.RemoteModule{}, errFull
 	}
-	zipped, err := a.Cache.Keep(at.location, func() ([]byte, error) {
+	zipped, err := a.Cache.Keep(ctx, at.location, func() ([]byte, error) {
 		_, zipped, err := a.web.download(ctx, at)
 		return zipped, err
 	})

@@ -15,18 +15,29 @@ import (
 // Installation is Repositories for one analysis. Files are fetched as they are
 // read, and kept in the service's cache.
 type Installation struct {
-	source snapshot.Source
-	// described has each Repository by the name that was asked for.
-	described sync.Map
+	source  snapshot.Source
+	answers *answers
 
 	mu        sync.Mutex
 	fault     error
 	snapshots []*snapshot.Snapshot
 }
 
-// NewInstallation returns the repositories that source's client can see.
-func NewInstallation(source snapshot.Source) *Installation {
-	return &Installation{source: source}
+// answers has what GitHub said of each name and of each ref.
+type answers struct{ described, resolved sync.Map }
+
+// NewInstallation returns the repositories that source's client can see. It does not ask again about the listed ones.
+func NewInstallation(source snapshot.Source, listed ...githubapp.Repository) *Installation {
+	i := &Installation{source: source, answers: &answers{}}
+	for _, r := range listed {
+		_, _ = ask(&i.answers.described, strings.ToLower(r.Owner.Login+"/"+r.Name), func() (Repository, error) { return RepositoryOf(r), nil })
+	}
+	return i
+}
+
+// Beside returns one for another analysis of the same job. It shares GitHub's answers, and has its own Err.
+func (i *Installation) Beside() *Installation {
+	return &Installation{source: i.source, answers: i.answers}
 }
 
 // Err returns a failure of GitHub's that another try may not meet, such as a
@@ -58,22 +69,30 @@ func (i *Installation) reason(err error) error {
 
 // Describe implements Repositories.
 func (i *Installation) Describe(ctx context.Context, owner, name string) (Repository, error) {
-	key := strings.ToLower(owner + "/" + name)
-	if known, ok := i.described.Load(key); ok {
-		return known.(Repository), nil
-	}
-	found, err := i.source.Client.Repository(ctx, owner, name)
+	found, err := ask(&i.answers.described, strings.ToLower(owner+"/"+name), func() (Repository, error) {
+		found, err := i.source.Client.Repository(ctx, owner, name)
+		return RepositoryOf(found), err
+	})
 	if err != nil {
 		return Repository{}, i.reason(err)
 	}
-	repository := RepositoryOf(found)
-	i.described.Store(key, repository)
-	return repository, nil
+	return found, nil
+}
+
+// ask puts a question to GitHub once, however many wait for the answer. A fault is not remembered.
+func ask[K comparable, T any](answers *sync.Map, question K, call func() (T, error)) (T, error) {
+	once := sync.OnceValues(call)
+	asked, _ := answers.LoadOrStore(question, &once)
+	answer, err := (*asked.(*func() (T, error)))()
+	if err != nil && !githubapp.Refused(err) {
+		answers.CompareAndDelete(question, asked)
+	}
+	return answer, err
 }
 
 // RepositoryOf takes a repository as private unless GitHub says otherwise.
 func RepositoryOf(found githubapp.Repository) Repository {
-	repository := Repository{Owner: found.Owner.Login, Name: found.Name}
+	repository := Repository{ID: found.ID, Owner: found.Owner.Login, Name: found.Name}
 	switch {
 	case found.Visibility == "internal":
 		repository.Visibility = Internal
@@ -85,18 +104,28 @@ func RepositoryOf(found githubapp.Repository) Repository {
 
 // Resolve implements Repositories.
 func (i *Installation) Resolve(ctx context.Context, r Repository, ref string) (commit string, pinned bool, err error) {
-	commit, _, err = i.source.Client.Repositories.GetCommitSHA1(ctx, r.Owner, r.Name, cmp.Or(ref, "HEAD"), "")
+	found, err := ask(&i.answers.resolved, [3]string{r.Owner, r.Name, ref}, func() (revision, error) { return i.resolve(ctx, r, ref) })
 	if err != nil {
 		return "", false, i.reason(err)
 	}
-	if ref == "" || namesCommit(ref, commit) {
-		return commit, ref != "", nil
+	return found.commit, found.pinned, nil
+}
+
+type revision struct {
+	commit string
+	pinned bool
+}
+
+func (i *Installation) resolve(ctx context.Context, r Repository, ref string) (revision, error) {
+	commit, _, err := i.source.Client.Repositories.GetCommitSHA1(ctx, r.Owner, r.Name, cmp.Or(ref, "HEAD"), "")
+	if err != nil || ref == "" || namesCommit(ref, commit) {
+		return revision{commit, ref != ""}, err
 	}
 	tag := "tags/" + strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "tags/")
-	if _, _, err = i.source.Client.Git.GetRef(ctx, r.Owner, r.Name, tag); err != nil && !githubapp.Refused(err) {
-		return "", false, i.reason(err)
+	if _, _, err = i.source.Client.Git.GetRef(ctx, r.Owner, r.Name, tag); githubapp.Refused(err) {
+		return revision{commit, false}, nil
 	}
-	return commit, err == nil, nil
+	return revision{commit, true}, err
 }
 
 // Files implements Repositories.

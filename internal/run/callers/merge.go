@@ -1,0 +1,151 @@
+package callers
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+)
+
+// cause is one finding of the module's report, with all that it does to callers.
+type cause struct {
+	// at is its index in the report.
+	at   int
+	hits []*hit
+}
+
+// merge makes one finding of the hits that one edit brings under one rule. Where
+// the module's own analysis has found the same, they join that finding.
+func merge(report *finding.Report, hits []*hit) (causes []*cause) {
+	own := len(report.Findings)
+	for _, h := range hits {
+		at := slices.IndexFunc(report.Findings[:own], h.isFoundBy)
+		i := slices.IndexFunc(causes, func(c *cause) bool {
+			return c.at == at || at < 0 && c.hits[0].Rule == h.Rule && c.hits[0].edit == h.edit
+		})
+		if i < 0 {
+			if at < 0 {
+				at, report.Findings = len(report.Findings), append(report.Findings, h.inModule())
+			}
+			i, causes = len(causes), append(causes, &cause{at: at})
+		}
+		causes[i].hits = append(causes[i].hits, h)
+	}
+	twins := map[string]int{}
+	for _, c := range causes {
+		f := &report.Findings[c.at]
+		c.addTo(f, c.at < own)
+		if c.at >= own {
+			// It must not depend on who calls the module today.
+			identity := fmt.Sprintf("callers %q %q %q", f.Rule, f.File, f.Address)
+			f.Fingerprint = fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%s %d", identity, twins[identity])))
+			twins[identity]++
+		}
+	}
+	return causes
+}
+
+func (h *hit) isFoundBy(own finding.Finding) bool {
+	return own.Rule == h.Rule && h.InModule.Package == headPackage && own.File == h.InModule.File && own.Line == h.InModule.Line
+}
+
+// hasComeTrue reports whether a notice of the module's own only foretells what a hit shows.
+func hasComeTrue(own finding.Finding, hits []*hit) bool {
+	foretold := map[string]string{finding.PositionalKeys: finding.IndexShift, finding.PlanContract: finding.UnknownKeys}[own.Rule]
+	return own.Level == finding.Notice && slices.ContainsFunc(hits, func(h *hit) bool {
+		own.Rule = foretold
+		return h.isFoundBy(own)
+	})
+}
+
+// inModule is the finding as the module's reviewers see it, on the edited line.
+func (h *hit) inModule() finding.Finding {
+	f := finding.Finding{
+		Rule: h.Rule, Level: h.Level, Address: h.block(), Root: ".", File: h.edit.File, Line: h.edit.Line, EndLine: h.edit.EndLine,
+		Inputs: h.Inputs, Shifts: h.Shifts, Remedy: h.remedy(),
+	}
+	add := func(at finding.Place, file string, line int, message string) {
+		cause := finding.Cause{File: at.File, Line: at.Line, Message: plain(message)}
+		if at.Package != headPackage {
+			cause = finding.Cause{Message: fmt.Sprintf("%s (%s, %s:%d)", cause.Message, h.upgrade.Name, file, line)}
+		}
+		if !slices.Contains(f.Causes, cause) {
+			f.Causes = append(f.Causes, cause)
+		}
+	}
+	for _, cause := range h.Causes {
+		add(cause.InModule, cause.File, cause.Line, cause.Message)
+	}
+	if at := h.InModule; at.Package != headPackage || at.File != f.File || at.Line != f.Line {
+		add(at, h.File, h.Line, "it shows in "+h.Address)
+	}
+	return f
+}
+
+// remedy is for the module's author. The analyzer's is for whoever owns the caller.
+func (h *hit) remedy() string {
+	switch {
+	case h.Rule == finding.IndexShift:
+		return "Keep the items in their order and add new ones at the end, or release this as a breaking change."
+	case h.Rule == finding.AddressChange:
+		return "Add moved blocks to the module. Where the addresses depend on a caller's values, release this as a breaking change: each caller then needs its own."
+	case len(h.Instances) > 0:
+		return "Keep the old value for existing callers, such as behind a new variable, or release this as a breaking change."
+	case h.InModule.Package == headPackage && h.Remedy != "":
+		return plain(h.Remedy)
+	}
+	return "Keep what the callers rely on, or release this as a breaking change."
+}
+
+// addTo names the callers in a finding. One of the module's own keeps its words, unless a caller shows more harm.
+func (c *cause) addTo(f *finding.Finding, isOwn bool) {
+	first := c.hits[0]
+	keepsWords := isOwn && f.Level.AtLeast(first.Level) && (len(f.Instances) > 0 || len(first.Instances) == 0)
+	var names []string
+	for _, h := range c.hits {
+		if !slices.Contains(names, h.upgrade.Name) {
+			names = append(names, h.upgrade.Name)
+		}
+		if !f.Level.AtLeast(h.Level) {
+			f.Level = h.Level
+		}
+		entry := finding.Hit{
+			Repository: h.upgrade.Name, Version: h.upgrade.version, Level: h.Level,
+			Address: h.Address, Environments: h.Environments, Instances: h.Instances,
+		}
+		entry.MovesFile, entry.Moves = h.movesInCaller()
+		if slices.ContainsFunc(f.Callers, func(other finding.Hit) bool {
+			return other.Repository == entry.Repository && other.Moves == entry.Moves
+		}) {
+			entry.MovesFile, entry.Moves = "", "" // findings that one change mends carry equal fixes
+		}
+		f.Callers = append(f.Callers, entry)
+	}
+	if keepsWords {
+		f.Message += " It hits " + someOf(names) + "."
+		return
+	}
+	f.Message = fmt.Sprintf("In %s, %s: %s", first.upgrade.Name, first.upgrade.when(), first.Message)
+	if len(names) > 1 {
+		f.Message += " It also hits " + someOf(names[1:]) + "."
+	}
+	if isOwn {
+		return
+	}
+	for _, h := range c.hits {
+		f.Address, f.Instances = min(f.Address, h.block()), append(f.Instances, h.Instances...)
+	}
+	f.Instances = slices.Compact(slices.Sorted(slices.Values(f.Instances)))
+}
+
+// when says when the change reaches the calls.
+func (p pin) when() string {
+	switch {
+	case p.follows:
+		return "which takes this change with its next init"
+	case p.version == "":
+		return "once it upgrades"
+	}
+	return "once it upgrades from " + p.version
+}
