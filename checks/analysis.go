@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/google/go-github/v60/github"
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/github/job"
+	"tfsteady/internal/github/review"
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
 	"tfsteady/internal/run/modules"
@@ -23,6 +25,8 @@ type analysis struct {
 	mergeBase  string
 	base, head *snapshot.Snapshot
 	report     *finding.Report
+	// callers is nil until they have been looked for.
+	callers *callerSearch
 }
 
 // analyze returns an error only for a fault of ours or GitHub's. A fault of the
@@ -30,8 +34,10 @@ type analysis struct {
 func (t *task) analyze(ctx context.Context, mergeBase string) (*analysis, error) {
 	source := t.source().Of(t.job.Repo.Owner, t.job.Repo.Name)
 	a := &analysis{mergeBase: mergeBase, base: source.Open(ctx, mergeBase), head: source.Open(ctx, t.job.Head)}
-	// With no Terraform in head there is nothing to plan, whatever base had.
-	found, err := a.head.Contains(isTerraform)
+	found, err := a.head.Contains(modules.IsCode)
+	if !found && err == nil && t.mayHaveChangedCode() { // callers may still need what base had
+		found, err = a.base.Contains(modules.IsCode)
+	}
 	if found {
 		a.report, err = t.report(ctx, a, nil)
 	}
@@ -46,6 +52,11 @@ func (t *task) analyze(ctx context.Context, mergeBase string) (*analysis, error)
 		err = nil
 	}
 	return a, err
+}
+
+func (t *task) mayHaveChangedCode() bool {
+	return t.compared == nil || len(t.compared) >= review.ComparedFiles ||
+		slices.ContainsFunc(t.compared, func(file *github.CommitFile) bool { return modules.IsCode(file.GetFilename()) })
 }
 
 // report runs the analyzer on head, with a patch laid over it if there is one.
@@ -66,18 +77,22 @@ func (t *task) report(ctx context.Context, a *analysis, patch overlay.Patch) (*f
 	}
 	repositories := modules.NewInstallation(t.source())
 	remote := t.remoteModules(repositories)
-	child := isolate.Child{Limits: t.Limits, Background: true, OnCrash: func(crash *isolate.CrashError) {
-		t.log.Error("the analysis was cut short", "error", crash)
-	}}
-	report, err := child.Analyze(ctx, a.base, head, analyzer.Options{
-		Changed: slices.Compact(changed), DefaultSettings: defaults,
-		Modules: remote,
-	})
+	options := analyzer.Options{Changed: slices.Compact(changed), DefaultSettings: defaults, Modules: remote}
+	report, err := t.child().Analyze(ctx, a.base, head, options)
 	// A failed fetch comes back from the child process as mere text, or as a skip.
 	if err = cmp.Or(a.head.Err(), a.base.Err(), t.worthWaiting(repositories.Err()), err); err == nil && !report.Complete() {
 		err = t.worthWaiting(remote.Outage())
 	}
-	return report, err
+	if err != nil {
+		return report, err
+	}
+	return t.withCallers(ctx, a, head, options, report)
+}
+
+func (t *task) child() isolate.Child {
+	return isolate.Child{Limits: t.Limits, Background: true, OnCrash: func(crash *isolate.CrashError) {
+		t.log.Error("the analysis was cut short", "error", crash)
+	}}
 }
 
 // worthWaiting returns the fault that kept a module from being read, for as long
@@ -102,10 +117,4 @@ func (t *task) source() snapshot.Source {
 		t.Metrics.ArchiveFailed()
 		t.log.Warn("an archive could not be downloaded, so each file costs a call", "archive_of", repository, "error", err)
 	}}
-}
-
-var terraformEndings = []string{".tf", ".tf.json", ".tofu", ".tofu.json", ".hcl", ".hcl.json"}
-
-func isTerraform(name string) bool {
-	return slices.ContainsFunc(terraformEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

@@ -19,6 +19,7 @@ import (
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
 	"tfsteady/internal/run/modules"
+	"tfsteady/internal/service/index"
 	"tfsteady/internal/service/metrics"
 )
 
@@ -31,7 +32,9 @@ type Runner struct {
 	App      *githubapp.App
 	Cache    *snapshot.Cache
 	Accepted accepted.Store
-	Limits   isolate.Limits
+	// Index is nil where no callers in other repositories are to be checked.
+	Index  *index.Index
+	Limits isolate.Limits
 	// Registries are the only module registries that are asked.
 	Registries []string
 	// Enqueue stores a job that follows from another.
@@ -80,6 +83,8 @@ func (t *task) try(ctx context.Context) (err error) {
 		}
 	}()
 	switch t.job.Action {
+	case job.Index, job.Reindex:
+		return t.index(ctx)
 	case job.RerunSuite:
 		return t.rerunSuite(ctx)
 	case job.Fix, job.Accept:

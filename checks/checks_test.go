@@ -16,6 +16,7 @@ import (
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
 	"tfsteady/internal/service/database"
+	"tfsteady/internal/service/index"
 	"tfsteady/internal/service/metrics"
 	"tfsteady/internal/testing/fakegithub"
 )
@@ -50,7 +51,7 @@ func newBench(t *testing.T) *bench {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	b.runner = &Runner{App: app, Cache: snapshot.NewCache(1 << 20), Accepted: accepted.Store{DB: db.DB}, Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler)}
+	b.runner = &Runner{App: app, Cache: snapshot.NewCache(1 << 20), Accepted: accepted.Store{DB: db.DB}, Index: &index.Index{DB: db.DB}, Metrics: metrics.New(), Log: slog.New(slog.DiscardHandler)}
 	b.job = job.Job{
 		Delivery: "first", Action: job.Review, Installation: b.repo.Installation(),
 		Repo: job.Repo{Owner: "acme", Name: "infra"}, Subject: job.Subject{Pull: 1}, Head: b.pull.Head(),

@@ -78,7 +78,7 @@ func lasting(err error) bool {
 func (t *task) giveUp(ctx context.Context, cause error) (concluded bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	if t.job.Action == job.RerunSuite {
+	if t.job.Action == job.RerunSuite || t.job.InBackground() {
 		return false, nil
 	}
 	if err := t.listRuns(ctx); err != nil {

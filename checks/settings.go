@@ -10,11 +10,11 @@ import (
 	"tfsteady/analyzer"
 	"tfsteady/internal/github/githubapp"
 	"tfsteady/internal/github/job"
+	"tfsteady/internal/service/index"
 )
 
 const (
 	settingsRepo = ".github"
-	settingsFile = ".tfsteady.hcl"
 	// settingsTTL spares a burst of pull requests one call each.
 	settingsTTL = time.Minute
 )
@@ -48,7 +48,7 @@ func (t *task) organisationSettings(ctx context.Context) (*analyzer.File, error)
 }
 
 func (t *task) fetchSettings(ctx context.Context) (*analyzer.File, error) {
-	file, _, _, err := t.client.Repositories.GetContents(ctx, t.job.Repo.Owner, settingsRepo, settingsFile, nil)
+	file, _, _, err := t.client.Repositories.GetContents(ctx, t.job.Repo.Owner, settingsRepo, index.SettingsFile, nil)
 	if githubapp.Status(err) == http.StatusNotFound || err == nil && file.GetType() != "file" {
 		return nil, nil
 	}
@@ -56,5 +56,5 @@ func (t *task) fetchSettings(ctx context.Context) (*analyzer.File, error) {
 		return nil, err
 	}
 	content, err := file.GetContent()
-	return &analyzer.File{Name: t.job.Repo.Owner + "/" + settingsRepo + "/" + settingsFile, Content: []byte(content)}, err
+	return &analyzer.File{Name: t.job.Repo.Owner + "/" + settingsRepo + "/" + index.SettingsFile, Content: []byte(content)}, err
 }

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,10 @@ var actions = map[string][]string{
 	"merge_group":  {"checks_requested"},
 	"check_run":    {"rerequested", "requested_action"},
 	"check_suite":  {"rerequested"},
+
+	"push":                      {""},
+	"installation":              {"deleted", "suspend"},
+	"installation_repositories": {"added", "removed"},
 }
 
 // Wants reports whether a delivery of this event and action can ask for work.
@@ -27,14 +32,19 @@ func Wants(event, action string) bool { return slices.Contains(actions[event], a
 // payload has the fields that any wanted event needs.
 type payload struct {
 	Action       string
-	Installation struct{ ID int64 }
-	Sender       struct{ Login string }
-	Repository   struct {
-		ID    int64
-		Name  string
-		URL   string `json:"html_url"`
-		Owner struct{ Login string }
+	Installation struct {
+		ID      int64
+		Account struct{ Login string }
 	}
+	Sender     struct{ Login string }
+	Repository struct {
+		ID            int64
+		Name          string
+		URL           string `json:"html_url"`
+		Owner         struct{ Login string }
+		DefaultBranch string `json:"default_branch"`
+	}
+	Ref         string
 	Before      string
 	Changes     struct{ Base *struct{} }
 	PullRequest struct {
@@ -75,8 +85,8 @@ func jobOf(event, delivery string, body []byte, appID int64) (*job.Job, error) {
 	}
 	j.Delivery, j.Installation = delivery, p.Installation.ID
 	repo := p.Repository
-	j.Repo = job.Repo{ID: repo.ID, Owner: repo.Owner.Login, Name: repo.Name, URL: repo.URL}
-	if j.Delivery == "" || j.Installation == 0 || j.Repo.Owner == "" || j.Repo.Name == "" || !commitHash.MatchString(j.Head) {
+	j.Repo = job.Repo{ID: repo.ID, Owner: cmp.Or(repo.Owner.Login, p.Installation.Account.Login), Name: repo.Name, URL: repo.URL}
+	if j.Delivery == "" || j.Installation == 0 || !j.InBackground() && (j.Repo.Owner == "" || j.Repo.Name == "" || !commitHash.MatchString(j.Head)) {
 		return nil, errors.New("the delivery lacks its id, installation, repository or commit")
 	}
 	return j, nil
@@ -94,6 +104,8 @@ func (p *payload) work(event string, appID int64) *job.Job {
 		return &job.Job{Action: job.RerunSuite, Head: p.CheckSuite.HeadSHA}
 	case event == "check_run" && p.CheckRun.App.ID == appID:
 		return p.workOnRun()
+	case event == "push" && p.Ref == "refs/heads/"+p.Repository.DefaultBranch, event == "installation", event == "installation_repositories":
+		return &job.Job{Action: job.Reindex}
 	}
 	return nil
 }

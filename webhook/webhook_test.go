@@ -90,6 +90,28 @@ func TestEventsBecomeJobs(t *testing.T) {
 	}
 }
 
+func TestEventsKeepTheIndexCurrent(t *testing.T) {
+	const push = `{"installation": {"id": 7}, "repository": {"id": 9, "name": "infra", "owner": {"login": "acme"}, "default_branch": "trunk", "pushed_at": 1700000000}, "ref": "refs/%s"}`
+	const installation = `{"action": %q, "installation": {"id": 7, "account": {"login": "acme"}}, "repositories_removed": [{"id": 9}]}`
+	whole := &job.Repo{Owner: "acme"}
+	for _, c := range []struct {
+		event, body string
+		want        *job.Repo
+	}{
+		{"push", fmt.Sprintf(push, "heads/trunk"), &job.Repo{ID: 9, Owner: "acme", Name: "infra"}},
+		{"push", fmt.Sprintf(push, "heads/topic"), nil},
+		{"push", fmt.Sprintf(push, "tags/trunk"), nil},
+		{"installation_repositories", fmt.Sprintf(installation, "removed"), whole},
+		{"installation", fmt.Sprintf(installation, "deleted"), whole},
+		{"installation", fmt.Sprintf(installation, "created"), nil},
+	} {
+		status, got := deliver(Handler{Secret: secret, AllowedOwners: []string{"acme"}}, c.event, sign(secret, c.body), strings.NewReader(c.body))
+		if status/100 != 2 || (got == nil) != (c.want == nil) || got != nil && (got.Action != job.Reindex || got.Installation != 7 || got.Repo != *c.want) {
+			t.Errorf("%s: status %d, job %+v", c.body, status, got)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	opened, ours := body("opened", pull), Handler{Secret: secret}
 	down := Handler{Secret: secret, Enqueue: func(context.Context, job.Job) error { return errors.New("disk full") }}

@@ -11,6 +11,7 @@ import (
 	"tfsteady/internal/github/accepted"
 	"tfsteady/internal/github/githubapp"
 	"tfsteady/internal/github/snapshot"
+	"tfsteady/internal/service/index"
 	"tfsteady/internal/service/metrics"
 	"tfsteady/internal/service/queue"
 	"tfsteady/internal/service/setup"
@@ -36,7 +37,7 @@ func (s *service) newApp(credentials setup.Credentials) (*app, error) {
 	}
 	a := &app{github: github, accepted: accepted.Store{DB: s.db.DB}, metrics: s.metrics, log: s.log}
 	runner := &checks.Runner{
-		App: github, Cache: snapshot.NewCache(s.settings.CacheMB << 20), Accepted: a.accepted,
+		App: github, Cache: snapshot.NewCache(s.settings.CacheMB << 20), Accepted: a.accepted, Index: &index.Index{DB: s.db.DB},
 		Limits: s.settings.limits(), Registries: s.settings.registries, Metrics: s.metrics, Log: s.log,
 	}
 	a.queue, err = queue.New(s.db, queue.Config{Workers: s.settings.Workers, Handle: runner.Run, Sweep: a.sweep, Log: s.log})
@@ -59,7 +60,8 @@ const sweepOverlap = 10 * time.Minute
 // sweep asks for the deliveries that failed since the last one, which GitHub
 // never sends again by itself, and drops what is kept no longer.
 func (a *app) sweep(ctx context.Context, last time.Time) error {
-	asked, err := a.github.Redeliver(ctx, last.Add(-sweepOverlap), webhook.Wants)
+	// Pushes are many, and the index makes up for a lost one.
+	asked, err := a.github.Redeliver(ctx, last.Add(-sweepOverlap), func(event, action string) bool { return event != "push" && webhook.Wants(event, action) })
 	if a.metrics.Redeliveries(asked); asked > 0 {
 		a.log.Info("asked GitHub to send failed deliveries again", "deliveries", asked)
 	}

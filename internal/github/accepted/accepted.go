@@ -53,6 +53,14 @@ func scopeOf(f finding.Finding) scope {
 	for _, e := range f.Environments {
 		add("environment", e.Root, e.Name, e.Workspace)
 	}
+	for _, hit := range f.Callers {
+		for _, instance := range hit.Instances {
+			add("caller's instance", hit.Repository, instance)
+		}
+		for _, e := range hit.Environments {
+			add("caller's environment", hit.Repository, e.Root, e.Name, e.Workspace)
+		}
+	}
 	slices.Sort(s.Harms)
 	return s
 }

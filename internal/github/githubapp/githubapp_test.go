@@ -159,3 +159,20 @@ func TestDeliveryThatNeverArrivesIsGivenUp(t *testing.T) {
 		t.Errorf("it was asked for %d times", asked)
 	}
 }
+
+func TestBackgroundLeavesEachEndpointRoomForChecks(t *testing.T) {
+	l, start, taken := newLimits(), time.Now(), 0
+	for ; l.spare(start) == nil; taken++ {
+		if err := l.spend("GET git", start); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 300 {
+		if err := l.spend("GET git", start); err != nil {
+			t.Fatalf("after %d calls in the background, a check must wait: %v", taken, err)
+		}
+	}
+	if err := l.spare(start.Add(time.Minute)); taken == 0 || err != nil {
+		t.Errorf("the background took %d calls, and a minute later gets %v", taken, err)
+	}
+}

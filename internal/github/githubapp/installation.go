@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v60/github"
@@ -45,6 +46,14 @@ func (a *App) Installation(id int64) *Installation {
 func (i *Installation) CanPush(ctx context.Context) (bool, error) {
 	_, canPush, err := i.token(ctx)
 	return canPush, err
+}
+
+// Spare returns a *job.Postponed if the calls that are left are needed for checks.
+func (i *Installation) Spare() error {
+	if postponed := i.limits.spare(time.Now()); postponed != nil {
+		return postponed
+	}
+	return nil
 }
 
 func (i *Installation) token(ctx context.Context) (token string, canPush bool, err error) {

@@ -15,6 +15,7 @@ import (
 
 const (
 	remainingHeader = "X-RateLimit-Remaining"
+	limitHeader     = "X-RateLimit-Limit"
 	resetHeader     = "X-RateLimit-Reset"
 
 	graphQLRoute = "POST graphql"
@@ -26,10 +27,10 @@ const (
 type limits struct {
 	mu          sync.Mutex
 	pausedUntil time.Time
-	// left and resetsAt are the primary limit of the REST API.
-	left     int
-	resetsAt time.Time
-	calls    map[string][]time.Time // by route, oldest first
+	// left of hourly, until resetsAt, is the primary limit of the REST API.
+	left, hourly int
+	resetsAt     time.Time
+	calls        map[string][]time.Time // by route, oldest first
 }
 
 func newLimits() *limits { return &limits{calls: map[string][]time.Time{}} }
@@ -85,10 +86,33 @@ func (l *limits) spend(route string, now time.Time) *job.Postponed {
 	return nil
 }
 
+// spare says until when work in the background must wait. That leaves checks the
+// last two fifths of the hour's calls, and of each endpoint's minute.
+func (l *limits) spare(now time.Time) *job.Postponed {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	until := l.pausedUntil
+	if l.left < l.hourly*2/5 {
+		until = later(until, l.resetsAt)
+	}
+	for route, calls := range l.calls {
+		p := paces(route)[0]
+		share := p.calls * 3 / 5
+		if strings.HasPrefix(route, http.MethodGet) && len(calls) >= share && now.Sub(calls[len(calls)-share]) < p.span {
+			until = later(until, calls[len(calls)-share/2].Add(p.span)) // room for more than a call or two
+		}
+	}
+	if until.After(now) {
+		return postponed(until)
+	}
+	return nil
+}
+
 // observe learns from an answer, and says until when to wait if it is a rate limit's refusal.
 func (l *limits) observe(response *http.Response, route string) *job.Postponed {
 	left, err := strconv.Atoi(response.Header.Get(remainingHeader))
 	counted := err == nil
+	hourly, _ := strconv.Atoi(response.Header.Get(limitHeader))
 	reset, _ := strconv.ParseInt(response.Header.Get(resetHeader), 10, 64)
 	resetsAt := time.Unix(reset+1, 0)
 	until := refusedUntil(response, counted && left == 0, resetsAt)
@@ -96,7 +120,7 @@ func (l *limits) observe(response *http.Response, route string) *job.Postponed {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if counted && route != graphQLRoute {
-		l.left, l.resetsAt = left, resetsAt
+		l.left, l.hourly, l.resetsAt = left, hourly, resetsAt
 	}
 	if until.IsZero() {
 		return nil

@@ -23,6 +23,11 @@ const (
 	Fix Action = "fix"
 	// Accept is the "Accept" button.
 	Accept Action = "accept"
+	// Index completes the installation's index of callers. With a Head, it then
+	// queues a Rerun of that commit if the repository may have callers.
+	Index Action = "index"
+	// Reindex updates an index that exists: for Repo, or if that has no name, for the whole installation.
+	Reindex Action = "reindex"
 )
 
 // Job is one delivery's work. It holds names and hashes, and no source text.
@@ -63,9 +68,15 @@ type Repo struct {
 
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
-// Keys name what the job writes to: its commit's check, and its pull request's
-// review. Jobs that share one must not run at the same time.
+// InBackground reports whether the job writes nothing to GitHub, and yields to those that do.
+func (j Job) InBackground() bool { return j.Action == Index || j.Action == Reindex }
+
+// Keys name what the job writes to: its commit's check and its pull request's
+// review, or an index. Jobs that share one must not run at the same time.
 func (j Job) Keys() []string {
+	if j.InBackground() {
+		return []string{fmt.Sprintf("index of %d", j.Installation)}
+	}
 	keys := []string{fmt.Sprintf("%d@%s", j.Repo.ID, j.Head)}
 	if j.Pull != 0 && !j.InMergeQueue() {
 		keys = append(keys, fmt.Sprintf("%d#%d", j.Repo.ID, j.Pull))

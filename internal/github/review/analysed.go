@@ -8,8 +8,8 @@ import (
 	"tfsteady/analyzer/finding"
 )
 
-// maxFolders keeps a marker short.
-const maxFolders = 40
+// maxDigests keeps a marker short.
+const maxDigests = 40
 
 // analysed reports whether a thread's finding would be in the report if it were
 // still there. Code that could not be analysed hides its findings, and that is no fix.
@@ -25,23 +25,23 @@ func analysed(t thread, report *finding.Report) bool {
 // inAnotherRoot reports whether a folder is a root that had no part in a finding.
 // Any other folder, and the top one, may be a module that the finding's roots call.
 func inAnotherRoot(folder string, m marker, report *finding.Report) bool {
-	return m.folders != "" && folder != "." && !strings.Contains(m.folders, folderDigest(folder)) &&
+	return m.folders != "" && folder != "." && !strings.Contains(m.folders, shortDigest(folder)) &&
 		slices.ContainsFunc(report.Plans, func(p finding.Plan) bool { return p.Environment.Root == folder })
 }
 
 func foldersOf(f finding.Finding) string {
-	digests := []string{folderDigest(f.Root), folderDigest(path.Dir(f.File))}
+	digests := []string{shortDigest(f.Root), shortDigest(path.Dir(f.File))}
 	for _, environment := range f.Environments {
-		digests = append(digests, folderDigest(environment.Root))
+		digests = append(digests, shortDigest(environment.Root))
 	}
 	for _, cause := range f.Causes {
-		digests = append(digests, folderDigest(path.Dir(cause.File)))
+		digests = append(digests, shortDigest(path.Dir(cause.File)))
 	}
 	slices.Sort(digests)
-	if digests = slices.Compact(digests); len(digests) > maxFolders {
+	if digests = slices.Compact(digests); len(digests) > maxDigests {
 		return ""
 	}
 	return strings.Join(digests, ".")
 }
 
-func folderDigest(folder string) string { return digest(folder)[:6] }
+func shortDigest(name string) string { return digest(name)[:6] }

@@ -15,6 +15,8 @@ const (
 	open    state = "open"
 	fixed   state = "fixed"
 	excused state = "accepted"
+	// withdrawn is for a finding in callers that the change is no longer judged with.
+	withdrawn state = "withdrawn"
 	// replaced is final: a newer thread stands for the finding.
 	replaced state = "replaced"
 )
@@ -31,6 +33,8 @@ type marker struct {
 	// folders has a digest of each folder that the finding arose in, with dots
 	// between them. It is empty where there are too many.
 	folders string
+	// callers has a digest of each caller in another repository that the comment names, in the same way.
+	callers string
 	// resolved is set when the App, and no person, resolved the thread.
 	resolved bool
 }
@@ -46,6 +50,9 @@ func (m marker) on(text string) string {
 	if m.folders != "" {
 		fields.Set("folders", m.folders)
 	}
+	if m.callers != "" {
+		fields.Set("callers", m.callers)
+	}
 	if m.resolved {
 		fields.Set("resolved", "1")
 	}
@@ -60,7 +67,8 @@ func cutMarker(body string) (m marker, text string, ok bool) {
 	fields, err := url.ParseQuery(inner)
 	m = marker{
 		state: state(fields.Get("state")), finding: fields.Get("finding"), about: fields.Get("about"),
-		lines: fields.Get("lines"), suggested: fields.Get("suggested"), folders: fields.Get("folders"), resolved: fields.Has("resolved"),
+		lines: fields.Get("lines"), suggested: fields.Get("suggested"), folders: fields.Get("folders"),
+		callers: fields.Get("callers"), resolved: fields.Has("resolved"),
 	}
 	return m, strings.TrimSpace(text), starts && ends && err == nil && m.finding != ""
 }

@@ -120,7 +120,7 @@ func (p *planner) inPlace(t thread, f keyed) *suggestion {
 // refresh keeps a thread's text true: a suggestion from an earlier commit may do harm now.
 func (p *planner) refresh(t thread, f keyed, offered *suggestion) {
 	m, text := t.marker, p.write(f, offered)
-	m.state, m.resolved = open, false
+	m.state, m.resolved, m.callers = open, false, callersOf(f.Finding)
 	if m.folders != "" {
 		m.folders = foldersOf(f.Finding)
 	}
@@ -143,7 +143,7 @@ func (p *planner) renew(t thread, f keyed) {
 		p.refresh(t, f, nil)
 		return
 	}
-	p.close(t, replaced, templates.Replaced(t.text))
+	p.close(t, replaced, templates.Replaced(t.quotable()))
 	p.add(f, offered.span, offered)
 }
 
@@ -162,7 +162,7 @@ func (p *planner) start(f keyed) {
 }
 
 func (p *planner) add(f keyed, at span, offered *suggestion) {
-	m := marker{state: open, finding: f.key, about: digest(f.Rule, f.Address), lines: p.digestOf(at), folders: foldersOf(f.Finding)}
+	m := marker{state: open, finding: f.key, about: digest(f.Rule, f.Address), lines: p.digestOf(at), folders: foldersOf(f.Finding), callers: callersOf(f.Finding)}
 	if offered != nil {
 		m.suggested = digest(offered.text)
 	}
@@ -183,18 +183,21 @@ func (p *planner) write(f keyed, offered *suggestion) string {
 func (p *planner) retire(t thread) {
 	for _, a := range p.Accepted {
 		if keyOf(a.Finding, 0) == t.marker.finding {
-			p.close(t, excused, templates.Accepted(t.text, a.By))
+			p.close(t, excused, templates.Accepted(t.quotable(), a.By))
 			return
 		}
 	}
 	for _, ignored := range p.Report.Ignored {
 		if digest(ignored.Rule, ignored.Address) == t.marker.about {
-			p.close(t, excused, templates.Accepted(t.text, "tfsteady:ignore"))
+			p.close(t, excused, templates.Accepted(t.quotable(), "tfsteady:ignore"))
 			return
 		}
 	}
-	if analysed(t, p.Report) {
-		p.close(t, fixed, templates.Fixed(t.text, p.Commit))
+	switch {
+	case !hasAllCallers(p.Report, t.marker):
+		p.close(t, withdrawn, templates.Withdrawn())
+	case analysed(t, p.Report):
+		p.close(t, fixed, templates.Fixed(t.quotable(), p.Commit))
 	}
 }
 

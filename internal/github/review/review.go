@@ -35,8 +35,8 @@ type Result struct {
 	ReadErr func() error
 }
 
-// comparedFiles is where GitHub cuts short the files of a comparison.
-const comparedFiles = 300
+// ComparedFiles is where GitHub cuts short the files of a comparison.
+const ComparedFiles = 300
 
 // Publish posts at most one review. compared are the files of the comparison
 // of the commit with its base, or nil. Nothing is written once the commit has been
@@ -46,7 +46,7 @@ func (p Pull) Publish(ctx context.Context, result Result, compared []*github.Com
 	if err != nil {
 		return fmt.Errorf("listing review threads: %w", err)
 	}
-	if (compared == nil || len(compared) >= comparedFiles) && len(result.Report.Findings) > 0 {
+	if (compared == nil || len(compared) >= ComparedFiles) && len(result.Report.Findings) > 0 {
 		if compared, err = p.files(ctx); err != nil {
 			return fmt.Errorf("listing the changed files: %w", err)
 		}

@@ -24,6 +24,12 @@ var migrations = []string{
 		accepted_at BIGINT NOT NULL,
 		PRIMARY KEY (repository, pull, fingerprint)
 	)`,
+	`CREATE TABLE tfsteady_index (
+		installation BIGINT NOT NULL,
+		repository   BIGINT NOT NULL,
+		entry        TEXT NOT NULL,
+		PRIMARY KEY (installation, repository)
+	)`,
 }
 
 // migrationLock is an arbitrary key among PostgreSQL's advisory locks.

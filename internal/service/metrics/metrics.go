@@ -22,6 +22,7 @@ type Metrics struct {
 	latency      prometheus.Histogram
 	redeliveries prometheus.Counter
 	archives     prometheus.Counter
+	indexed      prometheus.Counter
 }
 
 // New returns metrics in a registry of their own.
@@ -48,6 +49,9 @@ func New() *Metrics {
 		archives: add.NewCounter(prometheus.CounterOpts{
 			Name: "tfsteady_archive_failures_total", Help: "Archives of commits that could not be downloaded, so that each file cost a call.",
 		}),
+		indexed: add.NewCounter(prometheus.CounterOpts{
+			Name: "tfsteady_indexed_commits_total", Help: "Commits of default branches that were searched for calls of modules.",
+		}),
 	}
 	m.checks.WithLabelValues("neutral") // an alert on its increase needs it to start at 0
 	return m
@@ -69,6 +73,9 @@ func (m *Metrics) Redeliveries(n int) { m.redeliveries.Add(float64(n)) }
 
 // ArchiveFailed counts an archive that could not be downloaded.
 func (m *Metrics) ArchiveFailed() { m.archives.Inc() }
+
+// Indexed counts a commit that is searched for calls of modules.
+func (m *Metrics) Indexed() { m.indexed.Inc() }
 
 // Check counts a check run that was just concluded for a delivery.
 func (m *Metrics) Check(conclusion string, received time.Time) {

@@ -51,12 +51,19 @@ func (q *Queue) gather(j job.Job) *batch {
 	b := q.inbox.next
 	if !b.deliveries[j.Delivery] {
 		b.deliveries[j.Delivery] = true
-		b.params = append(b.params, river.InsertManyParams{Args: delivery{j}, InsertOpts: &river.InsertOpts{
-			Priority:   q.shares.priority(j.Installation, time.Now()),
-			UniqueOpts: river.UniqueOpts{ByArgs: true},
-		}})
+		b.params = append(b.params, q.insertion(j))
 	}
 	return b
+}
+
+func (q *Queue) insertion(j job.Job) river.InsertManyParams {
+	options := &river.InsertOpts{UniqueOpts: river.UniqueOpts{ByArgs: true}}
+	if j.InBackground() {
+		options.Queue = backgroundQueue
+		return river.InsertManyParams{Args: indexing{j}, InsertOpts: options}
+	}
+	options.Priority = q.shares.priority(j.Installation, time.Now())
+	return river.InsertManyParams{Args: delivery{j}, InsertOpts: options}
 }
 
 func (q *Queue) insertNext() {

@@ -18,6 +18,23 @@ const (
 
 var errLeased = errors.New("another replica holds the lease")
 
+// leaseAll takes all the keys or none.
+func (q *Queue) leaseAll(ctx context.Context, keys []string, jobID int64) (leased context.Context, release func(), err error) {
+	if len(keys) == 0 {
+		return ctx, func() {}, nil
+	}
+	ctx, releaseFirst, err := q.lease(ctx, keys[0], jobID)
+	if err != nil {
+		return nil, nil, err
+	}
+	leased, releaseRest, err := q.leaseAll(ctx, keys[1:], jobID)
+	if err != nil {
+		releaseFirst()
+		return nil, nil, err
+	}
+	return leased, func() { releaseRest(); releaseFirst() }, nil
+}
+
 // lease takes key for a job. The context ends if the lease cannot be kept.
 func (q *Queue) lease(ctx context.Context, key string, jobID int64) (leased context.Context, release func(), err error) {
 	if !q.db.Shared {

@@ -60,10 +60,11 @@ func New(db *database.DB, config Config) (*Queue, error) {
 	q := &Queue{db: db, log: config.Log, shares: newShares(config.Workers)}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &worker{queue: q, handle: config.Handle})
+	river.AddWorker(workers, &backgroundWorker{queue: q, handle: config.Handle})
 	river.AddWorker(workers, &sweeper{queue: q, sweep: config.Sweep})
 	var err error
 	q.client, err = river.NewClient(db.River, &river.Config{
-		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}, sweepQueue: {MaxWorkers: 1}},
+		Queues:                      map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}, backgroundQueue: {MaxWorkers: 1}, sweepQueue: {MaxWorkers: 1}},
 		Workers:                     workers,
 		PeriodicJobs:                []*river.PeriodicJob{periodicSweep()},
 		Logger:                      slog.New(warnings{config.Log.Handler()}),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"tfsteady/internal/github/job"
 )
@@ -24,25 +25,24 @@ func (w *worker) Work(ctx context.Context, stored *river.Job[delivery]) error {
 		return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
 	}
 	defer shares.leave(j)
-	for _, key := range j.Keys() {
-		leased, release, err := w.queue.lease(ctx, key, stored.ID)
-		if err != nil {
-			// Another replica has the commit or the pull request, or the database is away.
-			return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
-		}
-		defer release()
-		ctx = leased
+	ctx, release, err := w.queue.leaseAll(ctx, j.Keys(), stored.ID)
+	if err != nil {
+		// Another replica has the commit or the pull request, or the database is away.
+		return river.JobSnooze(shares.nextTurn(j.Installation, time.Now()))
 	}
-	failures := len(stored.Errors)
-	return forRiver(w.handle(ctx, j, job.Attempt{
-		Received: stored.CreatedAt,
-		Failures: failures,
-		Crashes:  stored.Attempt - 1 - failures,
-	}))
+	defer release()
+	return forRiver(w.handle(ctx, j, attemptOf(stored.JobRow)))
 }
 
-// NextRetry waits 2, 6, 18, 54 seconds and so on, up to ten minutes.
-func (w *worker) NextRetry(stored *river.Job[delivery]) time.Time {
+func (w *worker) NextRetry(stored *river.Job[delivery]) time.Time { return nextRetry(stored.JobRow) }
+
+func attemptOf(stored *rivertype.JobRow) job.Attempt {
+	failures := len(stored.Errors)
+	return job.Attempt{Received: stored.CreatedAt, Failures: failures, Crashes: stored.Attempt - 1 - failures}
+}
+
+// nextRetry waits 2, 6, 18, 54 seconds and so on, up to ten minutes.
+func nextRetry(stored *rivertype.JobRow) time.Time {
 	seconds := min(2*math.Pow(3, float64(len(stored.Errors))), 600)
 	return time.Now().Add(time.Duration(seconds) * time.Second)
 }

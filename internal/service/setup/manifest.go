@@ -51,8 +51,8 @@ func newManifest(c choices, redirectURL string) manifest {
 		Hook:        hook{URL: c.webhookURL.String(), Active: true},
 		RedirectURL: redirectURL,
 		Permissions: map[string]string{},
-		// Write access to checks brings check_run and check_suite by itself.
-		Events: []string{"merge_group", "pull_request"},
+		// Write access to checks brings check_run and check_suite by itself, and every App hears of its installations.
+		Events: []string{"merge_group", "pull_request", "push"},
 	}
 	for _, p := range permissions(c.commitFixes) {
 		m.Permissions[p.Key] = p.Access

@@ -4,14 +4,9 @@ package e2e
 
 import (
 	"fmt"
-	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"tfsteady/internal/testing/fakegithub"
@@ -20,10 +15,10 @@ import (
 
 func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	t.Parallel()
-	database, github := startPostgres(t), fakegithub.New(t)
+	database, github := testenv.StartPostgres(t), fakegithub.New(t)
 	var replicas []*app
 	for range 3 { // together, so that all of them find the database empty
-		replica := newApp(t, github, "TFSTEADY_DATABASE_URL="+database.url)
+		replica := newApp(t, github, "TFSTEADY_DATABASE_URL="+database.URL)
 		replica.launch()
 		replicas = append(replicas, replica)
 	}
@@ -70,7 +65,7 @@ func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	second.awaitClosed("a review", reached)
 	victim.kill()
 
-	database.control("stop", "--mode=immediate")
+	database.Control("stop", "--mode=immediate")
 	if status, body := second.get("/readyz"); status != http.StatusServiceUnavailable {
 		t.Errorf("/readyz with no database: %d %s", status, body)
 	}
@@ -79,59 +74,12 @@ func TestReplicasSurviveAKillAndADatabaseRestart(t *testing.T) {
 	if status := github.DeliverTo(second.url+"/webhook", event); status != http.StatusServiceUnavailable {
 		t.Errorf("a delivery that could not be stored got %d", status)
 	}
-	database.start()
+	database.Start()
 	goOn()
 
 	third.await("a delivery to be taken again", func() bool { return github.DeliverTo(third.url+"/webhook", event) == http.StatusAccepted })
 	second.settle()
 	for _, pull := range append(pulls, refused) {
 		second.reviewedOnce(pull)
-	}
-}
-
-type postgres struct {
-	t         *testing.T
-	dir, url  string
-	port      int
-	privilege *syscall.Credential
-}
-
-func startPostgres(t *testing.T) *postgres {
-	testenv.Need(t, "pg_ctl")
-	dir, err := os.MkdirTemp("", "tfsteady-postgres")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { os.RemoveAll(dir) })
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	probe.Close()
-	p := &postgres{t: t, dir: dir, port: probe.Addr().(*net.TCPAddr).Port, url: "postgres://tfsteady@" + probe.Addr().String() + "/postgres?sslmode=disable"}
-	if os.Geteuid() == 0 { // PostgreSQL does not run as root
-		const nobody = 65534
-		p.privilege = &syscall.Credential{Uid: nobody, Gid: nobody}
-		if err := os.Chown(dir, nobody, nobody); err != nil {
-			t.Fatal(err)
-		}
-	}
-	p.control("init", "--options=--username=tfsteady --auth=trust --no-sync --no-locale --encoding=UTF8")
-	p.start()
-	t.Cleanup(func() { p.control("stop", "--mode=immediate") })
-	return p
-}
-
-func (p *postgres) start() {
-	options := fmt.Sprintf("--options=-p %d -c listen_addresses=127.0.0.1 -c unix_socket_directories=''", p.port)
-	p.control("start", "--wait", "--log="+filepath.Join(p.dir, "log"), options)
-}
-
-func (p *postgres) control(args ...string) {
-	p.t.Helper()
-	command := exec.Command("pg_ctl", append(args, "--pgdata="+filepath.Join(p.dir, "data"))...)
-	command.Dir, command.SysProcAttr = p.dir, &syscall.SysProcAttr{Credential: p.privilege}
-	if output, err := command.CombinedOutput(); err != nil {
-		p.t.Fatalf("pg_ctl %s: %v\n%s", args[0], err, output)
 	}
 }

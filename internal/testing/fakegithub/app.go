@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -20,6 +22,15 @@ type account struct {
 	uninstalled  bool
 	used         int
 }
+
+func (s *Server) accountOf(owner string) *account {
+	if s.accounts[owner] == nil {
+		s.accounts[owner] = &account{installation: s.newID()}
+	}
+	return s.accounts[owner]
+}
+
+func (r *Repo) isIn(a *account) bool { return r.account == a && !r.removed }
 
 // token keeps the permissions that its installation had when it was made.
 type token struct {
@@ -35,10 +46,40 @@ func (r *Repo) GrantPush() {
 }
 
 // Uninstall removes the App from the repository's owner.
-func (r *Repo) Uninstall() {
+func (r *Repo) Uninstall() Event {
 	r.server.mu.Lock()
 	defer r.server.mu.Unlock()
 	r.account.uninstalled = true
+	return r.installationEvent("installation", "deleted")
+}
+
+// SetInstalled adds the repository to its owner's installation, or removes it.
+func (r *Repo) SetInstalled(installed bool) Event {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	if r.removed = !installed; installed {
+		return r.installationEvent("installation_repositories", "added")
+	}
+	return r.installationEvent("installation_repositories", "removed")
+}
+
+func (r *Repo) installationEvent(name, action string) Event {
+	body, _ := json.Marshal(object{"action": action, "installation": object{"id": r.account.installation, "account": object{"login": r.owner}}})
+	return Event{Name: name, Action: action, GUID: rand.Text(), Body: body}
+}
+
+// Push commits exactly these files to a branch.
+func (r *Repo) Push(branch string, files Files) Event {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	return r.event("push", "", Pusher, object{"ref": "refs/heads/" + branch, "after": r.commitTo(branch, files)})
+}
+
+// Spend uses up some of the hour's calls of the owner's installation. A negative number gives them back.
+func (r *Repo) Spend(calls int) {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	r.account.used += calls
 }
 
 // Installation returns the id of the installation on the repository's owner.
@@ -91,6 +132,7 @@ func (s *Server) DeliverTo(webhookURL string, e Event) (status int) {
 func (s *Server) routeApp() {
 	s.route("GET /app", func(call) any { return object{"id": AppID, "slug": "tfsteady-test"} })
 	s.route("POST /app/installations/{id}/access_tokens", s.createToken)
+	s.route("GET /installation/repositories", s.listInstalled)
 	s.route("GET /app/hook/deliveries", s.listDeliveries)
 	s.route("POST /app/hook/deliveries/{id}/attempts", func(c call) any {
 		i := slices.IndexFunc(s.deliveries, func(d delivery) bool { return d.id == c.number("id") })
@@ -101,6 +143,21 @@ func (s *Server) routeApp() {
 		c.w.WriteHeader(http.StatusAccepted)
 		return object{}
 	})
+}
+
+func (s *Server) listInstalled(c call) any {
+	var installed []*Repo
+	for name, r := range s.repos {
+		if r.isIn(c.token.account) && strings.EqualFold(name, r.owner+"/"+r.name) {
+			installed = append(installed, r)
+		}
+	}
+	slices.SortFunc(installed, func(a, b *Repo) int { return cmp.Compare(a.id, b.id) })
+	shapes := []object{}
+	for _, r := range page(c, installed) {
+		shapes = append(shapes, r.shape())
+	}
+	return object{"total_count": len(installed), "repositories": shapes}
 }
 
 func (s *Server) createToken(c call) any {

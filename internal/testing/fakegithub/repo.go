@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Files are a commit's contents by path.
@@ -33,7 +34,10 @@ type Repo struct {
 	account     *account
 	id          int64
 	owner, name string
-	private     bool
+	visibility  string
+	// removed is set where the installation no longer includes it.
+	removed bool
+	pushes  int
 
 	blobs    map[string]string
 	trees    map[string]*tree
@@ -65,11 +69,8 @@ func (s *Server) Repo(fullName string, files Files) *Repo {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	owner, name, _ := strings.Cut(fullName, "/")
-	if s.accounts[owner] == nil {
-		s.accounts[owner] = &account{installation: s.newID()}
-	}
 	r := &Repo{
-		MaxTreeEntries: 100_000, server: s, account: s.accounts[owner], id: s.newID(), owner: owner, name: name, private: true,
+		MaxTreeEntries: 100_000, server: s, account: s.accountOf(owner), id: s.newID(), owner: owner, name: name, visibility: "private",
 		blobs: map[string]string{}, trees: map[string]*tree{}, commits: map[string]commit{},
 		branches: map[string]string{}, tags: map[string]string{},
 	}
@@ -79,12 +80,26 @@ func (s *Server) Repo(fullName string, files Files) *Repo {
 }
 
 // Publish makes the repository public, so that any installation can read it.
-func (r *Repo) Publish() *Repo {
+func (r *Repo) Publish() *Repo { return r.SetVisibility("public") }
+
+// SetVisibility makes the repository "public", "internal" or "private".
+func (r *Repo) SetVisibility(visibility string) *Repo {
 	r.server.mu.Lock()
 	defer r.server.mu.Unlock()
-	r.private = false
+	r.visibility = visibility
 	return r
 }
+
+// Transfer gives the repository another OWNER/NAME. The old one still leads to it.
+func (r *Repo) Transfer(fullName string) {
+	r.server.mu.Lock()
+	defer r.server.mu.Unlock()
+	r.owner, r.name, _ = strings.Cut(fullName, "/")
+	r.account, r.server.repos[strings.ToLower(fullName)] = r.server.accountOf(r.owner), r
+}
+
+// ID returns the repository's id.
+func (r *Repo) ID() int64 { return r.id }
 
 // Commit commits exactly these files to a branch, which starts at main if it is new.
 func (r *Repo) Commit(branch string, files Files) string {
@@ -126,6 +141,7 @@ func (r *Repo) commitTo(branch string, files Files) string {
 	if !exists {
 		parent = r.branches["main"]
 	}
+	r.pushes++
 	r.branches[branch] = r.writeCommit(parent, r.writeTree(files), "Work on "+branch)
 	return r.branches[branch]
 }
@@ -197,13 +213,10 @@ func (r *Repo) mergeBase(a, b string) string {
 }
 
 func (r *Repo) shape() object {
-	visibility := "public"
-	if r.private {
-		visibility = "private"
-	}
 	return object{
 		"id": r.id, "name": r.name, "full_name": r.owner + "/" + r.name, "owner": object{"login": r.owner},
 		"custom_properties": object{"teams": []string{"platform", "mail"}, "tier": "gold", "audited": nil},
-		"private":           r.private, "visibility": visibility, "default_branch": "main", "html_url": r.server.URL + "/" + r.owner + "/" + r.name,
+		"pushed_at":         time.Date(2020, 1, 1, 0, r.pushes, 0, 0, time.UTC),
+		"private":           r.visibility != "public", "visibility": r.visibility, "default_branch": "main", "html_url": r.server.URL + "/" + r.owner + "/" + r.name,
 	}
 }

@@ -176,10 +176,11 @@ func (s *Server) authenticate(c *call) any {
 	}
 	c.token.account.used++
 	c.w.Header().Set("X-RateLimit-Remaining", strconv.Itoa(5000-c.token.account.used))
+	c.w.Header().Set("X-RateLimit-Limit", "5000")
 	c.w.Header().Set("X-RateLimit-Reset", "4102444800")
 	if owner := c.PathValue("owner"); owner != "" {
 		c.repo = s.repos[strings.ToLower(owner+"/"+c.PathValue("repo"))]
-		if c.repo == nil || c.repo.private && c.repo.account != c.token.account {
+		if c.repo == nil || c.repo.visibility != "public" && !c.repo.isIn(c.token.account) {
 			return notFound
 		}
 	}
