@@ -48,12 +48,23 @@ func (l *linker) remote(source, version string) (origin, string, error) {
 			}
 		}
 	}
-	fetched := l.fetcher.fetch(source, version)
+	fetched, err := l.Fetch(source, version)
+	return origin{tree: fetched.Tree, prefix: fetched.ID + "//", unpinned: !fetched.Pinned}, path.Clean(fetched.Dir), err
+}
+
+// Fetched is a remote package, opened.
+type Fetched struct {
+	Package
+	Tree *tree.Tree
+}
+
+// Fetch returns the package of a source that is not local.
+func (r *Resolver) Fetch(source, version string) (Fetched, error) {
+	fetched := r.fetcher.fetch(source, version)
 	if fetched.err != nil {
-		return origin{}, "", fetched.err
+		return Fetched{}, fetched.err
 	}
-	files := l.loader.packages.Get(fetched.ID, func() *tree.Tree { return tree.New(fetched.Files) })
-	return origin{tree: files, prefix: fetched.ID + "//", unpinned: !fetched.Pinned}, path.Clean(fetched.Dir), nil
+	return Fetched{fetched.Package, r.loader.packages.Get(fetched.ID, func() *tree.Tree { return tree.New(fetched.Files) })}, nil
 }
 
 // installedModule is an entry of the manifest that `terraform init` writes.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
@@ -40,7 +41,7 @@ func TestLocalCalls(t *testing.T) {
 		}
 	}
 	equal(t, "blocking", len(a.Problems), 1)
-	equal(t, "cycle", fmt.Sprint(a.Children["cycle"].Problems), "[{cycle/main.tf 2 the calls of a lead back to it true}]")
+	equal(t, "cycle", a.Children["cycle"].Problems[0], finding.Skip{File: "cycle/main.tf", Line: 2, Reason: "the calls of a lead back to it", Blocking: true})
 	equal(t, "nodes", len(a.Nodes()), 3)
 }
 

@@ -47,6 +47,12 @@ func (l *Loader) Values(t *tree.Tree, name string) *Values {
 	return l.values.Get(key, func() *Values { return parseValues(resolved, content, isJSON) })
 }
 
+// IsAutoLoaded reports whether plan loads a var file of this base name by itself.
+func IsAutoLoaded(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
+}
+
 // IsEncrypted reports whether git-crypt or Ansible Vault has encrypted a whole file.
 func IsEncrypted(content []byte) bool {
 	return bytes.HasPrefix(content, []byte("\x00GITCRYPT")) || bytes.HasPrefix(content, []byte("$ANSIBLE_VAULT"))

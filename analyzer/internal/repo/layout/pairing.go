@@ -53,7 +53,7 @@ func (s *survey) pairVarFiles() map[string][]pairing {
 func (s *survey) looseVarFiles() []varFile {
 	names := slices.DeleteFunc(slices.Clone(s.varFiles), func(name string) bool {
 		dir := path.Dir(name)
-		return isAutoLoaded(path.Base(name)) && holds(s.moduleDirs, dir) || s.isUnit(dir) || s.settings.Excludes(name)
+		return config.IsAutoLoaded(path.Base(name)) && holds(s.moduleDirs, dir) || s.isUnit(dir) || s.settings.Excludes(name)
 	})
 	files := make([]varFile, len(names))
 	s.inParallel(len(names), func(i int) {

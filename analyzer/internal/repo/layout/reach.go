@@ -53,7 +53,7 @@ func newReach(before, after *survey, changed []string) *reach {
 		case config.IsFileName(base):
 			edited = append(edited, path.Dir(name))
 		case isVarFile(base):
-			r.varFiles, r.inputs[path.Dir(name)] = true, r.inputs[path.Dir(name)] || isAutoLoaded(base)
+			r.varFiles, r.inputs[path.Dir(name)] = true, r.inputs[path.Dir(name)] || config.IsAutoLoaded(base)
 		default:
 			r.engineFiles, otherFiles = r.engineFiles || isEngineFile(base), otherFiles || base != lockFile
 		}
@@ -93,6 +93,9 @@ func (r *reach) mayRead(dir string) bool {
 }
 
 func (r *reach) affectsInputs(dir string) bool {
+	if stack := r.after.declaredIn(dir); stack != dir && r.affectsInputs(stack) {
+		return true
+	}
 	declared := r.after.settings.Root(dir)
 	if !declared.Equal(r.before.settings.Root(dir)) {
 		return true

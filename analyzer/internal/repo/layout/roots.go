@@ -114,6 +114,9 @@ func (s *survey) hasVarFiles(dir string, environments []Environment) bool {
 // link sets the root's Node and engine, and returns what cannot be parsed in it.
 func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, err error) {
 	choice := s.chooseEngine(root.Dir)
+	if entry.OpenTofu && s.options.Engine == "" && s.settings.Root(root.Dir).Engine == "" {
+		choice.settled, choice.openTofu = true, true
+	}
 	dir := config.LocalPath(entry.Dir, entry.Source)
 	entry.OpenTofu = choice.openTofu || s.hasTofuFiles(dir) && (!choice.settled || s.options.Engine == "" && s.resolver.Module(dir, false) == nil)
 	entry.Input = func(name string) *value.Value { return commonValue(root.Environments, name) }

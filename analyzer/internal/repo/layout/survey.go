@@ -50,7 +50,7 @@ func newSurvey(t *tree.Tree, loader *config.Loader, set *settings.Settings, opti
 		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]), index: &plan.Index{},
 	}
 	s.graph, s.units, s.pairings = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.pairVarFiles)
-	s.terragrunt = sync.OnceValue(func() *terragrunt.Repository { return terragrunt.Open(t, loader, s.stackDirs) })
+	s.terragrunt = sync.OnceValue(s.generateStacks)
 	s.unitDirs = sync.OnceValue(s.listUnitDirs)
 	return s
 }
@@ -141,11 +141,6 @@ func (s *survey) module(dir string) *config.Module {
 
 func isVarFile(name string) bool {
 	return strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")
-}
-
-func isAutoLoaded(name string) bool {
-	name = strings.TrimSuffix(name, ".json")
-	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 }
 
 var exampleFolders = []string{"examples", "test", "tests", "wrappers"}

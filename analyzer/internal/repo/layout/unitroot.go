@@ -114,7 +114,7 @@ func generatedForAll(runs []run) []terragrunt.Generated {
 
 // unitEntry lays the unit's files over its module's. It notes in places where the generated ones are written.
 func (s *survey) unitEntry(r run, generated []terragrunt.Generated, places map[string]hcl.Range) config.Entry {
-	entry := config.Entry{Dir: r.Dir, Source: r.Source.Remote, Version: r.Source.Version, Extras: map[string]config.Extra{}}
+	entry := config.Entry{Dir: r.Dir, Source: r.Source.Remote, Version: r.Source.Version, OpenTofu: r.OpenTofu, Extras: map[string]config.Extra{}}
 	if r.Source.Dir != "" {
 		entry.Source = config.RelativePath(r.Dir, r.Source.Dir)
 	}
@@ -133,8 +133,8 @@ func (s *survey) unitEntry(r run, generated []terragrunt.Generated, places map[s
 			continue
 		}
 		if content := file.Content(); content != nil {
-			// No file that is analysed can have this name, as hidden folders are not.
-			name := path.Join(r.Dir, ".terragrunt-cache", file.Name)
+			// No file that is analysed has this name, as hidden folders are not. Units that generate the same share it, and its parse.
+			name := path.Join(path.Dir(file.Range.Filename), ".terragrunt-cache", file.Name)
 			entry.Extras[file.Name], places[name] = config.Extra{Name: name, Content: content, Replaces: file.Overwrite}, file.Range
 		}
 	}
@@ -152,7 +152,7 @@ func (s *survey) unitEnvironment(r run) (Environment, []finding.Skip) {
 	environment := r.environment
 	environment.Open = r.Open
 	for _, file := range r.Generated {
-		if !isAutoLoaded(file.Name) || files[file.Name] != nil && !file.Overwrite {
+		if !config.IsAutoLoaded(file.Name) || files[file.Name] != nil && !file.Overwrite {
 			continue
 		}
 		content := file.Content()

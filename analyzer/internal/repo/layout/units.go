@@ -61,6 +61,27 @@ func (u *unit) sourceDirs() []string {
 	})
 }
 
+// generateStacks gives a stack the environment variables on which all its environments agree.
+func (s *survey) generateStacks() *terragrunt.Repository {
+	stacks := terragrunt.Stacks{}
+	for _, dir := range s.stackDirs {
+		environments, _ := s.environments(dir, nil) // its units name what is wrong
+		stacks[dir] = environments[0].Env
+		for _, other := range environments[1:] {
+			maps.DeleteFunc(stacks[dir], func(name, text string) bool { return other.Env[name] != text })
+		}
+	}
+	return terragrunt.Open(s.tree, s.loader, stacks)
+}
+
+// declaredIn returns the folder whose settings give a root its environments: that of its stack, unless it has its own.
+func (s *survey) declaredIn(dir string) string {
+	if stack := s.terragrunt().StackOf(dir); stack != "" && !s.settings.Root(dir).HasInputs() {
+		return stack
+	}
+	return dir
+}
+
 // listUnitDirs adds to the folders with a unit's file those that stacks generate.
 func (s *survey) listUnitDirs() []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.unitFileDirs, s.terragrunt().UnitDirs()))))
@@ -81,7 +102,7 @@ func (s *survey) unit(dir string) *unit {
 
 func (s *survey) loadUnit(dir string) *unit {
 	return s.loaded.Get(dir, func() *unit {
-		environments, skips := s.environments(dir, nil)
+		environments, skips := s.environments(s.declaredIn(dir), nil)
 		u := &unit{dir: dir, skips: skips}
 		for _, environment := range environments {
 			open := s.terragrunt().Load(dir, terragrunt.Run{Env: environment.Env})

@@ -65,7 +65,7 @@ func (s *survey) autoLoaded(dir string) map[string]*config.Values {
 	files := map[string]*config.Values{}
 	entries, _ := s.tree.ReadDir(dir) // a folder that cannot be read has no module either
 	for _, entry := range entries {
-		if entry.Kind != tree.Folder && isAutoLoaded(entry.Name) {
+		if entry.Kind != tree.Folder && config.IsAutoLoaded(entry.Name) {
 			files[entry.Name] = s.loader.Values(s.tree, path.Join(dir, entry.Name))
 		}
 	}

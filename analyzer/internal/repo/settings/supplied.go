@@ -64,6 +64,9 @@ func (s Supplied) namedAs(head Supplied) Supplied {
 	return Supplied{pick(s.Env, head.Env), pick(s.Inputs, head.Inputs)}
 }
 
+// HasInputs reports whether the settings give the root environments or values.
+func (r Root) HasInputs() bool { return len(r.Environments)+len(r.Env)+len(r.Inputs) > 0 }
+
 // suppliedAs returns a root of base that is supplied with what head's is. To start or stop
 // naming a value changes nothing outside the repository; to give it another value does.
 func (r Root) suppliedAs(head Root) Root {

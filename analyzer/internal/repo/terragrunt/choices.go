@@ -40,6 +40,9 @@ func (r *Repository) choose(open *Unit, times int) (choices []Choice) {
 		return nil
 	}
 	offers := r.offered(open)
+	if len(offers) == 0 {
+		return r.atDefaults(open)
+	}
 	if own := slices.DeleteFunc(slices.Clone(offers), func(offer map[string]string) bool { return !namesFolder(offer, open.Dir) }); len(own) > 0 {
 		offers = own
 	}
@@ -58,6 +61,23 @@ func (r *Repository) choose(open *Unit, times int) (choices []Choice) {
 		}
 	}
 	return choices
+}
+
+// atDefaults returns, as a guess, a unit whose source is known once get_env gives its defaults.
+func (r *Repository) atDefaults(open *Unit) []Choice {
+	env := map[string]string{}
+	maps.Copy(env, open.Env)
+	for name, fallback := range open.namesFiles {
+		if text, known := asString(fallback); known {
+			env[name] = text
+		}
+	}
+	if open.Source.Problem != "" && len(env) > len(open.Env) {
+		if unit := r.Load(open.Dir, Run{Env: env}); unit.Problem == nil && unit.Source.Problem == "" {
+			return []Choice{{Unit: unit, Guessed: true}}
+		}
+	}
+	return nil
 }
 
 func valuesOf(choice map[string]string) (values []string) {
@@ -90,7 +110,7 @@ func (r *Repository) hasTwin(choice map[string]string, dir string) bool {
 func (r *Repository) offered(open *Unit) []map[string]string {
 	probing, nameOf := map[string]string{}, map[string]string{}
 	maps.Copy(probing, open.Env)
-	for i, name := range open.namesFiles[:min(len(open.namesFiles), maxValues)] {
+	for i, name := range slices.Sorted(maps.Keys(open.namesFiles))[:min(len(open.namesFiles), maxValues)] {
 		probing[name] = fmt.Sprintf("%s%03d", probe, i)
 		nameOf[probing[name]] = name
 	}

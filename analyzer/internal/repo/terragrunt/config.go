@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/lang/value"
 )
@@ -10,6 +11,7 @@ import (
 type configuration struct {
 	source, version *Input
 	skip            *bool
+	binary          string
 	inputs          entries
 	arguments       []arguments
 	generate        map[string]generate
@@ -24,7 +26,7 @@ func unread(name string, at hcl.Range) configuration {
 
 // own is the file's configuration without its includes.
 func (f *file) own() configuration {
-	c := configuration{generate: f.generateBlocks(), skip: f.skips()}
+	c := configuration{generate: f.generateBlocks(), skip: f.skips(), binary: f.argument(f.body, "terraform_binary").Text}
 	if inputs, ok := f.body.Attributes["inputs"]; ok {
 		c.inputs = f.entries(inputs.Expr)
 	}
@@ -49,10 +51,15 @@ func (f *file) skips() *bool {
 		plan := has(actions, "plan") || has(actions, "all") || has(actions, "all_except_output")
 		return new(plan && isTrue(f.argument(block.Body, "if")) && isTrue(f.argument(block.Body, "no_run")))
 	}
-	if skip := f.argument(f.body, "skip"); skip.Kind != value.Null {
-		return new(isTrue(skip))
+	skip := f.body.Attributes["skip"]
+	if skip == nil {
+		return nil
 	}
-	return nil
+	// A plain `skip = true` in a parent dates from when it was not inherited, and keeps only the parent from running.
+	if _, isPlain := skip.Expr.(*hclsyntax.LiteralValueExpr); isPlain && f.child != nil {
+		return nil
+	}
+	return new(isTrue(f.value(skip.Expr)))
 }
 
 // asValue is the file as read_terragrunt_config and an exposed include give it.

@@ -76,6 +76,11 @@ func (f *file) outputs(name string, rest hcl.Traversal, at hcl.Range) (*value.Va
 	if !known || !inTree || !skipped.IsKnown() || !enabled.IsKnown() {
 		return opaque("dependency."+name, at, written), 0
 	}
+	// Mocks that are merged into the state's outputs add names, and with deep_map_only keys at any depth.
+	_, strategy := argument("mock_outputs_merge_strategy_with_state")
+	if _, merges := argument("mock_outputs_merge_with_state"); strategy.Text == "deep_map_only" || len(rest) == 0 && (isTrue(merges) || strategy.Text == "shallow") {
+		return value.Outside(value.Dependency, dir, cty.DynamicPseudoType, "the outputs of "+Name(dir)+", merged with their mocks", at), 0
+	}
 	if path.Base(dir) == FileName {
 		dir = path.Dir(dir)
 	}

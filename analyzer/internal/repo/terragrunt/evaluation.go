@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"tfsteady/analyzer/finding"
@@ -39,8 +40,8 @@ type evaluation struct {
 	budget  *budget.Budget
 
 	read, listed, dependencies map[string]bool
-	// namesFiles has the environment variables that keep a file's name from being known.
-	namesFiles map[string]bool
+	// namesFiles has the environment variables that keep a file or a source from being known, with their defaults.
+	namesFiles map[string]*value.Value
 	// files has those that are not included, by name and folder, and results what read_terragrunt_config gave.
 	files   map[[2]string]*file
 	results map[string]*value.Value
@@ -49,7 +50,7 @@ type evaluation struct {
 func (r *Repository) evaluate(unitDir string, run Run) *evaluation {
 	return &evaluation{
 		Repository: r, unitDir: unitDir, run: run, budget: budget.New(context.Background(), maxSteps),
-		read: map[string]bool{}, listed: map[string]bool{}, dependencies: map[string]bool{}, namesFiles: map[string]bool{},
+		read: map[string]bool{}, listed: map[string]bool{}, dependencies: map[string]bool{}, namesFiles: map[string]*value.Value{},
 		files: map[[2]string]*file{}, results: map[string]*value.Value{},
 	}
 }
@@ -65,7 +66,7 @@ var errEncrypted = errors.New("the file is encrypted")
 
 // ReadFile implements funcs.Files.
 func (e *evaluation) ReadFile(name string) ([]byte, error) {
-	content, err := e.tree.ReadFile(e.note(name))
+	content, err := e.content(e.note(name))
 	if config.IsEncrypted(content) {
 		return nil, errEncrypted
 	}
@@ -74,24 +75,35 @@ func (e *evaluation) ReadFile(name string) ([]byte, error) {
 
 // Files implements funcs.Files.
 func (e *evaluation) Files(dir string) ([]string, error) {
-	dir = e.inTree(dir)
-	e.listed[dir] = true
-	return e.tree.Files(dir)
+	original := e.inTree(dir)
+	e.listed[original] = true
+	files, start := e.find(original)
+	names, err := files.Files(start)
+	asked := make([]string, len(names))
+	for i, name := range names {
+		asked[i] = path.Join(dir, relative(start, name))
+	}
+	return asked, err
 }
 
-func (e *evaluation) exists(name string) bool { return e.tree.Exists(e.note(name)) }
+func (e *evaluation) exists(name string) bool { return e.holds(e.note(name)) }
 
 // fileName returns the name in the tree of a path that is written in dir.
 func (e *evaluation) fileName(dir string, written *value.Value) (name string, ok bool) {
 	if text, known := asString(written); known {
 		return locate(dir, text)
 	}
-	for _, outside := range written.OutsideValues() {
+	e.needs(written)
+	return "", false
+}
+
+// needs records the environment variables that keep a name from being known.
+func (e *evaluation) needs(name *value.Value) {
+	for _, outside := range name.OutsideValues() {
 		if outside.Gap.Outside == value.Environment {
-			e.namesFiles[outside.OutsideName()] = true
+			e.namesFiles[outside.OutsideName()] = append(slices.Clip(outside.Gap.Operands), value.Nil)[0]
 		}
 	}
-	return "", false
 }
 
 // open returns a file for which get_terragrunt_dir is dir. child is the file that

@@ -1,7 +1,9 @@
 package terragrunt
 
 import (
+	"fmt"
 	"iter"
+	"path"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -71,9 +73,10 @@ func (f *file) withoutErrors(v *value.Value, at hcl.Range) *value.Value {
 		return v
 	}
 	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Gap.Why == value.Failed {
-		source, _ := f.tree.ReadFile(at.Filename) // it was parsed
+		source, _ := f.content(at.Filename) // it was parsed
 		written := value.StringOf(string(at.SliceBytes(source)))
-		return value.Outside(value.Call, failedName, cty.DynamicPseudoType, "an expression that fails on the repository's files alone", at, written, v)
+		note := fmt.Sprintf("line %d of %s, which fails on the repository's files alone", v.Chain()[0].Range.Start.Line, path.Base(v.Chain()[0].Range.Filename))
+		return value.Outside(value.Call, failedName, cty.DynamicPseudoType, note, at, written, v)
 	} else if v.Kind == value.Unknown {
 		return v.Changed(v.Type(), func(gap *value.Gap) { gap.Why, gap.Holds = value.Opaque, nil })
 	}

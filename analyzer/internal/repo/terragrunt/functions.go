@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	goversion "github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -83,6 +84,10 @@ func (f *file) functionOfArgument(call eval.Call) *value.Value {
 				return value.StringOf(absolute(name))
 			}
 		}
+	case "constraint_check":
+		return checkConstraint(call)
+	case "deep_merge":
+		return deepMerge(call)
 	case "get_env":
 		return f.getEnv(call)
 	case "jsondecode", "yamldecode":
@@ -127,6 +132,24 @@ func (f *file) getEnv(call eval.Call) *value.Value {
 	v := value.Outside(value.Environment, name, cty.String, "the environment variable "+name, call.Range, call.Args[1:]...)
 	v.Gap.NotNull = true
 	return v
+}
+
+// checkConstraint is nil, and so opaque, for arguments that are not known or not valid.
+func checkConstraint(call eval.Call) *value.Value {
+	version, err := goversion.NewSemver(call.Args[0].Text)
+	allowed, errAllowed := goversion.NewConstraint(call.Args[len(call.Args)-1].Text)
+	if err != nil || errAllowed != nil {
+		return nil
+	}
+	return value.BoolOf(allowed.Check(version))
+}
+
+func deepMerge(call eval.Call) *value.Value {
+	var merged entries
+	for _, arg := range call.Args {
+		merged = merged.blend(entriesOf(arg, call.Range))
+	}
+	return merged.object()
 }
 
 // unnamed is the result of reading a file whose name is unknown, or outside the tree.
@@ -207,7 +230,7 @@ func (f *file) readConfig(call eval.Call) *value.Value {
 	if !ok {
 		return unnamed(call)
 	}
-	if f.tree.IsDir(f.inTree(name)) {
+	if f.isDir(f.inTree(name)) {
 		name = path.Join(name, FileName)
 	}
 	if v, ok := f.results[name]; ok {

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 )
@@ -30,6 +31,8 @@ type Generated struct {
 
 	// text has a placeholder for each part that is unknown.
 	text string
+	// contents is shared with other units, most of which generate the same.
+	contents *memo.Map[[2]string, []byte]
 }
 
 // placeholder begins what stands in text for an unknown part. It reads as a name,
@@ -98,7 +101,7 @@ func (g generate) text(name string) (string, bool) {
 
 var terraformFile = regexp.MustCompile(`\.(tf|tofu|tfvars)(\.json)?$`)
 
-func (u *Unit) addGenerated(all map[string]generate) {
+func (u *Unit) addGenerated(all map[string]generate, r *Repository) {
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		block := all[key]
 		name, named := block.text("path")
@@ -109,7 +112,7 @@ func (u *Unit) addGenerated(all map[string]generate) {
 		}
 		ifExists, _ := block.text("if_exists")
 		contents, given := block.items["contents"]
-		file := Generated{Name: path.Clean(name), Overwrite: ifExists != "skip", Range: contents.Range, text: placeholder}
+		file := Generated{Name: path.Clean(name), Overwrite: ifExists != "skip", Range: contents.Range, text: placeholder, contents: r.generated}
 		if given && decided {
 			file.text = withPlaceholders(contents.Value, 0)
 		}
@@ -164,7 +167,9 @@ var unknownBlocks = regexp.MustCompile(`(?m)^(` + placeholder + `_[0-9a-f]{8}[ \
 
 // Content is nil where the file cannot be worked out. An argument with an unknown part
 // is left out or, if it may be any expression, opaque. Whole blocks that are unknown are left out.
-func (g Generated) Content() []byte {
+func (g Generated) Content() []byte { return g.contents.Get([2]string{g.Name, g.text}, g.content) }
+
+func (g Generated) content() []byte {
 	content := []byte(g.text)
 	if g.IsExact() {
 		return content

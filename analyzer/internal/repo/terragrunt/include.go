@@ -86,10 +86,13 @@ func (f *file) findBlock(kind, name, argument string) (*file, *hclsyntax.Block) 
 			owners = append(owners, in.file)
 		}
 	}
+	isDeep := slices.ContainsFunc(top.includes(), func(in include) bool { return in.strategy == "deep" })
 	for _, owner := range slices.DeleteFunc(owners, func(owner *file) bool { return owner == nil }) {
 		for block := range blocks(owner.body, kind) {
 			if label(block) == name && block.Body.Attributes[argument] != nil {
 				return owner, block
+			} else if label(block) == name && (!isDeep || owner == patch.file) {
+				return nil, nil // a shallow merge takes the block whole
 			}
 		}
 	}
@@ -152,7 +155,7 @@ func (f *file) merged() configuration {
 func (c configuration) under(top configuration, deep bool) configuration {
 	merged := configuration{
 		source: top.source, version: cmp.Or(top.version, c.version), skip: cmp.Or(top.skip, c.skip), incomplete: c.incomplete || top.incomplete,
-		generate: map[string]generate{}, arguments: slices.Clone(c.arguments),
+		binary: cmp.Or(top.binary, c.binary), generate: map[string]generate{}, arguments: slices.Clone(c.arguments),
 	}
 	if deep {
 		merged.inputs = c.inputs.blend(top.inputs)

@@ -34,7 +34,11 @@ func run(t *testing.T, dir, program string, args ...string) []byte {
 	return output
 }
 
-func onDisk(top string, stacks ...string) *terragrunt.Repository {
+func onDisk(top string, stackDirs ...string) *terragrunt.Repository {
+	stacks := terragrunt.Stacks{}
+	for _, dir := range stackDirs {
+		stacks[dir] = nil
+	}
 	return terragrunt.Open(tree.New(os.DirFS(top)), config.NewLoader(nil), stacks)
 }
 

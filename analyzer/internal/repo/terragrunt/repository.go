@@ -23,7 +23,7 @@ type Repository struct {
 	tree    *tree.Tree
 	configs *config.Loader
 	memo    *eval.Memo
-	stacks  []string
+	stacks  Stacks
 	// components has the units and stacks that stacks generate, by folder, and
 	// sources the folders that they are copies of.
 	components map[string]*component
@@ -32,14 +32,23 @@ type Repository struct {
 	members map[[2]string]string
 	// stackReads has the files that decide those.
 	stackReads map[string]bool
+	// packages has the other repositories that they come from, by their folder in packagesFolder.
+	packages map[string]*remotePackage
 
-	bodies   memo.Map[string, parsed]
-	varFiles memo.Map[string, varFile]
+	// generated has the Content of each generated file, by its name and text.
+	generated *memo.Map[[2]string, []byte]
+	bodies    memo.Map[string, parsed]
+	varFiles  memo.Map[string, varFile]
 }
 
-// Open generates, in memory, the stacks in these folders that no other stack uses.
-func Open(files *tree.Tree, configs *config.Loader, stackDirs []string) *Repository {
-	r := &Repository{tree: files, configs: configs, memo: &eval.Memo{}, stacks: stackDirs}
+// Stacks has, for each folder with a stack's file, the environment variables that are known there.
+type Stacks map[string]map[string]string
+
+// Open generates, in memory, the stacks that no other stack uses.
+func Open(files *tree.Tree, configs *config.Loader, stacks Stacks) *Repository {
+	r := &Repository{
+		tree: files, configs: configs, memo: &eval.Memo{}, stacks: stacks, packages: map[string]*remotePackage{}, generated: new(memo.Map[[2]string, []byte]),
+	}
 	r.generateStacks()
 	return r
 }
@@ -54,7 +63,7 @@ func (r *Repository) Over(edited *tree.Tree) *Repository {
 	}
 	return &Repository{
 		tree: edited, configs: r.configs, memo: r.memo, stacks: r.stacks, components: r.components, sources: r.sources,
-		members: r.members, stackReads: r.stackReads,
+		members: r.members, stackReads: r.stackReads, packages: r.packages, generated: r.generated,
 	}
 }
 
@@ -68,11 +77,19 @@ func (r *Repository) UnitDirs() []string {
 // IsSource reports whether a stack copies the unit in a folder. It is then not run where it lies.
 func (r *Repository) IsSource(dir string) bool { return r.sources[dir] }
 
+// StackOf returns the folder of the outermost stack that generates a unit, or "".
+func (r *Repository) StackOf(dir string) (stack string) {
+	for c := r.components[dir]; c != nil; c = r.components[c.stackDir] {
+		stack = c.stackDir
+	}
+	return stack
+}
+
 // inTree returns the name in the tree of what may lie in a generated folder.
 func (r *Repository) inTree(name string) string {
 	for dir := name; len(r.components) > 0 && dir != "."; dir = path.Dir(dir) {
 		if c := r.components[dir]; c != nil && c.source != "" {
-			if original := path.Join(c.source, strings.TrimPrefix(name, dir)); r.tree.Exists(original) || !r.tree.Exists(name) {
+			if original := path.Join(c.source, strings.TrimPrefix(name, dir)); r.holds(original) || !r.tree.Exists(name) {
 				return original
 			}
 		}
@@ -88,7 +105,7 @@ type parsed struct {
 
 func (r *Repository) parse(name string) parsed {
 	return r.bodies.Get(name, func() parsed {
-		content, err := r.tree.ReadFile(name)
+		content, err := r.content(name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || config.IsEncrypted(content):
 			return parsed{}
@@ -110,7 +127,7 @@ type varFile struct {
 
 func (r *Repository) varFile(name string) varFile {
 	return r.varFiles.Get(name, func() varFile {
-		file := r.configs.Values(r.tree, name)
+		file := r.configs.Values(r.find(name))
 		if file.Problem != nil {
 			return varFile{}
 		}
@@ -121,6 +138,7 @@ func (r *Repository) varFile(name string) varFile {
 			if assignment.Problem == nil {
 				v = value.Constant(assignment.Value)
 			}
+			at.Filename = name
 			values.items[assignment.Name] = Input{v, at}
 		}
 		return varFile{values.items, asJSON(values.object(), values.at)}

@@ -45,20 +45,47 @@ func (e *evaluation) source(c configuration, unit *Unit) Source {
 	case c.source == nil:
 		return Source{Dir: unit.FilesDir, Range: startOf(unit.File)}
 	}
-	source := Source{Problem: "its source depends on what only a run of Terragrunt can tell"}
-	if address, known := asString(c.source.Value); known {
+	var source Source
+	if address, known := addressOf(c.source.Value); known {
 		source = e.sourceFrom(e.unitDir, address)
 	} else if dir, ok := e.onlyFolder(alternatives(c.source.Value, maxConditions)); ok {
 		source = Source{Dir: dir, Guessed: true}
+	} else {
+		source.Problem = e.undecided("source", c.source.Value)
 	}
 	if c.version != nil && strings.HasPrefix(c.source.Value.Text, "tfr://") {
 		version, known := asString(c.version.Value)
 		if source.Version = cmp.Or(source.Version, version); !known {
-			source = Source{Problem: "its version depends on what only a run of Terragrunt can tell"}
+			source = Source{Problem: e.undecided("version", c.version.Value)}
 		}
 	}
 	source.Range, source.written = c.source.Range, c.source.Value
 	return source
+}
+
+// unknownLogin matches credentials in an address that come from outside.
+var unknownLogin = regexp.MustCompile(`://[^/@]*` + placeholder + `[^/@]*@`)
+
+// addressOf takes an address of which only the credentials are unknown without them.
+func addressOf(v *value.Value) (string, bool) {
+	if v.Kind != value.Unknown {
+		return asString(v)
+	}
+	address := unknownLogin.ReplaceAllString(withPlaceholders(v, 0), "://")
+	return address, !strings.Contains(address, placeholder)
+}
+
+// undecided says what keeps an argument, on which all else rests, from being known.
+func (e *evaluation) undecided(argument string, v *value.Value) string {
+	e.needs(v)
+	switch outside := v.OutsideValues(); {
+	case len(outside) == 0:
+		return "its " + argument + " is not a string"
+	case outside[0].Gap.Outside == value.Environment:
+		return "its " + argument + " depends on " + outside[0].Gap.Note + ", which env in the settings can supply"
+	default:
+		return "its " + argument + " depends on " + outside[0].Gap.Note
+	}
 }
 
 // sourceFrom reads an address as it is written in dir. In a folder that a stack generates, a path
@@ -68,8 +95,8 @@ func (e *evaluation) sourceFrom(dir, address string) Source {
 	if source.Dir != "" {
 		source.Dir = e.inTree(source.Dir)
 	}
-	if original := e.inTree(dir); original != dir && (source.Dir == "" || !e.tree.IsDir(source.Dir)) {
-		if other := parseSource(original, address); other.Dir != "" && e.tree.IsDir(other.Dir) {
+	if original := e.inTree(dir); original != dir && (source.Dir == "" || !e.isDir(source.Dir)) {
+		if other := parseSource(original, address); other.Dir != "" && e.isDir(other.Dir) {
 			return other
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -59,13 +61,27 @@ func (c *component) values(e *evaluation) (entries, bool) {
 	return c.owner(e).entries(c.block.Body.Attributes["values"].Expr), true
 }
 
+// sharedInputs matches the files that find_in_parent_folders is asked for.
+var sharedInputs = regexp.MustCompile(`^[^.].*\.(hcl|tfvars)$|^(account|common|env|environment|global|region)\w*\.(ya?ml|json)$`)
+
 // handed returns all that the block hands to a source which cannot be read.
 func (c *component) handed(e *evaluation) entries {
 	values, _ := c.values(e)
 	if owner, block := c.autoinclude(e); block != nil {
-		source, _ := e.tree.ReadFile(owner.name) // it was parsed
+		source, _ := e.content(owner.name) // it was parsed
 		written := value.StringOf(string(block.Range().SliceBytes(source)))
 		values = values.overlay(entries{items: map[string]Input{block.Type: {written, block.Range()}}})
+	}
+	// Such a unit finds the rest of its inputs in the folders above it.
+	for dir := e.unitDir; dir != "."; {
+		dir = path.Dir(dir)
+		listed, _ := e.tree.ReadDir(dir) // a generated folder has none
+		for _, entry := range listed {
+			if name := path.Join(dir, entry.Name); sharedInputs.MatchString(entry.Name) && entry.Name != StackFileName {
+				content, _ := e.ReadFile(name)
+				values = values.overlay(entries{items: map[string]Input{"/" + name: {Value: value.IntOf(int64(checksum(string(content))))}}})
+			}
+		}
 	}
 	return values
 }
@@ -133,13 +149,14 @@ func (r *Repository) member(stackDir, name string) string {
 // generateStacks expands every stack to learn which are the source of others, and keeps the rest.
 func (r *Repository) generateStacks() {
 	r.sources, r.stackReads = map[string]bool{}, map[string]bool{}
-	generated := make([]map[string]*component, len(r.stacks))
-	for i, dir := range r.stacks {
+	dirs := slices.Sorted(maps.Keys(r.stacks))
+	generated := make([]map[string]*component, len(dirs))
+	for i, dir := range dirs {
 		r.components = map[string]*component{}
-		e := r.evaluate(dir, Run{})
+		e := r.evaluate(dir, Run{Env: r.stacks[dir]})
 		if stop := budget.Guard(func() { e.generate(dir, []string{dir}) }); stop != nil {
 			clear(r.components)
-			e.failStack(dir, &finding.Skip{File: path.Join(dir, StackFileName), Line: 1, Blocking: true, Reason: "the stack is not analysed: " + stop.Err.Error()})
+			e.failStack(dir, stopped(stop, path.Join(dir, StackFileName), "the stack"))
 		}
 		generated[i] = r.components
 		maps.Copy(r.stackReads, e.read)
@@ -148,7 +165,7 @@ func (r *Repository) generateStacks() {
 		}
 	}
 	r.components, r.members = map[string]*component{}, map[[2]string]string{}
-	for i, dir := range r.stacks {
+	for i, dir := range dirs {
 		if !r.sources[dir] && r.components[dir] == nil {
 			maps.Copy(r.components, generated[i])
 		}
@@ -176,7 +193,7 @@ func (e *evaluation) generate(dir string, above []string) {
 		}
 		target, placed := c.owner(e).target(c.block, dir)
 		reason := e.findSource(c, above)
-		if !placed || e.components[target] != nil || target == dir || target == "." || isAbove(target, dir) {
+		if !placed || e.components[target] != nil || !isAbove(dir, target) {
 			target, reason = path.Join(dir, generatedFolder, c.block.Type+"."+path.Base(label(c.block))), "its path is not known, is taken, or is outside the stack"
 		}
 		if e.components[target] = c; reason != "" {
@@ -189,7 +206,9 @@ func (e *evaluation) generate(dir string, above []string) {
 	}
 }
 
-func isAbove(dir, name string) bool { return len(name) > len(dir) && name[:len(dir)+1] == dir+"/" }
+func isAbove(dir, name string) bool {
+	return dir == "." && name != "." || strings.HasPrefix(name, dir+"/")
+}
 
 // declared returns the blocks of a stack: its own, those that it includes, and over them those of an autoinclude.
 func (e *evaluation) declared(dir string) (all []*component, problem *finding.Skip) {
@@ -229,22 +248,26 @@ func (e *evaluation) declared(dir string) (all []*component, problem *finding.Sk
 // findSource sets a component's source, or says why it cannot.
 func (e *evaluation) findSource(c *component, above []string) (reason string) {
 	c.writtenSource = c.owner(e).argument(c.block.Body, "source")
-	address, known := asString(c.writtenSource)
+	address, known := addressOf(c.writtenSource)
 	if !known {
-		return "its source depends on what only a run of Terragrunt can tell"
+		return e.undecided("source", c.writtenSource)
 	}
 	source := e.sourceFrom(c.stackDir, address)
+	if source.Remote != "" {
+		var err error
+		if source.Dir, err = e.mount(source); err != nil {
+			return err.Error()
+		}
+	}
 	wanted := FileName
 	if c.isStack() {
 		wanted = StackFileName
 	}
 	switch c.source = source.Dir; {
-	case source.Remote != "":
-		return "its source is in another repository"
 	case source.Problem != "":
 		return source.Problem
 	case !e.exists(path.Join(source.Dir, wanted)):
-		return source.Dir + " has no " + wanted
+		return "its source has no " + wanted
 	case c.isStack() && slices.Contains(above, source.Dir):
 		return "it generates itself"
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -40,6 +41,8 @@ type Unit struct {
 	Source Source
 	// Skip is set where `skip` or `exclude` surely keeps the unit from being planned.
 	Skip bool
+	// OpenTofu is set where terraform_binary names it.
+	OpenTofu bool
 
 	// Inputs reach Terraform as TF_VAR_ variables, so every tfvars file wins
 	// over them. A null input is null, whatever the variable's default.
@@ -62,15 +65,14 @@ type Unit struct {
 	// for any file below. Both are sorted.
 	Read, Listed []string
 
-	// namesFiles has, sorted, the environment variables that keep the name of a file from being known.
-	namesFiles []string
+	namesFiles map[string]*value.Value
 }
 
 // Source says where the unit's module is. One of Dir, Remote and Problem is set.
 type Source struct {
 	// Dir is a folder in the tree, which need not exist. Without a source it is the unit's FilesDir.
 	Dir string
-	// Guessed is set where Dir is one of several sources, between which only a run can choose.
+	// Guessed is set where a run may take another source, or another revision of the unit.
 	Guessed bool
 	// Remote and Version are as a module call would spell them.
 	Remote, Version string
@@ -118,12 +120,19 @@ func (e *evaluation) unit() *Unit {
 		unit.File += ".json"
 	}
 	if stop := budget.Guard(func() { unit.Problem = e.fill(unit) }); stop != nil {
-		unit.Problem = &finding.Skip{File: unit.File, Line: 1, Reason: fmt.Sprintf("%s is not analysed: %v", Name(unit.Dir), stop.Err)}
-		unit.Problem.Blocking, unit.Problem.Unchecked, unit.Problem.Internal = !stop.Internal, stop.Internal, stop.Internal
+		unit.Problem = stopped(stop, unit.File, Name(unit.Dir))
 	}
 	unit.Read, unit.Listed = slices.Sorted(maps.Keys(e.read)), slices.Sorted(maps.Keys(e.listed))
-	unit.Dependencies, unit.namesFiles = slices.Sorted(maps.Keys(e.dependencies)), slices.Sorted(maps.Keys(e.namesFiles))
+	unit.Dependencies, unit.namesFiles = slices.Sorted(maps.Keys(e.dependencies)), e.namesFiles
+	if e.components[unit.Dir] != nil && len(e.packages) > 0 {
+		e.bringHome(unit)
+	}
 	return unit
+}
+
+func stopped(stop *budget.Stop, file, what string) *finding.Skip {
+	reason := fmt.Sprintf("%s is not analysed: %v", what, stop.Err)
+	return &finding.Skip{File: file, Line: 1, Reason: reason, Blocking: !stop.Internal, Unchecked: stop.Internal, Internal: stop.Internal}
 }
 
 // Name returns what a message calls the unit in a folder.
@@ -135,6 +144,7 @@ func (e *evaluation) fill(unit *Unit) *finding.Skip {
 			unit.Inputs, unit.Source.written = e.passed(generated.handed(e)), generated.writtenSource
 			return generated.problem
 		}
+		unit.Skip = generated.block != nil && generated.owner(e).argument(generated.block.Body, "enabled").AsText() == "false"
 	}
 	top, problem := e.open(path.Join(e.unitDir, path.Base(unit.File)), e.unitDir, nil)
 	if top == nil {
@@ -152,9 +162,10 @@ func (e *evaluation) fill(unit *Unit) *finding.Skip {
 		}
 	}
 	merged := top.merged()
-	unit.Skip, unit.Source = merged.skip != nil && *merged.skip, e.source(merged, unit)
+	unit.Skip, unit.Source = unit.Skip || merged.skip != nil && *merged.skip, e.source(merged, unit)
 	unit.Inputs, unit.Vars, unit.Open = e.passed(merged.inputs), map[string]Input{}, merged.inputs.rest != nil
-	unit.addGenerated(merged.generate)
+	unit.OpenTofu = strings.HasSuffix(strings.TrimSuffix(merged.binary, ".exe"), "tofu")
+	unit.addGenerated(merged.generate, e.Repository)
 	e.addArguments(unit, merged.arguments)
 	return nil
 }

@@ -22,10 +22,10 @@ const unitFile = "live/app/terragrunt.hcl"
 // open takes pairs of name and text.
 func open(pairs ...string) *terragrunt.Repository {
 	files := fstest.MapFS{}
-	var stacks []string
+	stacks := terragrunt.Stacks{}
 	for pair := range slices.Chunk(pairs, 2) {
 		if files[pair[0]] = (&fstest.MapFile{Data: []byte(pair[1])}); path.Base(pair[0]) == terragrunt.StackFileName {
-			stacks = append(stacks, path.Dir(pair[0]))
+			stacks[path.Dir(pair[0])] = nil
 		}
 	}
 	return terragrunt.Open(tree.New(files), config.NewLoader(nil), stacks)
@@ -106,21 +106,22 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 
 func TestSources(t *testing.T) {
 	for source, want := range map[string]string{
-		`null`:                                   "dir live/app",
-		`"."`:                                    "dir live/app",
-		`"../..//modules/app"`:                   "dir modules/app",
-		`"../../modules/app///"`:                 "dir modules/app",
-		`"${get_repo_root()}//modules/app"`:      "dir modules/app",
-		`"git::../..//modules/app"`:              "dir modules/app",
-		`"git::../..//modules/app?ref=v1"`:       "another revision",
-		`"../../../modules"`:                     "outside the repository",
-		`"/opt/modules"`:                         "outside the repository",
-		`"${get_env("MODULES")}/app"`:            "only a run",
-		`"git@github.com:acme/x.git//a?ref=v1"`:  "remote git@github.com:acme/x.git//a?ref=v1 ",
-		`"github.com/acme/x"`:                    "remote github.com/acme/x ",
-		`"git::https://example.com/x.git"`:       "remote git::https://example.com/x.git ",
-		`"tfr:///acme/vpc/aws//sub?version=1.2"`: "remote acme/vpc/aws//sub 1.2",
-		`"tfr://example.com/acme/vpc/aws"`:       "remote example.com/acme/vpc/aws ",
+		`null`:                              "dir live/app",
+		`"."`:                               "dir live/app",
+		`"../..//modules/app"`:              "dir modules/app",
+		`"../../modules/app///"`:            "dir modules/app",
+		`"${get_repo_root()}//modules/app"`: "dir modules/app",
+		`"git::../..//modules/app"`:         "dir modules/app",
+		`"git::../..//modules/app?ref=v1"`:  "another revision",
+		`"../../../modules"`:                "outside the repository",
+		`"/opt/modules"`:                    "outside the repository",
+		`"${get_env("MODULES")}/app"`:       "depends on the environment variable MODULES",
+		`"git::https://ci:${get_env("TOKEN")}@example.com/x.git"`: "remote git::https://example.com/x.git ",
+		`"git@github.com:acme/x.git//a?ref=v1"`:                   "remote git@github.com:acme/x.git//a?ref=v1 ",
+		`"github.com/acme/x"`:                                     "remote github.com/acme/x ",
+		`"git::https://example.com/x.git"`:                        "remote git::https://example.com/x.git ",
+		`"tfr:///acme/vpc/aws//sub?version=1.2"`:                  "remote acme/vpc/aws//sub 1.2",
+		`"tfr://example.com/acme/vpc/aws"`:                        "remote example.com/acme/vpc/aws ",
 	} {
 		s := load(t, "terraform {\nsource = "+source+"\n}").Source
 		if want != "dir "+s.Dir && want != "remote "+s.Remote+" "+s.Version && !strings.Contains(s.Problem, want) {
