@@ -33,8 +33,14 @@ func (r renaming) isKeyed() bool {
 
 func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	var each []renaming
+	var template renaming
 	for _, e := range evidence {
-		found, err := renamingsOf(e)
+		if template.in != e.In {
+			if template = (renaming{relocation: relocation{in: e.In}}); e.In.Base != nil {
+				template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
+			}
+		}
+		found, err := renamingsOf(e, template)
 		if err != nil {
 			return nil, err
 		}
@@ -66,11 +72,7 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	return patches, nil
 }
 
-func renamingsOf(e Evidence) ([]renaming, error) {
-	template := renaming{relocation: relocation{in: e.In}}
-	if e.In.Base != nil {
-		template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
-	}
+func renamingsOf(e Evidence, template renaming) ([]renaming, error) {
 	if e.Possible != nil {
 		return possibleRenaming(template, e.Possible)
 	}

@@ -11,34 +11,31 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// fate is what a plan does with an object.
-type fate struct {
-	// instance is nil where the object is destroyed, or where we cannot tell.
-	instance    *plan.Instance
-	isDestroyed bool
+// planned is an object as one plan has it.
+type planned struct {
+	*plan.Change
+	// instance is nil where the object has none, or where we cannot tell.
+	instance *plan.Instance
 }
 
-func fateOf(head *plan.Plan, object *plan.Object) fate {
-	instance, sure := head.Top.Instance(object.At)
-	return fate{instance: instance, isDestroyed: instance == nil && sure}
+func plannedIn(head *plan.Plan, object *plan.Object) planned {
+	instance, _ := head.Top.Instance(object.At)
+	return planned{head.ChangeOf(object), instance}
 }
 
-func (f fate) disturbed() value.Truth {
-	switch {
-	case f.isDestroyed:
-		return value.Yes
-	case f.instance == nil:
-		return value.Maybe
-	}
-	if f.instance.Prior() == nil {
+// isGone reports whether the object leaves the state, destroyed or not.
+func (p planned) isGone() bool { return p.Action == plan.Destroyed || p.Action == plan.Forgotten }
+
+// changes counts an argument that gets another value, whatever the provider does about it.
+func (p planned) changes() value.Truth {
+	if p.Action == plan.Created {
 		return value.No
 	}
-	change := f.instance.Change()
-	return max(change.Changes, change.Rewritten)
+	return max(p.Changes, p.Rewritten)
 }
 
-// fateProblems wants every existing object no worse off, and the harmed ones saved.
-func (t *trial) fateProblems() []problem {
+// actionProblems wants every existing object no worse off, and the harmed ones saved.
+func (t *trial) actionProblems() []problem {
 	harmed := map[string]bool{}
 	for _, g := range t.findings {
 		for _, m := range g.Members {
@@ -55,12 +52,11 @@ func (t *trial) fateProblems() []problem {
 		}
 		renamed := t.renamedIn(earlier[i])
 		for n, object := range scenario.Head.Prior.Objects {
-			after := fateOf(scenario.Head, object)
-			if object.Data || after.instance != nil && !t.reaches(after.instance.Block) {
+			if instance, _ := scenario.Head.Top.Instance(object.At); object.Data || instance != nil && !t.reaches(instance.Block) {
 				continue
 			}
 			old := earlier[i].Head.Prior.Objects[n]
-			before := fateOf(earlier[i].Head, old)
+			before, after := plannedIn(earlier[i].Head, old), plannedIn(scenario.Head, object)
 			if t.isWorse(scenario, object, before, after) || t.isMisled(renamed, old, object, before, after) ||
 				harmed[object.Was.String()] && t.isStillHarmed(after) {
 				problems = append(problems, problemAt(before, after))
@@ -70,8 +66,8 @@ func (t *trial) fateProblems() []problem {
 	return problems
 }
 
-func problemAt(fates ...fate) problem {
-	for _, f := range fates {
+func problemAt(sides ...planned) problem {
+	for _, f := range sides {
 		if f.instance != nil {
 			return problem{block: placeOfBlock(f.instance.Block)}
 		}
@@ -83,16 +79,18 @@ func (t *trial) isDropped(scenario *rootplan.Scenario, object *plan.Object) bool
 	return len(t.patch.Dropped) > 0 && slices.Contains(t.patch.Dropped, fix.ObjectName(scenario, object))
 }
 
-func (t *trial) isWorse(scenario *rootplan.Scenario, object *plan.Object, before, after fate) bool {
+func (t *trial) isWorse(scenario *rootplan.Scenario, object *plan.Object, before, after planned) bool {
 	switch {
-	case before.isDestroyed:
-		return false
-	case after.isDestroyed:
+	case before.isGone():
+		return before.Action == plan.Forgotten && after.Action == plan.Destroyed
+	case after.isGone():
 		return !t.isDropped(scenario, object)
 	case after.instance == nil:
 		return before.instance != nil
+	case before.Replaces == value.No && after.Replaces == value.Yes:
+		return true
 	}
-	was, is := before.disturbed(), after.disturbed()
+	was, is := before.changes(), after.changes()
 	switch {
 	case was == value.Maybe && t.losesValue(before, after):
 		return true
@@ -107,7 +105,7 @@ func (t *trial) isWorse(scenario *rootplan.Scenario, object *plan.Object, before
 }
 
 // losesValue reports whether an argument that was an error, and that the change leaves alone, becomes null where the object has a value.
-func (t *trial) losesValue(before, after fate) bool {
+func (t *trial) losesValue(before, after planned) bool {
 	prior := after.instance.Prior()
 	if before.instance == nil || prior == nil {
 		return false
@@ -137,7 +135,7 @@ func turnsNull(old, now *value.Value) bool {
 	return false
 }
 
-func (t *trial) isEditedByChange(before, after fate) bool {
+func (t *trial) isEditedByChange(before, after planned) bool {
 	if before.instance != nil {
 		return slices.ContainsFunc(plan.Arguments(before.instance.Block.Config.Body), func(name string) bool {
 			return t.before.IsEdited(plan.Vertex{Block: before.instance.Block, Part: name})
@@ -147,8 +145,8 @@ func (t *trial) isEditedByChange(before, after fate) bool {
 }
 
 // isStillHarmed is for an instance that still reads its position. Any other is disturbed only where its item is edited too.
-func (t *trial) isStillHarmed(after fate) bool {
-	return t.patch.Has(fix.KeepsPosition) && t.patch.Has(fix.Rekeys) && after.instance != nil && after.disturbed() != value.No
+func (t *trial) isStillHarmed(after planned) bool {
+	return t.patch.Has(fix.KeepsPosition) && t.patch.Has(fix.Rekeys) && after.instance != nil && after.changes() != value.No
 }
 
 // renamedIn returns the new address that each object of a scenario was found to have.
@@ -173,7 +171,7 @@ func (t *trial) renamedIn(scenario *rootplan.Scenario) map[*plan.Object]address.
 
 // isMisled reports whether an object misses the address that it was to get, or
 // a move that was written for another one takes it from its instance, or to another item's.
-func (t *trial) isMisled(renamed map[*plan.Object]address.Address, old, object *plan.Object, before, after fate) bool {
+func (t *trial) isMisled(renamed map[*plan.Object]address.Address, old, object *plan.Object, before, after planned) bool {
 	if to, found := renamed[old]; found && !t.patch.Has(fix.Rekeys) {
 		return !slices.Equal(object.At, to)
 	} else if found {

@@ -215,12 +215,13 @@ func (f *fixer) draft(some []*link) (patches []fix.Patch, refusal string) {
 }
 
 func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
+	roots := map[string][]fix.Root{}
 	f.guard(func() {
-		patches, err = fix.ForChurn(evidence, func(file string) (roots []fix.Root) {
-			for _, b := range f.users(file) {
-				roots = append(roots, b.root())
+		patches, err = fix.ForChurn(evidence, func(file string) []fix.Root {
+			for _, b := range f.users(file)[len(roots[file]):] {
+				roots[file] = append(roots[file], b.root())
 			}
-			return roots
+			return roots[file]
 		})
 		if slices.ContainsFunc(patches, func(patch fix.Patch) bool { return writesSecret(patch, evidence) }) {
 			patches, err = nil, fix.Refusal("No fix is offered, as its keys would show a sensitive value.")

@@ -99,7 +99,7 @@ func (t *trial) run() []problem {
 	if problems := t.findingProblems(); len(problems) > 0 {
 		return problems
 	}
-	return t.fateProblems()
+	return t.actionProblems()
 }
 
 func (t *trial) focus() *rootplan.Focus {

@@ -32,6 +32,8 @@ type Context struct {
 	read     sync.Map
 	recent   map[string]cty.Value
 	literals map[*hclsyntax.LiteralValueExpr]*value.Value
+	// filters has the latest index of each for expression.
+	filters map[*hclsyntax.ForExpr]filterIndex
 	// templates counts those that are being rendered, the outermost at rendering.
 	templates int
 	rendering hcl.Range

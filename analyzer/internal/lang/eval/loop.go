@@ -38,13 +38,13 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 	if collection.Kind == value.Unknown {
 		return e.loopUnknown(g, collection)
 	}
-	for i, item := range collection.Items {
+	for i := range e.candidates(collection, expr) {
 		var key *value.Value
 		if expr.KeyVar != "" {
 			key = collection.KeyAt(i)
 		}
 		done := len(g.parts)
-		e.visit(g, key, item)
+		e.visit(g, key, collection.Items[i])
 		g.size = g.size.Plus(value.SizeOf(g.parts[done:]...))
 		e.reserveParts(g.size, expr)
 	}

@@ -85,12 +85,7 @@ func (s *State) moved(root *config.Node, version engine.Engine) *State {
 	for _, object := range next.Objects {
 		next.relocate(object, impliedAddress(root, version, moves, object.At))
 	}
-	for progress := len(moves) > 0; progress; {
-		progress = false
-		for _, move := range moves {
-			progress = next.apply(move) || progress
-		}
-	}
+	next.applyAll(moves)
 	for _, object := range next.Objects {
 		next.counts[object.At.WithKey(address.Key{}).String()]++
 	}
@@ -145,7 +140,33 @@ func (s *State) relocate(object *Object, to address.Address) bool {
 	return true
 }
 
-func (s *State) apply(move address.Move) (progress bool) {
+// within has the objects that are, or have been, in each block or module call.
+type within map[string][]*Object
+
+func (w within) add(object *Object) {
+	for length := range object.At {
+		name := object.At[:length+1].Static()
+		w[name] = append(w[name], object)
+	}
+}
+
+func (s *State) applyAll(moves []address.Move) {
+	if len(moves) == 0 {
+		return
+	}
+	objects := within{}
+	for _, object := range s.Objects {
+		objects.add(object)
+	}
+	for progress := true; progress; {
+		progress = false
+		for _, move := range moves {
+			progress = s.apply(move, objects) || progress
+		}
+	}
+}
+
+func (s *State) apply(move address.Move, objects within) (progress bool) {
 	target := func(object *Object) address.Address {
 		to := move.Apply(object.At)
 		if to == nil || slices.ContainsFunc(object.Moves, func(done address.Move) bool { return done.Block == move.Block }) {
@@ -153,9 +174,10 @@ func (s *State) apply(move address.Move) (progress bool) {
 		}
 		return to
 	}
-	for _, object := range s.Objects {
+	for _, object := range objects[slices.Concat(move.Module, move.From).Static()] {
 		if to := target(object); to != nil && s.relocate(object, to) {
 			object.Moves, progress = append(object.Moves, move), true
+			objects.add(object)
 		}
 	}
 	for _, block := range s.Open {
