@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"path"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -65,6 +66,10 @@ type Argument struct {
 	Chosen bool `json:"o,omitempty"`
 	// Respelt is set where the provider takes other letter case or spacing for the same value.
 	Respelt bool `json:"r,omitempty"`
+	// TrailingDot is set where it does so for a name with and without a last dot,
+	// and Qualified for a name and a path that ends in it.
+	TrailingDot bool `json:"t,omitempty"`
+	Qualified   bool `json:"q,omitempty"`
 	// JSON is set where it takes documents that mean the same for the same value.
 	JSON bool `json:"j,omitempty"`
 	// Unsettles has the computed attributes at the top that an edit in place makes unknown. All others keep their values.
@@ -117,9 +122,9 @@ func (a *Argument) orDefault(v cty.Value) cty.Value {
 	return v
 }
 
-// zeroForNull is unsure of false and 0, as it turns on what the provider read back into the state.
+// zeroForNull is unsure of false and 0 where they force replacement, as that turns on what the provider read back into the state.
 func (b *Behaviour) zeroForNull(a *Argument, zero cty.Value) Effect {
-	if b.Legacy && !a.Chosen && zero.Type() != cty.Bool && zero.Type() != cty.Number {
+	if b.Legacy && !a.Chosen && (a.Change == InPlace || zero.Type() != cty.Bool && zero.Type() != cty.Number) {
 		return NoChange
 	}
 	return Depends
@@ -127,8 +132,11 @@ func (b *Behaviour) zeroForNull(a *Argument, zero cty.Value) Effect {
 
 func (a *Argument) between(before, after string) Effect {
 	switch {
-	case before == after, a.Respelt && plainSpelling(before) == plainSpelling(after):
+	case before == after, a.Respelt && plainSpelling(before) == plainSpelling(after),
+		a.TrailingDot && strings.TrimSuffix(before, ".") == strings.TrimSuffix(after, "."):
 		return NoChange
+	case a.Qualified && path.Base(before) == path.Base(after):
+		return Depends
 	case before == "" || after == "":
 		return a.Change.And(a.Set).And(a.Unset)
 	case a.Change != Depends:

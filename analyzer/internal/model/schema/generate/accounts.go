@@ -4,7 +4,9 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"strings"
 )
 
 const someUUID = "11111111-2222-4333-8444-555555555555"
@@ -24,7 +26,7 @@ var providerSettings = map[string]string{
   secret_key                  = "example"
   max_retries                 = 1
   skip_credentials_validation = true
-  skip_metadata_api_check     = true
+  skip_metadata_api_check     = "true"
   skip_requesting_account_id  = true`,
 	"azuread": azureLogin,
 	"azurerm": azureLogin + `
@@ -46,9 +48,13 @@ var providerSettings = map[string]string{
 	"tls":        "",
 }
 
-// noCloud hands out a made-up Azure token and refuses all else. It is also the
-// providers' proxy, so that none of their requests leaves the machine.
+// noCloud hands out a made-up Azure token, and an empty DynamoDB table without which no edit of one is planned.
+// It refuses all else. It is also the providers' proxy, so that none of their requests leaves the machine.
 func noCloud(w http.ResponseWriter, r *http.Request) {
+	if strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".DescribeTable") {
+		_, _ = io.WriteString(w, `{"Table":{"TableStatus":"ACTIVE"}}`) // the provider reports a broken answer
+		return
+	}
 	if r.URL.Path != "/token" {
 		w.WriteHeader(http.StatusForbidden)
 		return

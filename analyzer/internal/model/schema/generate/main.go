@@ -1,6 +1,6 @@
-// Command generate rebuilds the embedded table of provider schemas. It plans
-// every resource type with the real providers, to see which of the attributes
-// that they compute are already known in a plan. See docs/schemas.md.
+// Command generate rebuilds the embedded tables of what providers do, by asking the real
+// ones: which computed attributes a plan already knows, or with -behaviours what
+// an edit does to an instance. See docs/schemas.md.
 package main
 
 import (
@@ -12,7 +12,10 @@ import (
 	"log"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -26,18 +29,28 @@ const providersAtOnce = 4
 
 func main() {
 	pluginDir := flag.String("plugin-dir", os.Getenv("TF_PLUGIN_DIR"), "a provider mirror, as for terraform init")
-	output := flag.String("o", "analyzer/internal/model/schema/builtin.zip", "the file to write")
+	output := flag.String("o", "analyzer/internal/model/schema", "the folder to write the table to")
+	notes := flag.String("behaviours", "", "learn what edits do, and keep the answers in this `folder`; types that it has are not asked again")
+	providers := flag.String("providers", strings.Join(slices.Sorted(maps.Keys(providerSettings)), ","), "with -behaviours, the providers to ask")
+	types := flag.String("types", "", "with -behaviours, a regular expression for the types to ask about")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := generate(context.Background(), *pluginDir, *output); err != nil {
+	wanted, err := regexp.Compile(*types)
+	switch ctx := context.Background(); {
+	case err != nil:
+	case *pluginDir == "":
+		err = errors.New("-plugin-dir is required")
+	case *notes != "":
+		err = learnBehaviours(ctx, *pluginDir, strings.Split(*providers, ","), wanted, notebook(*notes), filepath.Join(*output, "behaviours.zip"))
+	default:
+		err = generate(ctx, *pluginDir, filepath.Join(*output, "builtin.zip"))
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
 func generate(ctx context.Context, pluginDir, output string) error {
-	if pluginDir == "" {
-		return errors.New("-plugin-dir is required")
-	}
 	all := &tfjson.ProviderSchemas{Schemas: map[string]*tfjson.ProviderSchema{}}
 	observed := map[string]schema.Observed{}
 	var mu sync.Mutex

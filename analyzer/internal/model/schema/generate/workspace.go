@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing/fstest"
 	"time"
 
@@ -25,6 +26,8 @@ const planTimeout = 5 * time.Minute
 type workspace struct {
 	dir, provider string
 	cloud         *httptest.Server
+	// requests counts those that the provider sent to cloud.
+	requests atomic.Int64
 }
 
 func newWorkspace(ctx context.Context, pluginDir, provider string) (*workspace, error) {
@@ -32,7 +35,11 @@ func newWorkspace(ctx context.Context, pluginDir, provider string) (*workspace, 
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{dir, provider, httptest.NewServer(http.HandlerFunc(noCloud))}
+	w := &workspace{dir: dir, provider: provider}
+	w.cloud = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		w.requests.Add(1)
+		noCloud(out, r)
+	}))
 	settings := fmt.Sprintf("variable \"cloud\" { default = %q }\nprovider %q {\n%s\n}\n", w.cloud.URL, provider, providerSettings[provider])
 	pluginDir, err = filepath.Abs(pluginDir)
 	err = errors.Join(err, os.CopyFS(dir, fstest.MapFS{
@@ -54,14 +61,18 @@ func (w *workspace) close() {
 	_ = os.RemoveAll(w.dir) // a leftover is in the temporary folder
 }
 
-// terraform runs with none of the user's settings or credentials.
+// env has none of the user's settings or credentials.
+func (w *workspace) env() []string {
+	return []string{
+		"HOME=" + w.dir, "CHECKPOINT_DISABLE=1", "ARM_PROVIDER_ENHANCED_VALIDATION=false",
+		"HTTP_PROXY=" + w.cloud.URL, "HTTPS_PROXY=" + w.cloud.URL, "AWS_ENDPOINT_URL_DYNAMODB=" + w.cloud.URL,
+	}
+}
+
 func (w *workspace) terraform(ctx context.Context, args ...string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "terraform", args...)
 	command.Dir = w.dir
-	command.Env = []string{
-		"HOME=" + w.dir, "CHECKPOINT_DISABLE=1", "ARM_PROVIDER_ENHANCED_VALIDATION=false",
-		"HTTP_PROXY=" + w.cloud.URL, "HTTPS_PROXY=" + w.cloud.URL,
-	}
+	command.Env = w.env()
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	command.WaitDelay = time.Minute
 	var stderr strings.Builder

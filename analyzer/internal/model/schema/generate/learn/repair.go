@@ -1,0 +1,119 @@
+package learn
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/model/schema/generate/plugin"
+)
+
+// A repair makes at most so many settings, and tries at most so many for each.
+const maxRepairs, maxRepairTries = 3, 12
+
+var word = regexp.MustCompile(`[\w.-]*\w`)
+
+// steady creates an instance that, as a control, is not replaced when nothing is edited.
+func (s *study) steady(d draft) instance {
+	made := s.create(d)
+	control := s.edit(made, d, nil)
+	if made.faults = control.faults; control.effect == schema.Replaces {
+		made.faults = []plugin.Fault{{Text: "replaced with no edit"}}
+	}
+	return made
+}
+
+// repaired meets rules across arguments: it sets what the provider's faults
+// mention, other than the field to keep, until it makes the instance.
+func (s *study) repaired(d draft, keep *field, try func(draft) instance) instance {
+	made := try(d)
+	seen := map[string]bool{}
+	for range maxRepairs {
+		if made.faults == nil || s.stopped() {
+			break
+		}
+		text := faultText(made.faults)
+		seen[text] = true
+		best := made
+		for _, candidate := range s.repairs(made.draft, keep, text) {
+			next := try(candidate)
+			if next.faults == nil {
+				return next
+			}
+			if other := faultText(next.faults); !seen[other] && (faultText(best.faults) == text || len(other) < len(faultText(best.faults))) {
+				best = next
+			}
+		}
+		if faultText(best.faults) == text {
+			break
+		}
+		made = best
+	}
+	return made
+}
+
+func faultText(faults []plugin.Fault) string {
+	var text strings.Builder
+	for _, fault := range faults {
+		text.WriteString(fault.Text + " " + dotted(fault.Path) + "\n")
+	}
+	return text.String()
+}
+
+func (s *study) repairs(d draft, keep *field, complaint string) []draft {
+	words := word.FindAllString(complaint, -1)
+	for _, w := range slices.Clone(words) {
+		words = append(words, strings.Split(w, ".")...)
+	}
+	mentioned := func(value any) bool { text, ok := value.(string); return ok && slices.Contains(words, text) }
+	var likely, possible []draft
+	allAtOnce := d
+	for _, f := range s.arguments {
+		if _, present := d[f.parent]; f == keep || !present && !f.atTop() && !f.parent.required && !mentioned(f.parent.name) {
+			continue
+		}
+		_, isSet := d[f]
+		if f.holdsObjects() {
+			if !isSet && mentioned(f.name) {
+				likely = append(likely, d.with(f, objects(1)))
+			}
+			continue
+		}
+		if !mentioned(f.name) && !f.required {
+			continue
+		}
+		for i, value := range s.samplesOf(f).values {
+			switch {
+			case isSet && same(d[f], value), !isSet && f.required && i == 0:
+			case mentioned(value), mentioned(f.name) && i == 0:
+				if mentioned(f.name) {
+					allAtOnce = allAtOnce.with(f, value)
+				}
+				likely = append(likely, d.with(f, value))
+			case mentioned(f.name):
+				possible = append(possible, d.with(f, value))
+			}
+		}
+	}
+	if len(likely) > 1 {
+		likely = slices.Insert(likely, min(len(likely), maxRepairTries/2), allAtOnce)
+	}
+	all := append(likely, possible...)
+	all = all[:min(len(all), maxRepairTries)]
+	if keep != nil {
+		return all
+	}
+	// Nothing at all is learnt without the least instance, so it is worth trying what no fault mentions.
+	for _, f := range s.top.children {
+		if _, isSet := d[f]; isSet || !f.settable || f.required {
+			continue
+		}
+		if f.holdsObjects() {
+			all = append(all, d.with(f, objects(1)))
+		} else if values := s.samplesOf(f).values; values != nil {
+			all = append(all, d.with(f, values[0]))
+		}
+	}
+	return all
+}
