@@ -36,8 +36,10 @@ type Handler struct {
 	AllowedOwners []string
 	// Enqueue stores a job durably.
 	Enqueue func(context.Context, job.Job) error
-	Metrics *metrics.Metrics
-	Log     *slog.Logger
+	// Verified, if set, is called for each delivery whose signature holds.
+	Verified func()
+	Metrics  *metrics.Metrics
+	Log      *slog.Logger
 }
 
 // answer is what became of a delivery.
@@ -79,6 +81,9 @@ func (h *Handler) receive(r *http.Request) (answer, error) {
 	body, a := h.verifiedBody(r)
 	if body == nil {
 		return a, nil
+	}
+	if h.Verified != nil {
+		h.Verified()
 	}
 	j, err := jobOf(github.WebHookType(r), github.DeliveryID(r), body, h.AppID)
 	switch {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tfsteady/internal/github/githubapp"
+	"tfsteady/internal/service/setup"
 )
 
 func (s *service) routes() http.Handler {
@@ -26,8 +27,28 @@ func (s *service) routes() http.Handler {
 	mux.Handle("GET /metrics", s.metrics.Handler())
 	if s.setup != nil {
 		mux.Handle("/setup", s.setup)
+	} else {
+		mux.HandleFunc("/setup", setup.ToStatus)
 	}
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { setup.ShowStatus(w, s.status(r.Context())) })
 	return mux
+}
+
+func (s *service) status(ctx context.Context) setup.Status {
+	a := s.app.Load()
+	if a == nil {
+		return setup.Status{}
+	}
+	status := setup.Status{
+		Registered: true, App: s.registered.Load(), Rejected: a.rejected.Load(), Heard: s.heard.Load(), Stored: s.settings.AppID == 0,
+	}
+	if name, page := a.github.Describe(); page != "" {
+		status.App = &setup.App{Name: name, Page: page}
+	}
+	if code, reason := s.readiness(ctx); code != http.StatusOK {
+		status.Trouble = reason
+	}
+	return status
 }
 
 // readiness says whether requests should be sent here. They should during

@@ -32,6 +32,9 @@ type service struct {
 	app      atomic.Pointer[app]
 	started  chan struct{}
 	draining <-chan struct{}
+	// registered is the App as set-up made it, and heard is set once a signed delivery has come.
+	registered atomic.Pointer[setup.App]
+	heard      atomic.Bool
 }
 
 // Run serves until ctx ends, and then drains. With no credentials it prints the
@@ -96,7 +99,7 @@ func (s *service) prepare() error {
 	case err != nil:
 		return err
 	case credentials == nil:
-		s.setup, err = setup.New(setup.Options{DataDir: s.settings.DataDir, APIURL: s.settings.APIURL, Start: s.start})
+		s.setup, err = setup.New(setup.Options{DataDir: s.settings.DataDir, APIURL: s.settings.APIURL, Start: s.startRegistered})
 		return err
 	}
 	if err := s.start(*credentials); err != nil {
@@ -105,11 +108,24 @@ func (s *service) prepare() error {
 	return nil
 }
 
+func (s *service) startRegistered(credentials setup.Credentials, registered setup.App) error {
+	if err := s.start(credentials); err != nil {
+		return err
+	}
+	if s.setup.PingArrived(credentials.WebhookSecret) {
+		s.heard.Store(true)
+	}
+	s.registered.Store(&registered)
+	s.log.Info("the App is registered; install it next", "name", registered.Name, "install", registered.InstallURL())
+	return nil
+}
+
 func (s *service) start(credentials setup.Credentials) error {
 	a, err := s.newApp(credentials)
 	if err != nil {
 		return err
 	}
+	a.webhook.Verified = func() { s.heard.Store(true) }
 	s.app.Store(a)
 	close(s.started)
 	return nil

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v60/github"
@@ -22,6 +23,8 @@ type App struct {
 	api    *url.URL
 	signer *ghinstallation.AppsTransport
 	client *github.Client
+	// described is GitHub's last answer to Verify.
+	described atomic.Pointer[github.App]
 
 	mu            sync.Mutex
 	installations map[int64]*Installation
@@ -67,11 +70,20 @@ var ErrRejected = errors.New("GitHub rejects the App's id or private key")
 
 // Verify asks GitHub whether it accepts the App's credentials.
 func (a *App) Verify(ctx context.Context) error {
-	_, _, err := a.client.Apps.Get(ctx, "")
+	described, _, err := a.client.Apps.Get(ctx, "")
+	if err == nil {
+		a.described.Store(described)
+	}
 	if status := Status(err); status == http.StatusUnauthorized || status == http.StatusNotFound {
 		return fmt.Errorf("%w: %w", ErrRejected, err)
 	}
 	return err
+}
+
+// Describe returns the App's name and its page on GitHub. They are empty until Verify has succeeded.
+func (a *App) Describe() (name, page string) {
+	described := a.described.Load()
+	return described.GetName(), described.GetHTMLURL()
 }
 
 // LowestRemaining returns the fewest REST calls that any installation has left

@@ -34,8 +34,8 @@ func parseAddress(typed string) (*url.URL, error) {
 	switch {
 	case err != nil || u.Hostname() == "":
 		return nil, errors.New("is not a web address")
-	case u.Scheme != "https" && u.Scheme != "http":
-		return nil, errors.New("address must begin with https:// or http://")
+	case u.Scheme != "https" && u.Scheme != "http", u.Hostname() == "https", u.Hostname() == "http", strings.HasPrefix(u.Path, "//") && len(strings.Trim(u.Path, "/")) > 0:
+		return nil, errors.New("address must begin with https:// or http://, with the colon and both slashes")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
 		return nil, errors.New("address must have no user name, query or fragment")
 	}
@@ -79,7 +79,7 @@ func (p *probes) send(ctx context.Context, webhookURL *url.URL) error {
 	}
 	resp.Body.Close()
 	if _, lost := p.underway.Load(nonce); lost {
-		return fmt.Errorf("something else answered with status %d", resp.StatusCode)
+		return during(fmt.Sprintf("Something else answered, with status %d.", resp.StatusCode), nil)
 	}
 	return nil
 }

@@ -1,8 +1,11 @@
 package setup
 
 import (
+	"cmp"
+	"crypto/rand"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +18,11 @@ const (
 	maxAppName = 34 // GitHub's limit
 )
 
-var loginPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,38}$`)
+var (
+	loginPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,38}$`)
+	// ownPath matches the service's routes, and near misses of them.
+	ownPath = regexp.MustCompile(`(?i)^(web-?hooks?|set-?up|healthz|readyz|metrics)$`)
+)
 
 // form holds the answers as they were typed.
 type form struct {
@@ -60,6 +67,10 @@ func (f form) check(configured host) (choices, bool) {
 }
 
 func (f form) checkGitHub(configured host) host {
+	if name := strings.TrimPrefix(f.GitHub, "@"); loginPattern.MatchString(name) {
+		f.Problems["github"] = "This looks like the name of an organisation, which goes below. Here goes github.com, or the address of your Enterprise Server with https:// before it."
+		return configured
+	}
 	page, err := parseAddress(f.GitHub)
 	if err != nil {
 		f.Problems["github"] = "This " + err.Error() + "."
@@ -90,7 +101,7 @@ func (f form) checkName(organisation string) string {
 	if f.Name != "" {
 		return f.Name
 	}
-	name := "tfsteady-" + organisation
+	name := "tfsteady-" + cmp.Or(organisation, strings.ToLower(rand.Text()[:6]))
 	return strings.TrimRight(name[:min(len(name), maxAppName)], "-")
 }
 
@@ -102,6 +113,9 @@ func (f form) checkAddress(github host) *url.URL {
 	}
 	if github.isCloud() && isPrivate(address.Hostname()) {
 		f.Problems["address"] = github.web.Host + " cannot reach a local or private address. Give that of a proxy or tunnel on the internet which leads here."
+	}
+	if last := path.Base(address.Path); "/"+last != webhookPath && ownPath.MatchString(last) {
+		f.Problems["address"] = "Leave out /" + last + ". Give the address of the service alone: " + webhookPath + " is added to it."
 	}
 	address.Path = strings.TrimSuffix(address.Path, webhookPath) + webhookPath
 	return address

@@ -29,6 +29,7 @@ type site struct {
 	hookSecret string
 	started    []Credentials
 	startError error
+	running    *App
 }
 
 func newSite(t *testing.T) *site {
@@ -47,7 +48,14 @@ func newSite(t *testing.T) *site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.url = serve(t, s.handler)
+	routes := http.NewServeMux()
+	routes.Handle("/", s.handler)
+	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		ShowStatus(w, Status{Registered: s.running != nil, App: s.running})
+	})
+	s.url = serve(t, routes)
 	return s
 }
 
@@ -80,11 +88,11 @@ func (s *site) configureHook(w http.ResponseWriter, r *http.Request) {
 	s.hookSecret = config.Secret
 }
 
-func (s *site) start(c Credentials) error {
+func (s *site) start(c Credentials, app App) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.startError == nil {
-		s.started = append(s.started, c)
+		s.started, s.running = append(s.started, c), &app
 	}
 	return s.startError
 }
@@ -172,5 +180,5 @@ func (p page) manifest() (m manifest) {
 
 // callback is where GitHub sends the browser after this review page.
 func (p page) callback(code string) string {
-	return setupPath + "?code=" + code + "&state=" + p.find(`apps/new\?state=(\w+)`)
+	return setupPath + "?code=" + code + "&state=" + p.find(`apps/new\?state=([\w-]+)`)
 }

@@ -1,7 +1,9 @@
 package setup
 
 import (
+	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 )
@@ -44,12 +46,34 @@ func (h host) isCloud() bool {
 	return h.web.Host == "github.com" || strings.HasSuffix(h.web.Host, ".ghe.com")
 }
 
-// newAppURL is where the browser posts the manifest. Without an organisation,
-// the App belongs to whoever is signed in.
-func (h host) newAppURL(organisation, state string) string {
+// appsURL lists the Apps of an organisation or, without one, of whoever is signed in.
+func (h host) appsURL(organisation string) string {
 	owner := h.web
 	if organisation != "" {
 		owner = owner.JoinPath("organizations", organisation)
 	}
-	return owner.JoinPath("settings/apps/new").String() + "?state=" + state
+	return owner.JoinPath("settings/apps").String()
+}
+
+// newAppURL is where the browser posts the manifest.
+func (h host) newAppURL(organisation, state string) string {
+	return h.appsURL(organisation) + "/new?state=" + state
+}
+
+// reach makes sure that the key can be fetched, before there is an App whose key could be lost.
+// Any status will do: a server in private mode refuses whoever is not signed in.
+func (h host) reach(ctx context.Context) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, h.api.JoinPath("meta").String(), nil)
+	if err != nil {
+		return err
+	}
+	resp, err := (&http.Client{Timeout: githubTimeout}).Do(req)
+	if err != nil {
+		return err
+	}
+	resp.Body.Close()
+	if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") {
+		return during("A web page answers there, not GitHub’s API.", nil)
+	}
+	return nil
 }

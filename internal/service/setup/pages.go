@@ -18,25 +18,22 @@ type formPage struct {
 }
 
 type reviewPage struct {
-	Token       string
-	Form        form
-	Action      string
-	GitHub      string
-	Manifest    manifest
-	Permissions []permission
-	Unreachable error
-	Unencrypted bool
+	FormLink, Action, GitHub string
+	// Organisation is empty for a personal account.
+	Organisation string
+	Manifest     manifest
+	Permissions  []permission
+	Unreachable  string
+	Unencrypted  bool
 }
 
 type failedPage struct {
-	Token  string
-	Cause  error
-	HasKey bool
+	FormLink, Cause, Apps string
+	HasKey, KeyLost       bool
 }
 
-type donePage struct {
-	Name, InstallURL, File string
-}
+// strandedPage is for a redirect from GitHub that belongs to no registration.
+type strandedPage struct{ Apps string }
 
 func render(w http.ResponseWriter, status int, page string, data any) {
 	header := w.Header()
@@ -44,13 +41,16 @@ func render(w http.ResponseWriter, status int, page string, data any) {
 	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'")
 	// The address holds the token, so neither a cache nor GitHub may see it.
 	header.Set("Cache-Control", "no-store")
-	header.Set("Referrer-Policy", "strict-origin")
+	header.Set("Referrer-Policy", "strict-origin-when-cross-origin")
 	w.WriteHeader(status)
 	if err := pages.ExecuteTemplate(w, page+".html", data); err != nil {
 		slog.Warn("writing a set-up page", "page", page, "error", err)
 	}
 }
 
-func refuse(w http.ResponseWriter) {
-	render(w, http.StatusForbidden, "refused", nil)
+// seeOther keeps the link relative, as http.Redirect does not: a proxy may have taken a prefix off the path.
+func seeOther(w http.ResponseWriter, link string) {
+	w.Header().Set("Location", link)
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(http.StatusSeeOther)
 }

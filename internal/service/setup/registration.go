@@ -3,14 +3,14 @@ package setup
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/google/go-github/v60/github"
+
+	"tfsteady/internal/github/githubapp"
 )
 
 const githubTimeout = 20 * time.Second
@@ -18,6 +18,9 @@ const githubTimeout = 20 * time.Second
 // registration is one manifest on its way through GitHub.
 type registration struct {
 	github host
+	review reviewPage
+	// keyLost is set when GitHub will not give the key out any more.
+	keyLost bool
 	// app is kept because the code works only once: after a later step has
 	// failed, reloading the page goes on from here.
 	app *github.AppConfig
@@ -29,17 +32,21 @@ func (r *registration) credentials(ctx context.Context, code string) (Credential
 	ctx = context.WithoutCancel(ctx)
 	if r.app == nil {
 		app, _, err := r.client(http.DefaultTransport).Apps.CompleteAppManifest(ctx, url.PathEscape(code))
-		if err != nil {
-			return Credentials{}, fmt.Errorf("asking GitHub for the App's key: %w", err)
-		}
-		if app.GetID() == 0 || app.GetPEM() == "" {
-			return Credentials{}, fmt.Errorf("%s answered without an App id and key", r.github.api)
+		switch status := githubapp.Status(err); {
+		case status == http.StatusNotFound || status == http.StatusUnprocessableEntity:
+			r.keyLost = true
+			return Credentials{}, during("GitHub gives an App’s key out once, within an hour, and no longer has this one.", nil)
+		case err != nil:
+			return Credentials{}, during("This service could not fetch the App’s key from GitHub.", err)
+		case app.GetID() == 0 || app.GetPEM() == "":
+			r.keyLost = true
+			return Credentials{}, during("GitHub answered without an App id and key.", nil)
 		}
 		r.app = app
 	}
 	if r.app.GetWebhookSecret() == "" {
 		if err := r.setWebhookSecret(ctx); err != nil {
-			return Credentials{}, fmt.Errorf("giving the App a webhook secret: %w", err)
+			return Credentials{}, during("The App came with no webhook secret, and this service could not give it one.", err)
 		}
 	}
 	return Credentials{
@@ -69,10 +76,4 @@ func (r *registration) client(transport http.RoundTripper) *github.Client {
 	client := github.NewClient(&http.Client{Transport: transport, Timeout: githubTimeout})
 	client.BaseURL = r.github.api
 	return client
-}
-
-// installURL builds on the App's own page, whose path differs between
-// github.com and Enterprise Server.
-func (r *registration) installURL() string {
-	return strings.TrimSuffix(r.app.GetHTMLURL(), "/") + "/installations/new"
 }

@@ -1,13 +1,17 @@
 package setup
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/rsa"
+	"crypto/sha256"
 	"crypto/x509"
+	"encoding/hex"
 	"encoding/pem"
 	"errors"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,9 +33,11 @@ func TestRegistrationStoresCredentialsStartsAndCloses(t *testing.T) {
 	if strings.Contains(done.body, want.PrivateKey) || strings.Contains(done.body, want.WebhookSecret) {
 		t.Error("the page shows a secret")
 	}
-	s.get(link).want(404)
-	s.post(s.answers()).want(404)
-	s.get(review.callback("good")).want(404)
+	for _, again := range []page{s.get(link), s.post(s.answers()), s.get(review.callback("good"))} {
+		if again.want(200).body != done.body || strings.Contains(again.body, s.handler.token) {
+			t.Errorf("set-up does not end at the status page:\n%s", again.body)
+		}
+	}
 	if !slices.Equal(s.started, []Credentials{want}) {
 		t.Errorf("started with %+v", s.started)
 	}
@@ -60,7 +66,12 @@ func TestCommitFixesRaisesOnlyContents(t *testing.T) {
 
 func TestPersonalAccountIgnoresTheOrganisation(t *testing.T) {
 	s := newSite(t)
-	s.post(s.answers("owner", user)).want(200, s.github+"/settings/apps/new?state=")
+	name := func() string {
+		return s.post(s.answers("owner", user)).want(200, s.github+"/settings/apps/new?state=").manifest().Name
+	}
+	if first := name(); !strings.HasPrefix(first, "tfsteady-") || first == name() {
+		t.Errorf("two accounts are offered the name %q", first)
+	}
 }
 
 func TestGitHubChosenOnThePageIsStored(t *testing.T) {
@@ -90,7 +101,7 @@ func TestNothingAnswersWithoutTheToken(t *testing.T) {
 		s.get("/setup?code=good"),
 		s.get("/setup?code=good&state=" + s.handler.token),
 		s.post(s.answers("token", "")),
-		s.post(s.answers("name", strings.Repeat("x", maxFormBytes))),
+		s.post(s.answers("name", strings.Repeat("x", maxBodyBytes))),
 	} {
 		if strings.Contains(p.want(403).body, s.handler.token) {
 			t.Error("a refusal shows the token")
@@ -104,7 +115,7 @@ func TestNothingAnswersWithoutTheToken(t *testing.T) {
 func TestTokenStaysOutOfCachesAndReferrers(t *testing.T) {
 	s := newSite(t)
 	review := s.post(s.answers())
-	if review.header.Get("Cache-Control") != "no-store" || review.header.Get("Referrer-Policy") != "strict-origin" {
+	if review.header.Get("Cache-Control") != "no-store" || review.header.Get("Referrer-Policy") != "strict-origin-when-cross-origin" {
 		t.Errorf("headers: %v", review.header)
 	}
 	if strings.Contains(review.callback("x")+review.manifestJSON(), s.handler.token) {
@@ -131,7 +142,8 @@ func TestFormKeepsAnswersAsText(t *testing.T) {
 	s := newSite(t)
 	s.post(s.answers("organisation", `"><b>`, "commit_fixes", "on")).
 		want(422, `value="&#34;&gt;&lt;b&gt;"`, "letters, digits and hyphens", `id="commit_fixes" checked`)
-	s.post(s.answers("back", "1", "name", "Prüfer")).want(200, `value="Prüfer"`, `id="continue"`)
+	s.post(s.answers("name", "Prüfer"))
+	s.get("/"+s.handler.formLink()).want(200, `value="Prüfer"`, `id="continue"`)
 	const name = `a"<b>&\`
 	if review := s.post(s.answers("name", name)); review.manifest().Name != name || strings.Contains(review.body, "<b>") {
 		t.Errorf("the name was not kept as text:\n%s", review.body)
@@ -140,7 +152,7 @@ func TestFormKeepsAnswersAsText(t *testing.T) {
 
 func TestExpiredCodeLeavesSetUpOpen(t *testing.T) {
 	s := newSite(t)
-	s.get(s.post(s.answers()).callback("expired")).want(502, "404", "Start over")
+	s.get(s.post(s.answers()).callback("expired")).want(502, "its key is lost", s.github+"/organizations/acme/settings/apps", "Start over")
 	s.get(s.post(s.answers()).callback("good")).want(200)
 }
 
@@ -160,7 +172,7 @@ func TestKeySurvivesAFailedWriteAndAFailedStart(t *testing.T) {
 	if err := os.Remove(s.dataDir); err != nil {
 		t.Fatal(err)
 	}
-	s.get(callback).want(502, "storing the credentials", "holds its key")
+	s.get(callback).want(502, "could not be stored", "holds its key")
 	if err := os.Mkdir(s.dataDir, 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -207,5 +219,31 @@ func TestLinkNamesAHostThatABrowserCanOpen(t *testing.T) {
 		if got := h.Link(addr); got != "http://"+want+"/setup?token=T" {
 			t.Errorf("Link(%q) = %s", addr, got)
 		}
+	}
+}
+
+func TestGitHubThatCannotBeUsedIsAProblemAtItsField(t *testing.T) {
+	s := newSite(t)
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	for want, github := range map[string]string{
+		"Nothing listens":     closed.URL,
+		"not to https://":     strings.Replace(s.github, "http:", "https:", 1),
+		"A web page answers ": serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>Sign in")) })),
+	} {
+		s.post(s.answers("github", github)).want(422, want)
+	}
+}
+
+func TestOnlyAPingWithTheSecretCounts(t *testing.T) {
+	s := newSite(t)
+	mac := hmac.New(sha256.New, []byte("the secret"))
+	mac.Write([]byte("{}"))
+	req := httptest.NewRequest("POST", webhookPath, strings.NewReader("{}"))
+	req.Header.Set("X-GitHub-Event", "ping")
+	req.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(mac.Sum(nil)))
+	s.handler.ServeHTTP(httptest.NewRecorder(), req)
+	if !s.handler.PingArrived("the secret") || s.handler.PingArrived("another") {
+		t.Error("the ping was not told by its signature")
 	}
 }

@@ -2,60 +2,23 @@ package e2e
 
 import (
 	"context"
-	"regexp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
-	"tfsteady/internal/testing/fakegithub"
 	"tfsteady/internal/testing/testenv"
 )
 
-var setupLink = regexp.MustCompile(`http://\S+/setup\?token=\w+`)
+var screenshots = flag.String("screenshots", "", "a folder for a picture of each page that the browser loads, at both widths")
 
-func TestBrowserLeadsFromAnEmptyDataFolderToAReview(t *testing.T) {
-	t.Parallel()
-	b := openBrowser(t)
-	github := newRegistrar(t)
-	a := newApp(t, github.Server, "TFSTEADY_APP_ID=", "TFSTEADY_PRIVATE_KEY=", "TFSTEADY_WEBHOOK_SECRET=")
-	a.start()
-	a.await("the set-up link", func() bool { return setupLink.MatchString(a.log.String()) })
-	link := setupLink.FindString(a.log.String())
-
-	b.load(chromedp.Navigate(a.url+"/setup"), 403, "This link does not work")
-	b.load(chromedp.Navigate(link), 200, "Create your GitHub App")
-	b.do(typeInto("#address", a.url), click("#commit_fixes"))
-	b.load(click("#continue"), 422, "letters, digits and hyphens")
-	b.do(typeInto("#organisation", "acme"))
-	b.load(click("#continue"), 200, "The address works")
-	b.load(click("#back"), 200, "Create your GitHub App")
-	b.load(click("#continue"), 200, "Register tfsteady-acme", "commit fixes on request")
-	b.load(click("#register"), 200, "Create GitHub App for acme")
-	b.load(click("#confirm"), 200, "tfsteady-acme is running")
-	b.load(click("#install"), 200, "Install tfsteady-acme")
-	b.load(chromedp.Navigate(link), 404)
-
-	manifest := github.received()
-	if manifest.Hook.URL != a.url+"/webhook" || manifest.Permissions["contents"] != "write" {
-		t.Errorf("the manifest is %+v", manifest)
-	}
-	repo, pull := a.open(optional, risky)
-	a.checked(pull, 1, "success")
-	contains(t, a.commented(pull, 1)[0].Body, "absent-instance")
-
-	a.kill()
-	a.start()
-	afterRestart := repo.Pull(risky.With(fakegithub.Files{"README.md": "Another change\n"}))
-	a.send(afterRestart.Event("opened"))
-	a.commented(afterRestart, 1)
-
-	log := a.log.String()
-	if len(setupLink.FindAllString(log, -1)) != 1 || strings.Contains(log, a.Secret) || strings.Contains(log, "PRIVATE KEY") {
-		t.Error("the log has a second set-up link, or a secret")
-	}
-}
+// The browser's window is narrow, where a message is most easily out of sight.
+const narrow, wide, height = 360, 1280, 640
 
 type browser struct {
 	t   *testing.T
@@ -75,15 +38,75 @@ func openBrowser(t *testing.T) browser {
 	t.Cleanup(cancel)
 	tab, cancel := chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return browser{t, tab}
+	b := browser{t, tab}
+	b.do(chromedp.EmulateViewport(narrow, height))
+	return b
 }
 
 func click(selector string) chromedp.Action[chromedp.Void] {
 	return chromedp.Click(chromedp.CSS(selector))
 }
 
-func typeInto(selector, text string) chromedp.Action[chromedp.Void] {
-	return chromedp.SendKeys(chromedp.CSS(selector), text)
+func evaluate(script string) chromedp.Action[chromedp.Void] {
+	return chromedp.Evaluate[chromedp.Void](script)
+}
+
+// fill takes pairs of a field and its text.
+func (b browser) fill(pairs ...string) {
+	b.t.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		b.do(evaluate(fmt.Sprintf("document.querySelector(%q).value = ''", pairs[i])), chromedp.SendKeys(chromedp.CSS(pairs[i]), pairs[i+1]))
+	}
+}
+
+func (b browser) text(script string) string {
+	b.t.Helper()
+	text, err := chromedp.Run(b.tab, chromedp.Evaluate[string](script))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return text
+}
+
+func (b browser) value(selector string) string {
+	return b.text(fmt.Sprintf("document.querySelector(%q).value", selector))
+}
+
+// inView waits until an element is wholly in the window, with no scrolling, and returns its text.
+func (b browser) inView(selector string) string {
+	return b.await(fmt.Sprintf(`(e => (r => r.top >= 0 && r.bottom <= innerHeight ? e.innerText : "")(e.getBoundingClientRect()))(document.querySelector(%q))`, selector), "")
+}
+
+// back presses the browser's Back, which may bring a page from memory with no response to wait for.
+func (b browser) back(heading string) {
+	b.t.Helper()
+	b.do(evaluate("setTimeout(() => history.back())"))
+	b.await(`document.querySelector("h1")?.innerText ?? ""`, heading)
+}
+
+func (b browser) await(script, prefix string) string {
+	b.t.Helper()
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if text, _ := chromedp.Run(b.tab, chromedp.Evaluate[string](script)); text != "" && strings.HasPrefix(text, prefix) {
+			return text
+		}
+	}
+	b.t.Fatalf("gave up waiting for %q from %s", prefix, script)
+	return ""
+}
+
+func (b browser) photograph() {
+	name := strings.ReplaceAll(b.text(`(document.querySelector("h1")?.innerText ?? "") + " " + document.body.innerText.length`), " ", "-")
+	for _, width := range []int64{wide, narrow} {
+		b.do(chromedp.EmulateViewport(width, height))
+		picture, err := chromedp.Run(b.tab, chromedp.FullScreenshot(100))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%d-%s.png", width, name)), picture, 0o600)
+		}
+		if err != nil {
+			b.t.Fatal(err)
+		}
+	}
 }
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -105,4 +128,10 @@ func (b browser) load(step chromedp.Action[chromedp.Void], status int64, texts .
 		b.t.Fatalf("%s has status %d, want %d: %v\n%s", response.URL, response.Status, status, err, shown)
 	}
 	contains(b.t, shown, texts...)
+	if b.text(`document.title == "" || document.documentElement.scrollWidth <= innerWidth ? "fits" : "overflows"`) != "fits" {
+		b.t.Errorf("%s is wider than the window", response.URL)
+	}
+	if *screenshots != "" {
+		b.photograph()
+	}
 }

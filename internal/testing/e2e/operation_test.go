@@ -87,8 +87,8 @@ func TestRejectedCredentialsAreNotReady(t *testing.T) {
 	if status, _ := a.get("/healthz"); status != http.StatusOK {
 		t.Errorf("/healthz: %d", status)
 	}
-	if status, _ := a.get("/setup"); status != http.StatusNotFound {
-		t.Errorf("/setup: %d", status)
+	if _, page := a.get("/setup"); !strings.Contains(page, "set-up is closed") || strings.Contains(page, "<form") {
+		t.Errorf("/setup: %s", page)
 	}
 }
 

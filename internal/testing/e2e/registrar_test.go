@@ -20,6 +20,7 @@ type registrar struct {
 	mu       sync.Mutex
 	manifest appManifest
 	code     string // works once
+	redirect string
 }
 
 type appManifest struct {
@@ -36,6 +37,7 @@ func newRegistrar(t *testing.T) *registrar {
 		"POST /organizations/{org}/settings/apps/new": g.ask,
 		"POST /settings/apps/confirm":                 g.confirm,
 		"POST /app-manifests/{code}/conversions":      g.convert,
+		"GET /organizations/{org}/settings/apps":      g.list,
 		"GET /apps/{slug}/installations/new":          g.offerInstallation,
 	} {
 		g.Handle(pattern, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -69,7 +71,21 @@ func (g *registrar) ask(w http.ResponseWriter, r *http.Request) {
 func (g *registrar) confirm(w http.ResponseWriter, r *http.Request) {
 	g.code = rand.Text()
 	query := url.Values{"code": {g.code}, "state": {r.FormValue("state")}}
-	http.Redirect(w, r, g.manifest.RedirectURL+"?"+query.Encode(), http.StatusFound)
+	g.redirect = g.manifest.RedirectURL + "?" + query.Encode()
+	g.DeliverTo(g.manifest.Hook.URL, ping)
+	http.Redirect(w, r, g.redirect, http.StatusFound)
+}
+
+var ping = fakegithub.Event{Name: "ping", Body: []byte(`{"zen": "Keep it logically awesome."}`)}
+
+func (g *registrar) lastRedirect() string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.redirect
+}
+
+func (g *registrar) list(w http.ResponseWriter, r *http.Request) {
+	fmt.Fprint(w, "GitHub Apps of ", r.PathValue("org"))
 }
 
 func (g *registrar) convert(w http.ResponseWriter, r *http.Request) {

@@ -37,8 +37,16 @@ func (s *study) attribute(f *field, holder instance) (*schema.Argument, []plugin
 	if faults := s.changes(a, f, first, values, sample); a.Change == schema.NotLearnt {
 		return nil, faults
 	}
-	a.ToUnknown = s.edit(first, first.draft.with(f, unknown), f).effect
-	if !f.required {
+	// The older SDK has one mark for all edits of an attribute. Within blocks, where most
+	// attributes are, that saves half of the calls. Rules of their own are mostly at the top.
+	if s.learnt.Legacy && !f.atTop() && a.Change != schema.Depends && len(first.draft) == len(holder.draft.with(f, nil)) {
+		if a.ToUnknown = a.Change; !f.required {
+			if a.Set, a.Unset = a.Change, a.Change; f.computed {
+				a.Unset = schema.NoChange
+			}
+			s.leftOut(a, f, f.in(holder.planned))
+		}
+	} else if a.ToUnknown = s.edit(first, first.draft.with(f, unknown), f).effect; !f.required {
 		s.presence(a, f, holder, first)
 	}
 	s.spellings(a, f, first, sample.respaced)
@@ -109,7 +117,7 @@ func (s *study) changes(a *schema.Argument, f *field, first instance, values []a
 	return faults
 }
 
-// presence learns what setting and unsetting do, and what stands there when it is unset.
+// presence learns what setting and unsetting do.
 func (s *study) presence(a *schema.Argument, f *field, holder, with instance) {
 	without := holder
 	if _, isSet := holder.draft[f]; isSet || len(with.draft) != len(holder.draft.with(f, nil)) {
@@ -117,7 +125,11 @@ func (s *study) presence(a *schema.Argument, f *field, holder, with instance) {
 	}
 	a.Set = s.note(a, s.edit(without, with.draft, f))
 	a.Unset = s.note(a, s.edit(with, without.draft, f))
-	unset := f.in(without.planned)
+	s.leftOut(a, f, f.in(without.planned))
+}
+
+// leftOut reads the value that a new instance is planned with where the argument is not set.
+func (s *study) leftOut(a *schema.Argument, f *field, unset any) {
 	a.Chosen = unset == unknown
 	switch text := fmt.Sprint(unset); {
 	case a.Chosen:

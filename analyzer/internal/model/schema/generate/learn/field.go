@@ -20,7 +20,9 @@ type field struct {
 	children []*field
 
 	isBlock, required, settable, computed, writeOnly bool
-	minItems, maxItems                               int
+	// inState is the value to make up for a computed attribute, where the provider has refused another.
+	inState            any
+	minItems, maxItems int
 }
 
 func newResource(block *tfjson.SchemaBlock) *field {

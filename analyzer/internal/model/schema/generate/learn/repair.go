@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/model/schema/generate/plugin"
 )
@@ -18,10 +20,30 @@ var word = regexp.MustCompile(`[\w.-]*\w`)
 func (s *study) steady(d draft) instance {
 	made := s.create(d)
 	control := s.edit(made, d, nil)
+	for s.mendState(control.faults) {
+		made = s.create(d)
+		control = s.edit(made, d, nil)
+	}
 	if made.faults = control.faults; control.effect == schema.Replaces {
 		made.faults = []plugin.Fault{{Text: "replaced with no edit"}}
 	}
 	return made
+}
+
+// mendState takes from the provider's faults the values that it wants in a state, and reports whether there were new ones.
+func (s *study) mendState(faults []plugin.Fault) (mended bool) {
+	for _, fault := range faults {
+		f := s.top
+		for name := range strings.SplitSeq(dotted(fault.Path), ".") {
+			if i := slices.IndexFunc(f.children, func(child *field) bool { return child.name == name }); i >= 0 {
+				f = f.children[i]
+			}
+		}
+		if f.computed && f.inState == nil && f.valueType == cty.String && strings.Contains(fault.Text, madeUpText) {
+			f.inState, mended = stringSamples(f.name, fault.Text).values[0], true
+		}
+	}
+	return mended
 }
 
 // repaired meets rules across arguments: it sets what the provider's faults

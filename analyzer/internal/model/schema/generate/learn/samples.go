@@ -78,7 +78,7 @@ func (s *study) complaint(f *field) string {
 		}
 		return nonsense
 	}
-	if f.valueType.IsMapType() {
+	if f.valueType.IsMapType() || f.top().name == "timeouts" {
 		return ""
 	}
 	var text strings.Builder

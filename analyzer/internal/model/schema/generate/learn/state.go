@@ -11,6 +11,8 @@ import (
 	"tfsteady/analyzer/internal/model/schema/generate/plugin"
 )
 
+const madeUpText = "example-computed"
+
 var unknown any = plugin.Unknown{}
 
 // applied makes a state of a planned value, with made-up values for the unknown ones.
@@ -36,6 +38,8 @@ func (f *field) applied(planned any) any {
 
 func (f *field) madeUp() any {
 	switch t := f.valueType; {
+	case f.inState != nil:
+		return f.inState
 	case f.holdsObjects():
 		return f.holding([]any{})
 	case t == cty.String && f.parent.nesting == tfjson.SchemaNestingModeSet:
@@ -44,7 +48,7 @@ func (f *field) madeUp() any {
 		if known := formatFor(f.name, ""); known != nil && known.strict {
 			return known.values[0]
 		}
-		return "example-computed"
+		return madeUpText
 	case t == cty.Number:
 		return int64(1)
 	case t == cty.Bool:
