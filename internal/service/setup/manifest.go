@@ -2,7 +2,7 @@ package setup
 
 import (
 	"encoding/json"
-	"net/url"
+	"strings"
 )
 
 // manifest is the App as GitHub is asked to register it.
@@ -43,11 +43,11 @@ func permissions(commitFixes bool) []permission {
 }
 
 func newManifest(c choices, redirectURL string) manifest {
-	home := url.URL{Scheme: c.webhookURL.Scheme, Host: c.webhookURL.Host}
+	home := strings.TrimSuffix(c.webhookURL.String(), webhookPath)
 	m := manifest{
 		Name:        c.name,
 		Description: "Finds the count and for_each mistakes in a pull request that would break terraform plan or destroy infrastructure.",
-		URL:         home.String(),
+		URL:         home,
 		Hook:        hook{URL: c.webhookURL.String(), Active: true},
 		RedirectURL: redirectURL,
 		Permissions: map[string]string{},
