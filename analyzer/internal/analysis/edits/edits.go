@@ -8,6 +8,7 @@ package edits
 
 import (
 	"path"
+	"slices"
 
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
@@ -20,35 +21,43 @@ type Set struct {
 	ReachesAll bool
 
 	base, head *tree.Tree
-	// paths has the changed files, and the folders above them.
-	paths   map[string]bool
-	modules memo.Map[[2]*config.Content, *moduleEdits]
-	calls   memo.Map[[2]*config.Node, bool]
-	lines   memo.Map[string, *fileLines]
+	// paths has the changed files and the folders above them, and read only those folders whose list of files differs.
+	paths, read map[string]bool
+	modules     memo.Map[[2]*config.Content, *moduleEdits]
+	calls       memo.Map[[2]*config.Node, bool]
+	lines       memo.Map[string, *fileLines]
 }
 
 // New returns the edits between two revisions, of which changed lists the paths that differ.
 func New(base, head *tree.Tree, changed []string) *Set {
-	s := &Set{base: base, head: head, paths: map[string]bool{}}
+	s := &Set{base: base, head: head, paths: map[string]bool{}, read: map[string]bool{}}
 	for _, name := range changed {
-		for ; !s.paths[name]; name = path.Dir(name) {
-			s.paths[name] = true
+		addUpward(s.paths, name)
+		if isFile(base, name) && isFile(head, name) {
+			s.read[name] = true
+		} else {
+			addUpward(s.read, name)
 		}
 	}
 	return s
 }
 
+func isFile(files *tree.Tree, name string) bool { return files.Exists(name) && !files.IsDir(name) }
+
+func addUpward(paths map[string]bool, name string) {
+	for ; !paths[name]; name = path.Dir(name) {
+		paths[name] = true
+	}
+}
+
 // HasPath reports whether the change edits a file or anything in a folder, also through a link.
-func (s *Set) HasPath(name string) bool {
-	if s.paths[name] {
-		return true
-	}
-	for _, step := range s.head.Trail(name) {
-		if s.paths[step] {
-			return true
-		}
-	}
-	return false
+func (s *Set) HasPath(name string) bool { return s.leadsTo(s.paths, name) }
+
+// HasRead reports whether a file has other content, or a folder other files in or below it.
+func (s *Set) HasRead(name string) bool { return s.leadsTo(s.read, name) }
+
+func (s *Set) leadsTo(paths map[string]bool, name string) bool {
+	return paths[name] || slices.ContainsFunc(s.head.Trail(name), func(step string) bool { return paths[step] })
 }
 
 // HasPart reports whether a part of a block of head, or with "" any part, is new or has other code than in base.

@@ -34,7 +34,7 @@ func (s *Set) Reach(base, head *layout.Root, environment layout.Environment, mor
 	for _, name := range Variables(*before, environment) {
 		more = append(slices.Clip(more), Start{address.Address{{Name: "var." + name}}, config.ValuePart})
 	}
-	return s.spread(base.Node, head.Node, more)
+	return s.spread(base, head, more)
 }
 
 // Called returns the reach in the module of a call.

@@ -7,12 +7,15 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
+	"tfsteady/analyzer/internal/repo/layout"
 )
 
 // spreading is a walk from edits to all that depends on them. Each part is queued once, so it ends on any graph.
 type spreading struct {
 	set   *Set
 	queue []reachedPart
+	// triesWhole is set where the root allows a version whose try looks at all that its argument names.
+	triesWhole bool
 }
 
 type reachedPart struct {
@@ -37,10 +40,10 @@ type reachedModule struct {
 	changesObjects, defersReads bool
 }
 
-func (s *Set) spread(base, head *config.Node, starts []Start) *Reach {
-	walk := &spreading{set: s}
-	top := walk.module(head, nil, nil)
-	top.markEdits(base)
+func (s *Set) spread(base, head *layout.Root, starts []Start) *Reach {
+	walk := &spreading{set: s, triesWhole: !head.Oldest.AtLeast(1, 6)}
+	top := walk.module(head.Node, nil, nil)
+	top.markEdits(base.Node)
 	for _, start := range starts {
 		top.markAt(start.Block, start.Part)
 	}
@@ -184,8 +187,8 @@ func (m *reachedModule) markOutside(block *config.Block) {
 		m.markProvider(block.Address)
 	case config.Output:
 		m.markCallReaders(func(edge refs.Edge) bool {
-			name := edge.Ref.Output()
-			return !waitsForAll(edge) && (name == "" || name == block.Name)
+			read := refs.Of(m.caller.node.Module).OutputsRead(edge)
+			return !waitsForAll(edge) && (read.All || read.InTry && m.walk.triesWhole || slices.Contains(read.Names, block.Name))
 		})
 	case config.Import:
 		var target address.Address

@@ -105,7 +105,7 @@ func (t *Setting) readsOfChange() (starts []edits.Start) {
 	readers := map[*config.Node]bool{}
 	enters := func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) }
 	visit := func(block *plan.Block) {
-		if !block.Module.Node.Module.ReadsFiles || !slices.ContainsFunc(block.Reads(), s.Change.HasPath) {
+		if !block.Module.Node.Module.ReadsFiles || !slices.ContainsFunc(block.Reads(), s.Change.HasRead) {
 			return
 		}
 		for _, piece := range block.Pieces() {

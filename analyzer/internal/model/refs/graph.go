@@ -22,6 +22,7 @@ type Graph struct {
 	evaluated, unevaluated map[*config.Block][]Argument
 	readers                func() map[*config.Block][]Edge
 	closures               sync.Map // hclsyntax.Expression to []*config.Block
+	outputs                sync.Map // *hcl.Traverser to Outputs
 }
 
 // Edge is a reference with the place that holds it. Its Part says of what kind
