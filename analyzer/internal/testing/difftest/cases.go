@@ -16,7 +16,7 @@ const caseFile = "engine.json"
 
 // Case is a change that can be judged without the engine.
 type Case struct {
-	Change `json:"-"`
+	Change
 	// Was is how the analyzer disagreed when the case was first written.
 	Was []string `json:"was"`
 	*oracle.Recording

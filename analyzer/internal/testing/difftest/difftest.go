@@ -26,7 +26,14 @@ import (
 type Files = map[string]string
 
 // Change is a repository, with one root at its top, before and after an edit.
-type Change struct{ Base, Head Files }
+type Change struct {
+	Base, Head Files `json:"-"`
+	// Outside has files that only the engine gets: first as they are, and then with
+	// other contents, of which the last has empty collections.
+	Outside []Files `json:"outside,omitempty"`
+	// OtherInputs is a tfvars file with other valid values, for which fixes must hold too.
+	OtherInputs string `json:"other_inputs,omitempty"`
+}
 
 // Oracle says what an engine does.
 type Oracle interface {
@@ -48,18 +55,22 @@ type Kind string
 
 // The kinds of disagreement.
 const (
-	Crash          Kind = "crash"
-	FalseFailure   Kind = "false-failure"
-	BadWitness     Kind = "bad-witness"
-	WrongInstances Kind = "wrong-instances"
-	UnsafeFix      Kind = "unsafe-fix"
-	MissedError    Kind = "missed-error"
-	MissedChurn    Kind = "missed-churn"
-	NoFix          Kind = "no-fix"
+	Crash              Kind = "crash"
+	FalseFailure       Kind = "false-failure"
+	BadWitness         Kind = "bad-witness"
+	WrongInstances     Kind = "wrong-instances"
+	WrongAction        Kind = "wrong-action"
+	UnsureAction       Kind = "unsure-action"
+	UnsafeFix          Kind = "unsafe-fix"
+	MissedError        Kind = "missed-error"
+	MissedDisplacement Kind = "missed-displacement"
+	NoFix              Kind = "no-fix"
 )
 
 // Tolerated reports whether the kind is held to a share, and not to zero.
-func (k Kind) Tolerated() bool { return k == MissedError || k == MissedChurn || k == NoFix }
+func (k Kind) Tolerated() bool {
+	return k == MissedError || k == MissedDisplacement || k == NoFix || k == UnsureAction
+}
 
 // Disagreement is one thing that the analyzer got wrong or left out.
 type Disagreement struct {
@@ -85,6 +96,8 @@ type comparison struct {
 	Result
 	ctx context.Context
 	err error
+	// inForce is the index in Outside of the files that the engine gets.
+	inForce int
 }
 
 // environment is a way to plan the root.
@@ -105,7 +118,7 @@ func (j Judge) Compare(ctx context.Context, change Change) (Result, error) {
 	if report := c.analyze(false); report != nil {
 		c.checkFindings(report.Findings)
 		c.checkErrorsFound(report.Findings)
-		c.checkChurnFound(report.Findings)
+		c.checkDisplacedFound(report.Findings)
 		c.checkFixes(report.Findings)
 	}
 	if report := c.analyze(true); report != nil {
@@ -124,9 +137,9 @@ func (c *comparison) observe() {
 		} else if slices.ContainsFunc(plan.Changes, oracle.Change.Disturbs) {
 			c.Tally[Disturbing] = 1
 		}
-		if len(c.displaced(env)) > 0 {
-			c.Tally[Churning] = 1
-		}
+	}
+	if len(c.Outside) > 0 {
+		c.Tally[Hiding] = 1
 	}
 }
 
@@ -218,6 +231,9 @@ func (c *comparison) planQuestion(files Files, env environment) oracle.Question 
 func (c *comparison) ask(q oracle.Question) oracle.Answer {
 	if c.err != nil {
 		return oracle.Answer{}
+	}
+	if q.Command != oracle.Format {
+		q.Files, q.Applied = c.withOutside(q.Files), c.withOutside(q.Applied)
 	}
 	var answer oracle.Answer
 	answer, c.err = c.Oracle.Ask(c.ctx, q)

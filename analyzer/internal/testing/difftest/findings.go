@@ -3,6 +3,7 @@ package difftest
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 var (
 	keyErrors = []string{
 		"Invalid count argument", "Invalid for_each argument", "Invalid for_each set argument", "Invalid enabled argument",
-		"Incorrect value type", "Duplicate object key",
+		"Incorrect value type", "Duplicate object key", "Inconsistent conditional result types", "Invalid dynamic for_each value",
 	}
 	indexErrors = []string{
 		"Missing resource instance key", "Unexpected resource instance key", "Invalid index", "Unsupported attribute",
@@ -25,23 +26,44 @@ var (
 		"Moved object still exists", "Ambiguous move statements", "Redundant move statement", "Cyclic dependency in move statements",
 		"Removed resource still exists", "Removed module still exists", "Removed resource block still exists", "Removed module block still exists",
 	}
+	importErrors = []string{
+		"Configuration for import target does not exist", "Import block target does not exist", "Invalid import 'to' expression",
+		"Invalid import 'to' key", "Invalid import id argument",
+	}
+)
+
+const (
+	destroyError = "Instance cannot be destroyed"
+
+	badItem           = "bad-item"
+	preventDestroy    = "prevent-destroy"
+	forcedReplacement = "forced-replacement"
 )
 
 func inScope(e oracle.Error) bool {
-	return slices.Contains(slices.Concat(keyErrors, indexErrors, moveErrors), e.Summary)
+	return slices.Contains(slices.Concat(keyErrors, indexErrors, moveErrors, importErrors), e.Summary) || e.Summary == destroyError
 }
 
-func isChurn(f finding.Finding) bool {
+func isAboutAddresses(f finding.Finding) bool {
 	return f.Rule == finding.IndexShift || f.Rule == finding.AddressChange
 }
 
-// predicts reports whether f stands where e does. A cycle of moves has no place.
+// predicts reports whether f stands where e does. A cycle of moves has no place, nor has a
+// missing instance to import to. A protected instance is reported where the edit is.
 func predicts(f finding.Finding, e oracle.Error) bool {
-	if e.File == "" {
+	switch {
+	case e.Summary == destroyError || f.Rule == preventDestroy:
+		block := resourceHeader.ReplaceAllString(e.Code, ".$1.$2")
+		return e.Summary == destroyError && f.Rule == preventDestroy && strings.HasSuffix("."+f.Address, block)
+	case e.File == "" && slices.Contains(importErrors, e.Summary):
+		return strings.Contains(f.Message, "import") && !isAboutAddresses(f)
+	case e.File == "":
 		return f.Rule == finding.BadMove && slices.Contains(moveErrors, e.Summary)
 	}
-	return !isChurn(f) && f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
+	return !isAboutAddresses(f) && f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
 }
+
+var resourceHeader = regexp.MustCompile(`^resource "(.*)" "(.*)" \{$`)
 
 func shows(answer oracle.Answer, f finding.Finding) bool {
 	return slices.ContainsFunc(answer.Errors, func(e oracle.Error) bool { return predicts(f, e) })
@@ -63,14 +85,19 @@ const (
 // checkFindings asks the engine to show each failure, and each warning by its inputs.
 func (c *comparison) checkFindings(findings []finding.Finding) {
 	for _, f := range findings {
-		if f.Level == finding.Notice || isChurn(f) && f.Level != finding.Failure {
+		if f.Level == finding.Notice || isAboutAddresses(f) && f.Level != finding.Failure && len(c.Outside) == 0 {
 			continue
 		}
 		c.ifRecorded(func() {
 			check, measure := c.checkWitness, Witnesses
-			if isChurn(f) {
-				check, measure = c.checkChurn, Failures
-			} else if f.Level == finding.Failure {
+			switch {
+			case f.Rule == forcedReplacement:
+				check = c.checkReplacement
+			case isAboutAddresses(f) && f.Level == finding.Warning:
+				check = c.checkAddressWarning
+			case isAboutAddresses(f):
+				check, measure = c.checkAddressFailure, Failures
+			case f.Level == finding.Failure:
 				check, measure = c.checkFailure, Failures
 			}
 			c.Tally[measure]++
@@ -150,12 +177,17 @@ func (c *comparison) checkErrorsFound(findings []finding.Finding) {
 			c.Tally[OtherErrors]++
 			continue
 		}
-		c.Tally[Errors]++
 		there := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !predicts(f, e) })
 		if slices.ContainsFunc(there, func(f finding.Finding) bool { return f.Level.AtLeast(level) }) {
+			c.Tally[Errors]++
 			c.Tally[ErrorsFound]++
 			continue
 		}
+		if !c.holdsWhateverIsOutside(true, func() bool { return slices.Contains(c.errors(c.Head), e) }) {
+			c.Tally[Unknowable]++
+			continue
+		}
+		c.Tally[Errors]++
 		c.disagree(MissedError, e.Summary, "the plan fails with %v; we say %s", e, describeAll(findings))
 	}
 }

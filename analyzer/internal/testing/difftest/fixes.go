@@ -20,7 +20,7 @@ type repair struct {
 
 // checkFixes applies every fix that fits with those before it, and plans the result.
 func (c *comparison) checkFixes(findings []finding.Finding) {
-	r := repair{whole: c.Tally[Measure(MissedError)]+c.Tally[Measure(MissedChurn)]+c.Tally[OtherErrors] == 0}
+	r := repair{whole: c.Tally[Measure(MissedError)]+c.Tally[Measure(MissedDisplacement)]+c.Tally[OtherErrors]+c.Tally[Unknowable] == 0}
 	var edits []finding.Edit
 	for _, f := range findings {
 		if f.Fix != nil {
@@ -33,7 +33,7 @@ func (c *comparison) checkFixes(findings []finding.Finding) {
 				continue
 			}
 		}
-		r.whole = r.whole && f.Level != finding.Failure
+		r.whole = r.whole && f.Level != finding.Failure && (len(c.Outside) == 0 || !isAboutAddresses(f))
 	}
 	if r.files == nil {
 		return
@@ -48,6 +48,7 @@ func (c *comparison) checkFixes(findings []finding.Finding) {
 			}
 		}
 		c.checkFixedWitnesses(r)
+		c.checkOtherInputs(r)
 	})
 }
 
@@ -168,7 +169,7 @@ func contents(applied oracle.Answer) []string {
 // checkFixedWitnesses wants fewer errors with the inputs of each fixed warning.
 func (c *comparison) checkFixedWitnesses(r repair) {
 	for _, f := range r.findings {
-		if f.Level != finding.Warning || isChurn(f) {
+		if f.Level != finding.Warning || isAboutAddresses(f) {
 			continue
 		}
 		q := firstEnvironment(f).question(oracle.Plan, c.Head)
@@ -178,5 +179,26 @@ func (c *comparison) checkFixedWitnesses(r repair) {
 		if after := c.ask(q); shows(before, f) && len(after.Errors) >= len(before.Errors) {
 			c.unsafe(repair{findings: []finding.Finding{f}}, "witness", "the inputs %v still give %v", f.Inputs, after.Errors)
 		}
+	}
+}
+
+// checkOtherInputs wants a fix to change nothing for inputs that the repository does not have, where head works with them.
+func (c *comparison) checkOtherInputs(r repair) {
+	if c.OtherInputs == "" {
+		return
+	}
+	q := c.environments()[0].question(oracle.Apply, c.Head)
+	q.Values = c.OtherInputs
+	meant := c.ask(q)
+	if len(meant.Errors) > 0 {
+		return
+	}
+	c.Tally[FixedElsewhere]++
+	q.Files = r.files
+	switch made := c.ask(q); {
+	case len(made.Errors) > 0:
+		c.unsafe(r, "other inputs", "the inputs %q, with which head applies, give %v", c.OtherInputs, made.Errors)
+	case !slices.Equal(contents(meant), contents(made)) || meant.Outputs != made.Outputs:
+		c.unsafe(r, "other inputs", "the inputs %q give other objects or outputs than head's", c.OtherInputs)
 	}
 }

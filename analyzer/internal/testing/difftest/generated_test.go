@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/go-version"
+	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/internal/testing/difftest/generate"
@@ -23,7 +25,7 @@ var (
 	changes  = flag.Int("changes", 20, "the number of changes for each engine")
 	first    = flag.Uint64("seed", 0, "the first seed")
 	cache    = flag.String("cache", "", "a folder that keeps the engines' answers between runs")
-	keep     = flag.String("keep", "", "a folder to write shrunk disagreements to, as cases")
+	keep     = flag.String("keep", "", "a folder to write disagreements to, as cases")
 	topics   = flag.String("only", "", "keep only the disagreements whose text matches this regular expression")
 	perTopic = flag.Int("shrink", 1, "the number of disagreements to shrink for each kind and topic")
 )
@@ -56,8 +58,12 @@ func TestGenerated(t *testing.T) {
 			engine, judge := open(t, binary)
 			run := run{t, engine, judge, map[string]int{}}
 			total := Tally{}
-			for seed := *first; total[Changes] < *changes; seed++ {
-				total.Add(run.compare(seed))
+			for seed := *first; total[Changes] < *changes; {
+				outcomes := run.compare(seed, min(*changes-total[Changes], seedsAtOnce))
+				for _, o := range outcomes {
+					total.Add(run.report(o))
+				}
+				seed += uint64(len(outcomes))
 				if total[Discarded] > total[Changes]+5*generate.SeedsPerBase {
 					t.Fatal("most bases do not apply")
 				}
@@ -75,26 +81,57 @@ type run struct {
 	shrunk map[string]int
 }
 
-func (r run) compare(seed uint64) Tally {
-	generated := generate.New(seed, dialect(r.engine))
-	change := Change{generated.Base, generated.Head}
-	result, err := r.judge.Compare(r.Context(), change)
-	if errors.Is(err, ErrBase) {
-		r.Logf("seed %d: %v", seed, err)
-		return Tally{Discarded: 1}
-	} else if err != nil {
-		r.Fatalf("seed %d: %v", seed, err)
+// seedsAtOnce is how many are compared before any is reported.
+const seedsAtOnce = 100
+
+type outcome struct {
+	seed      uint64
+	generated generate.Change
+	Result
+	err error
+}
+
+// compare takes the seeds of one base in turn, so that it is applied once, and the bases side by side.
+func (r run) compare(from uint64, n int) []outcome {
+	outcomes := make([]outcome, n)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for start, end := 0, 0; start < n; start = end {
+		end = min(n, start+generate.SeedsPerBase-int((from+uint64(start))%generate.SeedsPerBase))
+		own, seed := outcomes[start:end], from+uint64(start)
+		group.Go(func() error {
+			for i := range own {
+				o := &own[i]
+				o.seed = seed + uint64(i)
+				o.generated = generate.New(o.seed, dialect(r.engine))
+				o.Result, o.err = r.judge.Compare(r.Context(), changeOf(o.generated))
+			}
+			return nil
+		})
 	}
-	for _, d := range result.Disagreements {
-		r.Logf("seed %d %q: %s", seed, generated.Edits, d)
+	_ = group.Wait() // each outcome has its own error
+	return outcomes
+}
+
+func changeOf(g generate.Change) Change { return Change{g.Base, g.Head, g.Outside, g.OtherInputs} }
+
+func (r run) report(o outcome) Tally {
+	if errors.Is(o.err, ErrBase) {
+		r.Logf("seed %d: %v", o.seed, o.err)
+		return Tally{Discarded: 1}
+	} else if o.err != nil {
+		r.Fatalf("seed %d: %v", o.seed, o.err)
+	}
+	for _, d := range o.Disagreements {
+		r.Logf("seed %d %q: %s", o.seed, o.generated.Edits, d)
 		if !d.Kind.Tolerated() {
 			r.Fail()
 		}
 		if wanted := *keep != "" || !d.Kind.Tolerated(); wanted && regexp.MustCompile(*topics).MatchString(d.String()) {
-			r.shrink(seed, change, d)
+			r.shrink(o.seed, changeOf(o.generated), d)
 		}
 	}
-	return result.Tally
+	return o.Tally
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -102,10 +139,12 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 // shrink writes the smallest form of a disagreement to the -keep folder, or else to the log.
 func (r run) shrink(seed uint64, change Change, d Disagreement) {
 	topic := notInName.ReplaceAllString(strings.ToLower(string(d.Kind)+" "+d.Topic), "-")
-	if r.shrunk[topic]++; r.shrunk[topic] > *perTopic {
+	if r.shrunk[topic]++; r.shrunk[topic] <= *perTopic {
+		change = r.judge.Shrink(r.Context(), change, d)
+	} else if *keep == "" {
 		return
 	}
-	small, _, err := r.judge.Record(r.Context(), r.engine, r.judge.Shrink(r.Context(), change, d))
+	small, _, err := r.judge.Record(r.Context(), r.engine, change)
 	if err != nil {
 		r.Fatal(err)
 	}
@@ -129,7 +168,7 @@ func checkShares(t *testing.T, total Tally) {
 	for _, floor := range []struct {
 		part, whole Measure
 		percent     float64
-	}{{ErrorsFound, Errors, 95}, {ChurnFixed, Churning, 80}, {Failing, Changes, 25}, {Disturbing, Changes, 25}} {
+	}{{ErrorsFound, Errors, 99}, {ActionsPredicted, Actions, 95}, {DisplacedFixed, DisplacedListed, 80}, {Failing, Changes, 25}, {Disturbing, Changes, 25}} {
 		if share := total.Share(floor.part, floor.whole); share < floor.percent {
 			t.Errorf("%s: %.1f%%, want at least %.0f%%", floor.part, share, floor.percent)
 		}

@@ -21,7 +21,7 @@ func (c *comparison) checkInstances(plans []finding.Plan) {
 			env := environmentOf(predicted.Environment)
 			base, plan := c.apply(c.Base, env), c.plan(c.Head, env)
 			if predicted.Environment.Root == "." && len(base.Errors) == 0 && len(plan.Errors) == 0 {
-				c.comparePlans(predicted, asPlan(base.Objects, plan))
+				c.comparePlans(predicted, base.Objects, plan)
 			}
 		})
 	}
@@ -36,6 +36,8 @@ func asPlan(had []oracle.Object, plan oracle.Answer) finding.Plan {
 	var gone, come []string
 	for _, change := range plan.Changes {
 		switch {
+		case change.Imported:
+			come = append(come, change.Address)
 		case change.Action == "create":
 			p.Added, come = append(p.Added, change.Address), append(come, change.Address)
 		case change.Action == "delete":
@@ -51,13 +53,14 @@ func asPlan(had []oracle.Object, plan oracle.Answer) finding.Plan {
 	return p
 }
 
-func (c *comparison) comparePlans(predicted, actual finding.Plan) {
+func (c *comparison) comparePlans(predicted finding.Plan, had []oracle.Object, plan oracle.Answer) {
+	actual := asPlan(had, plan)
 	c.Tally[Plans]++
 	if len(predicted.Undecided) == 0 {
 		c.Tally[PlansDecided]++
 	}
 	unjudged := func(address string) bool {
-		return dataAddress.MatchString(address) || slices.ContainsFunc(predicted.Undecided, func(block string) bool {
+		return dataAddress.MatchString(address) || c.isInRemoteModule(address) || slices.ContainsFunc(predicted.Undecided, func(block string) bool {
 			return strings.Contains(address+"[", block+"[") || strings.Contains(address, block+".")
 		})
 	}
@@ -77,6 +80,7 @@ func (c *comparison) comparePlans(predicted, actual finding.Plan) {
 			return
 		}
 	}
+	c.compareActions(predicted, plan, unjudged)
 }
 
 func moveTexts(moves []finding.Move) []string {

@@ -71,7 +71,11 @@ func TestJudge(t *testing.T) {
 	)
 	base, shifted, inPlace := usersWith(`["a", "b"]`, ""), usersWith(`["b"]`, ""), usersWith(`["a", "c"]`, "")
 	same := finding.Plan{Instances: []string{user0, user1, log}}
-	fewer := finding.Plan{Instances: []string{user0, log}, Destroyed: []string{user1}}
+	fewer := finding.Plan{Instances: []string{user0, log}, Destroyed: []string{user1}, Updated: []string{user0}}
+	edited := func(p finding.Plan) finding.Plan {
+		p.Instances = same.Instances
+		return p
+	}
 	for name, test := range map[string]struct {
 		head  Files
 		judge Judge
@@ -86,9 +90,12 @@ func TestJudge(t *testing.T) {
 		"missed error":      {usersWith(`["a", "b"]`, absent), saying(judge, same), []Kind{MissedError}},
 		"error behind one":  {usersWith(`["a", "b"]`, absent+unindexed), saying(judge, same, at(finding.Failure, "more.tf", 5, nil), at(finding.Failure, "more.tf", 8, nil)), nil},
 		"false behind one":  {usersWith(`["a", "b"]`, unindexed), saying(judge, same, at(finding.Failure, "more.tf", 5, nil), at(finding.Failure, "main.tf", 15, nil)), []Kind{FalseFailure}},
-		"missed shift":      {shifted, saying(judge, fewer), []Kind{MissedChurn}},
+		"missed shift":      {shifted, saying(judge, fewer), []Kind{MissedDisplacement}},
 		"shift with no fix": {shifted, saying(judge, fewer, shift(nil, user0, user1)), []Kind{NoFix}},
-		"edit in place":     {inPlace, saying(judge, same, shift(nil, user1)), []Kind{FalseFailure}},
+		"edit in place":     {inPlace, saying(judge, edited(finding.Plan{Updated: []string{user1}}), shift(nil, user1)), []Kind{FalseFailure}},
+		"missed update":     {inPlace, saying(judge, same), []Kind{WrongAction}},
+		"false replacement": {inPlace, saying(judge, edited(finding.Plan{Replaced: []finding.Replacement{{Address: user1}}})), []Kind{WrongAction}},
+		"unsure":            {inPlace, saying(judge, edited(finding.Plan{Unsure: []string{user1}})), []Kind{UnsureAction}},
 		"safe fix":          {shifted, saying(judge, fewer, shift(toForEach("  input    = each.key", moved), user1)), nil},
 		"fix with no move":  {shifted, saying(judge, fewer, shift(toForEach("  input    = each.key", ""), user1)), []Kind{UnsafeFix}},
 		"fix of the value":  {shifted, saying(judge, fewer, shift(toForEach("  input    = upper(each.key)", moved), user1)), []Kind{UnsafeFix}},
@@ -96,7 +103,7 @@ func TestJudge(t *testing.T) {
 		"unformatted fix":   {shifted, saying(judge, fewer, shift(toForEach("  input = each.key", moved), user1)), []Kind{UnsafeFix}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result, err := test.judge.Compare(t.Context(), Change{base, test.head})
+			result, err := test.judge.Compare(t.Context(), Change{Base: base, Head: test.head})
 			var got []Kind
 			for _, d := range result.Disagreements {
 				got = append(got, d.Kind)
@@ -111,7 +118,7 @@ func TestJudge(t *testing.T) {
 func TestShrunkCaseReplays(t *testing.T) {
 	engine, judge := open(t, "terraform")
 	judge = saying(judge, finding.Plan{})
-	change := Change{usersWith(`["a"]`, ""), usersWith(`["a"]`, "output \"a\" {\n  value = terraform_data.user[5].id\n}\n")}
+	change := Change{Base: usersWith(`["a"]`, ""), Head: usersWith(`["a"]`, "output \"a\" {\n  value = terraform_data.user[5].id\n}\n")}
 	small := judge.Shrink(t.Context(), change, Disagreement{Kind: MissedError, Topic: "Invalid index"})
 	if text := small.Base["main.tf"] + small.Head["main.tf"]; strings.Contains(text, "log") || !strings.Contains(text, "user") {
 		t.Errorf("shrunk to %v", small)
@@ -141,8 +148,48 @@ func TestAFixThatLeavesAnInstanceDisturbedIsUnsafe(t *testing.T) {
 		return "resource \"terraform_data\" \"" + name + "\" {\n  input = \"db\"\n}\n"
 	}
 	judge = saying(judge, finding.Plan{}, shift(toForEach("  input    = each.key", moved), "terraform_data.user[1]"))
-	result, err := judge.Compare(t.Context(), Change{usersWith(`["a", "b"]`, named("old")), usersWith(`["b"]`, named("new"))})
+	result, err := judge.Compare(t.Context(), Change{Base: usersWith(`["a", "b"]`, named("old")), Head: usersWith(`["b"]`, named("new"))})
 	if err != nil || result.Tally[Measure(UnsafeFix)] != 1 || result.Tally[LeftDisturbed] != 1 {
 		t.Errorf("got %v and the error %v", result.Disagreements, err)
+	}
+}
+
+func TestOnlyWhatHoldsForEveryOutsideValueMustBeFound(t *testing.T) {
+	_, judge := open(t, "terraform")
+	judge = saying(judge, finding.Plan{Undecided: []string{"terraform_data.user", "terraform_data.log"}})
+	const outside = `jsondecode(file("names.json"))`
+	var worlds []Files
+	for _, names := range []string{`["a", "b"]`, `["c"]`, `["a", "b", "c"]`, `[]`} {
+		worlds = append(worlds, Files{"names.json": names})
+	}
+	reading := func(index string) Files {
+		return usersWith(outside, "output \"a\" {\n  value = terraform_data.user["+index+"].id\n}\n")
+	}
+	for name, test := range map[string]struct {
+		head Files
+		want Measure
+	}{
+		"an index that some lists have": {reading("2"), Unknowable},
+		"an index that no list has":     {reading("-1"), Measure(MissedError)},
+		"a shift of some lists":         {usersWith("reverse("+outside+")", ""), Unknowable},
+		"a shift of every list":         {usersWith(`concat(["z"], `+outside+")", ""), Measure(MissedDisplacement)},
+	} {
+		result, err := judge.Compare(t.Context(), Change{Base: usersWith(outside, ""), Head: test.head, Outside: worlds})
+		if tally := result.Tally; err != nil || tally[test.want] != 1 || tally[Unknowable]+len(result.Disagreements) != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", name, result.Disagreements, err, test.want)
+		}
+	}
+}
+
+func TestAFixThatHoldsOnlyForTodaysInputsIsUnsafe(t *testing.T) {
+	_, judge := open(t, "terraform")
+	always := at(finding.Notice, "main.tf", 11, nil)
+	always.Fix = &finding.Fix{Edits: []finding.Edit{{File: "main.tf", Line: 11, EndLine: 11, Text: "  count = 1\n"}}}
+	files := Files{"main.tf": strings.Replace(users, "terraform_data.log[0].id", "1", 1), "more.tf": usersWith("[]", "")["more.tf"]}
+	for inputs, want := range map[string]int{"on = true\n": 0, "on = false\n": 1} {
+		result, err := saying(judge, finding.Plan{}, always).Compare(t.Context(), Change{Base: files, Head: files, OtherInputs: inputs})
+		if err != nil || result.Tally[Measure(UnsafeFix)] != want {
+			t.Errorf("%q: got %v and the error %v", inputs, result.Disagreements, err)
+		}
 	}
 }

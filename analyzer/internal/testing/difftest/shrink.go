@@ -61,7 +61,8 @@ func (c Change) dropAny(keys []string, essential keySet, persists func(Change) b
 	for _, key := range keys {
 		set[key] = true
 	}
-	if smaller := (Change{drop(c.Base, set), drop(c.Head, set)}); persists(smaller) {
+	smaller := c
+	if smaller.Base, smaller.Head = drop(c.Base, set), drop(c.Head, set); persists(smaller) {
 		return smaller
 	}
 	if len(keys) == 1 {
@@ -107,7 +108,9 @@ func keepUsed(files, kept Files, dir string) {
 		}
 	}
 	for _, child := range source.FindAllStringSubmatch(code, -1) {
-		keepUsed(files, kept, path.Join(dir, child[1]))
+		if strings.HasPrefix(child[1], "./") {
+			keepUsed(files, kept, path.Join(dir, child[1]))
+		}
 	}
 	if code == "" {
 		kept[path.Join(dir, "main.tf")] = ""

@@ -13,32 +13,39 @@ type Measure string
 
 // The measures.
 const (
-	Changes       Measure = "changes"
-	Discarded     Measure = "seeds whose base does not apply"
-	Failing       Measure = "changes that fail to plan"
-	Disturbing    Measure = "changes that plan, and disturb existing instances"
-	Errors        Measure = "count, for_each, index and move errors"
-	ErrorsFound   Measure = "errors found"
-	OtherErrors   Measure = "errors of other kinds"
-	Failures      Measure = "failures reported"
-	Witnesses     Measure = "warnings reported"
-	Hidden        Measure = "findings not judged, since another error hides them"
-	Plans         Measure = "instance sets compared"
-	PlansDecided  Measure = "instance sets with every block decided"
-	Churning      Measure = "changes with a shift or an address change"
-	ChurnFound    Measure = "shifts and address changes found"
-	ChurnFixed    Measure = "shifts and address changes with a fix"
-	Fixed         Measure = "changes with a fix"
-	FixedClean    Measure = "fixed changes that plan"
-	Uncovered     Measure = "fixed changes that fail on an error which the mended one hid"
-	LeftDisturbed Measure = "unsafe fixes that only leave disturbed what head disturbs too"
-	Unrecorded    Measure = "checks left out for want of a recorded answer"
+	Changes          Measure = "changes"
+	Discarded        Measure = "seeds whose base does not apply"
+	Failing          Measure = "changes that fail to plan"
+	Disturbing       Measure = "changes that plan, and disturb existing instances"
+	Errors           Measure = "errors of the kinds that the rules report"
+	ErrorsFound      Measure = "errors found"
+	OtherErrors      Measure = "errors of other kinds"
+	Failures         Measure = "failures reported"
+	Witnesses        Measure = "warnings reported"
+	Hidden           Measure = "findings not judged, since another error hides them"
+	Plans            Measure = "instance sets compared"
+	PlansDecided     Measure = "instance sets with every block decided"
+	Displacing       Measure = "changes with a shift or an address change"
+	DisplacedFound   Measure = "shifts and address changes found"
+	DisplacedFixed   Measure = "shifts and address changes with a fix"
+	Fixed            Measure = "changes with a fix"
+	FixedClean       Measure = "fixed changes that plan"
+	Uncovered        Measure = "fixed changes that fail on an error which the mended one hid"
+	LeftDisturbed    Measure = "unsafe fixes that only leave disturbed what head disturbs too"
+	Hiding           Measure = "changes with inputs that the analyzer does not get"
+	Unknowable       Measure = "errors and shifts that only some values of those inputs have"
+	DisplacedListed  Measure = "shifts and address changes whose instances the repository lists"
+	FixedElsewhere   Measure = "fixed changes that were also applied with other inputs"
+	Actions          Measure = "instances that are updated or replaced"
+	ActionsPredicted Measure = "updates and replacements predicted"
+	ActionsOutside   Measure = "updates and replacements left open beside hidden inputs"
+	Unrecorded       Measure = "checks left out for want of a recorded answer"
 )
 
 // ShownRules are the rules whose findings an engine can confirm.
 var ShownRules = []string{
 	finding.UnknownKeys, finding.InvalidKeys, finding.MissingIndex, finding.AbsentInstance,
-	finding.KeyMismatch, finding.IndexShift, finding.AddressChange, finding.BadMove,
+	finding.KeyMismatch, finding.IndexShift, finding.AddressChange, finding.BadMove, badItem, preventDestroy,
 }
 
 // Tally holds counts over any number of changes.
@@ -58,15 +65,15 @@ func (t Tally) Share(part, whole Measure) float64 {
 
 func (t Tally) String() string {
 	rows := [][2]Measure{
-		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes},
+		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes}, {Hiding, Changes}, {Unknowable},
 		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Witnesses}, {Hidden},
-		{Plans}, {PlansDecided, Plans}, {Churning}, {ChurnFound, Churning}, {ChurnFixed, Churning}, {Fixed}, {FixedClean, Fixed},
-		{Uncovered, Fixed},
+		{Plans}, {PlansDecided, Plans}, {Displacing}, {DisplacedFound, Displacing}, {DisplacedListed}, {DisplacedFixed, DisplacedListed},
+		{Fixed}, {FixedClean, Fixed}, {Uncovered, Fixed}, {FixedElsewhere, Fixed}, {Actions}, {ActionsPredicted, Actions}, {ActionsOutside},
 	}
 	for _, rule := range ShownRules {
 		rows = append(rows, [2]Measure{Measure(rule)})
 	}
-	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, UnsafeFix} {
+	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
 	rows = append(rows, [2]Measure{LeftDisturbed})

@@ -69,7 +69,7 @@ type setting struct {
 func (s *setting) value() string { return s.kind.values[s.at] }
 
 func (g *generator) newSetting(kind settingKind) *setting {
-	s := &setting{name: g.name(kind.names...), kind: kind, assigned: g.chance(35)}
+	s := &setting{name: g.name(kind.names...), kind: kind, assigned: g.chance(35) && !g.library}
 	if g.chance(25) {
 		s.at = g.rng.IntN(len(kind.values))
 	}

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // edits are what a pull request may do, with how often. One that finds nothing
@@ -25,6 +26,9 @@ var edits = []struct {
 	{"change a repetition", 15, (*generator).changeRepetition},
 	{"move across modules", 4, (*generator).moveAcrossModules},
 	{"add stray moves", 4, (*generator).addStrayMoves},
+	{"add a pattern", 25, (*generator).addPattern},
+	{"change a pattern", 70, (*generator).changePattern},
+	{"edit around an outside value", 50, (*generator).editAroundOutside},
 }
 
 func (g *generator) edit() string {
@@ -33,8 +37,9 @@ func (g *generator) edit() string {
 		lots = append(lots, slices.Repeat([]int{i}, e.weight)...)
 	}
 	for {
+		g.note = ""
 		if e := edits[pick(g, lots...)]; e.apply(g) {
-			return e.name
+			return strings.TrimSuffix(e.name+": "+g.note, ": ")
 		}
 	}
 }
@@ -55,7 +60,7 @@ func always(*block) bool { return true }
 
 func (g *generator) editCollection() bool {
 	s := pick(g, g.sources[0], pick(g, g.sources...))
-	if len(s.items) < 2 {
+	if len(s.items) < 2 || s.isOutside() {
 		return false
 	}
 	at, last := g.rng.IntN(len(s.items)), len(s.items)-1

@@ -22,13 +22,22 @@ type Dialect struct {
 type Change struct {
 	Base, Head map[string]string
 	Edits      []string
+	// Outside has files that Terraform reads and the repository does not hold: first
+	// as they are, and then with other contents, of which the last has empty collections.
+	Outside []map[string]string
+	// OtherInputs is a tfvars file with other valid values for some variables.
+	OtherInputs string
 }
 
 // New returns the change of a seed. Now and then its base does not apply.
 func New(seed uint64, dialect Dialect) Change {
 	g := &generator{rng: rand.New(rand.NewPCG(seed/SeedsPerBase, 1)), dialect: dialect, taken: map[string]int{}}
 	g.buildBase()
-	change := Change{Base: g.render()}
+	return g.change(seed)
+}
+
+func (g *generator) change(seed uint64) Change {
+	change := Change{Base: g.render(), Outside: g.outside()}
 	g.rng = rand.New(rand.NewPCG(seed, 2))
 	for range pick(g, 1, 1, 1, 2) {
 		change.Edits = append(change.Edits, g.edit())
@@ -36,6 +45,7 @@ func New(seed uint64, dialect Dialect) Change {
 	for change.Head = g.render(); maps.Equal(change.Base, change.Head); change.Head = g.render() {
 		change.Edits = append(change.Edits, g.edit())
 	}
+	change.OtherInputs = g.otherInputs()
 	return change
 }
 
@@ -49,19 +59,29 @@ type generator struct {
 	sources    []*source
 	settings   []*setting
 	references []*reference
+	passages   []*passage
+	// note says more about the last edit.
+	note string
 
 	providers    bool // null and random are used as well as terraform_data
 	environments bool // dev.tfvars and prod.tfvars stand in for terraform.tfvars
 	workspaces   bool
+	library      bool // it is a module for other repositories, and so has no tfvars
+	hides        bool // new collections may come from outside the repository
 	crlf         bool
 	secrets      bool // root outputs must be declared sensitive
 }
 
 func (g *generator) buildBase() {
 	g.providers, g.environments, g.workspaces, g.crlf = g.chance(10), g.chance(10), g.chance(6), g.chance(5)
+	g.environments, g.hides = g.environments && !g.library, !g.library && g.chance(18)
 	root := g.newModule(".", nil)
 	g.addBlock(root, g.overCollection(g.view(root), g.chance(75)))
 	g.fill(root, 2+g.rng.IntN(3))
+	if g.chance(55) {
+		g.addPassage(false)
+	}
+	g.hides = false // what is outside is the same for base and head
 }
 
 // fill adds blocks to a module, with the references between them.

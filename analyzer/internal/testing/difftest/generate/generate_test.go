@@ -13,7 +13,7 @@ import (
 
 func TestChangesAreRepeatableAndParse(t *testing.T) {
 	dialect, seen := Dialect{Removed: true, Enabled: true}, map[string]bool{}
-	for seed := range uint64(300) {
+	for seed := range uint64(600) {
 		change := New(seed, dialect)
 		if !reflect.DeepEqual(change, New(seed, dialect)) {
 			t.Fatalf("seed %d gives two changes", seed)
@@ -27,10 +27,31 @@ func TestChangesAreRepeatableAndParse(t *testing.T) {
 			}
 		}
 		for _, edit := range change.Edits {
-			seen[edit] = true
+			kind, pattern, _ := strings.Cut(edit, ": ")
+			seen[kind], seen[pattern] = true, true
 		}
 	}
-	if len(seen) != len(edits) {
+	if delete(seen, ""); len(seen) != len(edits)+len(patterns()) {
 		t.Errorf("only these edits occur: %v", seen)
+	}
+}
+
+func TestTheCallersOfAReleaseGiveOnlyItsInputs(t *testing.T) {
+	for seed := range uint64(50) {
+		release := NewRelease(seed, Dialect{}, 3)
+		if len(release.Callers) != 3 || release.Outside != nil || release.Head["terraform.tfvars"] != "" {
+			t.Fatalf("seed %d: %+v", seed, release)
+		}
+		for _, caller := range release.Callers {
+			file, diags := hclsyntax.ParseConfig([]byte(caller["main.tf"]), "main.tf", hcl.InitialPos)
+			if diags.HasErrors() {
+				t.Fatalf("seed %d: %v", seed, diags)
+			}
+			for name := range file.Body.(*hclsyntax.Body).Blocks[0].Body.Attributes {
+				if name != "source" && !strings.Contains(release.Base["variables.tf"], `variable "`+name+`"`) {
+					t.Errorf("seed %d: the module has no input %s", seed, name)
+				}
+			}
+		}
 	}
 }

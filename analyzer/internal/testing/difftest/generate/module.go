@@ -90,14 +90,21 @@ func (g *generator) render() map[string]string {
 		t.add("dev.tfvars", "# The defaults will do.")
 		t.add("prod.tfvars", "# The defaults will do.")
 	}
+	files := t.files()
+	if g.crlf {
+		for file, text := range files {
+			files[file] = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+	}
+	return files
+}
+
+func (t tree) files() map[string]string {
 	files := map[string]string{}
 	for file, paragraphs := range t {
 		text := strings.Join(paragraphs, "\n\n") + "\n"
 		if strings.HasPrefix(path.Ext(file), ".tf") {
 			text = string(hclwrite.Format([]byte(text)))
-		}
-		if g.crlf {
-			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
 		files[file] = text
 	}

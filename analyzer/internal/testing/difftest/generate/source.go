@@ -38,6 +38,11 @@ const (
 	inLocal
 	inJSON
 	inYAML
+	// These are outside the repository.
+	inUnsetVariable
+	inUncommittedFile
+	inRemoteState
+	inRegistryModule
 )
 
 // source is a collection that somebody keeps up to date by editing it.
@@ -50,12 +55,14 @@ type source struct {
 	oneLine   bool
 	validated bool
 	sensitive bool
+	// The repository puts these items around a source from outside, and has this call of its module.
+	before, after []item
+	call          string
 }
 
 func (g *generator) newItem(others []item) item {
-	names := []string{"api", "auth", "billing", "cron", "db", "edge", "eu-west", "jobs", "mail", "node10", "node9", "search", "web", "zürich"}
 	for {
-		name := pick(g, names...)
+		name := pick(g, itemNames...)
 		if !slices.ContainsFunc(others, func(other item) bool { return other.name == name }) {
 			return item{name: name, size: 1 + g.rng.IntN(3), public: g.chance(70), prodOnly: g.chance(20)}
 		}
@@ -69,17 +76,22 @@ func (g *generator) newSource(m *module) view {
 		home:    pick(g, inDefault, inDefault, inDefault, inTfvars, inTfvars, inTfvars, inLocal, inLocal, inJSON, inYAML),
 		oneLine: g.chance(50), validated: g.chance(15),
 	}
-	if m.call != nil && s.home == inTfvars {
-		s.home = inLocal
+	if g.hides && g.chance(65) {
+		s.home, s.validated = pick(g, inUnsetVariable, inUncommittedFile, inRemoteState, inRegistryModule), false
 	}
-	if s.shape == nameSet && s.home > inTfvars {
+	if m.call != nil && (s.home == inTfvars || s.home == inUnsetVariable) {
+		s.home = inLocal
+	} else if g.library && s.home == inTfvars {
+		s.home = inDefault
+	}
+	if s.shape == nameSet && s.home > inTfvars || s.home == inRemoteState {
 		s.shape = nameList
 	}
 	for range 2 + g.rng.IntN(3) {
 		s.items = append(s.items, g.newItem(s.items))
 	}
 	g.sources = append(g.sources, s)
-	v := view{shape: s.shape, source: s, items: func() []item { return inOrder(s.shape, s.items) }}
+	v := view{shape: s.shape, source: s, items: func() []item { return inOrder(s.shape, slices.Concat(s.before, s.items, s.after)) }}
 	switch s.home {
 	case inLocal:
 		v.expr = m.local(s.name, func() string { return s.literal(s.items) })
@@ -87,9 +99,11 @@ func (g *generator) newSource(m *module) view {
 		v.expr = m.local(s.name, fixed(`jsondecode(file("${path.module}/`+s.name+`.json"))`))
 	case inYAML:
 		v.expr = m.local(s.name, fixed(`yamldecode(file("${path.module}/`+s.name+`.yaml"))`))
-	default:
+	case inDefault, inTfvars:
 		v.expr = "var." + s.name
 		m.declare("variables.tf", s.variable)
+	default:
+		v.expr = s.readOutside()
 	}
 	return v
 }
@@ -150,7 +164,7 @@ func (s *source) enclose(text string) string {
 
 func (s *source) literal(items []item) string {
 	entries := s.entries(items, "%q", "{ name = %q, %s }", "%q = { %s }", func(i item) string {
-		if s.home != inLocal && !i.public {
+		if s.home <= inTfvars && !i.public {
 			return fmt.Sprintf("size = %d", i.size)
 		}
 		return fmt.Sprintf("size = %d, public = %t", i.size, i.public)

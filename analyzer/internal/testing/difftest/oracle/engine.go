@@ -26,8 +26,8 @@ type Engine struct {
 
 var versionLine = regexp.MustCompile(`^(Terraform|OpenTofu) v(\d+\.\d+\.\d+)`)
 
-// Open finds a binary on PATH, and the null and random providers in the mirror
-// at plugins. Answers are kept under cache.
+// Open finds a binary on PATH, and the local, null, random and tls providers in
+// the mirror at plugins. Answers are kept under cache.
 func Open(ctx context.Context, binary, plugins, cache string) (*Engine, error) {
 	path, err := exec.LookPath(binary)
 	if err != nil {
@@ -54,7 +54,7 @@ func Open(ctx context.Context, binary, plugins, cache string) (*Engine, error) {
 // spares every run an init and a checksum.
 func providerSettings(plugins string) (string, error) {
 	var overrides string
-	for _, name := range []string{"null", "random"} {
+	for _, name := range []string{"local", "null", "random", "tls"} {
 		dirs, _ := filepath.Glob(filepath.Join(plugins, "*", "hashicorp", name, "*", runtime.GOOS+"_"+runtime.GOARCH))
 		if len(dirs) == 0 {
 			return "", fmt.Errorf("the %s provider is not in the mirror %q", name, plugins)
@@ -133,14 +133,14 @@ func (q Question) arguments() []string {
 	for _, file := range q.VarFiles {
 		args = append(args, "-var-file="+file)
 	}
-	return append(args, "-var-file="+inputsFile)
+	return append(args, "-var-file="+valuesFile, "-var-file="+inputsFile)
 }
 
 func (e *Engine) exec(ctx context.Context, dir string, env []string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, e.command[0], slices.Concat(e.command[1:], args)...)
 	cmd.Dir = dir
-	// A run is short, so collecting garbage and spinning threads only cost time.
-	cmd.Env = slices.Concat(os.Environ(), env, []string{"CHECKPOINT_DISABLE=1", "GOGC=off", "GOMEMLIMIT=512MiB", "GOMAXPROCS=1"})
+	// A run is short, so collecting garbage, spinning threads and making keys for a plugin's socket only cost time.
+	cmd.Env = slices.Concat(os.Environ(), env, []string{"CHECKPOINT_DISABLE=1", "GOGC=off", "GOMEMLIMIT=512MiB", "GOMAXPROCS=1", "TF_DISABLE_PLUGIN_TLS=1"})
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

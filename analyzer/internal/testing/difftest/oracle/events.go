@@ -14,15 +14,17 @@ type event struct {
 	Type       string
 	Diagnostic struct {
 		Severity, Summary string
+		Snippet           struct{ Code string }
 		Range             struct {
 			Filename string
 			Start    struct{ Line int }
 		}
 	}
 	Change struct {
-		Action   string
-		Resource struct{ Addr, Resource string }
-		Previous struct{ Addr string } `json:"previous_resource"`
+		Action    string
+		Importing *struct{}
+		Resource  struct{ Addr, Resource string }
+		Previous  struct{ Addr string } `json:"previous_resource"`
 	}
 }
 
@@ -39,9 +41,9 @@ func ReadEvents(output string) (Answer, error) {
 		}
 		switch d, c := e.Diagnostic, e.Change; {
 		case e.Type == "diagnostic" && d.Severity == "error":
-			answer.Errors = append(answer.Errors, Error{filepath.ToSlash(d.Range.Filename), d.Range.Start.Line, d.Summary})
+			answer.Errors = append(answer.Errors, Error{filepath.ToSlash(d.Range.Filename), d.Range.Start.Line, d.Summary, strings.TrimSpace(d.Snippet.Code)})
 		case e.Type == "planned_change" && !strings.HasPrefix(c.Resource.Resource, "data."):
-			answer.Changes = append(answer.Changes, Change{c.Action, c.Resource.Addr, cmp.Or(c.Previous.Addr, c.Resource.Addr)})
+			answer.Changes = append(answer.Changes, Change{c.Action, c.Resource.Addr, cmp.Or(c.Previous.Addr, c.Resource.Addr), c.Importing != nil})
 		}
 	}
 	slices.SortFunc(answer.Errors, func(a, b Error) int {

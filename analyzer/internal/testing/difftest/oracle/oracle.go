@@ -27,6 +27,8 @@ type Question struct {
 	VarFiles  []string          `json:",omitempty"`
 	Workspace string            `json:",omitempty"`
 	Inputs    map[string]any    `json:",omitempty"`
+	// Values is the text of a tfvars file that comes after VarFiles.
+	Values string `json:",omitempty"`
 }
 
 // Answer is what the engine did.
@@ -48,6 +50,8 @@ type Error struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Summary string `json:"summary"`
+	// Code is the text of the lines that it points at.
+	Code string `json:"code,omitempty"`
 }
 
 // Change is the planned action on a managed instance.
@@ -56,11 +60,13 @@ type Change struct {
 	Address string `json:"address"`
 	// Previous is the address in the state, which differs from Address after a move.
 	Previous string `json:"previous"`
+	// Imported is set where the object is new to the state, and not made by the plan.
+	Imported bool `json:"imported,omitempty"`
 }
 
 // Disturbs reports whether the change rewrites or deletes an existing object.
 func (c Change) Disturbs() bool {
-	return c.Action == "update" || c.Action == "replace" || c.Action == "delete"
+	return !c.Imported && (c.Action == "update" || c.Action == "replace" || c.Action == "delete")
 }
 
 // key names a question.

@@ -31,6 +31,14 @@ type stateFileContent struct {
 	}
 }
 
+// providerArguments are those that generated code sets, beside input, triggers and keepers. The first names the object.
+var providerArguments = map[string][]string{
+	"local_file":       {"filename", "content", "file_permission"},
+	"random_string":    {"length", "upper"},
+	"tls_cert_request": {"dns_names", "subject"},
+	"tls_private_key":  {"algorithm", "ecdsa_curve"},
+}
+
 // readState fills Objects and Outputs from State.
 func (a *Answer) readState() error {
 	if len(a.State) == 0 {
@@ -49,6 +57,9 @@ func (a *Answer) readState() error {
 			}
 			id, at := fmt.Sprint(i.Attributes["id"]), i.Attributes
 			arguments := []any{at["input"], at["triggers"], at["keepers"], at["triggers_replace"]}
+			for _, name := range providerArguments[r.Type] {
+				arguments = append(arguments, at[name])
+			}
 			identities[id] = fmt.Sprint(r.Type, identity(arguments))
 			contents[id] = fmt.Sprint(r.Type, arguments, i.Sensitive)
 			ids = append(ids, id)

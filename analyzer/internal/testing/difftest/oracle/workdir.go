@@ -16,6 +16,7 @@ const (
 	settingsFile = ".terraform/settings.tfrc"
 	stateFile    = ".terraform/applied.json"
 	inputsFile   = ".terraform/inputs.tfvars.json"
+	valuesFile   = ".terraform/values.tfvars"
 	modulesFile  = ".terraform/modules/modules.json"
 )
 
@@ -23,7 +24,7 @@ const (
 func (e *Engine) prepare(ctx context.Context, dir string, q Question) error {
 	inputs := map[string]any{}
 	maps.Copy(inputs, q.Inputs)
-	files := map[string]string{settingsFile: e.settings}
+	files := map[string]string{settingsFile: e.settings, valuesFile: q.Values}
 	maps.Copy(files, q.Files)
 	for name, value := range map[string]any{inputsFile: inputs, modulesFile: map[string]any{"Modules": installed(q.Files, moduleRecord{Dir: "."})}} {
 		text, err := json.Marshal(value)
@@ -64,9 +65,21 @@ func WriteFiles(dir string, files map[string]string) error {
 
 type moduleRecord struct{ Key, Source, Dir string }
 
-var moduleCall = regexp.MustCompile(`(?ms)^module "([^"]+)" \{.*?^\s*source\s*= "(\./[^"]+)"`)
+var moduleCall = regexp.MustCompile(`(?ms)^module "([^"]+)" \{.*?^\s*source\s*= "([^"]+)"`)
 
-// installed lists a module and those that it calls from folders below it.
+// ModuleDir is the folder of a question's files that holds a remote module.
+func ModuleDir(source string) string { return ".terraform/remote/" + digest(source) }
+
+// WithModule returns the files of a root together with those of a remote module that it calls.
+func WithModule(root map[string]string, source string, module map[string]string) map[string]string {
+	files := maps.Clone(root)
+	for name, text := range module {
+		files[path.Join(ModuleDir(source), name)] = text
+	}
+	return files
+}
+
+// installed lists a module and those that it calls, from folders below it or from ModuleDir.
 func installed(files map[string]string, m moduleRecord) []moduleRecord {
 	records := []moduleRecord{m}
 	for name, text := range files {
@@ -74,8 +87,11 @@ func installed(files map[string]string, m moduleRecord) []moduleRecord {
 			continue
 		}
 		for _, call := range moduleCall.FindAllStringSubmatch(text, -1) {
-			key := strings.TrimPrefix(m.Key+"."+call[1], ".")
-			records = append(records, installed(files, moduleRecord{key, call[2], path.Join(m.Dir, call[2])})...)
+			child := moduleRecord{strings.TrimPrefix(m.Key+"."+call[1], "."), call[2], ModuleDir(call[2])}
+			if strings.HasPrefix(child.Source, "./") {
+				child.Dir = path.Join(m.Dir, child.Source)
+			}
+			records = append(records, installed(files, child)...)
 		}
 	}
 	return records

@@ -118,9 +118,9 @@ func needless(plan oracle.Answer, had, wanted []oracle.Object) []string {
 	return addresses
 }
 
-// checkChurn holds a shift or an address change against the plans of its
+// checkAddressFailure holds a shift or an address change against the plans of its
 // environments: each instance that it names is disturbed, and one is displaced or rekeyed.
-func (c *comparison) checkChurn(f finding.Finding) verdict {
+func (c *comparison) checkAddressFailure(f finding.Finding) verdict {
 	var harmed, displaced []string
 	intentKnown := true
 	for _, e := range f.Environments {
@@ -144,26 +144,38 @@ func (c *comparison) checkChurn(f finding.Finding) verdict {
 	return confirmed
 }
 
-// checkChurnFound looks for a finding, with a fix, where instances are displaced.
-func (c *comparison) checkChurnFound(findings []finding.Finding) {
-	var displaced []string
-	for _, env := range c.environments() {
-		displaced = append(displaced, c.displaced(env)...)
+// checkDisplacedFound looks for a finding, with a fix, where instances are displaced.
+func (c *comparison) checkDisplacedFound(findings []finding.Finding) {
+	everyDisplaced := func() (all []string) {
+		for _, env := range c.environments() {
+			all = append(all, c.displaced(env)...)
+		}
+		return all
 	}
+	displaced := everyDisplaced()
 	if len(displaced) == 0 {
 		return
 	}
-	churn := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !isChurn(f) })
-	if len(churn) == 0 {
-		c.disagree(MissedChurn, "displaced", "the plan disturbs %v, which head wants elsewhere; we say %s", displaced, describeAll(findings))
+	reported := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !isAboutAddresses(f) })
+	if len(reported) == 0 && !c.holdsWhateverIsOutside(false, func() bool { return len(everyDisplaced()) > 0 }) {
+		c.Tally[Unknowable]++
 		return
 	}
-	c.Tally[ChurnFound]++
-	if at := slices.IndexFunc(churn, func(f finding.Finding) bool { return f.Fix == nil }); at >= 0 {
-		c.disagree(NoFix, churn[at].Rule, "%s has no fix: %s", describe(churn[at]), churn[at].Remedy)
+	if c.Tally[Displacing]++; len(reported) == 0 {
+		c.Tally[DisplacedListed]++
+		c.disagree(MissedDisplacement, "displaced", "the plan disturbs %v, which head wants elsewhere; we say %s", displaced, describeAll(findings))
 		return
 	}
-	c.Tally[ChurnFixed]++
+	c.Tally[DisplacedFound]++
+	if len(c.Outside) > 0 && slices.ContainsFunc(reported, func(f finding.Finding) bool { return f.Level == finding.Warning && f.Fix == nil }) {
+		return // no move can be written for items that nobody can list
+	}
+	c.Tally[DisplacedListed]++
+	if at := slices.IndexFunc(reported, func(f finding.Finding) bool { return f.Fix == nil }); at >= 0 {
+		c.disagree(NoFix, reported[at].Rule, "%s has no fix: %s", describe(reported[at]), reported[at].Remedy)
+		return
+	}
+	c.Tally[DisplacedFixed]++
 }
 
 // without returns the members of all that are not in some.

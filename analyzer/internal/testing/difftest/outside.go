@@ -1,0 +1,82 @@
+package difftest
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/testing/difftest/oracle"
+)
+
+// The engine reads the files of Change.Outside, and the analyzer never sees them.
+// It must be right for their real contents, and need find only what holds for all.
+
+// withOutside adds the outside files that are in force.
+func (c *comparison) withOutside(files Files) Files {
+	if files == nil || len(c.Outside) == 0 {
+		return files
+	}
+	files = maps.Clone(files)
+	maps.Copy(files, c.Outside[c.inForce])
+	return files
+}
+
+// holdsWhateverIsOutside reports whether something also holds with the other contents of the outside files.
+func (c *comparison) holdsWhateverIsOutside(alsoEmpty bool, holds func() bool) bool {
+	defer func() { c.inForce = 0 }()
+	end := len(c.Outside)
+	if !alsoEmpty {
+		end--
+	}
+	for c.inForce = 1; c.inForce < end; c.inForce++ {
+		if !holds() {
+			return false
+		}
+	}
+	return true
+}
+
+var remoteCall = regexp.MustCompile(`module "(\w+)" \{\s*source\s*= "[^.]`)
+
+// isInRemoteModule reports whether an instance is in a module that only the engine can read.
+func (c *comparison) isInRemoteModule(address string) bool {
+	for _, files := range []Files{c.Base, c.Head} {
+		for _, text := range files {
+			for _, call := range remoteCall.FindAllStringSubmatch(text, -1) {
+				if len(c.Outside) > 0 && strings.Contains(address, "module."+call[1]+".") {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// checkAddressWarning holds a warning about values from outside against the real ones:
+// where its block has instances, the plan must touch one.
+func (c *comparison) checkAddressWarning(f finding.Finding) verdict {
+	isInBlock := func(address string) bool {
+		return strings.HasPrefix(stringKey.ReplaceAllString(numberKey.ReplaceAllString(address, ""), "")+".", f.Address+".")
+	}
+	hasInstances := false
+	for _, e := range f.Environments {
+		env := environmentOf(e)
+		base, plan := c.apply(c.Base, env), c.plan(c.Head, env)
+		if len(base.Errors)+len(plan.Errors) > 0 {
+			return hidden
+		}
+		if slices.ContainsFunc(plan.Changes, func(change oracle.Change) bool {
+			return isInBlock(change.Address) && (change.Disturbs() || change.Action == "create")
+		}) {
+			return confirmed
+		}
+		hasInstances = hasInstances || slices.ContainsFunc(asPlan(base.Objects, plan).Instances, isInBlock)
+	}
+	if !hasInstances {
+		return hidden
+	}
+	c.disagree(BadWitness, f.Rule, "we say %s; the plan leaves %s alone", describe(f), f.Address)
+	return refuted
+}
