@@ -42,7 +42,11 @@ func TestEveryFunctionOfTheRealProgramsIsKnownAndCalled(t *testing.T) {
 	calls := strings.Join(expressions(t), "\n")
 	// These give the real programs' machine or clock away, or are the evaluator's.
 	uncalled := []string{"abspath", "pathexpand", "plantimestamp", "templatestring", "try", "can"}
-	for program, e := range programs {
+	for program, newest := range programs {
+		e := testenv.Engine(t, program)
+		if e.AtLeast(newest.Major, newest.Minor+1) || !e.AtLeast(1, 8) {
+			testenv.NeedEngine(t, program, newest)
+		}
 		var listed tfjson.MetadataFunctions
 		if err := json.Unmarshal(run(t, t.TempDir(), program, "metadata", "functions", "-json"), &listed); err != nil {
 			t.Fatal(err)
@@ -68,6 +72,7 @@ func TestCallsAgreeWithTheRealPrograms(t *testing.T) {
 	calls := expressions(t)
 	for program, e := range programs {
 		t.Run(program, func(t *testing.T) {
+			testenv.NeedEngine(t, program, e)
 			want, functions := plan(t, program, calls), table(e)
 			for i, call := range calls {
 				if got := describe(evaluate(t, call, functions)); got != want[i] && !deliberate(program, call, got, want[i]) {
