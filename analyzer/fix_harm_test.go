@@ -139,6 +139,53 @@ var nearChanges = map[string]near{
 			`resource "terraform_data" "x" {; count = length(var.items); input = var.items[count.index].name; }`),
 		safe: "string", harmful: "optional(string)", writes: "item.name =>",
 	},
+	"a size is unique by chance": keyedBy(`{ ¤ = 10 }`, `{ ¤ = 20 }`, "input = ITEM.¤", "port", "size", "tostring(item.port) =>"),
+	"two machines may be of one type": {
+		base: single(`variable "items" {; default = ["a", "b"]; }; resource "aws_instance" "x" {; count = length(var.items); ¤ = var.items[count.index]; }`),
+		head: single(`variable "items" {; default = ["b"]; }; resource "aws_instance" "x" {; count = length(var.items); ¤ = var.items[count.index]; }`),
+		safe: "private_ip", harmful: "instance_type", writes: "toset(var.items)",
+	},
+	"values() is in the order of the items only by chance": {
+		head: single(`variable "names" {; default = ["a", "b"]; }; resource "terraform_data" "y" {; for_each = toset(var.names); }; ` +
+			`locals {; ids = terraform_data.y[*].id; }; resource "terraform_data" "x" {; count = length(var.names); input = [var.names[count.index], ¤]; }`),
+		safe: "local.ids", harmful: "element(local.ids, count.index)", writes: "values(",
+	},
+	"a key that is spelled otherwise is not left out": {
+		head: single(`variable "sites" {; default = { api = true, eu-west = true, web = false }; }; ` +
+			`resource "terraform_data" "tls" {; for_each = { for name, on in var.sites : ¤ => on if on }; }; ` +
+			`resource "terraform_data" "x" {; for_each = var.sites; input = terraform_data.tls[each.key].id; }`),
+		safe: "name", harmful: `replace(name, "-", "_")`, writes: "for_each = terraform_data.tls",
+	},
+	"two inputs may be one item of a set": {
+		head: single(`variable "a" {; default = "a"; }; variable "b" {; default = "b"; }; resource "terraform_data" "y" {; }; ` +
+			`resource "terraform_data" "x" {; for_each = toset([terraform_data.y.id, ¤]); }`),
+		safe: "var.a", harmful: "var.a, var.b", writes: "a = var.a",
+	},
+	"an example's first key is not every caller's": {
+		base: library(`locals {; names = ["ann"]; }; resource "terraform_data" "x" {; count = length(¤); triggers_replace = ¤[count.index]; }; ` +
+			`output "first" {; value = terraform_data.x[0].id; }`),
+		head: library(`locals {; names = ["ann"]; }; resource "terraform_data" "x" {; for_each = toset(¤); triggers_replace = each.key; }; ` +
+			`moved {; from = terraform_data.x[0]; to = terraform_data.x["ann"]; }; output "first" {; value = terraform_data.x[0].id; }`),
+		safe: "local.names", harmful: "var.names", writes: `x["ann"].id`,
+	},
+	"a library's callers have instances under known ids": {
+		head: revision{
+			"main.tf": `variable "ids" {; type = list(string); }; resource "terraform_data" "y" {; count = 2; }; ` +
+				`resource "terraform_data" "x" {; for_each = toset(¤); input = each.key; }`,
+			"examples/basic/main.tf": `resource "terraform_data" "z" {; count = 2; }; module "m" {; source = "../.."; ids = terraform_data.z[*].id; }`,
+		},
+		safe: "terraform_data.y[*].id", harmful: "var.ids", writes: "index =>",
+	},
+	"a count below zero is a slip where instances exist": {
+		base: single(`variable "n" {; default = ¤; }; resource "terraform_data" "x" {; count = var.n - 1; }`),
+		head: single(`variable "n" {; default = 0; }; resource "terraform_data" "x" {; count = var.n - 1; }`),
+		safe: "1", harmful: "3", writes: "max(0,",
+	},
+	"null is a slip where instances exist": {
+		base: single(`variable "m" {; type = map(string); default = ¤; }; resource "terraform_data" "x" {; for_each = var.m; }`),
+		head: single(`variable "m" {; type = map(string); default = null; }; resource "terraform_data" "x" {; for_each = var.m; }`),
+		safe: "{}", harmful: `{ a = "b" }`, writes: "== null ? {} :",
+	},
 	"an example's items are not every caller's": {
 		base: library(`locals {; names = ["ann", "bob"]; }; resource "terraform_data" "x" {; count = length(¤); triggers_replace = ¤[count.index]; }`),
 		head: library(`locals {; names = ["ann", "bob"]; }; resource "terraform_data" "x" {; for_each = toset(¤); triggers_replace = each.key; }`),

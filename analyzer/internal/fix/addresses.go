@@ -26,9 +26,9 @@ func ObjectName(scenario *rootplan.Scenario, object *plan.Object) string {
 	return strings.Join([]string{environment.Root, environment.Name, environment.Workspace, object.Was.String()}, "\x00")
 }
 
-// ForChurn returns the patches that may mend some shifts and address changes
+// ForAddresses returns the patches that may mend some shifts and address changes
 // together, the likeliest first. Its error is a Refusal.
-func ForChurn(evidence []Evidence, users Users) ([]Patch, error) {
+func ForAddresses(evidence []Evidence, users Users) ([]Patch, error) {
 	var renames, shifts []Evidence
 	for _, e := range evidence {
 		switch version := e.In.Head.Engine; {

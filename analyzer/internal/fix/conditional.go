@@ -9,8 +9,8 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 )
 
-// gate is a count or for_each of the form "condition ? size : nothing".
-type gate struct {
+// conditional is a count or for_each of the form "condition ? size : nothing".
+type conditional struct {
 	condition, size expr
 	// other is the branch that is not taken. Only a site's guards have it.
 	other expr
@@ -18,16 +18,16 @@ type gate struct {
 	negated bool
 }
 
-// gateOf returns nil for an expression of another form.
-func (s source) gateOf(e expr) *gate {
+// conditionalOf returns nil for an expression of another form.
+func (s source) conditionalOf(e expr) *conditional {
 	choice, ok := bare(e).(*hclsyntax.ConditionalExpr)
 	switch {
 	case !ok:
 		return nil
 	case s.isNothing(choice.FalseResult):
-		return &gate{condition: choice.Condition, size: choice.TrueResult}
+		return &conditional{condition: choice.Condition, size: choice.TrueResult}
 	case s.isNothing(choice.TrueResult):
-		return &gate{condition: choice.Condition, size: choice.FalseResult, negated: true}
+		return &conditional{condition: choice.Condition, size: choice.FalseResult, negated: true}
 	}
 	return nil
 }
@@ -63,10 +63,10 @@ func (s source) conditionsOf(block *config.Block) []string {
 	case repetition == block.Enabled:
 		return s.conjuncts(repetition.Expr)
 	}
-	return s.conditions(s.gateOf(s.resolved(repetition.Expr)))
+	return s.conditions(s.conditionalOf(s.resolved(repetition.Expr)))
 }
 
-func (s source) conditions(g *gate) []string {
+func (s source) conditions(g *conditional) []string {
 	switch {
 	case g == nil:
 		return nil
@@ -108,8 +108,8 @@ func lacking(wanted, had []string) []string {
 	return slices.DeleteFunc(slices.Clone(wanted), func(condition string) bool { return slices.Contains(had, condition) })
 }
 
-// require makes a gate open only where another condition holds too.
-func (s source) require(g *gate, condition string) []Change {
+// require makes a conditional give instances only where another condition holds too.
+func (s source) require(g *conditional, condition string) []Change {
 	inner := g.condition
 	_, isChoice := inner.(*hclsyntax.ConditionalExpr)
 	either, isBinary := inner.(*hclsyntax.BinaryOpExpr)
@@ -123,11 +123,11 @@ func (s source) require(g *gate, condition string) []Change {
 }
 
 // guards returns the conditionals that a site is in a branch of, innermost first.
-func (s site) guards() []*gate {
-	var found []*gate
+func (s site) guards() []*conditional {
+	var found []*conditional
 	for at := s; at.parent() != nil; at = at.up() {
 		if choice, ok := at.parent().(*hclsyntax.ConditionalExpr); ok && choice.Condition != at.expr() {
-			guard := &gate{condition: choice.Condition, size: at.expr(), other: choice.FalseResult}
+			guard := &conditional{condition: choice.Condition, size: at.expr(), other: choice.FalseResult}
 			if guard.negated = choice.FalseResult == at.expr(); guard.negated {
 				guard.other = choice.TrueResult
 			}

@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // Root is a root under review.
@@ -94,5 +95,5 @@ func (d *draft) planned(block *config.Block) []*plan.Block {
 // mayNameWhole reports whether the site can read all of a block. For a module
 // call that waits for all its outputs, and so makes a cycle if one needs the site.
 func (d *draft) mayNameWhole(target *config.Block) bool {
-	return target.Kind != config.Call || !d.reaches(target, d.block)
+	return target.Kind != config.Call || !refs.Of(d.Module).Reaches(target, d.block)
 }

@@ -40,6 +40,14 @@ func (d *draft) mayDoWithout(n need) bool {
 	return len(reached) == 0 || n.isSwitchedOff && !slices.ContainsFunc(reached, argument.placesObject)
 }
 
+// isReadByPosition reports whether anything takes an item of the site's list by its place, or pairs it with another list's.
+// values() sorts by key, which is the order of the items only by chance.
+func (d *draft) isReadByPosition() bool {
+	f := d.newFlow(nil)
+	f.from(d.site)
+	return f.isIndexed
+}
+
 // argument is a place where a value ends, other than an output of the root.
 type argument struct {
 	block *config.Block
@@ -98,6 +106,8 @@ type flow struct {
 	conditions []string
 	seen       map[flowStep]bool
 	reached    []argument
+	// isIndexed is set once the value is found to be read by position.
+	isIndexed bool
 }
 
 type flowStep struct {
@@ -124,6 +134,7 @@ func (f *flow) follow(at site, d depth) {
 		return
 	}
 	for ; at.parent() != nil; at = at.up() {
+		f.isIndexed = f.isIndexed || d != usedUp && at.isTakenByPosition()
 		d = max(d, depthIn(at))
 	}
 	switch block := at.block; {
@@ -142,6 +153,13 @@ func (f *flow) follow(at site, d depth) {
 		}
 		f.reached = append(f.reached, end)
 	}
+}
+
+func (s site) isTakenByPosition() bool {
+	p, isPick := pickOf(s.parent())
+	loop, isLoop := s.parent().(*hclsyntax.ForExpr)
+	return isPick && p.from == s.expr() || callOf(s.parent(), "zipmap", "slice", "index") != nil ||
+		isLoop && loop.CollExpr == s.expr() && loop.KeyVar != ""
 }
 
 // depthIn returns where a site stands in the value of its parent.

@@ -17,10 +17,10 @@ import (
 // A fix must hold for every valid input, and today's values are only one.
 // This file says what the code alone shows about the others.
 
-// forAnyInput returns what an expression is whatever its module is given.
+// forAnyInput returns what an expression is on a first plan, whatever its module is given.
 func (r Root) forAnyInput(node *config.Node, e expr) *value.Value {
 	context := &eval.Context{Engine: r.Head.Engine, Budget: r.Budget}
-	open := plan.NewProgram(node, context, r.Schemas, r.Index).Apply(plan.Inputs{
+	open := plan.NewProgram(node, context, r.Schemas, r.Index).Fresh(plan.Inputs{
 		Variable:  func(variable *config.Block) *value.Value { return r.Index.Variable(variable).Unset },
 		Workspace: value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{}),
 	})
@@ -38,7 +38,7 @@ func (r Root) hasFixedKeys(node *config.Node, block *config.Block) bool {
 	if call := callOf(size, "toset"); call != nil {
 		size = s.resolved(call.Args[0])
 	}
-	if g := s.gateOf(size); g != nil {
+	if g := s.conditionalOf(size); g != nil {
 		size = g.size
 	}
 	keys := r.forAnyInput(node, size)

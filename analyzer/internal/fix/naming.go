@@ -86,9 +86,11 @@ var (
 	// An id is often known only after apply, and changes when its object is replaced.
 	idWord = regexp.MustCompile(`(^|_)(ids?|arns?|self_links?)(_list)?\W*$`)
 	// A name is unique only within its scope.
-	scopeWord  = regexp.MustCompile(`(^|_)(account|cluster|database|domain|env|environment|location|namespace|parent|project|region|scope|stage|zone)(_id|_name)?$`)
-	remarkWord = regexp.MustCompile(`^(comment|description|labels|note|tags)$`)
-	secretWord = regexp.MustCompile(`(password|secret|token|private)(_key)?$`)
+	scopeWord = regexp.MustCompile(`(^|_)(account|cluster|database|domain|env|environment|location|namespace|parent|project|region|scope|stage|zone)(_id|_name)?$`)
+	// Many objects have the same size or type.
+	propertyWord = regexp.MustCompile(`(^|_)(ami|capacit(y|ie)|class|flavou?r|gb|image|size|sku|type|version|weight)(e?s)?$`)
+	remarkWord   = regexp.MustCompile(`^(comment|description|labels|note|tags)$`)
+	secretWord   = regexp.MustCompile(`(password|secret|token|private)(_key)?$`)
 )
 
 // namingOf returns a key for the items that a block is made for, where the code
@@ -111,6 +113,9 @@ func (s source) namingOf(block *plan.Block, items expr, collections []*value.Val
 		return idWord.MatchString(attribute) || secretWord.MatchString(attribute) || s.mayLeaveOut(items, attribute) || s.isPassedAsSecret(block, attribute)
 	}
 	for _, attributes := range candidates {
+		if s.isOnlyProperty(block.Config, items, attributes) {
+			continue
+		}
 		for _, n := range []naming{{attributes, len(attributes) < 2}, {attributes, false}} {
 			if len(attributes) <= mostAttributes && !slices.ContainsFunc(attributes, isUnfit) &&
 				!slices.ContainsFunc(collections, func(c *value.Value) bool { return !n.tellsApart(c) }) {
@@ -119,6 +124,18 @@ func (s source) namingOf(block *plan.Block, items expr, collections []*value.Val
 		}
 	}
 	return naming{}, false
+}
+
+// isOnlyProperty reports whether some attributes of an item, or with none the item itself, say only what an object is like.
+func (s source) isOnlyProperty(block *config.Block, items expr, attributes []string) bool {
+	if len(attributes) > 0 {
+		return !slices.ContainsFunc(attributes, func(attribute string) bool { return !propertyWord.MatchString(attribute) })
+	}
+	list := s.text(bare(items))
+	readers := slices.DeleteFunc(slices.Clone(block.Body.Attributes), func(a *config.Attribute) bool { return !strings.Contains(s.text(a.Expr), list) })
+	isProperty := func(a *config.Attribute) bool { return propertyWord.MatchString(a.Name) }
+	isName := func(a *config.Attribute) bool { return strings.HasSuffix(a.Name, "name") }
+	return !slices.ContainsFunc(readers, isName) && (propertyWord.MatchString(list) || slices.ContainsFunc(readers, isProperty))
 }
 
 // isPassedAsSecret reports whether a block gives an attribute of its item to an argument that its provider hides.

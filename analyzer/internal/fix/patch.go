@@ -1,5 +1,3 @@
-// Package fix drafts the source edits that may mend a finding. A draft is only
-// a candidate: package verify offers it once the edited tree has been analysed again.
 package fix
 
 import (

@@ -87,7 +87,7 @@ func (s site) isInTemplate() bool {
 }
 
 // offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
-func (d *draft) offerGuard(n need, guard *gate) {
+func (d *draft) offerGuard(n need, guard *conditional) {
 	if !d.isSureWithin(guard.size) {
 		return
 	}
@@ -138,7 +138,7 @@ func (d *draft) offerLoopCondition(n need) {
 		}
 		changes := d.wrap(loop.ValExpr, "", " if "+test)
 		if loop.CondExpr != nil {
-			changes = d.require(&gate{condition: loop.CondExpr}, test)
+			changes = d.require(&conditional{condition: loop.CondExpr}, test)
 		}
 		d.offer("Take only the items for which "+test+".", 0, append(changes, n.prepare...)...)
 		return
@@ -151,7 +151,7 @@ func (d *draft) offerDynamicCondition(n need) {
 	if entries == nil || !d.needs(n.target) || !d.isSureWithin(d.path[0]) {
 		return
 	}
-	g := d.gateOf(entries)
+	g := d.conditionalOf(entries)
 	condition := cmp.Or(strings.Join(lacking(d.conditionsOf(n.target), append(d.given(), d.conditions(g)...)), " && "), n.test)
 	if g != nil && condition != "" && !mentions(d.expr(), "count") {
 		d.offer("Add the missing condition, "+condition+", to the dynamic block.", 0, append(d.require(g, condition), n.prepare...)...)
@@ -187,9 +187,9 @@ func (d *draft) offerCondition(n need) {
 			continue
 		}
 		var changes []Change
-		switch g := d.gateOf(repetition.Expr); {
+		switch g := d.conditionalOf(repetition.Expr); {
 		case repetition == d.block.Enabled:
-			changes = d.require(&gate{condition: repetition.Expr}, condition)
+			changes = d.require(&conditional{condition: repetition.Expr}, condition)
 		case g != nil:
 			changes = d.require(g, condition)
 		case repetition == d.block.Count:

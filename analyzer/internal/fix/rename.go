@@ -155,13 +155,13 @@ func NewDigester() *value.Digester {
 // wholeBlocks names a block in place of its instances where it is gone, and they all keep their keys in one other.
 func wholeBlocks(each []renaming) []renaming {
 	blockOf := func(at address.Address) string { return at.WithKey(address.Key{}).String() }
-	heirs, split := map[string]string{}, map[string]bool{}
+	targets, split := map[string]string{}, map[string]bool{}
 	for _, r := range each {
 		from, to := blockOf(r.from), blockOf(r.to)
 		declared, _ := address.Declared(r.in.Head.Node, r.from)
 		keepsKey := r.from.Last().Key == r.to.Last().Key && (r.last == nil || r.last.IsWhole())
-		split[from] = split[from] || declared != nil && r.from.Static() != r.to.Static() || !keepsKey || heirs[from] != "" && heirs[from] != to
-		heirs[from] = to
+		split[from] = split[from] || declared != nil && r.from.Static() != r.to.Static() || !keepsKey || targets[from] != "" && targets[from] != to
+		targets[from] = to
 	}
 	whole := slices.Clone(each)
 	for i, r := range whole {
@@ -244,9 +244,9 @@ func (r renaming) rewriteEnd(m address.Move, end *config.Attribute, at address.A
 
 func newMoves(head, base *config.Node) []address.Move {
 	name := func(m address.Move) [3]string { return [3]string{m.Module.String(), m.From.String(), m.To.String()} }
-	stood := map[[3]string]bool{}
+	isInBase := map[[3]string]bool{}
 	for _, m := range address.Moves(base) {
-		stood[name(m)] = true
+		isInBase[name(m)] = true
 	}
-	return slices.DeleteFunc(address.Moves(head), func(m address.Move) bool { return stood[name(m)] })
+	return slices.DeleteFunc(address.Moves(head), func(m address.Move) bool { return isInBase[name(m)] })
 }

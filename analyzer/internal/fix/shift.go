@@ -135,17 +135,17 @@ func (r *rekey) checkUses(isAdvice bool) error {
 	for _, u := range r.uses {
 		for _, k := range r.members {
 			at := u.calls.Child(k.block.Address, address.Key{})
-			stood := u.root.Base == nil && u.scenario.Head.Prior != nil
+			isInBase := u.root.Base == nil && u.scenario.Head.Prior != nil
 			if u.root.Base != nil {
 				old, sure := address.Declared(u.root.Base.Node, at)
-				stood = old != nil || !sure
+				isInBase = old != nil || !sure
 			}
 			switch root := u.root.Head; {
-			case !u.root.Applied, stood && u.scenario.Setting.Environment.Guessed:
+			case !u.root.Applied, isInBase && u.scenario.Setting.Environment.Guessed:
 				return Refusal("No fix is offered, as the repository does not say which instances exist in " + root.Dir + ".")
 			case root.Node.Module.ByAddress["import."+at.Static()] != nil:
 				return Refusal("No fix is offered, as an import block names an instance of " + k.block.Address + ".")
-			case stood && (u.root.servesOthers() || isAdvice && root.Library) && len(r.inputsOf(k.source())) > 0:
+			case isInBase && (u.root.servesOthers() || isAdvice && root.Library) && len(r.inputsOf(k.source())) > 0:
 				return errUnseenCallers
 			case u.root.servesOthers() && r.readsUntyped(k.source()):
 				return Refusal("No fix is offered, as the input of " + k.block.Address + " has no type that says what its items are.")

@@ -36,9 +36,9 @@ func (c *collection) source() expr {
 type keying struct {
 	*collection
 	block *config.Block
-	// gate may be nil. So may leader, the block whose instances this one counts or walks.
-	gate   *gate
-	leader *keying
+	// conditional may be nil. So may leader, the block whose instances this one counts or walks.
+	conditional *conditional
+	leader      *keying
 }
 
 // keyings works out those of one module.
@@ -61,14 +61,14 @@ func (k *keyings) of(block *config.Block) *keying {
 	}
 	found = &keying{block: block}
 	size := k.resolved(repetition.Expr)
-	if found.gate = k.gateOf(size); found.gate != nil {
-		size = k.resolved(found.gate.size)
+	if found.conditional = k.conditionalOf(size); found.conditional != nil {
+		size = k.resolved(found.conditional.size)
 	}
 	if block.Count != nil {
 		k.counted(found, size)
 	} else if loop, ok := size.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil && !loop.Group && mentions(loop.KeyExpr, loop.KeyVar) {
 		found.collection = k.shared(&collection{loop: loop})
-	} else if found.leader = k.of(k.declared(size)); found.leader != nil && found.gate == nil {
+	} else if found.leader = k.of(k.declared(size)); found.leader != nil && found.conditional == nil {
 		found.collection = found.leader.collection
 	}
 	if found.collection != nil {

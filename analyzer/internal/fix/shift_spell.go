@@ -14,7 +14,7 @@ import (
 func (r *rewriter) forEach(k *keying) string {
 	var entries string
 	switch {
-	case k.leader != nil && k.gate == nil && (!r.readsItem || k.loop != nil):
+	case k.leader != nil && k.conditional == nil && (!r.readsItem || k.loop != nil):
 		return k.leader.block.Address
 	case k.leader != nil:
 		r.readsItem = true
@@ -31,20 +31,20 @@ func (r *rewriter) forEach(k *keying) string {
 		item := itemName(r.list(k.collection))
 		entries = "{ for " + item + " in " + r.list(k.collection) + " : " + k.naming.of(item) + " => " + item + " }"
 	}
-	if k.gate == nil {
+	if k.conditional == nil {
 		return entries
 	}
 	nothing := "{}"
 	if k.loop == nil && !k.isMap && k.naming.isItem() || k.isPlainSet(r.source) {
 		nothing = "toset([])"
 	}
-	if k.leader != nil && len(k.gates()) > 1 {
+	if k.leader != nil && len(k.conditionals()) > 1 {
 		entries = "(" + entries + ")"
 	}
-	if k.gate.negated {
+	if k.conditional.negated {
 		entries, nothing = nothing, entries
 	}
-	return r.code(k.gate.condition) + " ? " + entries + " : " + nothing
+	return r.code(k.conditional.condition) + " ? " + entries + " : " + nothing
 }
 
 // isPlainSet reports whether a loop, keyed by its items, would only make a set of them.
@@ -64,12 +64,12 @@ func (r *rewriter) keyedByItem(loop *hclsyntax.ForExpr, key, item string) string
 	return "{ for " + names + " in " + r.code(loop.CollExpr) + " : " + key + " => " + item + filter + " }"
 }
 
-// gates returns those of a block and of its leaders.
-func (k *keying) gates() []*gate {
-	var all []*gate
+// conditionals returns those of a block and of its leaders.
+func (k *keying) conditionals() []*conditional {
+	var all []*conditional
 	for ; k != nil; k = k.leader {
-		if k.gate != nil {
-			all = append(all, k.gate)
+		if k.conditional != nil {
+			all = append(all, k.conditional)
 		}
 	}
 	return all
@@ -128,12 +128,12 @@ func (r *rewriter) inOrder(k *keying, rest string) string {
 		return "values(" + name + ")[*]" + rest
 	case k.loop != nil:
 		old := r.keyedByItem(k.loop, r.code(k.loop.KeyExpr), name+"["+k.naming.of(k.loop.ValVar)+"]")
-		if test := r.gateTest(k); test != "" {
+		if test := r.conditionTest(k); test != "" {
 			return "(" + test + " ? " + old + " : {})"
 		}
 		return old
 	}
-	list, test := r.list(k.collection), r.gateTest(k)
+	list, test := r.list(k.collection), r.conditionTest(k)
 	item := itemName(list, r.around)
 	switch {
 	case test != "" && r.guardsItems(k):
@@ -144,24 +144,24 @@ func (r *rewriter) inOrder(k *keying, rest string) string {
 	return "[for " + item + " in " + list + " : " + name + "[" + k.naming.of(item) + "]" + rest + test + "]"
 }
 
-// gateTest spells what must hold for a block to have any instance, or "".
-func (r *rewriter) gateTest(k *keying) string {
-	switch gates := k.gates(); {
-	case len(gates) == 0:
+// conditionTest spells what must hold for a block to have any instance, or "".
+func (r *rewriter) conditionTest(k *keying) string {
+	switch conditionals := k.conditionals(); {
+	case len(conditionals) == 0:
 		return ""
-	case len(gates) == 1 && !r.namesFamily(r.text(gates[0].condition)):
-		return strings.Join(r.conditions(gates[0]), " && ")
+	case len(conditionals) == 1 && !r.namesFamily(r.text(conditionals[0].condition)):
+		return strings.Join(r.conditions(conditionals[0]), " && ")
 	}
 	return "length(" + k.block.Address + ") > 0"
 }
 
-// guardsItems reports whether the items may be null, or an error, behind a closed gate.
+// guardsItems reports whether the items may be null, or an error, where the condition does not hold.
 func (r *rewriter) guardsItems(k *keying) bool {
 	if r.declared(k.items) == nil {
 		return true
 	}
 	sources := refs.Closure(r.Module, k.items)
-	return slices.ContainsFunc(k.gates(), func(g *gate) bool {
+	return slices.ContainsFunc(k.conditionals(), func(g *conditional) bool {
 		return slices.ContainsFunc(refs.Closure(r.Module, g.condition), func(b *config.Block) bool { return slices.Contains(sources, b) })
 	})
 }

@@ -141,8 +141,10 @@ func (s source) sitesIn(block *config.Block, matches func(expr) bool) []site {
 // usesOf returns the references to a block in its module.
 func (s source) usesOf(target *config.Block) []site {
 	var found []site
-	for _, block := range s.Blocks {
-		if isJSON(block.Range) || block.Kind != config.Variable && strings.Contains(s.Text(block.Range), target.Name) {
+	seen := map[*config.Block]bool{}
+	for _, edge := range refs.Of(s.Module).Readers(target) {
+		if block := edge.From; !seen[block] && block.Kind != config.Variable {
+			seen[block] = true
 			found = append(found, s.sitesIn(block, func(e expr) bool { return s.refOf(e).Target == target })...)
 		}
 	}

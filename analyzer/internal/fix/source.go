@@ -2,16 +2,12 @@ package fix
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
 )
@@ -95,110 +91,3 @@ func (s source) resolved(e expr) expr {
 }
 
 func isJSON(at hcl.Range) bool { return strings.HasSuffix(at.Filename, ".json") }
-
-// reaches reports whether a block refers to another, directly or not.
-func (s source) reaches(from, to *config.Block) bool {
-	queue, seen := []*config.Block{from}, map[*config.Block]bool{}
-	for i := 0; i < len(queue) && !seen[to]; i++ {
-		visit := func(e expr) {
-			for _, ref := range refs.In(s.Module, e) {
-				if !seen[ref.Target] {
-					seen[ref.Target], queue = true, append(queue, ref.Target)
-				}
-			}
-		}
-		queue[i].Expressions(visit)
-		for _, e := range queue[i].DependsOn {
-			visit(e)
-		}
-	}
-	return seen[to]
-}
-
-// bare takes off parentheses, and the quotes of the old spelling "${...}".
-func bare(e expr) expr {
-	switch outer := e.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return bare(outer.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return bare(outer.Wrapped)
-	}
-	return e
-}
-
-// callOf returns an expression as a call of one of the functions, or nil.
-func callOf(e expr, names ...string) *hclsyntax.FunctionCallExpr {
-	call, ok := bare(e).(*hclsyntax.FunctionCallExpr)
-	if !ok || call.ExpandFinal || len(call.Args) == 0 || !slices.Contains(names, call.Name) {
-		return nil
-	}
-	return call
-}
-
-// isNamed reports whether an expression is a reference that starts with these names, such as each.key.
-func isNamed(e expr, root, name string) bool {
-	reference, ok := e.(*hclsyntax.ScopeTraversalExpr)
-	return ok && reference.Traversal.RootName() == root && syntax.StepName(reference.Traversal, 1) == name
-}
-
-// mentions reports whether an expression reads a name that it does not bind itself.
-func mentions(e expr, name string) bool {
-	return slices.ContainsFunc(hclsyntax.Variables(e), func(t hcl.Traversal) bool { return t.RootName() == name })
-}
-
-func isNull(e expr) bool {
-	literal, ok := bare(e).(*hclsyntax.LiteralValueExpr)
-	return ok && literal.Val.IsNull()
-}
-
-// operand returns an expression's text, fit to stand beside && or before a bracket.
-func (s source) operand(e expr) string {
-	switch inner := bare(e).(type) {
-	case *hclsyntax.BinaryOpExpr:
-		if inner.Op == hclsyntax.OpLogicalOr || strings.Contains(s.text(inner), "\n") {
-			return "(" + s.text(inner) + ")"
-		}
-	case *hclsyntax.ConditionalExpr:
-		return "(" + s.text(inner) + ")"
-	}
-	return s.text(bare(e))
-}
-
-func quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-
-// attributeOf returns the expression that reads an attribute of a name.
-func attributeOf(name, attribute string) string {
-	if hclsyntax.ValidIdentifier(attribute) {
-		return name + "." + attribute
-	} else if attribute == "0" || attribute == "1" {
-		return name + "[" + attribute + "]"
-	}
-	return name + "[" + quoted(attribute) + "]"
-}
-
-var (
-	lastWord = regexp.MustCompile(`([a-z]{2,})s\W*$`)
-	reserved = []string{"var", "local", "data", "module", "path", "self", "each", "count", "terraform", "tofu", "resource", "for", "in", "if", "null", "true", "false"}
-)
-
-// itemName names one item of a collection, with a word that none of the code around it uses.
-func itemName(collection string, around ...string) string {
-	name := "item"
-	if word := lastWord.FindStringSubmatch(collection); word != nil && !strings.HasSuffix(word[1], "s") && !strings.HasSuffix(word[1], "u") {
-		name = word[1]
-		if stem, found := strings.CutSuffix(name, "ie"); found {
-			name = stem + "y"
-		} else if strings.HasSuffix(name, "xe") || strings.HasSuffix(name, "sse") {
-			name = name[:len(name)-1]
-		}
-	}
-	return unusedName(name, append(around, collection)...)
-}
-
-func unusedName(name string, around ...string) string {
-	code := strings.Join(around, " ")
-	for slices.Contains(reserved, name) || regexp.MustCompile(`(^|[^.\w"-])`+name+`($|[^\w(-])`).MatchString(code) {
-		name = "each_" + name
-	}
-	return name
-}

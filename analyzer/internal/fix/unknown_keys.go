@@ -38,6 +38,10 @@ func (d *draft) mayTakeOtherKeys() bool {
 	if !d.root.Applied && (d.result.Level != finding.Failure || d.root.Head.Backend) {
 		return false
 	}
+	// A library's callers have instances under the old keys, also where they pass values that are known.
+	if d.root.servesOthers() && (d.inBase(d.block) != nil || d.root.Base == nil && !d.forAnyInput(d.expr()).MayWait()) {
+		return false
+	}
 	mayExist := func(block *plan.Block) bool {
 		prior := block.Module.Plan.Prior
 		return prior != nil && prior.MayHold(block.Path())
@@ -145,6 +149,11 @@ func (d *draft) followsCount(list expr) bool {
 // namedItems keys each item of a list by the block that it comes from, or returns "".
 func (d *draft) namedItems(list *hclsyntax.TupleConsExpr) string {
 	var names, entries []string
+	// Two inputs may be equal, and are then one item of the set.
+	if given := slices.DeleteFunc(slices.Clone(list.Exprs), func(item expr) bool { return d.forAnyInput(item).MayWait() }); len(given) > 1 &&
+		slices.ContainsFunc(given, func(item expr) bool { return !d.forAnyInput(item).IsKnown() }) {
+		return ""
+	}
 	for _, item := range list.Exprs {
 		name := d.nameOfItem(item)
 		if name == "" || slices.Contains(names, name) {
