@@ -37,6 +37,8 @@ type Placement struct {
 	Suggestion *string
 	// CanAccept says that the check run's "Accept" button covers the finding.
 	CanAccept bool
+	// Others are findings of the same rule that share the comment.
+	Others []finding.Finding
 }
 
 // Acceptance is a finding that somebody accepted on this pull request.
@@ -53,7 +55,7 @@ func (p PullRequest) site() site {
 func (p PullRequest) Comment(f finding.Finding, placement Placement) string {
 	return fit(maxBody, commentRows, func(rows int) string {
 		view := p.site().finding(f, rows)
-		view.CanAccept = placement.CanAccept
+		view.CanAccept, view.Others = placement.CanAccept, p.site().findings(placement.Others, rows)
 		if placement.Suggestion != nil {
 			view.Suggestion = suggestion(*placement.Suggestion)
 		}

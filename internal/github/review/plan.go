@@ -31,16 +31,18 @@ type edit struct {
 
 // comment starts a thread.
 type comment struct {
-	finding finding.Finding
-	at      span
-	marker  marker
-	text    string
+	findings []finding.Finding
+	at       span
+	marker   marker
+	text     string
 }
 
 // keyed is a finding with the identity that its marker gets.
 type keyed struct {
 	finding.Finding
 	key string
+	// others share its comment.
+	others []finding.Finding
 }
 
 type planner struct {
@@ -60,7 +62,8 @@ func makePlan(result Result, d diff, threads []thread) plan {
 	// Threads that stand come first: they cannot move, so they have first call on their lines.
 	var outdated, fresh []keyed
 	kept := map[string]bool{}
-	for _, f := range withKeys(result.Report.Findings) {
+	hasThread := func(f keyed) bool { return byKey[f.key].id != "" }
+	for _, f := range p.fold(withKeys(result.Report.Findings), hasThread) {
 		t, exists := byKey[f.key]
 		kept[t.id] = true
 		switch {
@@ -91,7 +94,7 @@ func withKeys(findings []finding.Finding) []keyed {
 	var all []keyed
 	seen := map[string]int{}
 	for _, f := range findings {
-		all = append(all, keyed{f, keyOf(f, seen[f.Fingerprint])})
+		all = append(all, keyed{Finding: f, key: keyOf(f, seen[f.Fingerprint])})
 		seen[f.Fingerprint]++
 	}
 	slices.SortStableFunc(all, func(a, b keyed) int {
@@ -158,7 +161,7 @@ func (p *planner) start(f keyed) {
 			return
 		}
 	}
-	p.uncommented = append(p.uncommented, f.Finding)
+	p.uncommented = append(append(p.uncommented, f.Finding), f.others...)
 }
 
 func (p *planner) add(f keyed, at span, offered *suggestion) {
@@ -167,11 +170,11 @@ func (p *planner) add(f keyed, at span, offered *suggestion) {
 		m.suggested = digest(offered.text)
 	}
 	p.openThreads++
-	p.comments = append(p.comments, comment{f.Finding, at, m, p.write(f, offered)})
+	p.comments = append(p.comments, comment{append([]finding.Finding{f.Finding}, f.others...), at, m, p.write(f, offered)})
 }
 
 func (p *planner) write(f keyed, offered *suggestion) string {
-	placement := templates.Placement{CanAccept: accepted.Eligible(f.Finding)}
+	placement := templates.Placement{CanAccept: accepted.Eligible(f.Finding), Others: f.others}
 	if offered != nil {
 		p.take(offered, f.Fix)
 		placement.Suggestion = &offered.text

@@ -137,10 +137,10 @@ func TestSuggestionIsItsWholeFix(t *testing.T) {
 			if !ok {
 				continue
 			}
-			want, _ := finding.Apply([]byte(head), comment.finding.Fix.Edits)
+			want, _ := finding.Apply([]byte(head), comment.findings[0].Fix.Edits)
 			got := strings.Join(slices.Replace(slices.Clone(lines), comment.at.first-1, comment.at.last, block), "")
 			if got != string(want) || slices.ContainsFunc(taken, comment.at.overlaps) {
-				t.Fatalf("%q with %+v: the suggestion at %v is %q, beside %v", c, comment.finding.Fix, comment.at, block, taken)
+				t.Fatalf("%q with %+v: the suggestion at %v is %q, beside %v", c, comment.findings[0].Fix, comment.at, block, taken)
 			}
 			taken, offered = append(taken, comment.at), offered+1
 		}
@@ -208,14 +208,14 @@ func TestStandingThread(t *testing.T) {
 
 func TestWorstFindingsGetTheComments(t *testing.T) {
 	var findings []finding.Finding
+	var added change
 	for n := range maxComments + 5 {
-		findings = append(findings, findingAt(1))
-		findings[n].Fingerprint = fmt.Sprint(n)
+		findings, added = append(findings, findingAt(n+1)), append(added, "+a")
 	}
 	findings[len(findings)-1].Level = finding.Failure
-	p := change{"+a"}.plan(nil, findings...)
-	if len(p.comments) != maxComments || len(p.uncommented) != 5 || p.comments[0].finding.Level != finding.Failure {
-		t.Errorf("%d comments, the first a %s, and %d without", len(p.comments), p.comments[0].finding.Level, len(p.uncommented))
+	p := added.plan(nil, findings...)
+	if len(p.comments) != maxComments || len(p.uncommented) != 5 || p.comments[0].findings[0].Level != finding.Failure {
+		t.Errorf("%d comments, the first a %s, and %d without", len(p.comments), p.comments[0].findings[0].Level, len(p.uncommented))
 	}
 }
 
@@ -230,5 +230,22 @@ func TestStoredMarkerIsRead(t *testing.T) {
 	}
 	if key := keyOf(finding.Finding{Fingerprint: "abc"}, 0); key != "262f7611ae2adda7" {
 		t.Errorf("a finding's key is now %s, so every open thread would be posted again", key)
+	}
+}
+
+func TestOneCauseIsOneComment(t *testing.T) {
+	c := slices.Concat(change{" a", "-b", "+B", " c"}, filler("x", 40))
+	worst, second, third, otherRule := because(findingAt(20), 2), because(findingAt(30), 2), because(findingAt(40), 2), because(findingAt(35), 2)
+	worst.Level, second.Message, otherRule.Rule = finding.Failure, "So may this.", finding.KeyMismatch
+	comments := c.plan(nil, second, worst, third, otherRule).comments
+	if len(comments) != 2 || len(comments[0].findings) != 3 || comments[0].findings[0].Line != 20 || !strings.Contains(comments[0].text, "So may this.") {
+		t.Fatalf("comments: %+v", comments)
+	}
+	threads := []thread{{id: "1", marker: comments[0].marker, text: comments[0].text, at: comments[0].at}}
+	if again := c.plan(threads, second, worst, third); len(again.comments)+len(again.edits) > 0 {
+		t.Errorf("the same findings bring %+v", again)
+	}
+	if rest := c.plan(threads, second, third); len(rest.comments) != 1 || len(rest.edits) != 1 || rest.edits[0].marker.state != fixed {
+		t.Errorf("with the first mended: %+v", rest)
 	}
 }

@@ -105,7 +105,7 @@ func (p Pull) post(ctx context.Context, result Result, plan plan) error {
 			draft.StartLine, draft.StartSide = &c.at.first, new("RIGHT")
 		}
 		request.Comments = append(request.Comments, draft)
-		commented = append(commented, c.finding)
+		commented = append(commented, c.findings...)
 	}
 	request.Body = new(result.Text.ReviewBody(commented, plan.uncommented))
 	_, _, err := p.Client.PullRequests.CreateReview(ctx, p.Owner, p.Name, p.Number, request)
