@@ -273,7 +273,7 @@ func TestUnreadableCallerIsRetriedAndNeverAPass(t *testing.T) {
 	o.next(job.Rerun, 1, o.pull)
 	o.attempt(first, retried, "failure", "")
 	text := o.check("neutral")
-	o.shows(text, true, "not checked: its files could not be read")
+	o.shows(text, true, "not fully checked: its files could not be read")
 	o.shows(text, false, "**Fixed**", "**Withdrawn")
 }
 

@@ -33,14 +33,20 @@ type Caller struct {
 	NotChecked string `json:"not_checked,omitempty"`
 }
 
-// Hit is a finding as it shows in a caller. Its paths are the caller's.
+// Hit is a finding as it shows in a caller. Its environments are the caller's.
 type Hit struct {
-	Repository   string        `json:"repository"`
-	Version      string        `json:"version"`
-	Level        Level         `json:"level"`
-	Address      string        `json:"address"`
-	Environments []Environment `json:"environments"`
-	Instances    []string      `json:"instances"`
+	Repository   string         `json:"repository"`
+	Version      string         `json:"version"`
+	Level        Level          `json:"level"`
+	Address      string         `json:"address"`
+	Environments []Environment  `json:"environments"`
+	Instances    []string       `json:"instances"`
+	Inputs       map[string]any `json:"inputs,omitempty"`
+	// File and Line are where Terraform would point: in the module if InModule is set.
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	EndLine  int    `json:"end_line"`
+	InModule bool   `json:"in_module"`
 	// Moves are the moved blocks that this caller needs, where the module cannot
 	// hold them. They go into its file MovesFile.
 	Moves     string `json:"moves,omitempty"`

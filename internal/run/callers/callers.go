@@ -111,7 +111,7 @@ func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
 		return cmp.Or(worseFirst(a.Level, b.Level), cmp.Compare(b.Replaced+b.Destroyed, a.Replaced+a.Destroyed))
 	})
 	if len(unchecked) > 0 {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(unchecked) + " could not be checked against this change", Unchecked: true})
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(unchecked) + " could not be fully checked against this change", Unchecked: true})
 	}
 }
 

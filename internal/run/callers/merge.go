@@ -112,7 +112,11 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 		}
 		entry := finding.Hit{
 			Repository: h.upgrade.Name, Version: h.upgrade.version, Level: h.Level,
-			Address: h.Address, Environments: h.Environments, Instances: h.Instances,
+			Address: h.Address, Environments: h.Environments, Instances: h.Instances, Inputs: h.Inputs,
+			File: h.File, Line: h.Line, EndLine: h.EndLine,
+		}
+		if at := h.InModule; at.Package == headPackage {
+			entry.File, entry.Line, entry.EndLine, entry.InModule = at.File, at.Line, at.EndLine, true
 		}
 		entry.MovesFile, entry.Moves = h.movesInCaller()
 		if slices.ContainsFunc(f.Callers, func(other finding.Hit) bool {
