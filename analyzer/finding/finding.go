@@ -92,6 +92,8 @@ type Shift struct {
 	Index  string `json:"index"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Action is what becomes of the instance there, such as "replaced" or "rewritten in place". It is empty where nothing does, or we cannot tell.
+	Action string `json:"action,omitempty"`
 }
 
 // Fix is a set of edits that hold only together. Findings that one change

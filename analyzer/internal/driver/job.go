@@ -15,6 +15,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/edits"
+	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
@@ -54,6 +55,7 @@ type Job struct {
 	comments   memo.Map[string, comments]
 	mentionsUs memo.Map[string, bool]
 	index      plan.Index
+	departures pairing.Departures
 	// stateRoot is the folder of the root that State belongs to.
 	stateRoot string
 	shares    budget.Run
@@ -71,10 +73,14 @@ func (j *Job) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, phase := range []func(*review) stream.Root{j.planRoot, j.searchRoot} {
-		if err := j.everyReview(ctx, reviews, phase); err != nil {
-			return err
-		}
+	if err := j.everyReview(ctx, reviews, j.planRoot); err != nil {
+		return err
+	}
+	for _, r := range reviews {
+		j.departures.Add(r.departures)
+	}
+	if err := j.everyReview(ctx, reviews, j.searchRoot); err != nil {
+		return err
 	}
 	if err := j.send(stream.Update{Skips: j.limitSkips()}); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/base/budget"
@@ -32,6 +33,8 @@ type review struct {
 	planned int
 	// pass waits for the next phase, unless it is too large or that will hardly need it.
 	pass *rules.Pass
+	// departures are the blocks that it loses, and another root may gain.
+	departures []pairing.Departure
 	// broken is set where the plans were stopped half-way, so that no fix can be made of them.
 	broken bool
 }
@@ -53,6 +56,9 @@ func (j *Job) planRoot(r *review) stream.Root {
 		pass = rules.NewPass(rootplan.New(subject), j.Settings)
 		if r.sent.Done = j.ListInstances; !j.ListInstances {
 			j.judge(r, pass, func(rule rules.Rule) bool { return !pass.IsAdvice(rule) })
+			if j.shares.Roots > 1 {
+				r.departures = pass.Departing()
+			}
 		}
 		plans, counted = j.plans(pass), coverage(pass)
 		counted.Roots = 1
@@ -90,6 +96,9 @@ func (j *Job) searchRoot(r *review) stream.Root {
 	stop := r.steps.Phase(j.shares.SearchPhase(r.planned), func() {
 		if pass == nil {
 			pass = j.newPass(r.target, j.Head, r.steps, nil)
+		}
+		if pass.Departures = &j.departures; !j.departures.IsEmpty() {
+			j.judge(r, pass, func(rule rules.Rule) bool { return rule.CrossesRoots })
 		}
 		pass.Search()
 		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice })

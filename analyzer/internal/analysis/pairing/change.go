@@ -1,6 +1,7 @@
-// Package pairing compares what exists with what a plan of head would have:
-// which instances are added, moved and destroyed, which indexes stand for
-// another item, and which instances lose their address.
+// Package pairing says which instance of head is for the same thing as one that
+// exists. From that follow shifts, where an item is at another index, and renames,
+// where an object has lost its address. Where the repository does not decide a
+// block's instances, they are possible ones, which hold for any that it may have.
 package pairing
 
 import (
@@ -26,16 +27,22 @@ type Change struct {
 	// orphaned are the destroyed objects that no removed block speaks for.
 	orphaned []*plan.Object
 	// within has the objects at or under each block and each module instance.
-	within    map[string][]*plan.Object
-	applied   *plan.Plan
-	items     *value.Digester
-	sources   map[*plan.Instance]*plan.Object
-	shifts    map[*plan.Block]*Shift
-	contents  map[*plan.Instance]value.Digest
-	tallies   map[*plan.Block]map[value.Digest]int
-	keyings   map[*config.Block]keying
-	twinLists shortlists[*plan.Object]
-	twins     map[string]map[value.Digest][]*plan.Object
+	within map[string][]*plan.Object
+	// applied is head once it is applied. Base is seen so too, and more is known then.
+	applied *plan.Plan
+	// digests is the one test of whether a value of base and one of head are the same.
+	digests *value.Digester
+
+	sources    map[*plan.Instance]*plan.Object
+	contents   map[*plan.Instance]value.Digest
+	tallies    map[*plan.Block]map[value.Digest]int
+	keyings    map[*config.Block]keying
+	shifts     map[*plan.Block]*Shift
+	orphans    map[string]*orphansOfType
+	shortlists shortlists[*plan.Object]
+	readers    readers
+	renames    *[]*Rename
+	blocks     *blockPairs
 }
 
 // Compare takes a plan that has a prior state.
@@ -43,10 +50,10 @@ func Compare(head, base *plan.Plan) *Change {
 	c := &Change{
 		Head: head, Base: base, within: map[string][]*plan.Object{}, sources: map[*plan.Instance]*plan.Object{},
 		contents: map[*plan.Instance]value.Digest{}, tallies: map[*plan.Block]map[value.Digest]int{},
-		keyings: map[*config.Block]keying{}, twinLists: shortlists[*plan.Object]{},
-		shifts: map[*plan.Block]*Shift{}, twins: map[string]map[value.Digest][]*plan.Object{},
+		keyings: map[*config.Block]keying{}, shifts: map[*plan.Block]*Shift{}, orphans: map[string]*orphansOfType{},
+		shortlists: shortlists[*plan.Object]{}, readers: readers{},
 	}
-	c.applied, c.items = head.Apply(head.Inputs), plan.NewDigester(c.objectOf)
+	c.applied, c.digests = head.Apply(head.Inputs), plan.NewDigester(c.objectOf)
 	for _, object := range head.Prior.Objects {
 		if !object.Data {
 			c.place(object)

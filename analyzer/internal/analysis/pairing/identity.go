@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,39 +14,59 @@ import (
 // was before. A block that follows a shifted or renamed one then compares
 // equal to its old self.
 func (c *Change) objectOf(instance *plan.Instance) value.Symbol {
-	switch instance.Block.Module.Plan {
-	case c.applied:
-		if planned, _ := c.Head.Top.Instance(instance.Path()); planned != nil {
-			return c.objectOf(planned)
+	if instance.Block.Module.Plan == c.applied {
+		instance = seenIn(c.Head, instance)
+	}
+	switch in := instance.Block.Module.Plan; {
+	case in == c.Head && instance.IsSample():
+		if old := c.oldInstance(instance); old != nil {
+			return value.Symbol{Kind: value.Existing, Name: old.Address()}
 		}
-	case c.Head:
+	case in == c.Head:
 		if object := c.source(instance); object != nil {
 			return value.Symbol{Kind: value.Existing, Name: object.Was.String()}
 		}
-	default:
+	case in != c.applied:
 		return value.Symbol{Kind: value.Existing, Name: instance.Address()}
 	}
-	if instance.IsSample() { // its keys are not known on either side
+	if instance.IsSample() && c.Base == nil { // a real state may have it
 		return value.Symbol{Kind: value.Existing, Name: instance.Address()}
 	}
 	return value.Symbol{Kind: value.Planned, Name: instance.Address()}
 }
 
-// content returns the digest of what an instance is made from. Base is seen
-// once applied, so head's instance is too: more is known of it then.
+// seenIn returns an instance as another plan of the same code has it, or itself where that lacks it.
+func seenIn(other *plan.Plan, instance *plan.Instance) *plan.Instance {
+	block := blockIn(other, instance.Block)
+	if block == instance.Block {
+		return instance
+	}
+	return cmp.Or(block.Expansion().Get(instance.Key), block.Expansion().Sample, instance)
+}
+
+func blockIn(other *plan.Plan, block *plan.Block) *plan.Block {
+	if block.Module.Call == nil {
+		return other.Top.Block(block.Config)
+	}
+	return seenIn(other, block.Module.Call).Called().Block(block.Config)
+}
+
+// asApplied returns an instance in the form in which base and head are compared.
+func (c *Change) asApplied(instance *plan.Instance) *plan.Instance {
+	if instance.Block.Module.Plan == c.Head {
+		return seenIn(c.applied, instance)
+	}
+	return instance
+}
+
+// content returns the digest of what an instance is made from.
 func (c *Change) content(instance *plan.Instance) value.Digest {
 	digest, found := c.contents[instance]
-	if found {
-		return digest
+	if !found {
+		digest = c.asApplied(instance).Content(c.digests)
+		c.contents[instance] = digest
 	}
-	seen := instance
-	if instance.Block.Module.Plan == c.Head {
-		if applied, _ := c.applied.Top.Instance(instance.Path()); applied != nil {
-			seen = applied
-		}
-	}
-	c.contents[instance] = seen.Content(c.items)
-	return c.contents[instance]
+	return digest
 }
 
 // source returns the object that was made for the same item as a head instance, or nil.
@@ -71,7 +92,8 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	if prior := instance.Prior(); prior != nil {
 		return prior
 	}
-	twins := slices.DeleteFunc(slices.Clone(c.twinLists.of(c.orphansLike(instance), instance.Path(), placeOf)), func(twin *plan.Object) bool {
+	alike, _ := c.orphansLike(instance)
+	twins := slices.DeleteFunc(slices.Clone(c.shortlists.of(alike, instance.Path(), placeOf)), func(twin *plan.Object) bool {
 		gone := &orphan{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
 		return twin.Instance != nil && !sharesProviders(twin.Instance.Block, instance.Block) ||
 			isSameBlock(gone, instance) && !(&search{Change: c}).mayBeRenamed(gone, instance)
@@ -87,37 +109,53 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	return nil
 }
 
-// orphansLike returns the orphaned objects with the same type and arguments as a new instance.
-func (c *Change) orphansLike(instance *plan.Instance) []*plan.Object {
-	resourceType := instance.Block.Config.Type
-	if c.fromState() {
-		var alike []*plan.Object
-		for _, object := range c.orphaned {
-			if typeOf(object) == resourceType && c.matchesStored(instance, object) {
-				alike = append(alike, object)
-			}
-		}
-		return alike
-	}
-	byContent, found := c.twins[resourceType]
-	if !found {
-		byContent = map[value.Digest][]*plan.Object{}
-		for _, object := range c.orphaned {
-			if typeOf(object) == resourceType {
-				content := c.content(object.Instance)
-				byContent[content] = append(byContent[content], object)
-			}
-		}
-		c.twins[resourceType] = byContent
-	}
-	if len(byContent) == 0 {
-		return nil
-	}
-	return byContent[c.content(instance)]
+// orphansOfType has the orphaned objects of one type, by what they are made from and by their names.
+type orphansOfType struct {
+	all               []*plan.Object
+	byContent, byName map[value.Digest][]*plan.Object
 }
 
-// isTwin reports whether an instance is made from what an object was.
-func (c *Change) isTwin(instance *plan.Instance, object *plan.Object) bool {
+func (c *Change) orphansOf(resourceType string) *orphansOfType {
+	if known := c.orphans[resourceType]; known != nil {
+		return known
+	}
+	found := &orphansOfType{byContent: map[value.Digest][]*plan.Object{}}
+	for _, object := range c.orphaned {
+		if typeOf(object) != resourceType {
+			continue
+		}
+		if found.all = append(found.all, object); object.Instance != nil {
+			content := c.content(object.Instance)
+			found.byContent[content] = append(found.byContent[content], object)
+		}
+	}
+	found.byName = c.indexByName(found.all)
+	c.orphans[resourceType] = found
+	return found
+}
+
+// orphansLike returns the orphaned objects that a new instance would make again: those
+// with its arguments, or else those with its name that a moved block would save.
+func (c *Change) orphansLike(instance *plan.Instance) (alike []*plan.Object, isExact bool) {
+	orphans := c.orphansOf(instance.Block.Config.Type)
+	switch {
+	case len(orphans.all) == 0:
+		return nil, false
+	case c.fromState():
+		alike = slices.DeleteFunc(slices.Clone(orphans.all), func(object *plan.Object) bool { return !c.matchesStored(instance, object) })
+	default:
+		alike = orphans.byContent[c.content(instance)]
+	}
+	name, isNamed := c.nameDigest(c.asApplied(instance))
+	if len(alike) > 0 || !isNamed {
+		return alike, true
+	}
+	namesakes := slices.Clone(c.shortlists.of(orphans.byName[name], instance.Path(), placeOf))
+	return slices.DeleteFunc(namesakes, func(object *plan.Object) bool { return !c.wouldSave(object, instance) }), false
+}
+
+// hasSameContent reports whether an instance is made from what an object was.
+func (c *Change) hasSameContent(instance *plan.Instance, object *plan.Object) bool {
 	if object.Instance == nil {
 		return instance.Block.Config.Type == typeOf(object) && c.matchesStored(instance, object)
 	}
@@ -145,7 +183,7 @@ func (c *Change) matchesStored(instance *plan.Instance, object *plan.Object) boo
 		if !given.IsKnown() || given.Kind == value.Null || stored == nil {
 			continue
 		}
-		if c.items.Of(given) != c.items.Of(stored) {
+		if c.digests.Of(given) != c.digests.Of(stored) {
 			return false
 		}
 		matched = true

@@ -89,8 +89,8 @@ func combined(picks []eval.Pick) *value.Value {
 	return value.TupleOf(values)
 }
 
-// nameOf returns what names an item, so that it is known again after an edit.
-func nameOf(item *value.Value) *value.Value {
+// NameOf returns what names an item, so that it is known again after an edit.
+func NameOf(item *value.Value) *value.Value {
 	for _, attribute := range []string{"name", "key", "id", "username", "email", "domain", "hostname"} {
 		if name := item.Get(attribute); name != nil && name.Kind == value.String {
 			return name.Marked(item.Marks)

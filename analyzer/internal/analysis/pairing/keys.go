@@ -37,25 +37,46 @@ func keysCode(block *plan.Block) string {
 
 // keyExpressions returns how the for expressions behind a block's for_each spell their keys.
 func keyExpressions(block *plan.Block) string {
+	var keys []string
+	visitForEach(block, func(node hclsyntax.Node) {
+		if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
+			keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
+		}
+	})
+	return strings.Join(keys, "")
+}
+
+// visitForEach visits the code of a block's for_each, and of the locals behind it.
+func visitForEach(block *plan.Block, visit func(hclsyntax.Node)) {
 	if block.Config.ForEach == nil {
-		return ""
+		return
 	}
-	exprs := []hclsyntax.Expression{block.Config.ForEach.Expr}
-	for _, declared := range block.Closure(exprs[0]) {
+	visitAll(block.Config.ForEach.Expr, visit)
+	for _, declared := range block.Closure(block.Config.ForEach.Expr) {
 		if declared.Kind == config.Local {
-			exprs = append(exprs, declared.Value.Expr)
+			visitAll(declared.Value.Expr, visit)
 		}
 	}
-	var keys []string
-	for _, expr := range exprs {
-		_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-			if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
-				keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
-			}
-			return nil
-		})
+}
+
+func visitAll(expr hclsyntax.Expression, visit func(hclsyntax.Node)) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		visit(node)
+		return nil
+	})
+}
+
+// indexing returns the collection and the key of an index or a call of element, or nils.
+func indexing(node hclsyntax.Node) (collection, key hclsyntax.Expression) {
+	switch node := node.(type) {
+	case *hclsyntax.IndexExpr:
+		return node.Collection, node.Key
+	case *hclsyntax.FunctionCallExpr:
+		if node.Name == "element" && len(node.Args) == 2 {
+			return node.Args[0], node.Args[1]
+		}
 	}
-	return strings.Join(keys, "")
+	return nil, nil
 }
 
 // isRespelled reports whether one key is the other with other case or punctuation, or with words added.

@@ -13,7 +13,7 @@ func (s *search) findMisplaced() {
 	indexed := map[*plan.Block]bool{}
 	for _, object := range s.Moved {
 		here, _ := s.Head.Top.Instance(object.At)
-		if here == nil || object.Instance == nil || len(object.Moves) == 0 || s.settled[object] || !s.IsDisturbed(object) {
+		if here == nil || object.Instance == nil || len(object.Moves) == 0 || s.settled[object] || !s.IsChanged(object) {
 			continue
 		}
 		if places[object] = here; !indexed[here.Block] {

@@ -45,11 +45,11 @@ func isSameProvider(before *plan.Module, oldName string, after *plan.Module, nam
 	if old == nil || now == nil || len(after.Plan.Top.Find(oldHome.Block(old).Path())) > 0 {
 		return false
 	}
-	return sameArguments(oldHome.Block(old), home.Block(now), value.NewDigester(nil))
+	return sameArguments(oldHome.Block(old), home.Block(now))
 }
 
-// sameArguments compares the first instances of two blocks.
-func sameArguments(old, now *plan.Block, digests *value.Digester) bool {
-	before, after := old.Expansion().Evaluated(), now.Expansion().Evaluated()
+// sameArguments compares two provider configurations. What they read is known by its description, as the pairing waits for this answer.
+func sameArguments(old, now *plan.Block) bool {
+	before, after, digests := old.Expansion().Evaluated(), now.Expansion().Evaluated(), value.NewDigester(nil)
 	return len(before) > 0 && len(after) > 0 && before[0].Content(digests) == after[0].Content(digests)
 }

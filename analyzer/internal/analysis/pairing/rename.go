@@ -39,9 +39,8 @@ type orphan struct {
 // search looks for the renames in one Change.
 type search struct {
 	*Change
-	renames   []*Rename
+	found     []*Rename
 	renameAt  map[*plan.Block]*Rename
-	readers   readers
 	carried   map[[2]*plan.Block]bool
 	settled   map[*plan.Object]bool
 	claimed   map[*plan.Instance]bool
@@ -51,11 +50,18 @@ type search struct {
 
 // Renames returns the blocks whose instances exist under other addresses.
 func (c *Change) Renames() []*Rename {
+	if c.renames == nil {
+		c.renames = new(c.findRenames())
+	}
+	return *c.renames
+}
+
+func (c *Change) findRenames() []*Rename {
 	if (len(c.orphaned) == 0 || len(c.Added) == 0) && len(c.Moved) == 0 {
 		return nil
 	}
 	s := &search{
-		Change: c, renameAt: map[*plan.Block]*Rename{}, readers: readers{}, carried: map[[2]*plan.Block]bool{},
+		Change: c, renameAt: map[*plan.Block]*Rename{}, carried: map[[2]*plan.Block]bool{},
 		settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
 		creations: shortlists[*plan.Instance]{}, byMark: map[*plan.Block]map[value.Digest][]*plan.Instance{},
 	}
@@ -72,13 +78,13 @@ func (c *Change) Renames() []*Rename {
 	}
 	s.pairResources()
 	s.findMisplaced()
-	return s.renames
+	return s.found
 }
 
 func (s *search) renameOf(block *plan.Block) *Rename {
 	if s.renameAt[block] == nil {
 		s.renameAt[block] = &Rename{Block: block}
-		s.renames = append(s.renames, s.renameAt[block])
+		s.found = append(s.found, s.renameAt[block])
 	}
 	return s.renameAt[block]
 }
@@ -111,23 +117,26 @@ func (s *search) pairResources() {
 			orphans = append(orphans, &orphan{at: object.At, objects: []*plan.Object{object}, old: object.Instance})
 		}
 	}
-	// Orphans that are alike share one list of creations, kept under the first of them.
-	alike := map[*plan.Object][]*plan.Instance{}
+	// Orphans with equal arguments share one list of creations.
+	byContent, byObject := map[value.Digest][]*plan.Instance{}, map[*plan.Object][]*plan.Instance{}
 	for _, instance := range s.Added {
 		if s.claimed[instance] {
 			continue
 		}
-		for _, object := range s.orphansLike(instance) {
-			if alike[object] = append(alike[object], instance); !s.fromState() {
-				break
-			}
+		alike, isExact := s.orphansLike(instance)
+		if len(alike) > 0 && isExact && !s.fromState() {
+			byContent[s.content(instance)] = append(byContent[s.content(instance)], instance)
+			continue
+		}
+		for _, object := range alike {
+			byObject[object] = append(byObject[object], instance)
 		}
 	}
 	s.match(orphans, s.Added, func(gone *orphan) []*plan.Instance {
-		if twins := s.twins[typeOf(gone.objects[0])]; twins != nil {
-			return alike[twins[s.content(gone.old)][0]]
+		if gone.old != nil && len(byContent) > 0 && len(byContent[s.content(gone.old)]) > 0 {
+			return byContent[s.content(gone.old)]
 		}
-		return alike[gone.objects[0]]
+		return byObject[gone.objects[0]]
 	})
 }
 
@@ -143,8 +152,8 @@ func (s *search) match(orphans []*orphan, creations []*plan.Instance, alike func
 	}
 	for _, gone := range orphans {
 		if found := choices[gone]; len(found) == 1 && wanted[found[0]][0] == gone {
-			if heir := s.likeliestSource(wanted[found[0]], found[0]); heir != nil {
-				s.pair(heir, found[0])
+			if source := s.likeliestSource(wanted[found[0]], found[0]); source != nil {
+				s.pair(source, found[0])
 			}
 		}
 	}

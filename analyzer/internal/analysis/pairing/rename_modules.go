@@ -79,26 +79,26 @@ func (s *search) outermostNewCall(instance *plan.Instance) (outermost *plan.Inst
 // isSameModule reports whether a new module instance holds what one that goes did, though its arguments differ.
 func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
 	s.Head.Context.Budget.Spend(len(gone.objects))
-	// A part that is the same in every call of a module says nothing of which call this is.
-	twins, telling, tellingTwins := 0, 0, 0
+	// A part that takes no input is the same in every call of a module, and says nothing of which call this is.
+	same, specific, sameSpecific := 0, 0, 0
 	for _, object := range gone.objects {
-		twin, _ := s.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
-		isTwin := twin != nil && s.isTwin(twin, object)
-		isTelling := object.Instance == nil || takesInputs(object.Instance.Block)
-		if isTwin {
-			twins++
+		now, _ := s.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
+		isSame := now != nil && (s.hasSameContent(now, object) || !isSameBlock(gone, call) && isNamedByInput(now) && s.isEditedNamesake(object, now))
+		isSpecific := object.Instance == nil || takesInputs(object.Instance.Block)
+		if isSame {
+			same++
 		}
-		if isTelling {
-			telling++
+		if isSpecific {
+			specific++
 		}
-		if isTwin && isTelling {
-			tellingTwins++
+		if isSame && isSpecific {
+			sameSpecific++
 		}
 	}
 	if isSameBlock(gone, call) && gone.at.Last().Key.Kind == call.Key.Kind {
-		return twins == len(gone.objects)
+		return same == len(gone.objects)
 	}
-	return twins == len(gone.objects) || 2*tellingTwins > telling
+	return same == len(gone.objects) || 2*sameSpecific > specific
 }
 
 func takesInputs(block *plan.Block) bool {

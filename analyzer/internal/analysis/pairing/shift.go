@@ -23,6 +23,11 @@ type Shift struct {
 	arrived map[*plan.Instance]*plan.Object
 }
 
+// First returns the first slot whose item comes back elsewhere.
+func (s *Shift) First() Slot {
+	return s.Slots[slices.IndexFunc(s.Slots, func(slot Slot) bool { return slot.Next != nil && slot.Next != slot.Now })]
+}
+
 // Slot is one index of a shifted block.
 type Slot struct {
 	Key address.Key
@@ -49,16 +54,19 @@ type Displaced struct {
 func (c *Change) Shifts() []*Shift {
 	var shifts []*Shift
 	c.Head.Top.Walk(false, func(block *plan.Block) {
-		for call := block.Module.Call; call != nil; call = call.Block.Module.Call {
-			if c.shiftOf(call.Block) != nil {
-				return
-			}
+		if call := block.Module.Call; call != nil && c.isInShift(call.Block) {
+			return
 		}
 		if shift := c.shiftOf(block); shift != nil {
 			shifts = append(shifts, shift)
 		}
 	})
 	return shifts
+}
+
+// isInShift reports whether a block, or a call above it, is shifted.
+func (c *Change) isInShift(block *plan.Block) bool {
+	return block.Module.Call != nil && c.isInShift(block.Module.Call.Block) || c.shiftOf(block) != nil
 }
 
 func (c *Change) shiftOf(block *plan.Block) *Shift {
@@ -90,16 +98,22 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 	if c.fromState() {
 		return c.shiftInState(block, slots)
 	}
+	return c.shiftAmong(block, slots)
+}
+
+// shiftAmong follows the items of a block from slot to slot.
+func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
+	first := block.Expansion().Instances[0]
 	items := map[*plan.Instance][]Item{}
 	for _, slot := range slots {
 		for _, instance := range []*plan.Instance{slot.Now, slot.old} {
 			if instance != nil {
-				items[instance] = Items(instance)
+				items[instance] = itemsOf(instance)
 			}
 		}
 	}
-	explained := len(items[instances[0]]) == 0 && !readsCountedList(block)
-	for _, column := range items[instances[0]] {
+	explained := len(items[first]) == 0 && !readsCountedList(block)
+	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
 		if shift := c.harmful(block, followed); shift != nil {
 			shift.Source = column.Source
@@ -146,6 +160,10 @@ func (c *Change) slots(block *plan.Block) []Slot {
 		}
 		byKey[key].Objects, byKey[key].old = append(byKey[key].Objects, object), callAbove(object, len(path))
 	}
+	return inOrder(byKey)
+}
+
+func inOrder(byKey map[address.Key]*Slot) []Slot {
 	slots := make([]Slot, 0, len(byKey))
 	for _, slot := range byKey {
 		slots = append(slots, *slot)
@@ -176,7 +194,7 @@ func (c *Change) followed(slots []Slot, itemOf func(*plan.Instance) *value.Value
 		}
 	}
 	c.follow(slots, func(item *value.Value) *value.Value { return item })
-	c.follow(slots, nameOf)
+	c.follow(slots, NameOf)
 	return slots
 }
 
@@ -192,10 +210,10 @@ func (c *Change) follow(slots []Slot, identity func(*value.Value) *value.Value) 
 		var before, after value.Digest
 		isWaiting, isFree := slot.Before != nil && slot.Next == nil, slot.Now != nil && !taken[slot.Now]
 		if isWaiting {
-			before = c.items.Of(identity(slot.Before))
+			before = c.digests.Of(identity(slot.Before))
 		}
 		if isFree {
-			after = c.items.Of(identity(slot.After))
+			after = c.digests.Of(identity(slot.After))
 		}
 		if isWaiting && isFree && before == after {
 			slot.Next = slot.Now
@@ -256,22 +274,40 @@ func storedArguments(block *plan.Block, object *plan.Object) *value.Value {
 // harmful returns the shift if some displaced item's objects are changed or destroyed.
 func (c *Change) harmful(block *plan.Block, slots []Slot) *Shift {
 	shift := &Shift{Block: block, Slots: slots, left: map[address.Key]struct{}{}, arrived: map[*plan.Instance]*plan.Object{}}
+	isHarmed := false
 	for _, slot := range slots {
 		if slot.Next != nil && slot.Next != slot.Now {
 			shift.Moves = append(shift.Moves, Displaced{Objects: slot.Objects, To: slot.Next})
-			shift.left[slot.Key], shift.arrived[slot.Next] = struct{}{}, slot.Objects[0]
+			if shift.left[slot.Key] = struct{}{}; len(slot.Objects) > 0 {
+				shift.arrived[slot.Next] = slot.Objects[0]
+			}
+			isHarmed = isHarmed || c.isHarmed(slot)
 		}
 	}
-	for _, move := range shift.Moves {
-		if slices.ContainsFunc(move.Objects, c.IsDisturbed) {
-			return shift
-		}
+	if !isHarmed {
+		return nil
 	}
-	return nil
+	return shift
 }
 
-// IsDisturbed reports whether the plan destroys an object, or gives it other arguments.
-func (c *Change) IsDisturbed(object *plan.Object) bool {
+// isHarmed reports whether the plan changes or destroys what is at an index. Without objects it goes by the arguments.
+func (c *Change) isHarmed(slot Slot) bool {
+	if len(slot.Objects) > 0 {
+		return slices.ContainsFunc(slot.Objects, c.IsChanged)
+	}
+	return slot.Now == nil || c.isRewritten(slot.old, slot.Now)
+}
+
+// isRewritten reports whether an instance gets other arguments than one of base had, and does not ignore them.
+func (c *Change) isRewritten(old, now *plan.Instance) bool {
+	if !now.Block.IsResource() {
+		return c.content(old) != c.content(now)
+	}
+	return plan.Compare(&plan.Object{Instance: old}, c.asApplied(now), c.digests).Rewritten != value.No
+}
+
+// IsChanged reports whether the plan destroys an object, or gives it other arguments.
+func (c *Change) IsChanged(object *plan.Object) bool {
 	instance, sure := c.Head.Top.Instance(object.At)
 	if instance == nil {
 		return sure

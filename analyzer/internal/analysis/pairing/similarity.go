@@ -13,7 +13,7 @@ import (
 // likeliest narrows the new instances that are made like an orphan down to those that may be it.
 func (s *search) likeliest(gone *orphan, alike []*plan.Instance) []*plan.Instance {
 	candidates := slices.DeleteFunc(s.unclaimed(s.creations.of(alike, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
-		return !s.mayBeRenamed(gone, created) || s.isStranger(gone, created)
+		return !s.mayBeRenamed(gone, created) || s.isUnrelated(gone, created)
 	})
 	last := gone.at.Last()
 	for _, isLikelier := range []func(*plan.Instance) bool{
@@ -28,11 +28,17 @@ func (s *search) likeliest(gone *orphan, alike []*plan.Instance) []*plan.Instanc
 		func(created *plan.Instance) bool { return isRespelled(last.Key, created.Key) },
 		func(created *plan.Instance) bool { return s.keepsReaders(gone, created) },
 	} {
-		if len(candidates) > 1 && slices.ContainsFunc(candidates, isLikelier) {
-			candidates = slices.DeleteFunc(candidates, func(created *plan.Instance) bool { return !isLikelier(created) })
-		}
+		candidates = preferring(candidates, isLikelier)
 	}
 	return candidates
+}
+
+// preferring returns the candidates that pass a test, or all where none does.
+func preferring[T any](candidates []T, test func(T) bool) []T {
+	if len(candidates) < 2 || !slices.ContainsFunc(candidates, test) {
+		return candidates
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(candidate T) bool { return !test(candidate) })
 }
 
 // likeliestSource returns the one of the orphans that a created instance is, or nil where they have equal claims.
@@ -41,9 +47,7 @@ func (s *search) likeliestSource(orphans []*orphan, created *plan.Instance) *orp
 		func(gone *orphan) bool { return gone.at.Last().Key == created.Key },
 		func(gone *orphan) bool { return isUnnamed(created) && s.keepsReaders(gone, created) },
 	} {
-		if len(orphans) > 1 && slices.ContainsFunc(orphans, isLikelier) {
-			orphans = slices.DeleteFunc(slices.Clone(orphans), func(gone *orphan) bool { return !isLikelier(gone) })
-		}
+		orphans = preferring(orphans, isLikelier)
 	}
 	if len(orphans) > 1 {
 		return nil
@@ -158,7 +162,8 @@ func (s *search) isRekeyed(gone *orphan, created *plan.Instance) bool {
 	if each := gone.old.Each(); rewritten && each != nil && each.Kind.IsMapping() && s.hasSameItem(gone, created) {
 		return true
 	}
-	if !rewritten && !s.hasSameItem(gone, created) {
+	isEdited := created.Block.IsResource() && s.content(gone.old) != s.content(created)
+	if (!rewritten || isEdited) && !s.hasSameItem(gone, created) {
 		return false
 	}
 	return usesEach(now) && s.isUnlikeItsSiblings(gone.old)
@@ -183,13 +188,13 @@ func (s *search) marksOf(instance *plan.Instance) []value.Digest {
 	if instance.Key.Kind == address.StringKey && !instance.IsPositional() {
 		marks = append(marks, value.DigestOf(instance.Key.Text))
 	}
-	for _, item := range Items(instance) {
+	for _, item := range itemsOf(instance) {
 		if item.Value.Kind != value.Bool && item.Value.Kind != value.Null {
-			marks = append(marks, s.items.Of(item.Value), s.items.Of(nameOf(item.Value)))
+			marks = append(marks, s.digests.Of(item.Value), s.digests.Of(NameOf(item.Value)))
 		}
 		for _, pick := range item.Picks[:min(len(item.Picks), 1)] {
 			if instance.Each() == nil {
-				marks = append(marks, s.items.Of(pick.Item))
+				marks = append(marks, s.digests.Of(pick.Item))
 			}
 		}
 	}
@@ -273,5 +278,5 @@ func (c *Change) isUnlikeItsSiblings(instance *plan.Instance) bool {
 
 // wouldBeReplaced reports whether a move could not save an object, as an argument forces its replacement.
 func (c *Change) wouldBeReplaced(old, now *plan.Instance) bool {
-	return now.Block.IsResource() && plan.Compare(&plan.Object{Instance: old}, now, c.items).Replaces == value.Yes
+	return now.Block.IsResource() && plan.Compare(&plan.Object{Instance: old}, now, c.digests).Replaces == value.Yes
 }

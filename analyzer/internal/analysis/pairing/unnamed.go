@@ -105,8 +105,8 @@ func (s *search) keepsReaders(gone *orphan, created *plan.Instance) bool {
 	return kept
 }
 
-// isStranger reports whether only arguments that name nothing link an orphan and a created instance.
-func (s *search) isStranger(gone *orphan, created *plan.Instance) bool {
+// isUnrelated reports whether only arguments that name nothing link an orphan and a created instance.
+func (s *search) isUnrelated(gone *orphan, created *plan.Instance) bool {
 	isNamesake := gone.at.Last().Name == created.Block.Config.Address && len(gone.at) != len(created.Path())
 	return isUnnamed(created) && !isSameBlock(gone, created) && !isNamesake && len(gone.objects[0].Moves) == 0 && !s.keepsReaders(gone, created)
 }

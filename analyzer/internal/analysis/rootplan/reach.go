@@ -42,6 +42,11 @@ func (c *Scenario) WalkReached(visit func(*plan.Block)) {
 	})
 }
 
+// Reaches reports whether the change can make a block of the scenario's head differ from base's.
+func (c *Scenario) Reaches(block *plan.Block) bool {
+	return reachIn(c.Setting.judged(), block.Module).Has(block.Config, "")
+}
+
 // reach returns what the change can make differ in the environment, with its own inputs or any others.
 func (t *Setting) reach() *edits.Reach {
 	if s := t.survey; t.reached == nil && (s.Change == nil || t.inBase() == nil) {

@@ -68,6 +68,7 @@ type Survey struct {
 	surveyed        bool
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
+	anyCaller       *Scenario
 }
 
 // Setting is one environment, planned in each workspace that can make a difference.

@@ -1,17 +1,15 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
-	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddMoves, Run: func(p *Pass) []*Result {
+var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddMoves, CrossesRoots: true, Run: func(p *Pass) []*Result {
 	// Until its moved blocks are accepted, nobody can say where a root's objects end up.
 	if len(p.rejectedMoves()) > 0 {
 		return nil
@@ -24,19 +22,8 @@ var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddM
 			}
 		}
 	}
-	if p.Base == nil || p.State != nil || p.Head.NeverApplied() {
-		return results
-	}
-	reported := map[*config.Block]bool{}
-	for _, result := range results {
-		reported[result.Block.Config] = true
-	}
-	for _, possible := range pairing.Latents(p.Symbolic()) {
-		if !reported[possible.Block.Config] && p.mayHaveInstances(possible) {
-			results, reported[possible.Block.Config] = append(results, p.latentResult(possible)), true
-		}
-	}
-	return append(results, p.respelledForCallers(results)...)
+	results = append(results, p.possibleRenames(results)...)
+	return append(results, p.arrivals(results)...)
 }})
 
 func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename) *Result {
@@ -44,25 +31,9 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 	for _, pair := range rename.Pairs {
 		harmed = append(harmed, pair.Objects...)
 	}
-	example := harmed[0].Was.String() + " has no place in " + rename.Block.Path().String()
-	if len(rename.Pairs) > 0 {
-		pair := rename.Pairs[0]
-		example = wasOf(pair) + " becomes " + pair.To.Address()
-	}
-	n := len(harmed)
-	message := fmt.Sprintf("%s and no moved block leads it there, so Terraform will destroy %s and create %s anew.",
-		example, plural(n, "existing instance"), verb(n, "it", "them"))
-	if len(rename.Misplaced) > 0 {
-		wrong := rename.Misplaced[0]
-		message = fmt.Sprintf("%s is moved to %s and belongs at %s, so Terraform will rewrite or replace %s.",
-			wasOf(wrong), wrong.From, wrong.To.Address(), plural(n, "existing instance"))
-	}
+	message, remedy := explainRename(rename, harmed)
 	result := p.blockResult(harmLevel(scenario, rename.Block), rename.Block, message)
-	result.Renames, result.Instances = []*pairing.Rename{rename}, addresses(harmed)
-	result.Remedy = "Add a moved block for each of them, from its old address to its place in " + rename.Block.Config.Address + "."
-	if len(rename.Unpaired) > len(rename.Misplaced) {
-		result.Remedy += " The code does not say which is which."
-	}
+	result.Renames, result.Instances, result.Remedy = []*pairing.Rename{rename}, addresses(harmed), remedy
 	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {
 		if last := len(object.Moves) - 1; last >= 0 {
@@ -71,6 +42,39 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 		}
 	}
 	return result
+}
+
+func explainRename(rename *pairing.Rename, harmed []*plan.Object) (message, remedy string) {
+	n, name := len(harmed), rename.Block.Path().String()
+	all, them := andOthers(harmed[0].Was.String(), n), verb(n, "it", "them")
+	switch {
+	case len(rename.Misplaced) > 0:
+		wrong := rename.Misplaced[0]
+		return "Terraform will rewrite or replace " + all + ", because a moved block takes " + wasOf(wrong) + " to " + wrong.From.String() +
+			" and it belongs at " + wrong.To.Address() + ".", "Correct the to address of each such moved block."
+	case len(rename.Pairs) == 0:
+		return "Terraform will destroy " + all + " and create new instances in " + name + ", because no moved block leads " + them + " there.",
+			"Add a moved block from each old address to its new one. The code does not say which is which."
+	}
+	pair := rename.Pairs[0]
+	was, cause := wasOf(pair), "no moved block leads "+them+" there."
+	if len(pair.Objects[0].Moves) > 0 {
+		cause = "a moved block leads to " + pair.From.String() + ", which is not declared."
+	}
+	switch len(rename.Pairs) + len(rename.Unpaired) {
+	case 1:
+		remedy = "Add a moved block from " + was + " to " + pair.To.Address() + "."
+		if was != harmed[0].Was.String() {
+			return "Terraform will destroy " + plural(n, "instance") + " in " + was + " and create " + them + " again in " + pair.To.Address() + ", because " + cause, remedy
+		}
+		return "Terraform will destroy " + was + " and create it again as " + pair.To.Address() + ", because " + cause, remedy
+	case len(rename.Pairs):
+		remedy = "Add a moved block from each old address to its new one."
+	default:
+		remedy = "Add a moved block from each old address to its new one. For some, the code does not say which is which."
+	}
+	return "Terraform will destroy " + plural(n, "instance") + " and create " + them + " again in " + name + ", because " + cause +
+		" For example, " + was + " becomes " + pair.To.Address() + ".", remedy
 }
 
 func wasOf(pair pairing.Pair) string {

@@ -1,8 +1,10 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
@@ -10,6 +12,9 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 )
+
+// mostNamed is the most instances that a message lists.
+const mostNamed = 3
 
 var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByItem, Run: func(p *Pass) []*Result {
 	var results gathered
@@ -21,48 +26,177 @@ var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByIt
 		for _, shift := range compared.Shifts() {
 			results.add(p.shiftResult(scenario, compared, shift), scenario)
 		}
+		for _, renumbering := range compared.Renumberings(p.Changed(scenario)) {
+			results.add(p.renumberingResult(scenario, renumbering), scenario)
+		}
 	}
-	return results
+	return append(results, p.possibleShifts(results)...)
 }})
 
 func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change, shift *pairing.Shift) *Result {
+	block, first := shift.Block, shift.First()
+	p.noteSecretsIn(shift.Slots)
+	var hit []*plan.Object
 	for _, slot := range shift.Slots {
+		if slot.Next != slot.Now || slot.Now == nil {
+			hit = append(hit, slot.Objects...)
+		}
+	}
+	reason := cmp.Or(p.nameItem(first.Before), "an item") + " moves from index " + first.Key.String() + " to " + first.Next.Key.String()
+	if others := len(shift.Moves) - 1; others > 0 {
+		reason += ", and " + plural(others, "other item") + verb(others, " moves", " move") + " too"
+	}
+	result := p.blockResult(harmLevel(scenario, block), block, "Terraform will "+actionsOn(compared, block, hit)+", because "+reason+".")
+	result.Shifts, result.Finding.Shifts = []*pairing.Shift{shift}, p.shiftRows(shift.Slots, compared)
+	result.Remedy = keepTheOrder(block) + " Where environments differ, move each one's state on its own."
+	for _, move := range shift.Moves {
+		harmed := slices.DeleteFunc(slices.Clone(move.Objects), func(object *plan.Object) bool { return !compared.IsChanged(object) })
+		result.Instances = append(result.Instances, addresses(harmed)...)
+	}
+	p.addEdits(result, scenario.Setting, plan.VertexOf(block, plan.KeysPart))
+	if items := pairing.Items(first.Next); len(items) > 0 && len(items[0].Picks) > 0 {
+		at := items[0].Picks[0].Expr.Range()
+		p.addCause(result, block.Module.Path(), at, quote(block.Module.Node.Module, at)+" takes the item by its position")
+	}
+	return result
+}
+
+func keepTheOrder(block *plan.Block) string {
+	way := "give " + block.Config.Address + " a for_each keyed by something that names the item"
+	if block.Config.ForEach != nil {
+		way = "key " + block.Config.Address + " by something that names the item"
+	}
+	return "Leave the existing items where they are and add new ones at the end, or " + way + ", with a moved block for each instance."
+}
+
+func (p *Pass) noteSecretsIn(slots []pairing.Slot) {
+	for _, slot := range slots {
 		for _, instance := range []*plan.Instance{slot.Now, slot.Old()} {
 			if instance != nil && instance.Block.IsResource() {
 				p.NoteSecrets(instance)
 			}
 		}
 	}
-	name := shift.Block.Config.Address
-	first := shift.Slots[slices.IndexFunc(shift.Slots, func(slot pairing.Slot) bool { return slot.Next != nil && slot.Next != slot.Now })]
-	message := fmt.Sprintf("%s of %s %s to another index (%s goes from %s to %s), so Terraform will rewrite, replace or destroy instances that nobody meant to touch.",
-		plural(len(shift.Moves), "item"), name, verb(len(shift.Moves), "moves", "move"), p.Show(first.Before), first.Key, first.Next.Key)
-	result := p.blockResult(harmLevel(scenario, shift.Block), shift.Block, message)
-	result.Shifts = []*pairing.Shift{shift}
-	result.Remedy = "Keep the order and add new items at the end, or give " + name +
-		" a for_each on a stable key with one moved block for each instance. Where environments differ, move each one's state on its own."
-	for _, move := range shift.Moves {
-		harmed := slices.DeleteFunc(slices.Clone(move.Objects), func(object *plan.Object) bool { return !compared.IsDisturbed(object) })
-		result.Instances = append(result.Instances, addresses(harmed)...)
-	}
-	for _, slot := range shift.Slots {
-		if slot.Next != slot.Now || slot.Now == nil {
-			result.Finding.Shifts = append(result.Finding.Shifts, finding.Shift{Index: slot.Key.String(), Before: p.describe(slot.Before), After: p.describe(slot.After)})
-		}
-	}
-	p.addEdits(result, scenario.Setting, plan.VertexOf(shift.Block, plan.KeysPart))
-	if items := pairing.Items(first.Next); len(items) > 0 && len(items[0].Picks) > 0 {
-		at := items[0].Picks[0].Expr.Range()
-		p.addCause(result, shift.Block.Module.Path(), at, quote(shift.Block.Module.Node.Module, at)+" takes the item by its position")
-	}
-	return result
 }
 
-func (p *Pass) describe(item *value.Value) string {
+// harms are what a shift does to an object, the worst first. Unsure is a change of which we cannot tell the kind.
+var harms = []struct {
+	action     plan.Action
+	verb, done string
+}{
+	{plan.Replaced, "replace", "replaced"},
+	{plan.Destroyed, "destroy", "destroyed"},
+	{plan.Unsure, "rewrite or replace", "rewritten or replaced"},
+	{plan.Updated, "rewrite", "rewritten in place"},
+}
+
+func harmTo(compared *pairing.Change, object *plan.Object) plan.Action {
+	change := compared.Head.ChangeOf(object)
+	switch {
+	case !compared.IsChanged(object):
+		return plan.Unchanged
+	case change.Action == plan.Unsure && change.Replaces == value.No:
+		return plan.Updated
+	}
+	return change.Action
+}
+
+// actionsOn says what becomes of the objects of a block, as in "replace a.b[0] and [1], and destroy [2]".
+func actionsOn(compared *pairing.Change, block *plan.Block, objects []*plan.Object) string {
+	var clauses []string
+	for _, harm := range harms {
+		var keys []string
+		for _, object := range objects {
+			if harmTo(compared, object) == harm.action {
+				keys = append(keys, object.At.Last().Key.String())
+			}
+		}
+		name, what := block.Path().String(), strconv.Itoa(len(keys))
+		switch isListed := block.IsResource() && len(keys) <= mostNamed; {
+		case len(keys) == 0:
+			continue
+		case isListed && len(clauses) == 0:
+			what = name + listOf(keys)
+		case isListed:
+			what = listOf(keys)
+		case len(clauses) == 0 && block.IsResource():
+			what = plural(len(keys), "instance") + " of " + name
+		case len(clauses) == 0:
+			what = plural(len(keys), "instance") + " in " + name
+		}
+		if harm.action == plan.Updated {
+			what += " in place"
+		}
+		clauses = append(clauses, harm.verb+" "+what)
+	}
+	if last := len(clauses) - 1; last > 0 {
+		return strings.Join(clauses[:last], ", ") + ", and " + clauses[last]
+	}
+	return strings.Join(clauses, "")
+}
+
+func listOf(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " and " + words[last]
+	}
+	return words[0]
+}
+
+// shiftRows has a row for each index that stands for another item.
+func (p *Pass) shiftRows(slots []pairing.Slot, compared *pairing.Change) (rows []finding.Shift) {
+	for _, slot := range slots {
+		if slot.Next == slot.Now && slot.Now != nil {
+			continue
+		}
+		row := finding.Shift{Index: slot.Key.String(), Before: p.describeItem(slot.Before), After: p.describeItem(slot.After)}
+		for _, harm := range slices.Backward(harms) {
+			if slices.ContainsFunc(slot.Objects, func(object *plan.Object) bool { return harmTo(compared, object) == harm.action }) {
+				row.Action = harm.done
+			}
+		}
+		if slot.Before == nil {
+			row.Action = "created"
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// nameItem returns an item, or what names it, whole. It returns "" where that is too long, or secret.
+func (p *Pass) nameItem(item *value.Value) string {
+	const longest = 160
+	if text := pairing.NameOf(item).Expression(p.QuotesSecret); len(text) <= longest {
+		return text
+	}
+	return ""
+}
+
+// describeItem returns an item for a table: all of it if that is short and known, else its name.
+func (p *Pass) describeItem(item *value.Value) string {
 	if item == nil {
 		return ""
 	}
-	return p.Show(item)
+	text := p.Show(item)
+	if !item.IsKnown() || strings.HasSuffix(text, "…") {
+		return cmp.Or(p.nameItem(item), text)
+	}
+	return text
+}
+
+func (p *Pass) renumberingResult(scenario *rootplan.Scenario, renumbering *pairing.Renumbering) *Result {
+	first, n := renumbering.Instances[0], len(renumbering.Instances)
+	p.NoteSecrets(first)
+	reason := first.Change().Reasons()[0]
+	result := p.blockResult(harmLevel(scenario, renumbering.Block), renumbering.Block, "Terraform will replace "+andOthers(first.Address(), n)+
+		", because "+verb(n, "its item moves", "their items move")+" to another position in a list, from which "+reason.Path+" is taken. Here "+p.WhyReplaced(first)+".")
+	for _, instance := range renumbering.Instances {
+		result.Instances = append(result.Instances, instance.Prior().Was.String())
+	}
+	result.HasNoFix = true
+	result.Remedy = "Leave the existing items where they are and add new ones at the end. Or write each item's present number beside its name, and use that in place of its position."
+	p.addEdits(result, scenario.Setting, reason.Step)
+	p.addCause(result, first.Block.Module.Path(), rangeOf(reason), reason.Path+" comes from the item's position, and forces replacement")
+	return result
 }
 
 func verb(n int, one, many string) string {

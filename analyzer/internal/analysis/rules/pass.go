@@ -13,6 +13,8 @@ import (
 // Pass is one root under review. It is for one goroutine.
 type Pass struct {
 	*rootplan.Survey
+	// Departures has what the other roots lose. It is nil until they have all been planned.
+	Departures *pairing.Departures
 
 	settings *settings.Settings
 	changes  map[*rootplan.Scenario]*pairing.Change
@@ -63,6 +65,9 @@ func (p *Pass) apply(rule Rule) []*Result {
 	for i, result := range results {
 		result = new(*result) // a rule may return what it has kept
 		result.Rule, result.Root, result.FixKind = rule.ID, p.Head.Dir, rule.Fix
+		if result.HasNoFix {
+			result.FixKind = NoFix
+		}
 		result.Identity = rule.ID + " " + result.Identity
 		if result.Level == "" || result.Level.AtLeast(rule.Level) {
 			result.Level = rule.Level

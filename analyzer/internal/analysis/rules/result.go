@@ -37,8 +37,9 @@ type Result struct {
 	Hidden bool
 	// Shown is the level that the settings give it. Level stays the rule's own, which says how sure it is.
 	Shown finding.Level
-	// FixKind is that of the rule.
-	FixKind FixKind
+	// FixKind is that of the rule, unless the rule sets HasNoFix.
+	FixKind  FixKind
+	HasNoFix bool
 
 	// Block is the block at stake. It is nil for a Misuse and for bad-move.
 	Block *plan.Block

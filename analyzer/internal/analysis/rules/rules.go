@@ -13,6 +13,8 @@ type Rule struct {
 	Fix   FixKind
 	// Searches is set where the rule reads the errors that other inputs show. It runs again once they are known.
 	Searches bool
+	// CrossesRoots is set where the rule reads [Pass.Departures]. It runs again if there are any.
+	CrossesRoots bool
 	// Run only reads the pass, and does no I/O.
 	Run func(*Pass) []*Result
 }

@@ -81,6 +81,3 @@ func (p *Plan) Protected() map[string][]*Object {
 		return protected
 	})
 }
-
-// IsRemoved reports whether a removed block speaks for an address.
-func (p *Plan) IsRemoved(at address.Address) bool { return p.orphaned(&Object{At: at}).Removed }

@@ -1,0 +1,24 @@
+package rootplan
+
+import (
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
+)
+
+// AnyCaller returns the scenario of a library's caller of whose inputs nothing is known,
+// but that it leaves the new variables to their defaults. It returns nil without a base.
+func (s *Survey) AnyCaller() *Scenario {
+	if s.anyCaller != nil || s.Base == nil || s.Settings[0].inBase() == nil {
+		return s.anyCaller
+	}
+	_, base := s.Symbolic()
+	inputs := base.Inputs
+	inputs.Variable = func(variable *config.Block) *value.Value {
+		if s.Base.Node.Module.ByAddress[variable.Address] == nil {
+			return nil
+		}
+		return s.unset(variable)
+	}
+	s.anyCaller = &Scenario{Setting: s.Settings[0], Workspace: s.Settings[0].Scenarios[0].Workspace, Base: base, Head: s.head.Over(base.State(), inputs)}
+	return s.anyCaller
+}

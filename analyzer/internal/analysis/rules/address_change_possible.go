@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// This file has the part of address-change that is about instances which the repository cannot show.
+
+func (p *Pass) possibleRenames(sure []*Result) []*Result {
+	if !p.judgesPossible() {
+		return nil
+	}
+	respelled := p.respelledForCallers(sure)
+	return append(respelled, p.possibleResults(slices.Concat(sure, respelled), func(scenario *rootplan.Scenario, isForCallers bool) (results []*Result) {
+		for _, rename := range p.Change(scenario).PossibleRenames(scenario.Reaches) {
+			if !isForCallers || rename.Before != nil || !p.showsInstances(rename) {
+				results = append(results, p.possibleRenameResult(scenario, rename))
+			}
+		}
+		return results
+	})...)
+}
+
+// showsInstances reports whether the repository's own inputs give both blocks instances, and so have settled the question.
+func (p *Pass) showsInstances(rename *pairing.PossibleRename) bool {
+	return slices.ContainsFunc(p.Scenarios(), func(scenario *rootplan.Scenario) bool {
+		return scenario.Base != nil && slices.ContainsFunc(scenario.Base.Top.Find(rename.Old.Path()), hasInstances) &&
+			slices.ContainsFunc(scenario.Head.Top.Find(rename.Block.Path()), hasInstances)
+	})
+}
+
+func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }
+
+func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing.PossibleRename) *Result {
+	old, now := rename.Old.Config, rename.Block.Config
+	from, to := rename.Old.Path().Static(), rename.Block.Path().Static()
+	keepsKeys := (old.ForEach == nil) == (now.ForEach == nil)
+	outcome, remedy := " under new keys, because ", "Add a moved block for each instance that terraform state list shows."
+	if p.Head.Library {
+		remedy = "Add a moved block for each instance. Where the keys come from callers, each caller must write its own, so release this as a breaking change."
+	}
+	switch {
+	case rename.Before != nil:
+		outcome += "the keys are spelled another way"
+		if before, after := p.nameItem(rename.Before), p.nameItem(rename.After); before != "" && after != "" {
+			outcome += ": " + before + " becomes " + after
+		}
+		remedy = "Keep the old keys if you can. " + strings.Replace(remedy, "Add", "Else add", 1)
+	case !rename.IsRenamed:
+		outcome += "the block goes from " + keying(old) + " to " + keying(now) + " and no moved block gives the instances their new addresses"
+	default:
+		outcome = " in " + to + ", because no moved block leads them there"
+	}
+	if rename.Before == nil && keepsKeys {
+		remedy = "Add a moved block from " + from + indexIf(old.Count != nil && now.Count == nil) + " to " + to + indexIf(old.Count == nil && now.Count != nil) + "."
+	}
+	if rename.IsAmbiguous {
+		remedy = "Add a moved block from each old block to its new one. The code does not say which is which."
+	}
+	result := p.blockResult(finding.Warning, rename.Block,
+		"Terraform will destroy any instances that "+from+" has and create them again"+outcome+". "+p.whyUndecided(rename.Old))
+	result.Possible, result.Remedy = rename, remedy
+	result.HasNoFix = rename.IsAmbiguous || rename.Before != nil || !rename.IsRenamed && from != to
+	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
+	return result
+}
+
+func indexIf(isNeeded bool) string {
+	if isNeeded {
+		return "[0]"
+	}
+	return ""
+}
+
+func keying(block *config.Block) string {
+	if block.Count == nil && block.ForEach == nil {
+		return "a single instance"
+	}
+	return keyword(block)
+}
+
+// respelledForCallers reports the blocks of a library whose keys are spelled
+// anew, where its own inputs give them no instances.
+func (p *Pass) respelledForCallers(reported []*Result) (results []*Result) {
+	setting := p.Settings[0]
+	if !p.Head.Library || p.Head.Example || setting.Open() == nil {
+		return nil
+	}
+	setting.Open().Top.Walk(true, func(block *plan.Block) {
+		declared := block.Config
+		isReported := func(result *Result) bool { return result.Block.Config == declared }
+		if declared.ForEach == nil || declared.Kind != config.Managed && declared.Kind != config.Call || block.Expansion().Decided() ||
+			slices.ContainsFunc(reported, isReported) || slices.ContainsFunc(results, isReported) ||
+			!p.FollowsEdit(plan.Vertex{Block: block, Part: plan.KeysPart}) ||
+			slices.ContainsFunc(setting.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) {
+			return
+		}
+		supposed := setting.Supposing(block)
+		if supposed == nil {
+			return
+		}
+		for _, rename := range pairing.Compare(supposed.Head, supposed.Base).Renames() {
+			if rename.Block.Config == declared && len(rename.Pairs) > 0 {
+				results = append(results, p.respelledResult(block, rename.Pairs[0]))
+				return
+			}
+		}
+	})
+	return results
+}
+
+func (p *Pass) respelledResult(block *plan.Block, example pairing.Pair) *Result {
+	result := p.blockResult(finding.Warning, block, "Terraform will destroy the instances of "+block.Config.Address+
+		" that callers have and create them again under new keys, because the keys are spelled another way: "+wasOf(example)+" would become "+example.To.Address()+".")
+	result.Remedy = "Keep the old keys. Else each caller must write a moved block for each instance, so release this as a breaking change."
+	return result
+}

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// This file has what index-shift and address-change share where the repository does not say which instances exist.
+
+func (p *Pass) judgesPossible() bool {
+	return p.Base != nil && p.State == nil && !p.Head.NeverApplied()
+}
+
+// possibleResults judges each scenario, and then a library for the callers that we cannot see.
+// It leaves out the blocks that have a result already.
+func (p *Pass) possibleResults(sure []*Result, judge func(scenario *rootplan.Scenario, isForCallers bool) []*Result) []*Result {
+	isReported := map[*config.Block]bool{}
+	for _, result := range sure {
+		isReported[result.Block.Config] = true
+	}
+	var results gathered
+	for _, scenario := range p.Scenarios() {
+		if scenario.Base == nil {
+			continue
+		}
+		for _, result := range judge(scenario, false) {
+			if !isReported[result.Block.Config] {
+				results.add(result, scenario)
+			}
+		}
+	}
+	if !p.Head.Library || p.Head.Example || p.AnyCaller() == nil {
+		return results
+	}
+	for _, result := range results {
+		isReported[result.Block.Config] = true
+	}
+	return append(results, slices.DeleteFunc(judge(p.AnyCaller(), true), func(result *Result) bool {
+		wasReported := isReported[result.Block.Config]
+		isReported[result.Block.Config] = true
+		return wasReported
+	})...)
+}
+
+// whyUndecided says in a sentence why the instances of a block are not listed.
+func (p *Pass) whyUndecided(block *plan.Block) string {
+	if block.Config.Kind == config.Call && block.Module.Node.Children[block.Config.Name] == nil {
+		return "The module could not be read, so what it holds is not known."
+	}
+	if p.Head.Library {
+		return "Which instances exist is up to the module's callers."
+	}
+	for block.Expansion().Decided() && block.Module.Call != nil {
+		block = block.Module.Call.Block
+	}
+	if keys := block.Expansion().Open; keys != nil && len(keys.OutsideValues()) > 0 {
+		if name := p.nameItem(keys.OutsideValues()[0]); name != "" {
+			return "Which instances exist depends on " + name + ", which the repository does not hold."
+		}
+	}
+	return "The repository does not say which instances exist."
+}
