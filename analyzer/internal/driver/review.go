@@ -17,9 +17,6 @@ import (
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-// mostCalls bounds the paths of module calls in one root, which nesting can multiply.
-const mostCalls = 50_000
-
 // review is the work on one root, from phase to phase.
 type review struct {
 	target layout.Change
@@ -154,8 +151,8 @@ func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budge
 
 func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {
 	for _, root := range []*layout.Root{target.Head, target.Base} {
-		if root != nil && countCalls(root.Node, map[*config.Node]int{}) > mostCalls {
-			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", mostCalls)})
+		if root != nil && root.Node.Calls > config.MaxCalls {
+			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", config.MaxCalls)})
 		}
 	}
 	subject := rootplan.Subject{
@@ -169,15 +166,4 @@ func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budge
 		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
 	}
 	return subject
-}
-
-func countCalls(node *config.Node, counted map[*config.Node]int) int {
-	total, found := counted[node]
-	if !found {
-		for _, child := range node.Children {
-			total = min(total+1+countCalls(child, counted), mostCalls+1)
-		}
-		counted[node] = total
-	}
-	return total
 }

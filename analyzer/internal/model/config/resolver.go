@@ -17,7 +17,8 @@ import (
 // distinct modules, not the paths that lead to them.
 const (
 	maxCallDepth = 100
-	maxCalls     = 200_000
+	// MaxCalls bounds the paths of module calls below one root, which nesting can multiply.
+	MaxCalls = 50_000
 )
 
 // Resolver links the modules of one tree by their calls. It is safe for concurrent use.
@@ -142,7 +143,7 @@ func (l *linker) link(at place, scope *Static) linked {
 	l.stack = append(l.stack, at)
 	for _, call := range module.Calls() {
 		child, err := l.follow(at, scope, call)
-		result.reach = max(result.reach, child.reach)
+		result.reach, result.node.Calls = max(result.reach, child.reach), result.node.Calls+1
 		if err != nil {
 			result.node.Missing[call.Name] = err.Error()
 			if blocked, ok := errors.AsType[*blockedError](err); ok && at.prefix == "" {
@@ -151,7 +152,7 @@ func (l *linker) link(at place, scope *Static) linked {
 			continue
 		}
 		result.node.Children[call.Name] = child.node
-		result.height = max(result.height, child.height+1)
+		result.height, result.node.Calls = max(result.height, child.height+1), min(result.node.Calls+child.node.Calls, MaxCalls+1)
 	}
 	l.stack = l.stack[:len(l.stack)-1]
 	return result
@@ -160,8 +161,8 @@ func (l *linker) link(at place, scope *Static) linked {
 // follow resolves one call. The result's reach holds with an error too.
 func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) {
 	source, version, reach := call.SourceText, call.VersionText, everywhere
-	if l.calls++; l.calls > maxCalls {
-		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", maxCalls)
+	if l.calls++; l.calls > MaxCalls {
+		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", MaxCalls)
 	}
 	if !hasSource(call) {
 		source, version, reach = scope.Text(call.Source), scope.Text(call.Version), thisCall
