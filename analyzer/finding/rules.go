@@ -17,6 +17,11 @@ const (
 	ForcedReplacement = "forced-replacement"
 )
 
+// CanBeMeant reports whether a rule's findings are about a plan that runs, so that somebody may accept what it does.
+func CanBeMeant(rule string) bool {
+	return rule == IndexShift || rule == AddressChange || rule == ForcedReplacement
+}
+
 // Rules lists every rule id. It is the one list of rules: they run in this order.
 func Rules() []string {
 	return []string{

@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -142,6 +143,19 @@ func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 				t.Errorf("the fixed example gives %v", got)
 			}
 		})
+	}
+}
+
+func TestSettingsGiveAnyRuleAnyLevel(t *testing.T) {
+	for _, id := range finding.Rules() {
+		example := read(t, id).faulty
+		for _, level := range []finding.Level{finding.Failure, finding.Warning, finding.Notice} {
+			settings := &analyzer.File{Name: ".tfsteady.hcl", Content: fmt.Appendf(nil, "rule %q { level = %q }", id, level)}
+			report, err := analyzer.Analyze(t.Context(), example.base.tree(), example.head.tree(), analyzer.Options{DefaultSettings: settings})
+			if err != nil || len(report.Findings) != 1 || report.Findings[0].Level != level || report.Fails(report.FailOn) != (level == finding.Failure) {
+				t.Errorf("%s as a %s gives %+v, %v", id, level, report, err)
+			}
+		}
 	}
 }
 
