@@ -67,13 +67,15 @@ func (s site) finding(f finding.Finding, rows int) findingView {
 
 // findings puts the most severe first.
 func (s site) findings(all []finding.Finding, rows int) list[findingView] {
-	sorted := slices.SortedStableFunc(slices.Values(all), func(a, b finding.Finding) int {
-		return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
-	})
-	return firstAs(sorted, rows, func(f finding.Finding) findingView { return s.finding(f, min(rows, commentRows)) })
+	return firstAs(worstFirst(all), rows, func(f finding.Finding) findingView { return s.finding(f, min(rows, commentRows)) })
 }
 
-// Harmed leaves the instances of callers, which have no environment here, to Hits.
+func worstFirst(all []finding.Finding) []finding.Finding {
+	return slices.SortedStableFunc(slices.Values(all), func(a, b finding.Finding) int {
+		return cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level))
+	})
+}
+
 func (v findingView) Harmed() list[string] {
 	if len(v.Callers) > 0 && len(v.Environments) == 0 {
 		return list[string]{}
@@ -100,12 +102,11 @@ func (v findingView) Chain() list[causeView] {
 
 // Where is empty if there is only the top folder to plan, in one way.
 func (v findingView) Where() list[environmentView] {
-	if len(v.Environments) == 1 {
-		if only := v.site.environment(v.Environments[0]); v.Environments[0].Root == "." && only.Plain() {
-			return list[environmentView]{}
-		}
+	all := v.site.environments(v.Environments, v.rows)
+	if all.Total() == 1 && len(all.Items) == 1 && v.Environments[0].Root == "." && all.Items[0].Plain() {
+		return list[environmentView]{}
 	}
-	return firstAs(v.Environments, v.rows, v.site.environment)
+	return all
 }
 
 // Diff is the fix, if there is one and it is not too long to show whole.
@@ -131,6 +132,8 @@ func (v findingView) FixCommand() string {
 type environmentView struct {
 	Root, Name, Workspace string
 	VarFiles              list[string]
+	// Workspaces takes the place of Workspace where there are several.
+	Workspaces list[string]
 }
 
 func (s site) environment(e finding.Environment) environmentView {
@@ -141,10 +144,10 @@ func (s site) environment(e finding.Environment) environmentView {
 		return name
 	}
 	const files = 5
-	return environmentView{s.path(e.Root), named(e.Name), named(e.Workspace), firstAs(e.VarFiles, files, s.path)}
+	return environmentView{Root: s.path(e.Root), Name: named(e.Name), Workspace: named(e.Workspace), VarFiles: firstAs(e.VarFiles, files, s.path)}
 }
 
 // Plain reports whether a bare `terraform plan` in the root is all there is to it.
 func (e environmentView) Plain() bool {
-	return e.Name == "" && e.Workspace == "" && e.VarFiles.Total() == 0
+	return e.Name == "" && e.Workspace == "" && e.VarFiles.Total()+e.Workspaces.Total() == 0
 }

@@ -22,10 +22,10 @@ func (s site) report(report *finding.Report, rows int) reportView {
 	return reportView{Report: report, site: s, rows: rows}
 }
 
-func (v reportView) Verdict() string             { return verdict(v.Report, v.Accepted.Total()) }
-func (v reportView) Fails() bool                 { return v.Report.Fails(v.threshold()) }
-func (v reportView) Findings() list[findingView] { return v.site.findings(v.Report.Findings, v.rows) }
-func (v reportView) Loosened() list[string]      { return first(v.Report.Loosened, v.rows) }
+func (v reportView) Verdict() string           { return verdict(v.Report, v.Accepted.Total()) }
+func (v reportView) Fails() bool               { return v.Report.Fails(v.threshold()) }
+func (v reportView) Findings() list[entryView] { return v.site.entries(v.Report.Findings, v.rows) }
+func (v reportView) Loosened() list[string]    { return first(v.Report.Loosened, v.rows) }
 
 func (v reportView) threshold() finding.Level {
 	if v.Report.FailOn == "" {
@@ -37,10 +37,10 @@ func (v reportView) threshold() finding.Level {
 // Advisory reports whether only the settings keep the check from failing.
 func (v reportView) Advisory() bool { return !v.Fails() && v.Report.Fails(finding.Failure) }
 
-// Fixable counts the findings that have a fix.
+// Fixable counts the entries that have a fix.
 func (v reportView) Fixable() (n int) {
-	for _, f := range v.Report.Findings {
-		if f.Fix != nil {
+	for _, group := range byCause(v.Report.Findings) {
+		if group[0].Fix != nil {
 			n++
 		}
 	}
@@ -70,6 +70,8 @@ type remark struct {
 	Blocking                    bool
 	// Alike counts the skips for the same reason that are left out after this one.
 	Alike int
+	// OldComment is the comment that accepts a finding, if it is not part of the change.
+	OldComment *place
 }
 
 func isBlocking(s finding.Skip) bool { return s.Blocking }
@@ -109,10 +111,26 @@ func (v reportView) FewSkips() (shown []remark) {
 }
 
 func (v reportView) Ignored() list[remark] {
-	return firstAs(v.Report.Ignored, v.rows, func(i finding.Ignored) remark {
-		return remark{At: v.site.place(i.File, i.Line, i.Line), Rule: i.Rule, Address: i.Address, Reason: i.Reason}
+	return firstAs(partition(v.Report.Ignored, predatesChange), v.rows, func(i finding.Ignored) remark {
+		shown := remark{At: v.site.place(i.File, i.Line, i.Line), Rule: i.Rule, Address: i.Address, Reason: i.Reason}
+		if i.PredatesChange {
+			shown.OldComment = new(v.site.place(i.CommentFile, i.CommentLine, i.CommentLine))
+		}
+		return shown
 	})
 }
+
+// HiddenByOldComments counts the findings that nobody has accepted in this change, and that a comment hides all the same.
+func (v reportView) HiddenByOldComments() (n int) {
+	for _, ignored := range v.Report.Ignored {
+		if predatesChange(ignored) {
+			n++
+		}
+	}
+	return n
+}
+
+func predatesChange(i finding.Ignored) bool { return i.PredatesChange }
 
 func (v reportView) Undecided() list[remark] {
 	return firstAs(v.Report.Coverage.Undecided, v.rows, func(u finding.Undecided) remark {

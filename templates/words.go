@@ -34,11 +34,11 @@ func count(n int, noun string) string {
 
 func shortCommit(commit string) string { return commit[:min(7, len(commit))] }
 
-// tally is "2 failures, 1 notice", or "" for no findings.
+// tally is "2 failures, 1 notice", or "" for no findings. Those of one cause count once.
 func tally(findings []finding.Finding) string {
 	counts := map[finding.Level]int{}
-	for _, f := range findings {
-		counts[f.Level]++
+	for _, group := range byCause(findings) {
+		counts[group[0].Level]++
 	}
 	var parts []string
 	for _, level := range levels {

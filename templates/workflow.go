@@ -28,7 +28,7 @@ func severity(level finding.Level, lowest string) string {
 func (s site) workflowCommands(report *finding.Report) string {
 	var lines []string
 	view := s.report(report, allRows)
-	for _, f := range view.Findings().Items {
+	for _, f := range s.findings(report.Findings, allRows).Items {
 		title, message := s.annotation(f.Finding)
 		lines = append(lines, workflowCommand(severity(f.Level, "notice"), f.At, title, message))
 	}

@@ -12,6 +12,8 @@ type Report struct {
 	// Ignored are the findings that a tfsteady:ignore comment accepts. With a
 	// base, those that the change brings or newly ignores.
 	Ignored []Ignored `json:"ignored,omitempty"`
+	// UntriedFixes counts the findings that may have a fix, which the steps did not suffice to prove.
+	UntriedFixes int `json:"untried_fixes,omitempty"`
 	// Loosened says what head's settings will switch off once merged.
 	Loosened []string `json:"loosened,omitempty"`
 	// Callers are those in other repositories that the change was judged with.

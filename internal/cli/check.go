@@ -7,11 +7,15 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"time"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/run/overlay"
 	"tfsteady/internal/run/rewrite"
 )
+
+// fixingTime is the limit on one analysis with --fix, which proves every fix of a whole tree.
+const fixingTime = 30 * time.Minute
 
 func (p Program) check(ctx context.Context, args []string) (int, error) {
 	var request request
@@ -38,6 +42,9 @@ func (p Program) check(ctx context.Context, args []string) (int, error) {
 		return exitTrouble, err
 	}
 
+	if *fix {
+		session.options.AllFixes, session.child.Limits.Time = true, fixingTime
+	}
 	report, err := session.analyze(ctx, nil)
 	if err == nil && *fix {
 		report, err = p.fix(ctx, session, report)

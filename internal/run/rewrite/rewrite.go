@@ -68,10 +68,10 @@ type step struct {
 	fixed  []finding.Finding
 }
 
-// advance applies as many fixes as hold together. The analyzer has proved each
-// one alone; whether several hold is known only by analysing them together.
+// advance applies as many fixes as it can at once. Where that brings a finding to light, it applies
+// fewer in that root, down to one: the analyzer has proved that the finding is not a single fix's doing.
 func advance(current *draft, before *finding.Report, analyze Analyze) (step, error) {
-	for batch := compatible(before.Findings); len(batch) > 0; batch = batch[:len(batch)/2] {
+	for batch := compatible(before.Findings); len(batch) > 0; {
 		next, err := current.apply(batch)
 		if err != nil {
 			return step{}, err
@@ -80,11 +80,33 @@ func advance(current *draft, before *finding.Report, analyze Analyze) (step, err
 		if err != nil {
 			return step{}, err
 		}
-		if blocked(after) <= blocked(before) && (len(batch) == 1 || !bringsFinding(before, after)) {
+		fewer := batch[:len(batch)/2]
+		if blocked(after) <= blocked(before) {
+			fewer = halvedIn(batch, rootsWithNews(before, after))
+		}
+		if len(fewer) == len(batch) {
 			return step{next, after, batch}, nil
 		}
+		batch = fewer
 	}
 	return step{}, nil
+}
+
+// halvedIn drops the later half of the fixes in each of some roots. A root that has none of its own may be reached by any.
+func halvedIn(batch []finding.Finding, roots map[string]bool) []finding.Finding {
+	dropped := map[*finding.Fix]bool{}
+	for root := range roots {
+		suspects := slices.DeleteFunc(slices.Clone(batch), func(f finding.Finding) bool {
+			return !slices.ContainsFunc(f.Environments, func(e finding.Environment) bool { return e.Root == root })
+		})
+		if len(suspects) == 0 {
+			suspects = batch
+		}
+		for _, f := range suspects[(len(suspects)+1)/2:] {
+			dropped[f.Fix] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(batch), func(f finding.Finding) bool { return dropped[f.Fix] })
 }
 
 // compatible picks findings whose fixes differ and do not overlap.
@@ -109,12 +131,18 @@ func compatible(findings []finding.Finding) []finding.Finding {
 	return batch
 }
 
-func bringsFinding(before, after *finding.Report) bool {
-	levels := map[string]finding.Level{}
+// rootsWithNews returns those that have a finding which is new, or worse.
+func rootsWithNews(before, after *finding.Report) map[string]bool {
+	levels, roots := map[string]finding.Level{}, map[string]bool{}
 	for _, f := range before.Findings {
 		levels[f.Fingerprint] = f.Level
 	}
-	return slices.ContainsFunc(after.Findings, func(f finding.Finding) bool { return !levels[f.Fingerprint].AtLeast(f.Level) })
+	for _, f := range after.Findings {
+		if !levels[f.Fingerprint].AtLeast(f.Level) {
+			roots[f.Root] = true
+		}
+	}
+	return roots
 }
 
 func blocked(report *finding.Report) (n int) {

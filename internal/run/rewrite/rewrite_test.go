@@ -134,6 +134,31 @@ func TestFixesThatHoldOnlyAloneAreNotCombined(t *testing.T) {
 	expect(t, root, files{"a.tf": "A\nb\n"})
 }
 
+func TestManyRootsThatEachHideAFindingAreAllFixed(t *testing.T) {
+	start, want := files{}, files{}
+	for i := range 2 * maxRounds {
+		name := strings.Repeat("r", i+1)
+		start[name], want[name] = "a\nb\nc\n", "A\nB\nC\n"
+	}
+	root := folder(t, start)
+	_, err := run(root, func(tree files) (found []finding.Finding) {
+		for name, text := range tree {
+			for i, letter := range []string{"a", "b", "c"} {
+				if strings.Contains(text, letter) && (letter != "c" || !strings.ContainsAny(text, "ab")) {
+					f := fixing(name+letter, line(name, i+1, strings.ToUpper(letter)+"\n"))
+					f.Root, f.Environments = name, []finding.Environment{{Root: name}}
+					found = append(found, f)
+				}
+			}
+		}
+		return found
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, root, want)
+}
+
 func TestEndlessFixesEnd(t *testing.T) {
 	root := folder(t, files{"a.tf": ""})
 	result, err := run(root, func(files) []finding.Finding {

@@ -101,11 +101,15 @@ func (c *Collector) Report(cut *Cut) *finding.Report {
 	}
 	groups := merge(c.roots)
 	for _, g := range groups {
-		if fix, found := c.fixes[g.Fingerprint]; found {
+		fix, found := c.fixes[g.Fingerprint]
+		if found {
 			g.Fix, g.Remedy = fix.Fix, fix.Remedy
 		}
-		if len(g.Members) > 0 {
-			report.Findings = append(report.Findings, g.Finding)
+		if len(g.Members) == 0 || joinTwin(report.Findings, g.Finding) {
+			continue
+		}
+		if report.Findings = append(report.Findings, g.Finding); fix.Untried {
+			report.UntriedFixes++
 		}
 	}
 	if cut != nil {

@@ -63,6 +63,22 @@ func merge(roots []*Root) []*Group {
 	return groups
 }
 
+// joinTwin lets an earlier finding stand for one that repeats its mistake on the same line, as
+// "${a[0].x}-${a[0].y}" does. It reports whether there is one. Twins come one after the other.
+func joinTwin(earlier []finding.Finding, f finding.Finding) bool {
+	for i := len(earlier) - 1; i >= 0; i-- {
+		twin := &earlier[i]
+		if twin.File != f.File || twin.Line != f.Line || twin.Rule != f.Rule || twin.Address != f.Address {
+			break
+		}
+		if twin.Level == f.Level && twin.InModule == f.InModule && twin.Fix == f.Fix && slices.Equal(twin.Causes, f.Causes) && slices.Equal(twin.Instances, f.Instances) {
+			twin.Environments = rules.WithEnvironments(twin.Environments, f.Environments...)
+			return true
+		}
+	}
+	return false
+}
+
 func (m Member) rank() int {
 	rank := 2 * slices.Index([]finding.Level{finding.Failure, finding.Warning, finding.Notice}, m.Level)
 	if m.InExample {
