@@ -40,10 +40,16 @@ type reachedModule struct {
 	changesObjects, defersReads bool
 }
 
+// From returns what edits to some parts of a root would reach.
+func From(root *layout.Root, starts ...Start) *Reach { return new(Set).spread(nil, root, starts) }
+
+// spread goes from the starts and, unless base is nil, from what differs from it.
 func (s *Set) spread(base, head *layout.Root, starts []Start) *Reach {
 	walk := &spreading{set: s, triesWhole: !head.Oldest.AtLeast(1, 6)}
 	top := walk.module(head.Node, nil, nil)
-	top.markEdits(base.Node)
+	if base != nil {
+		top.markEdits(base.Node)
+	}
 	for _, start := range starts {
 		top.markAt(start.Block, start.Part)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // fixErrors mends the errors about references and keys.
@@ -55,7 +56,7 @@ func (f *fixer) extendWithMoves(batch []*task) bool {
 // tryAfterMoves is for a reference whose fix holds only once what it reads has been moved.
 func (f *fixer) tryAfterMoves(g *Finding, patches []fix.Patch, moves []*task) {
 	for _, t := range moves {
-		if _, isInRoot := t.passed[g.Members[0].In]; !isInRoot || !t.leadsTo(g) {
+		if _, isInRoot := t.passed[g.Members[0].In]; !isInRoot || len(patches) == 0 || !t.leadsTo(g) {
 			continue
 		}
 		for _, patch := range patches {
@@ -71,10 +72,8 @@ func (f *fixer) tryAfterMoves(g *Finding, patches []fix.Patch, moves []*task) {
 
 // leadsTo reports whether a block that a task moves objects to can make a difference to a finding's.
 func (t *task) leadsTo(g *Finding) bool {
-	moved := map[blockPlace]bool{}
-	for _, other := range t.findings {
-		moved[placeOf(other.Members[0].Result)] = true
-	}
 	first := g.Members[0]
-	return reachFrom(first.In.Target.Head.Node, moved)[placeOf(first.Result)]
+	return reachFrom(first.In.Target.Head, func(module *config.Module, block *config.Block) bool {
+		return slices.ContainsFunc(t.findings, func(moved *Finding) bool { return placeOf(moved.Members[0].Result) == placeIn(module, block) })
+	})[placeOf(first.Result)]
 }

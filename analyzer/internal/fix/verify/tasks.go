@@ -186,7 +186,7 @@ func (f *fixer) blame(b *Baseline, batch []*task, problems []problem) (blamed []
 
 func (t *task) reaches(b *Baseline) map[blockPlace]bool {
 	if t.reach[b] == nil {
-		t.reach[b] = reachOf(t.patch, b.Target.Head.Node)
+		t.reach[b] = reachOf(t.patch, b.Target.Head)
 	}
 	return t.reach[b]
 }

@@ -89,7 +89,7 @@ func countMissing(root *layout.Root) (n int) {
 
 func (t *trial) run() []problem {
 	if !t.patch.Has(fix.Moves | fix.Rekeys) {
-		t.reach = reachOf(t.patch, t.before.Head.Node)
+		t.reach = reachOf(t.patch, t.before.Head)
 	}
 	// The search for inputs costs the most, so it comes last.
 	if problems := t.valueProblems(); len(problems) > 0 {
