@@ -65,6 +65,8 @@ func TestGolden(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
+	elsewhere := absent
+	elsewhere.Line++
 	analysed, blocked := finding.Coverage{Roots: 1}, []finding.Skip{{Reason: "syntax", Blocking: true}}
 	for _, c := range []struct {
 		report         finding.Report
@@ -74,7 +76,7 @@ func TestVerdicts(t *testing.T) {
 		{finding.Report{Coverage: analysed}, "No findings", "passes"},
 		{finding.Report{Skipped: blocked}, "Not fully analysed", "fails"},
 		{finding.Report{Skipped: blocked, FailOn: finding.Never}, "Not fully analysed", "is advisory"},
-		{finding.Report{Findings: []finding.Finding{absent, absent}}, "2 warnings", "passes"},
+		{finding.Report{Findings: []finding.Finding{absent, elsewhere}}, "2 warnings", "passes"},
 		{finding.Report{Findings: []finding.Finding{absent}, FailOn: finding.Warning}, "1 warning", "fails"},
 	} {
 		if title, summary := pull.Summary(&c.report, nil); title != c.title || !strings.Contains(summary, "The check "+c.summary) {

@@ -148,9 +148,13 @@ func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 
 func TestSettingsGiveAnyRuleAnyLevel(t *testing.T) {
 	for _, id := range finding.Rules() {
-		example := read(t, id).faulty
+		p, header := read(t, id), fmt.Sprintf("rule %q {", id)
+		example, block := p.faulty, header+"\n}"
+		if p.options.Settings != nil {
+			block = string(p.options.Settings.Content)
+		}
 		for _, level := range []finding.Level{finding.Failure, finding.Warning, finding.Notice} {
-			settings := &analyzer.File{Name: ".tfsteady.hcl", Content: fmt.Appendf(nil, "rule %q { level = %q }", id, level)}
+			settings := &analyzer.File{Name: ".tfsteady.hcl", Content: []byte(strings.Replace(block, header, fmt.Sprintf("%s\nlevel = %q", header, level), 1))}
 			report, err := analyzer.Analyze(t.Context(), example.base.tree(), example.head.tree(), analyzer.Options{DefaultSettings: settings})
 			if err != nil || len(report.Findings) != 1 || report.Findings[0].Level != level || report.Fails(report.FailOn) != (level == finding.Failure) {
 				t.Errorf("%s as a %s gives %+v, %v", id, level, report, err)
