@@ -43,6 +43,9 @@ type callerSearch struct {
 	partial string
 }
 
+// isModule reports whether the repository has callers, or no state of its own.
+func (s *callerSearch) isModule() bool { return len(s.Repositories) > 0 || !s.module.HasBackend }
+
 // checked are the callers within the limit.
 func (s *callerSearch) checked() []*index.Repository {
 	return s.Repositories[:min(len(s.Repositories), maxCallers)]
@@ -89,7 +92,7 @@ func (t *task) findCallers(ctx context.Context, a *analysis, options analyzer.Op
 	if len(s.Repositories) > maxCallers {
 		s.partial = fmt.Sprintf("the module has %d callers, and only the first %d were checked", len(s.Repositories), maxCallers)
 	}
-	if len(s.Repositories) > 0 || s.partial != "" {
+	if s.isModule() {
 		s.unsearched = len(slices.DeleteFunc(others, func(r *index.Repository) bool { return !r.Stale() && !r.Unread }))
 	}
 	return s, t.applyConsent(ctx, s, audience)
@@ -133,12 +136,12 @@ func (t *task) leaveToBackground(ctx context.Context, s *callerSearch, pending i
 	if _, err := s.view.Refresh(ctx, stale([]*index.Repository{s.module}), nil); err != nil {
 		return err
 	}
-	isModule, waited := len(s.Repositories) > 0 || !s.module.HasBackend, time.Since(t.attempt.Received)
+	waited := time.Since(t.attempt.Received)
+	waits := s.isModule() && waited < maxWaitForIndex
 	indexing := t.job
-	indexing.Action, indexing.Delivery = job.Index, t.job.Delivery+".index-and-rerun"
-	waits := isModule && waited < maxWaitForIndex
-	if waits {
-		indexing.Head, indexing.Delivery = "", t.job.Delivery+".index"
+	indexing.Action, indexing.Delivery = job.Index, t.job.Delivery+".index"
+	if waits { // all that wait share one job
+		indexing = job.Job{Action: job.Index, Installation: t.job.Installation, Delivery: fmt.Sprint("index-", t.job.Installation)}
 	}
 	if err := t.Enqueue(ctx, indexing); err != nil {
 		return fmt.Errorf("queueing the indexing: %w", err)
@@ -147,7 +150,7 @@ func (t *task) leaveToBackground(ctx context.Context, s *callerSearch, pending i
 		// Each look costs calls, so they come ever more rarely.
 		return &job.Postponed{Until: time.Now().Add(min(3*time.Second+waited/4, time.Minute)), Reason: "waiting for the index of callers"}
 	}
-	if isModule {
+	if s.isModule() {
 		s.partial = fmt.Sprintf("%d of the other repositories have not been searched for callers yet; the check runs again once they are", pending)
 	}
 	return nil

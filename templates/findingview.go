@@ -125,7 +125,11 @@ func (v findingView) FixCommand() string {
 	if v.site.mergeBase == "" {
 		return ""
 	}
-	return "tfsteady check --base " + v.site.mergeBase + " --fix"
+	command := "tfsteady check --base " + v.site.mergeBase + " --fix"
+	if len(v.Callers) > 0 {
+		command += " --caller CHECKOUT"
+	}
+	return command
 }
 
 // environmentView has paths as the reader sees them, and no default names.

@@ -111,12 +111,16 @@ func TestJudge(t *testing.T) {
 		callers    []string
 		want       string
 	}{
-		"only the harmed are named":   {tree(counted), tree(sorted), []string{stays, shifts, ""}, "failure index-shift main.tf:7 b@main"},
-		"a pinned caller is warned":   {tree(counted), tree(sorted), []string{call("m", "v1", `["b", "a"]`)}, "warning index-shift main.tf:7 a@v1"},
-		"each pin has its own level":  {tree(counted), tree(sorted), []string{stays + call("old", "v1", `["b", "a"]`)}, "warning index-shift main.tf:7 a@v1"},
-		"CRLF":                        {tree(strings.ReplaceAll(counted, "\n", "\r\n")), tree(strings.ReplaceAll(sorted, "\n", "\r\n")), []string{shifts}, "failure index-shift main.tf:7 a@main"},
-		"a comment alone":             {tree(counted), tree("# Queues.\n" + counted), []string{shifts}, ""},
-		"the module can hold a move":  {tree(counted), tree(renamed), []string{shifts, stays}, "failure address-change main.tf:6 a@main b@main fix"},
+		"only the harmed are named":  {tree(counted), tree(sorted), []string{stays, shifts, ""}, "failure index-shift main.tf:7 b@main"},
+		"a pinned caller is warned":  {tree(counted), tree(sorted), []string{call("m", "v1", `["b", "a"]`)}, "warning index-shift main.tf:7 a@v1"},
+		"each pin has its own level": {tree(counted), tree(sorted), []string{stays + call("old", "v1", `["b", "a"]`)}, "warning index-shift main.tf:7 a@v1"},
+		"CRLF":                       {tree(strings.ReplaceAll(counted, "\n", "\r\n")), tree(strings.ReplaceAll(sorted, "\n", "\r\n")), []string{shifts}, "failure index-shift main.tf:7 a@main"},
+		"a comment alone":            {tree(counted), tree("# Queues.\n" + counted), []string{shifts}, ""},
+		"the module can hold a move": {tree(counted), tree(renamed), []string{shifts, stays}, "failure address-change main.tf:6 a@main b@main fix"},
+		"a move that only the callers show": {
+			tree(counted), tree(strings.NewReplacer("length(var.names)", "length(distinct(var.names))", "var.names[count.index]", "lower(var.names[count.index])").Replace(renamed)),
+			[]string{shifts, stays}, "failure address-change main.tf:5 a@main b@main fix",
+		},
 		"moves depend on the callers": {tree(counted), tree(keyed), []string{shifts, stays}, "failure address-change main.tf:6 a@main+moves b@main+moves"},
 		"moves that suit only the default": {
 			tree(withDefault(counted)), tree(withDefault(keyed)), []string{shifts}, "failure address-change main.tf:7 a@main+moves",

@@ -30,7 +30,7 @@ type batch struct {
 }
 
 // Enqueue returns once the job is stored. A delivery that is queued or done
-// already is not stored again.
+// already is not stored again. A background job is, once it is done.
 func (q *Queue) Enqueue(ctx context.Context, j job.Job) error {
 	b := q.gather(j)
 	select {
@@ -59,7 +59,7 @@ func (q *Queue) gather(j job.Job) *batch {
 func (q *Queue) insertion(j job.Job) river.InsertManyParams {
 	options := &river.InsertOpts{UniqueOpts: river.UniqueOpts{ByArgs: true}}
 	if j.InBackground() {
-		options.Queue = backgroundQueue
+		options.Queue, options.UniqueOpts.ByState = backgroundQueue, unfinished
 		return river.InsertManyParams{Args: indexing{j}, InsertOpts: options}
 	}
 	options.Priority = q.shares.priority(j.Installation, time.Now())

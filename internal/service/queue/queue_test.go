@@ -111,3 +111,31 @@ func TestWaitingIsNoFailureAndAHopelessJobEnds(t *testing.T) {
 		t.Errorf("failures and crashes: %q, want %q", past, want)
 	}
 }
+
+func TestBackgroundJobHoldsUpNoCheckAndCanBeAskedForAgain(t *testing.T) {
+	started, checked := make(chan struct{}), make(chan struct{})
+	indexing := job.Job{Delivery: "index", Action: job.Index, Installation: 1}
+	var q *Queue
+	var runs atomic.Int32
+	q = newQueue(t, 1, func(ctx context.Context, j job.Job, _ job.Attempt) error {
+		switch {
+		case j.InBackground() && runs.Add(1) == 1:
+			close(started)
+			<-checked
+		case !j.InBackground():
+			<-started
+			close(checked)
+			for runs.Load() < 2 && tick(ctx, 20*time.Millisecond) {
+				if err := q.Enqueue(ctx, indexing); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err := q.Enqueue(t.Context(), indexing); err != nil {
+		t.Fatal(err)
+	}
+	add(t, q, "check", 1, 1)
+	runUntilEmpty(t, q)
+}

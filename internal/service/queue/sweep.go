@@ -17,11 +17,12 @@ type sweep struct{}
 
 func (sweep) Kind() string { return "sweep_v1" }
 
+var unfinished = []rivertype.JobState{
+	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
+	rivertype.JobStateRunning, rivertype.JobStateScheduled,
+}
+
 func periodicSweep() *river.PeriodicJob {
-	unfinished := []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
-		rivertype.JobStateRunning, rivertype.JobStateScheduled,
-	}
 	return river.NewPeriodicJob(river.PeriodicInterval(sweepInterval), func() (river.JobArgs, *river.InsertOpts) {
 		return sweep{}, &river.InsertOpts{Queue: sweepQueue, MaxAttempts: 3, UniqueOpts: river.UniqueOpts{ByState: unfinished}}
 	}, &river.PeriodicJobOpts{RunOnStart: true})
