@@ -61,6 +61,7 @@ var formats = []format{
 	newFormat(`_permission$`, never, "0600", "0700"),
 	newFormat(`^region$`, never, "us-west-2", "eu-west-1"),
 	newFormat(`^location$`, never, "westeurope", "northeurope"),
+	newFormat(`^(requests|limits|capacity)$`, `quantities`, "1Gi", "2Gi"),
 	newFormat(`^chart$`, never, "./chart", "./chart/."),
 	newFormat(`version$`, never, "1.1", "1.2", "2.1").inOrder(),
 }

@@ -14,8 +14,9 @@ import (
 )
 
 // A call costs in proportion to the size of the type. Of a type with more than
-// largeType arguments, only the shallowest few are studied.
-const largeType, fewArguments = 1500, 60
+// largeType arguments, only the shallowest few are studied one by one, and the
+// rest in batches, unless it is a hugeType.
+const largeType, hugeType, fewArguments = 1000, 40_000, 60
 
 // Provider answers as package plugin does.
 type Provider interface {
@@ -59,8 +60,9 @@ func (subject Subject) Behaviour(ctx context.Context, resourceType string, block
 		samples: map[*field]samples{}, holders: map[*field]instance{},
 		learnt: &schema.Behaviour{Version: subject.Version, Arguments: map[string]*schema.Argument{}},
 	}
+	var deep []*field
 	if s.arguments = s.top.arguments(); len(s.arguments) > largeType {
-		s.arguments = s.arguments[:fewArguments]
+		s.arguments, deep = s.arguments[:fewArguments], s.arguments[fewArguments:]
 	}
 	least := s.repaired(draft{}, nil, s.steady)
 	s.holders[s.top] = least
@@ -71,6 +73,9 @@ func (subject Subject) Behaviour(ctx context.Context, resourceType string, block
 		} else {
 			s.Unlearnt(resourceType, f.path, faultText(faults))
 		}
+	}
+	if len(deep) < hugeType && least.faults == nil {
+		s.inBatches(deep)
 	}
 	s.doubtEditsInSets()
 	return s.learnt, s.err

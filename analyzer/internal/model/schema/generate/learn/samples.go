@@ -34,24 +34,24 @@ var (
 func (s *study) samplesOf(f *field) samples {
 	found, ok := s.samples[f]
 	if !ok {
-		found = s.samplesOfType(f, f.valueType)
+		found = s.samplesOfType(f, f.valueType, s.complaint(f))
 		s.samples[f] = found
 	}
 	return found
 }
 
-func (s *study) samplesOfType(f *field, t cty.Type) samples {
+func (s *study) samplesOfType(f *field, t cty.Type, complaint string) samples {
 	switch {
 	case t == cty.Bool:
 		return samples{values: []any{true, false}, closed: true}
 	case t == cty.Number:
 		return samples{values: []any{int64(20), int64(30)}, ordered: true}
 	case t == cty.String:
-		return stringSamples(f.name, s.complaint(f))
+		return stringSamples(f.name, complaint)
 	case !t.IsCollectionType():
 		return samples{}
 	}
-	items := s.samplesOfType(f, t.ElementType()).values
+	items := s.samplesOfType(f, t.ElementType(), complaint).values
 	if items == nil {
 		return samples{}
 	}
@@ -71,18 +71,19 @@ func collect(t cty.Type, items ...any) any {
 
 // complaint is what the provider says of a nonsense value, which often shows what it wants.
 func (s *study) complaint(f *field) string {
-	var wrap func(t cty.Type) any
-	wrap = func(t cty.Type) any {
-		if t.IsCollectionType() {
-			return collect(t, wrap(t.ElementType()))
-		}
-		return nonsense
+	t := f.valueType
+	if t.IsListType() || t.IsSetType() {
+		t = t.ElementType()
 	}
-	if f.valueType.IsMapType() || f.top().name == "timeouts" {
+	if t != cty.String || f.top().name == "timeouts" {
 		return ""
 	}
+	var value any = nonsense
+	if t != f.valueType {
+		value = []any{nonsense}
+	}
 	var text strings.Builder
-	for _, fault := range s.validate(draft{}.with(f, wrap(f.valueType)), func(*field, int) any { return unknown }) {
+	for _, fault := range s.validate(draft{}.with(f, value), func(*field, int) any { return unknown }) {
 		if strings.Contains(fault.Text, nonsense) || dotted(fault.Path) == f.path {
 			text.WriteString(fault.Text + "\n")
 		}
