@@ -64,6 +64,11 @@ func (subject Subject) Behaviour(ctx context.Context, resourceType string, block
 	if s.arguments = s.top.arguments(); len(s.arguments) > largeType {
 		s.arguments, deep = s.arguments[:fewArguments], s.arguments[fewArguments:]
 	}
+	for _, f := range s.top.children {
+		if f.settable && f.computed && !f.holdsObjects() && f.valueType.IsPrimitiveType() && s.samplesOf(f).valid {
+			f.inState = s.samplesOf(f).values[1]
+		}
+	}
 	least := s.repaired(draft{}, nil, s.steady)
 	s.holders[s.top] = least
 	s.control = s.edit(least, least.draft, nil)

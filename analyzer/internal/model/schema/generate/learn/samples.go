@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -16,6 +17,8 @@ type samples struct {
 	values []any
 	// closed is set where they are all that it takes, and ordered where the direction of an edit may matter.
 	closed, ordered bool
+	// valid is set where the provider has named them.
+	valid bool
 	// respaced is the first value written another way, where that is a JSON document.
 	respaced string
 }
@@ -45,6 +48,15 @@ func (s *study) samplesOfType(f *field, t cty.Type, complaint string) samples {
 	case t == cty.Bool:
 		return samples{values: []any{true, false}, closed: true}
 	case t == cty.Number:
+		var members []any
+		for _, member := range membersIn(complaint) {
+			if n, err := strconv.ParseInt(member.(string), 10, 64); err == nil {
+				members = append(members, n)
+			}
+		}
+		if len(members) > 1 {
+			return samples{values: members[:2], ordered: true, valid: true}
+		}
 		return samples{values: []any{int64(20), int64(30)}, ordered: true}
 	case t == cty.String:
 		return stringSamples(f.name, complaint)
@@ -75,12 +87,15 @@ func (s *study) complaint(f *field) string {
 	if t.IsListType() || t.IsSetType() {
 		t = t.ElementType()
 	}
-	if t != cty.String || f.top().name == "timeouts" {
+	if t != cty.String && (t != cty.Number || !f.atTop()) || f.top().name == "timeouts" {
 		return ""
 	}
 	var value any = nonsense
+	if t == cty.Number {
+		value = int64(-7)
+	}
 	if t != f.valueType {
-		value = []any{nonsense}
+		value = []any{value}
 	}
 	var text strings.Builder
 	for _, fault := range s.validate(draft{}.with(f, value), func(*field, int) any { return unknown }) {
@@ -103,7 +118,7 @@ func dotted(path plugin.Path) string {
 
 func stringSamples(name, complaint string) samples {
 	if members := membersIn(complaint); len(members) > 1 {
-		return samples{values: members[:min(len(members), maxEnum)], closed: true}
+		return samples{values: members[:min(len(members), maxEnum)], closed: true, valid: true}
 	} else if len(members) == 1 {
 		return samples{values: append(members, "example-b")}
 	}
