@@ -9,8 +9,8 @@ services:
       # Put a proxy with TLS in front, and publish /webhook only.
       - 127.0.0.1:8080:8080
     environment:
-      TFSTEADY_WORKERS: ${TFSTEADY_WORKERS:-2}
       # Passed on where the shell or an .env file sets them.
+      TFSTEADY_WORKERS:
       TFSTEADY_GITHUB_API_URL:
       TFSTEADY_ALLOWED_OWNERS:
       TFSTEADY_REGISTRIES:
@@ -23,7 +23,7 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    # Room for each worker's analysis to reach its own limit of 2 GiB.
+    # Room for two runaway analyses, at their limit of 2 GiB, beside the ordinary ones.
     mem_limit: 5g
     stop_grace_period: 40s
 

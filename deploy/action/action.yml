@@ -33,12 +33,12 @@ runs:
         cache: false
     - if: inputs.binary == ''
       shell: bash
-      run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH/../.." -buildvcs=false -o "$RUNNER_TEMP/tfsteady" ./cmd/tfsteady
+      run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH/../.." -buildvcs=false -o "$RUNNER_TEMP/tfsteady$(go env GOEXE)" ./cmd/tfsteady
     - shell: bash
       run: bash "$GITHUB_ACTION_PATH/check.sh"
       # Inputs and branch names travel as variables, so none is read as shell code.
       env:
-        BINARY: ${{ inputs.binary || format('{0}/tfsteady', runner.temp) }}
+        BINARY: ${{ inputs.binary || format('{0}/tfsteady{1}', runner.temp, runner.os == 'Windows' && '.exe' || '') }}
         FOLDER: ${{ inputs.path }}
         BASE: ${{ inputs.base || github.event.merge_group.base_sha || (github.base_ref && format('origin/{0}', github.base_ref)) }}
         FAIL_ON: ${{ inputs.fail-on }}

@@ -18,8 +18,8 @@ githubApiUrl: ""
 caConfigMap: ""
 # The organisations and users to serve. Empty means any that installed the App.
 allowedOwners: []
-# Pull requests at once, in each replica.
-workers: 2
+# Pull requests at once, in each replica. One installation gets at most half of them.
+workers: 8
 # Further variables, as in a container's `env`.
 extraEnv: []
 
@@ -29,7 +29,7 @@ resources:
     memory: 512Mi
   limits:
     cpu: "2"
-    # Room for each worker's analysis to reach its own limit of 2 GiB.
+    # Room for two runaway analyses, at their limit of 2 GiB, beside the ordinary ones.
     memory: 5Gi
 
 # Not used when both Secrets are given.
