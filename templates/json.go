@@ -28,13 +28,30 @@ func withoutNulls(report *finding.Report) finding.Report {
 		}
 	}
 	for i := range out.Plans {
-		out.Plans[i].Environment.VarFiles = own(out.Plans[i].Environment.VarFiles)
+		p := &out.Plans[i]
+		p.Environment.VarFiles, p.Replaced = own(p.Environment.VarFiles), own(p.Replaced)
+		for j := range p.Replaced {
+			p.Replaced[j].ForcedBy = own(p.Replaced[j].ForcedBy)
+		}
 	}
 	return out
 }
 
+// checkResult is the output of `tfsteady check --format json`.
+type checkResult struct {
+	Totals   totals `json:"totals"`
+	Complete bool   `json:"complete"`
+	finding.Report
+}
+
+func newCheckResult(report *finding.Report) checkResult {
+	return checkResult{totalsOf(report.Plans...), report.Complete(), withoutNulls(report)}
+}
+
 // instanceList is the output of `tfsteady instances --format json`.
 type instanceList struct {
+	Totals   totals           `json:"totals"`
+	Complete bool             `json:"complete"`
 	Plans    []listedPlan     `json:"plans"`
 	Skipped  []finding.Skip   `json:"skipped"`
 	Coverage finding.Coverage `json:"coverage"`
@@ -42,21 +59,25 @@ type instanceList struct {
 
 // listedPlan is a [finding.Plan] that has its lists even when they are empty.
 type listedPlan struct {
-	Environment finding.Environment `json:"environment"`
-	Engine      string              `json:"engine"`
-	Instances   []string            `json:"instances"`
-	Undecided   []string            `json:"undecided"`
-	Added       []string            `json:"added"`
-	Moved       []finding.Move      `json:"moved"`
-	Destroyed   []string            `json:"destroyed"`
+	Environment finding.Environment   `json:"environment"`
+	Engine      string                `json:"engine"`
+	Instances   []string              `json:"instances"`
+	Undecided   []string              `json:"undecided"`
+	Added       []string              `json:"added"`
+	Moved       []finding.Move        `json:"moved"`
+	Destroyed   []string              `json:"destroyed"`
+	Updated     []string              `json:"updated"`
+	Unsure      []string              `json:"unsure"`
+	Replaced    []finding.Replacement `json:"replaced"`
 }
 
 func newInstanceList(report *finding.Report) instanceList {
 	full := withoutNulls(report)
-	out := instanceList{Plans: []listedPlan{}, Skipped: full.Skipped, Coverage: full.Coverage}
+	out := instanceList{Totals: totalsOf(report.Plans...), Complete: report.Complete(), Plans: []listedPlan{}, Skipped: full.Skipped, Coverage: full.Coverage}
 	for _, p := range full.Plans {
 		out.Plans = append(out.Plans, listedPlan{
 			p.Environment, p.Engine, own(p.Instances), own(p.Undecided), own(p.Added), own(p.Moved), own(p.Destroyed),
+			own(p.Updated), own(p.Unsure), p.Replaced,
 		})
 	}
 	return out

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -29,11 +30,15 @@ func (s site) sarif(report *finding.Report, version string) object {
 	for _, f := range report.Findings {
 		results = append(results, s.sarifResult(f))
 	}
-	complete := true
+	if losses := s.report(report, 0).Losses(); losses != "" {
+		notifications = append(notifications, object{"level": "warning", "message": sarifMessage(losses)})
+	}
 	for _, skip := range report.Skipped {
 		notification := object{"level": "note", "message": sarifMessage(skip.Reason)}
 		if skip.Blocking {
-			notification["level"], complete = "error", false
+			notification["level"] = "error"
+		} else if skip.Unchecked {
+			notification["level"] = "warning"
 		}
 		if skip.File != "" {
 			notification["locations"] = []object{s.sarifLocation(skip.File, skip.Line, skip.Line)}
@@ -44,18 +49,24 @@ func (s site) sarif(report *finding.Report, version string) object {
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "tfsteady", "version": cmp.Or(version, "unknown"), "rules": sarifRules()}},
-			"invocations": []object{{"executionSuccessful": complete, "toolExecutionNotifications": notifications}},
+			"tool": object{"driver": object{"name": "tfsteady", "version": cmp.Or(version, "unknown"), "rules": sarifRules()}},
+			// Code scanning drops every result of a run that is not successful, so what was left out is only notified.
+			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 			"columnKind":  "utf16CodeUnits",
 			"results":     results,
+			"properties":  object{"complete": report.Complete(), "totals": totalsOf(report.Plans...)},
 		}},
 	}
 }
+
+// relativeLink leads to another page of the manual, which has no address on the web.
+var relativeLink = regexp.MustCompile(`\[([^\]]+)\]\([\w./-]*(?:\.md)?(?:#[\w-]*)?\)`)
 
 func sarifRules() []object {
 	var described []object
 	for _, id := range finding.Rules() {
 		page, _ := rules.Page(id)
+		page = relativeLink.ReplaceAllString(page, "$1")
 		summary := object{"text": rules.Summary(id)}
 		described = append(described, object{
 			"id": id, "shortDescription": summary, "fullDescription": summary, "help": object{"text": page, "markdown": page},
@@ -77,7 +88,8 @@ func (s site) sarifResult(f finding.Finding) object {
 	result := object{
 		"ruleId": f.Rule, "ruleIndex": slices.Index(finding.Rules(), f.Rule), "level": severity(f.Level, "note"),
 		"message": sarifMessage(message), "locations": []object{location},
-		"partialFingerprints": object{"tfsteady/v1": f.Fingerprint},
+		// Code scanning matches alerts by the first of these alone.
+		"partialFingerprints": object{"primaryLocationLineHash": f.Fingerprint + ":1", "tfsteady/v1": f.Fingerprint},
 		"properties":          object{"root": f.Root, "instances": own(f.Instances)},
 	}
 	if len(f.Causes) > 0 {

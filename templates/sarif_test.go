@@ -3,8 +3,11 @@ package templates_test
 import (
 	"encoding/json"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/templates"
@@ -30,10 +33,16 @@ type sarifResult struct {
 
 type sarifRun struct {
 	Tool struct {
-		Driver struct{ Rules []struct{ ID string } }
+		Driver struct {
+			Rules []struct {
+				ID   string
+				Help struct{ Markdown string }
+			}
+		}
 	}
 	Invocations []struct{ ExecutionSuccessful bool }
 	Results     []sarifResult
+	Properties  struct{ Complete bool }
 }
 
 func sampleRun(t *testing.T) sarifRun {
@@ -56,8 +65,41 @@ func TestSARIFResults(t *testing.T) {
 	if steps := run.Results[1].CodeFlows[0].ThreadFlows[0].Locations; len(steps) != len(shift.Causes)+1 {
 		t.Errorf("the flow has %d steps", len(steps))
 	}
-	if run.Invocations[0].ExecutionSuccessful {
-		t.Error("a run that was stopped at a limit is called successful")
+}
+
+// The schema is OASIS's, for SARIF 2.1.0 with errata 01, less its white space.
+func TestSARIFFollowsItsSchema(t *testing.T) {
+	schema, err := jsonschema.NewCompiler().Compile("testdata/sarif-schema-2.1.0.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, report := range []*finding.Report{sampleReport(), {}} {
+		log, err := jsonschema.UnmarshalJSON(strings.NewReader(findings(t, templates.Output{Format: "sarif", Head: head}, report)))
+		if err == nil {
+			err = schema.Validate(log)
+		}
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestSARIFSuitsCodeScanning(t *testing.T) {
+	run := sampleRun(t)
+	if !run.Invocations[0].ExecutionSuccessful || run.Properties.Complete {
+		t.Error("a run that was stopped at a limit must keep its alerts, and say that it is not complete")
+	}
+	for i, f := range sampleReport().Findings {
+		if got := run.Results[i].PartialFingerprints["primaryLocationLineHash"]; got != f.Fingerprint+":1" {
+			t.Errorf("%s is matched by %q", f.Rule, got)
+		}
+	}
+	for _, rule := range run.Tool.Driver.Rules {
+		for _, link := range regexp.MustCompile(`\]\(([^)]*)\)`).FindAllStringSubmatch(rule.Help.Markdown, -1) {
+			if !strings.HasPrefix(link[1], "https://") {
+				t.Errorf("the help of %s links to %s", rule.ID, link[1])
+			}
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ func (o Output) Findings(w io.Writer, report *finding.Report) error {
 	case "text":
 		return writeLine(w, render("text", terminalView{site.report(report, allRows), palette(o.Color)}))
 	case "json":
-		return writeJSON(w, withoutNulls(report))
+		return writeJSON(w, newCheckResult(report))
 	case "sarif":
 		return writeJSON(w, site.sarif(report, o.Version))
 	case "github":

@@ -1,0 +1,61 @@
+package templates
+
+import (
+	"fmt"
+	"slices"
+
+	"tfsteady/analyzer/finding"
+)
+
+// totals counts instances over all roots and environments.
+type totals struct {
+	Destroyed int `json:"destroyed"`
+	Replaced  int `json:"replaced"`
+	Unsure    int `json:"unsure"`
+	Updated   int `json:"updated"`
+	Moved     int `json:"moved"`
+	Added     int `json:"added"`
+}
+
+func totalsOf(plans ...finding.Plan) (t totals) {
+	for _, p := range plans {
+		t.Destroyed += len(p.Destroyed)
+		t.Replaced += len(p.Replaced)
+		t.Unsure += len(p.Unsure)
+		t.Updated += len(p.Updated)
+		t.Moved += len(p.Moved)
+		t.Added += len(p.Added)
+	}
+	return t
+}
+
+func (t totals) lost() int { return t.Destroyed + t.Replaced }
+
+// losses is for a title.
+func (t totals) losses() string {
+	text := fmt.Sprintf("%d destroyed, %d replaced", t.Destroyed, t.Replaced)
+	if t.Unsure > 0 {
+		text += fmt.Sprintf(", %d unsure", t.Unsure)
+	}
+	return text
+}
+
+// Losses is the sentence that each format begins with, or empty if no instance goes.
+func (v reportView) Losses() string {
+	var what string
+	switch t := totalsOf(v.Report.Plans...); {
+	case t.lost() == 0:
+		return ""
+	case t.Replaced == 0:
+		what = "destroys " + count(t.Destroyed, "instance")
+	case t.Destroyed == 0:
+		what = "replaces " + count(t.Replaced, "instance")
+	default:
+		what = fmt.Sprintf("destroys %s and replaces %d", count(t.Destroyed, "instance"), t.Replaced)
+	}
+	harmed := slices.DeleteFunc(slices.Clone(v.Report.Plans), func(p finding.Plan) bool { return totalsOf(p).lost() == 0 })
+	if len(v.Report.Plans) > 1 {
+		what += ", in " + count(len(harmed), "environment")
+	}
+	return "This change " + what + "."
+}
