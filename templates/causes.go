@@ -6,37 +6,6 @@ import (
 	"tfsteady/analyzer/finding"
 )
 
-// byCause gathers the findings that are one entry for a reader: those of one rule and
-// level that stand on the same line, or whose chains of causes start at the same place.
-func byCause(findings []finding.Finding) (groups [][]finding.Finding) {
-	type key struct {
-		rule   string
-		level  finding.Level
-		hasFix bool
-		start  finding.Cause
-	}
-	known := map[key]int{}
-	for _, f := range findings {
-		line := key{f.Rule, f.Level, f.Fix != nil, finding.Cause{File: f.File, Line: f.Line}}
-		origin := line
-		if len(f.Causes) > 0 {
-			origin.start = f.Causes[0]
-		}
-		at, isKnown := known[line]
-		if !isKnown {
-			at, isKnown = known[origin]
-		}
-		if !isKnown || len(f.Callers) > 0 { // those have a table of their own
-			at, groups = len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], f)
-		if len(f.Callers) == 0 {
-			known[line], known[origin] = at, at
-		}
-	}
-	return groups
-}
-
 // entryView is the first finding of a cause, with what all of them harm and all their edits.
 type entryView struct {
 	findingView
@@ -57,7 +26,7 @@ func (v entryView) OtherPlaces() (places []place) {
 
 // entries puts the most severe first.
 func (s site) entries(findings []finding.Finding, rows int) list[entryView] {
-	return firstAs(byCause(worstFirst(findings)), rows, func(group []finding.Finding) entryView {
+	return firstAs(finding.ByCause(worstFirst(findings)), rows, func(group []finding.Finding) entryView {
 		rows := min(rows, commentRows)
 		return entryView{s.finding(together(group), rows), s.findings(group[1:], rows)}
 	})

@@ -39,7 +39,7 @@ func (v reportView) Advisory() bool { return !v.Fails() && v.Report.Fails(findin
 
 // Fixable counts the entries that have a fix.
 func (v reportView) Fixable() (n int) {
-	for _, group := range byCause(v.Report.Findings) {
+	for _, group := range finding.ByCause(v.Report.Findings) {
 		if group[0].Fix != nil {
 			n++
 		}

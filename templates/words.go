@@ -37,7 +37,7 @@ func shortCommit(commit string) string { return commit[:min(7, len(commit))] }
 // tally is "2 failures, 1 notice", or "" for no findings. Those of one cause count once.
 func tally(findings []finding.Finding) string {
 	counts := map[finding.Level]int{}
-	for _, group := range byCause(findings) {
+	for _, group := range finding.ByCause(findings) {
 		counts[group[0].Level]++
 	}
 	var parts []string
