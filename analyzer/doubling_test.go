@@ -35,7 +35,7 @@ var doublings = map[string][2]string{
 	"pattern":          {`"aa"`, `replace(X, "/a+/", "$0$0$0$0")`},
 	"format":           {`"a"`, `format("%s%s", X, X)`},
 	"format of a list": {`"a"`, `format(join("", [for i in range(1000) : "%[1]v"]), [X])`},
-	"formatlist":       {`["a"]`, `formatlist("%s%s", X[0], range(1000))`},
+	"formatlist":       {`["a"]`, `formatlist("%s%s%s", X[0], X[0], range(1000))`},
 	"indent":           {`"a\n"`, `indent(length(X), "${X}${X}")`},
 	"split":            {`["a"]`, `split("", join("ab", concat(X, X)))`},
 	"regexall":         {`["a"]`, `regexall(".", join("ab", concat(X, X)))`},

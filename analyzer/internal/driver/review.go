@@ -53,6 +53,7 @@ func (j *Job) planRoot(r *review) stream.Root {
 		pass = rules.NewPass(rootplan.New(subject), j.Settings)
 		if r.sent.Done = j.ListInstances; !j.ListInstances {
 			j.judge(r, pass, func(rule rules.Rule) bool { return !pass.IsAdvice(rule) })
+			r.sent.Skips = append(r.sent.Skips, pass.Broken()...)
 			if j.shares.Roots > 1 {
 				r.departures = pass.Departing()
 			}

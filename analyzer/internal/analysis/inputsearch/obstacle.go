@@ -32,13 +32,23 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 			for _, fault := range before.Block.Faults(piece.Part) {
 				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr, reported: fault.Matters()}
 				// An error that the repository's own inputs have too is more likely ours: a file that is generated, say.
-				if fault.Kind != eval.Invalid || !found.isIn(s.baseline) {
+				switch {
+				case fault.Kind == eval.BrokenKeys: // its cause is an earlier step
+				case fault.Kind == eval.UnlikeBranches && showsAgain(shown, fault):
+				case fault.Kind != eval.Invalid || !found.isIn(s.baseline):
 					return found
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// showsAgain reports whether an earlier step's fault is the one that a step has.
+func showsAgain(shown plan.Vertex, earlier eval.Fault) bool {
+	return slices.ContainsFunc(shown.Pieces(), func(piece plan.Piece) bool {
+		return slices.ContainsFunc(shown.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == earlier.Expr })
+	})
 }
 
 // malformedArgument returns an argument that providers are sure to refuse: a

@@ -26,6 +26,8 @@ type Goal struct {
 	Probe func(*plan.Plan) (*plan.Vertex, value.Hole)
 	// Accept, if set, may turn a witness down, and the search goes on.
 	Accept func(*Witness) bool
+	// Brief is set for a goal that is seldom there, and gets few steps.
+	Brief bool
 }
 
 // Outcome is how a search ends.
@@ -51,7 +53,7 @@ func (s *Space) Find(goal Goal) (*Witness, Outcome) {
 	budget := s.program.Context.Budget
 	before := budget.Spent()
 	q := &search{Goal: goal, space: s, limit: before + mostSteps}
-	if s.spent > plentySteps {
+	if s.spent > plentySteps || goal.Brief {
 		q.limit = before + fewSteps
 	}
 	st := q.run()

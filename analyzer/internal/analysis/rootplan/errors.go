@@ -87,6 +87,7 @@ func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSear
 			case found != nil:
 				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
 			case isSettled:
+			case s.Budget.Spent() > limit && isLongShot(risk):
 			case s.Budget.Spent() > limit:
 				s.giveUpAll()
 			default:
@@ -102,23 +103,43 @@ func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSear
 // gatherOwn adds the errors that the repository's own inputs show.
 func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 	for _, scenario := range t.Scenarios {
-		for _, site := range sitesIn(scenario.Head, t.judged(), false, parts) {
-			level := finding.Warning
-			if t.failsEverywhere(site) {
-				level = finding.Failure
-			}
-			if !site.stoodIn(scenario.Base) || level == finding.Failure && !t.stoodEverywhere(site) {
-				t.add(&Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
-			}
-		}
+		t.gatherShown(&t.survey.errors, scenario, aboutInstances(parts))
 		if scenario.Head == scenario.Fresh {
 			continue
 		}
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.stoodIn(scenario.BaseFresh) {
-				t.add(&Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+				t.add(&t.survey.errors, &Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
+		}
+	}
+}
+
+// OwnErrors returns the errors of another kind that the change brings with the repository's own inputs.
+func (s *Survey) OwnErrors(sought Sought) (found []*Error) {
+	s.Errors()
+	parts := sought.Parts
+	sought.Parts = func(block *plan.Block, piece plan.Piece) bool {
+		return parts(block, piece) && s.Focus.hasPart(block, piece)
+	}
+	for _, scenario := range s.Scenarios() {
+		scenario.Setting.gatherShown(&found, scenario, sought)
+	}
+	for _, e := range found {
+		e.Hidden = e.Hidden || slices.ContainsFunc(s.errors, func(other *Error) bool { return other.Always })
+	}
+	return found
+}
+
+func (t *Setting) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
+	for _, site := range sought.in(scenario.Head, t.judged(), false) {
+		level := finding.Warning
+		if t.failsEverywhere(site) {
+			level = finding.Failure
+		}
+		if !site.stoodIn(scenario.Base) || level == finding.Failure && !t.stoodEverywhere(site) {
+			t.add(found, &Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
 }
@@ -144,7 +165,7 @@ func (t *Setting) stoodEverywhere(site Site) bool {
 }
 
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
-func (t *Setting) add(e *Error, workspace string) {
+func (t *Setting) add(found *[]*Error, e *Error, workspace string) {
 	s := t.survey
 	if e.Level != finding.Failure && s.FollowsUnreadInBase(e.Vertex()) {
 		return
@@ -155,15 +176,16 @@ func (t *Setting) add(e *Error, workspace string) {
 			e.Level = finding.Warning
 		}
 	}
-	at := slices.IndexFunc(s.errors, func(other *Error) bool { return other.key() == e.key() })
+	known := *found
+	at := slices.IndexFunc(known, func(other *Error) bool { return other.key() == e.key() })
 	if at < 0 {
-		s.errors = append(s.errors, e)
+		*found = append(known, e)
 		return
 	}
-	kept, other := s.errors[at], e
+	kept, other := known[at], e
 	if e.Always && !kept.Always {
 		// A plan that shows the same fault knows more about it, which a fix can use.
-		e.Site, e.Setting, e.Witness, s.errors[at] = kept.Site, kept.Setting, kept.Witness, e
+		e.Site, e.Setting, e.Witness, known[at] = kept.Site, kept.Setting, kept.Witness, e
 		return
 	}
 	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && !kept.Level.AtLeast(e.Level) {
@@ -172,5 +194,5 @@ func (t *Setting) add(e *Error, workspace string) {
 	if other.Level == kept.Level && other.Hidden == kept.Hidden {
 		kept.Environments = append(kept.Environments, other.Environments...)
 	}
-	s.errors[at] = kept
+	known[at] = kept
 }

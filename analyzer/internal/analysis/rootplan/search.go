@@ -7,6 +7,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -16,6 +17,9 @@ func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness) {
 	found, outcome := t.Space().Find(t.goal(risk))
 	if t.confirm(risk, found); outcome != inputsearch.Absent {
 		settled[risk.key()] = found
+	}
+	if isLongShot(risk) {
+		return
 	}
 	switch outcome {
 	case inputsearch.OutOfSteps:
@@ -32,9 +36,17 @@ func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
 	if open == nil {
 		return nil
 	}
-	return sitesIn(open, t.searched(), true, func(block *plan.Block, piece plan.Piece) bool {
+	sites := sitesIn(open, t.searched(), true, func(block *plan.Block, piece plan.Piece) bool {
 		return parts(block, piece) && !s.LeavesToAnother(block.Module)
 	})
+	longShots := slices.DeleteFunc(slices.Clone(sites), func(risk Site) bool { return !isLongShot(risk) })
+	return append(slices.DeleteFunc(sites, isLongShot), longShots...)
+}
+
+// isLongShot reports whether a risk is one that nearly all such code has, and that few inputs show if any do.
+// It is searched last and briefly, and giving up on it is no news.
+func isLongShot(risk Site) bool {
+	return risk.Fault.Kind == eval.DuplicateKey || risk.Fault.Kind == eval.InvalidKeys && risk.Part != plan.KeysPart
 }
 
 // LeavesToAnother reports whether a module instance is in the code that an example shows.
@@ -57,6 +69,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 // goal is inputs that make a risk an error at head, and not at base.
 func (t *Setting) goal(risk Site) inputsearch.Goal {
 	return inputsearch.Goal{
+		Brief: isLongShot(risk),
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			site, next := risk.in(p)
 			if site == nil {
@@ -66,16 +79,34 @@ func (t *Setting) goal(risk Site) inputsearch.Goal {
 		},
 		Accept: func(w *inputsearch.Witness) bool {
 			site, _ := risk.in(w.Plan)
+			if site.Fault.Kind == eval.DuplicateKey && site.needsEqualInputs(w) {
+				return false
+			}
 			base := t.BaseWith(w)
 			return !site.stoodIn(base) || len(t.survey.loosened()) > 0 && w.IsRefusedBy(base)
 		},
 	}
 }
 
+// needsEqualInputs reports whether a witness repeats a key only because some of its values are equal.
+func (s Site) needsEqualInputs(w *inputsearch.Witness) bool {
+	const mostKeys = 8
+	for keys := []string{s.Fault.Key.Text}; len(keys) <= mostKeys; {
+		still, _ := s.in(w.Apart(strings.Join(keys, " ")))
+		if still == nil {
+			return true
+		} else if slices.Contains(keys, still.Fault.Key.Text) {
+			return false
+		}
+		keys = append(keys, still.Fault.Key.Text)
+	}
+	return true
+}
+
 func (t *Setting) confirm(risk Site, found *inputsearch.Witness) {
 	if found != nil {
 		site, _ := risk.in(found.Plan)
-		t.add(&Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
+		t.add(&t.survey.errors, &Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
 	}
 }
 

@@ -4,11 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
@@ -38,20 +41,38 @@ func (s Site) Source() *plan.Block {
 	return s.Fault.Origin.Owner.(*plan.Block)
 }
 
-// sitesIn returns the first of each fault that matters in a plan, among the parts in reach that wanted accepts.
+// Sought says which faults to gather, and in which parts to look for them.
+type Sought struct {
+	Parts func(*plan.Block, plan.Piece) bool
+	Is    func(Site) bool
+}
+
+// aboutInstances seeks the faults that are about keys or instances, in the parts that wanted accepts.
+func aboutInstances(wanted func(*plan.Block, plan.Piece) bool) Sought {
+	return Sought{
+		Parts: func(block *plan.Block, piece plan.Piece) bool { return wanted(block, piece) && block.IsTelling(piece) },
+		Is:    func(site Site) bool { return site.Fault.Matters() },
+	}
+}
+
 func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.Block, plan.Piece) bool) []Site {
+	return aboutInstances(wanted).in(p, reach, samples)
+}
+
+// in returns the first of each fault in a plan, among the parts in reach.
+func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 	var sites []Site
 	seen := map[siteKey]int{}
 	walkReach(p, reach, samples, func(block *plan.Block, reached *edits.Reach) {
 		for _, piece := range block.Pieces() {
-			if !reached.Has(block.Config, piece.Part) || !wanted(block, piece) || !block.IsTelling(piece) || !block.IsEvaluated() {
+			if !reached.Has(block.Config, piece.Part) || !q.Parts(block, piece) || !block.IsEvaluated() {
 				continue
 			}
 			for _, fault := range block.Faults(piece.Part) {
-				if !fault.Matters() {
+				site := Site{Block: block, Part: piece.Part, Fault: fault}
+				if !q.Is(site) {
 					continue
 				}
-				site := Site{Block: block, Part: piece.Part, Fault: fault}
 				if at, found := seen[site.key()]; !found {
 					seen[site.key()] = len(sites)
 					sites = append(sites, site)
@@ -62,6 +83,11 @@ func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.B
 		}
 	})
 	return sites
+}
+
+// mayEqual reports whether another fault at the site's expression can count as the same.
+func (s Site) mayEqual(other eval.Fault) bool {
+	return other.Matters() == s.Fault.Matters() && (other.Matters() || other.Kind == s.Fault.Kind)
 }
 
 // isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
@@ -89,7 +115,7 @@ func (s Site) in(p *plan.Plan) (*Site, value.Hole) {
 	for _, block := range p.Top.Find(s.Block.Path()) {
 		for _, fault := range block.Faults(s.Part) {
 			switch {
-			case fault.Expr != s.Fault.Expr || !fault.Matters():
+			case fault.Expr != s.Fault.Expr || !s.mayEqual(fault):
 			case fault.Sure():
 				return &Site{Block: block, Part: s.Part, Fault: fault}, nil
 			case next == nil:
@@ -109,6 +135,24 @@ func (s Site) isOutOfReach(p *plan.Plan) bool {
 }
 
 // Text returns the expression at fault, without its spacing.
-func (s Site) Text() string { return unspaced(s.Block.Module.Node.Module.Text(s.Fault.Expr.Range())) }
+func (s Site) Text() string {
+	module, _ := s.HolderOf(s.Fault.Expr.Range())
+	return unspaced(module.Text(s.Fault.Expr.Range()))
+}
+
+// HolderOf returns the module whose code has a range, and the calls that lead to it.
+// That is the site's own, unless the site's keys take an error from another.
+func (s Site) HolderOf(at hcl.Range) (*config.Module, address.Address) {
+	module, calls := s.Block.Module.Node.Module, s.Block.Module.Path()
+	if module.Sources[at.Filename] != nil {
+		return module, calls
+	}
+	address.Walk(s.Block.Module.Plan.Root, func(node *config.Node, path address.Address) {
+		if module.Sources[at.Filename] == nil && node.Module.Sources[at.Filename] != nil {
+			module, calls = node.Module, slices.Clone(path)
+		}
+	})
+	return module, calls
+}
 
 func unspaced(code string) string { return strings.Join(strings.Fields(code), "") }

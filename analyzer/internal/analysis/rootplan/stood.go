@@ -23,7 +23,7 @@ func (s Site) stoodIn(base *plan.Plan) bool {
 			continue
 		}
 		for _, fault := range block.Faults(s.Part) {
-			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && fault.Matters() && s.isAlike(old) {
+			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && s.mayEqual(fault) && s.isAlike(old) {
 				return true
 			}
 		}
@@ -33,7 +33,11 @@ func (s Site) stoodIn(base *plan.Plan) bool {
 		now, _ := address.Declared(head, block.Path())
 		return now != block.Config && (piece.Part == plan.KeysPart) == (s.Part == plan.KeysPart)
 	}
-	return slices.ContainsFunc(sitesIn(base, edits.Everything, false, isTouched), func(old Site) bool {
+	sought := aboutInstances(isTouched)
+	if !s.Fault.Matters() {
+		sought = Sought{Parts: isTouched, Is: func(old Site) bool { return s.mayEqual(old.Fault) }}
+	}
+	return slices.ContainsFunc(sought.in(base, edits.Everything, false), func(old Site) bool {
 		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})
 }

@@ -34,12 +34,12 @@ func (s *Survey) gatherInvalid() {
 			continue
 		}
 		for _, setting := range s.Settings {
-			setting.add(&Error{Site: site, Level: finding.Failure, Always: true}, setting.Scenarios[0].Workspace)
+			setting.add(&s.errors, &Error{Site: site, Level: finding.Failure, Always: true}, setting.Scenarios[0].Workspace)
 		}
 	}
 }
 
 func mayBeInvalid(_ *plan.Block, piece plan.Piece) bool {
 	takesCall := func(ref refs.Ref) bool { return ref.Target.Kind == config.Call }
-	return piece.Part == plan.KeysPart || piece.BuildsKeys || slices.ContainsFunc(piece.Refs, takesCall)
+	return piece.Part == plan.KeysPart || piece.HasDynamic || piece.BuildsKeys || slices.ContainsFunc(piece.Refs, takesCall)
 }

@@ -3,25 +3,69 @@ package rules
 import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 var _ = define(Rule{ID: finding.AbsentInstance, Level: finding.Failure, Fix: GuardInstance, Searches: true, Run: func(p *Pass) []*Result {
-	return append(p.importResults(finding.AbsentInstance), p.errorResults(func(e *rootplan.Error) *explanation {
+	return append(p.importResults(finding.AbsentInstance), p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || hasOtherKeys(e) {
 			return nil
 		}
-		name := source.Config.Address
-		account := &explanation{
-			problem: name + " has " + instanceCount(source) + " and " + quoted(e) + " needs one that is not there",
-			summary: summaryOf(e.Fault),
-			remedy: "Give " + e.Block.Config.Address + " the condition that " + name + " has (" +
-				quote(source.Module.Node.Module, source.Config.Repetition().Range) + "), or say what should stand in for it when it is absent.",
-		}
-		if e.Fault.Detail == "one" && len(e.Fault.Subject.Items) > 1 {
-			account.problem = name + " has " + instanceCount(source) + " and " + quoted(e) + " takes at most one"
-			account.remedy = "Pass on the whole list, " + name + "[*], or allow at most one instance with a validation."
-		}
-		return account
+		return &explanation{problem: p.absence(e), summary: summaryOf(e.Fault), remedy: remedyForAbsence(e)}
 	})...)
 }})
+
+// absence says what the code does with instances that are not there.
+func (p *Pass) absence(e *rootplan.Error) string {
+	fault, source := e.Fault, e.Source()
+	name := nameFrom(e.Block, source)
+	has := instanceCount(source)
+	switch expansion := source.Expansion(); {
+	case !expansion.Decided():
+		has = "fewer instances than that"
+	case len(expansion.Instances) > 0 && fault.Detail != "one":
+		has = "only " + has
+	}
+	switch {
+	case fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Key.Kind == value.Number:
+		return "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + has
+	case fault.Kind == eval.NoSuchKey, fault.Kind == eval.NoSuchAttribute:
+		return name + " has " + has + ", so " + faultyCode(e, "this expression") + " " + p.whatLacks(&fault)
+	case fault.Kind == eval.NullUse && fault.Detail == "Invalid template interpolation value":
+		return name + " has " + has + ", so " + faultyCode(e, "a part of this string") + " is null, which a string cannot hold"
+	case fault.Kind == eval.NullUse && fault.Detail == "":
+		return name + " has " + has + ", so " + faultyCode(e, "this expression") + " is null where a value is required"
+	case fault.Kind == eval.NullUse:
+		return name + " has " + has + ", so " + faultyCode(e, "this expression") + " reads from a value that is null"
+	case fault.Detail == "try":
+		return name + " has " + has + ", so every argument of try() fails"
+	case fault.Detail == "templatefile", fault.Detail == "templatestring":
+		return name + " has " + has + ", and the template of " + fault.Detail + "() needs more"
+	}
+	return name + " has " + has + ", so " + fault.Detail + "() is given " + badArgument(&fault)
+}
+
+func remedyForAbsence(e *rootplan.Error) string {
+	source, reader := e.Source(), e.Block.Config
+	name := source.Config.Address
+	exists := "length(" + name + ") > 0"
+	if source.Config.Enabled != nil {
+		exists = name + " != null"
+	}
+	switch instances := len(source.Expansion().Instances); {
+	case e.Fault.Detail == "one" && instances > 1:
+		return "Pass on the whole list in place of one(), or allow at most one instance with a validation."
+	case source.Module != e.Block.Module:
+		return "Test the value before it is used here, and give another where " + source.Path().Static() + " lacks the instance."
+	case instances > 0:
+		return "Keep the index below length(" + name + "), or rule these inputs out with a validation."
+	case reader.Kind <= config.Call && reader.Repetition() == nil:
+		return "Create " + reader.Address + " only together with it, with count = " + exists + " ? 1 : 0, or give another value here where it is absent."
+	case reader.Kind <= config.Call && e.Part != config.KeysPart:
+		return "Make the " + keyword(reader) + " of " + reader.Address + " give no instances unless " + exists + ", or give another value here where it is absent."
+	}
+	return "Read it only where " + exists + ", with a conditional, and give another value otherwise."
+}

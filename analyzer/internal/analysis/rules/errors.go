@@ -6,90 +6,127 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
+// longestInputs bounds the inputs that a message spells out.
+const longestInputs = 100
+
 // explanation is a rule's account of an error.
 type explanation struct {
-	// problem says what is wrong, and summary is Terraform's own heading for it.
+	// problem is a clause that says what is wrong, and summary is Terraform's own heading for it, if that is sure.
 	problem, summary, remedy string
+	// causes lead from the origin to the error, after the edits.
+	causes []step
 }
 
-// errorResults returns a result for each error of evaluation that explain accounts for.
-func (p *Pass) errorResults(explain func(*rootplan.Error) *explanation) []*Result {
+// step is a place on the way to an error.
+type step struct {
+	calls address.Address
+	at    hcl.Range
+	note  string
+}
+
+// errorResults returns a result for each of the errors that explain accounts for.
+func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Error) *explanation) []*Result {
 	var results []*Result
-	for _, e := range p.Errors() {
+	for _, e := range errors {
 		account := explain(e)
 		if account == nil || p.isMisuse(e) {
 			continue
 		}
-		path := e.Block.Module.Path()
-		result := p.newResult(e.Level, path, e.Fault.Expr.Range(), sentence(e, account))
+		module, calls := e.HolderOf(e.Fault.Expr.Range())
+		result := p.newResult(e.Level, calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
 		result.Remedy, result.Environments = account.remedy, e.Environments
 		result.Hidden = e.Hidden || len(p.Misuses()) > 0
-		result.Identity = blockIdentity(e.Block.Module.Node.Module, e.Block.Config) + " " + e.Part
-		if e.Part != plan.KeysPart || e.Fault.Origin != nil {
+		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
+		case e.Fault.OfKeys: // any number of blocks may read it
+			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
+		case e.Part != plan.KeysPart || e.Fault.Origin != nil:
 			result.Identity += " " + e.Text()
 		}
 		if e.Witness != nil && !e.Always {
 			result.Inputs = inputsOf(e.Witness)
 		}
 		p.addEdits(result, e.Setting, e.Vertex())
-		p.addChain(result, e)
+		for _, cause := range append(sourceStep(e.Source()), account.causes...) {
+			p.addCause(result, cause.calls, cause.at, cause.note)
+		}
 		results = append(results, result)
 	}
 	return results
 }
 
+// sentence says when the plan fails, where and why.
 func sentence(e *rootplan.Error, account *explanation) string {
-	text := account.problem + `, so the plan stops with "` + account.summary + `".`
-	if account.summary == "" {
-		text = account.problem + ", so the plan stops on a null value."
-	}
+	opening := "The plan fails"
 	switch circumstance := circumstances(e); {
 	case e.Always:
-		return text
-	case e.UpTo != nil:
-		return text + " This holds for " + e.UpTo.String() + " and older, which the root still allows" + strings.TrimSuffix(", "+circumstance, ", ") + "."
+		opening = "Every plan fails"
 	case circumstance != "":
-		return text + " This happens " + circumstance + "."
+		opening = strings.ToUpper(circumstance[:1]) + circumstance[1:] + ", the plan fails"
+	}
+	text := account.after(opening + " at " + e.Block.Config.Address)
+	switch {
+	case e.UpTo != nil:
+		return text + " Newer versions do not, but the root still allows " + e.UpTo.String() + "."
+	case e.FirstApply && !e.Always:
+		return text + " Today's plan passes, as the value is in the state."
 	}
 	return text
 }
 
+func (account *explanation) after(opening string) string {
+	if account.summary == "" {
+		return opening + ": " + account.problem + "."
+	}
+	return opening + ": " + account.problem + `. Terraform stops with "` + account.summary + `".`
+}
+
 func circumstances(e *rootplan.Error) string {
 	var parts []string
+	if e.UpTo != nil {
+		parts = append(parts, "on "+e.UpTo.String()+" and older")
+	}
 	if e.FirstApply {
-		parts = append(parts, "on the first plan in a new workspace, not on today's")
+		parts = append(parts, "in a new workspace")
+	} else if e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Level != finding.Failure || e.Witness != nil && e.Witness.Chose(nil) {
+		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
 	if e.Witness != nil {
-		if chosen := chosenInputs(e.Witness); len(chosen) > 0 {
-			parts = append(parts, "with "+strings.Join(chosen, ", "))
+		if chosen := chosenInputs(e.Witness); chosen != "" {
+			parts = append(parts, chosen)
 		}
 	}
-	if workspace := e.Environments[0].Workspace; e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Level != finding.Failure ||
-		e.Witness != nil && e.Witness.Chose(nil) {
-		parts = append(parts, "in the workspace "+workspace)
-	}
-	return strings.Join(parts, " and ")
+	return strings.Join(parts, ", ")
 }
 
 // chosenInputs leaves out the required variables that are only there to let the plan run.
-func chosenInputs(w *inputsearch.Witness) []string {
-	var chosen []string
+func chosenInputs(w *inputsearch.Witness) string {
+	var names, chosen []string
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
 		if w.Chose(w.Plan.Root.Module.ByAddress["var."+name]) {
-			chosen = append(chosen, name+" = "+w.Changed[name].Describe())
+			names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
 		}
 	}
-	return chosen
+	switch text := inWords(chosen); {
+	case len(chosen) == 0:
+		return ""
+	case len(text) > longestInputs || strings.Contains(text, "…"):
+		return "with some valid values of " + inWords(names)
+	default:
+		return "with " + text
+	}
 }
 
 func inputsOf(w *inputsearch.Witness) map[string]any {
@@ -124,41 +161,15 @@ func plain(v *value.Value) any {
 	return nil
 }
 
-func (p *Pass) addChain(result *Result, e *rootplan.Error) {
-	path := e.Block.Module.Path()
-	if source := e.Source(); source != nil {
-		at, text := source.Config.Header, source.Config.Address+" has no count or for_each"
-		if repetition := source.Config.Repetition(); repetition != nil {
-			at = repetition.Range
-			text = repetition.Name + " gives " + source.Config.Address + " " + instanceCount(source)
-		}
-		p.addCause(result, source.Module.Path(), at, text)
+func sourceStep(source *plan.Block) []step {
+	if source == nil {
+		return nil
 	}
-	if e.Fault.Kind != eval.UnknownKeys {
-		return
+	if repetition := source.Config.Repetition(); repetition != nil {
+		return []step{{source.Module.Path(), repetition.Range, repetition.Name + " gives " + source.Config.Address + " " + instanceCount(source)}}
 	}
-	for _, step := range e.Fault.Subject.Chain() {
-		if step.Note != "" && step.Why == value.AfterApply {
-			p.addCause(result, path, step.Range, step.Note)
-		}
-	}
+	return []step{{source.Module.Path(), source.Config.Header, source.Config.Address + " has no count or for_each"}}
 }
-
-func instanceCount(block *plan.Block) string {
-	switch expansion := block.Expansion(); {
-	case !expansion.Decided():
-		return "its instances"
-	case len(expansion.Instances) == 0:
-		return "no instances"
-	default:
-		return plural(len(expansion.Instances), "instance")
-	}
-}
-
-// keyword returns "count", "for_each" or "enabled".
-func keyword(block *config.Block) string { return block.Repetition().Name }
-
-func quoted(e *rootplan.Error) string { return quote(e.Block.Module.Node.Module, e.Fault.Expr.Range()) }
 
 // summaryOf returns Terraform's heading for an error about an instance.
 func summaryOf(fault eval.Fault) string {

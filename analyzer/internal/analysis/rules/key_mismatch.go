@@ -1,49 +1,39 @@
 package rules
 
 import (
-	"strings"
+	"strconv"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
-
-// keysShown bounds the keys that a message lists.
-const keysShown = 5
 
 var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchKey, Searches: true, Run: func(p *Pass) []*Result {
 	results := p.misuseResults(func(m Misuse) *explanation {
 		if m.LacksKey() {
 			return nil
 		}
-		return singleIndexed(m.Ref.Target.Address, quote(m.Node.Module, m.at()), "Unexpected resource instance key")
+		return singleIndexed(m.Ref.Target.Address, m.code(), "Unexpected resource instance key")
 	})
 	results = append(results, p.importResults(finding.KeyMismatch)...)
-	return append(results, p.errorResults(func(e *rootplan.Error) *explanation {
+	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		switch {
 		case e.Fault.Kind == eval.WrongForm:
 			return &explanation{
-				problem: source.Config.Address + " has " + keying(source.Config) + " and " + quoted(e) + " expects other keys",
+				problem: e.Fault.Detail + "() does not take " + nameFrom(e.Block, source) + ", which is " + formOf(source.Config),
 				summary: "Invalid function argument",
 				remedy:  "A block with count is a list, one with for_each is a map, and any other is one object. Use " + source.Config.Address + " as what it is.",
 			}
 		case source == nil || takesBlockForSingle(e) || (source.Config.Count != nil || source.Config.Enabled != nil) && !hasOtherKeys(e):
 			return nil
 		case source.Config.ForEach == nil:
-			return singleIndexed(source.Config.Address, quoted(e), summaryOf(e.Fault))
+			return singleIndexed(source.Config.Address, faultyCode(e, "this expression"), summaryOf(e.Fault))
 		}
-		name, wanted := source.Config.Address, "an instance that is not there"
-		if e.Fault.Key != nil {
-			wanted = "the key " + p.Show(e.Fault.Key)
-		}
-		return &explanation{
-			problem: name + " has " + keysOf(source) + " and " + quoted(e) + " asks for " + wanted,
-			summary: summaryOf(e.Fault),
-			remedy:  "Take the keys from " + name + " itself, as in for_each = " + name + ", or test contains(keys(" + name + "), KEY) first.",
-		}
+		return p.absentKey(e)
 	})...)
 }})
 
@@ -54,10 +44,39 @@ func hasOtherKeys(e *rootplan.Error) bool {
 
 func singleIndexed(name, reference, summary string) *explanation {
 	return &explanation{
-		problem: name + " has no count or for_each and " + reference + " gives it a key",
+		problem: reference + " picks an instance by its key, but " + name + " has no count or for_each",
 		summary: summary,
 		remedy:  "Drop the key, or give " + name + " a for_each with a moved block for the instance that exists.",
 	}
+}
+
+func formOf(block *config.Block) string {
+	switch {
+	case block.Count != nil:
+		return "a list, as it has count"
+	case block.ForEach != nil:
+		return "a map, as it has for_each"
+	}
+	return "a single object"
+}
+
+func (p *Pass) absentKey(e *rootplan.Error) *explanation {
+	fault, source := e.Fault, e.Source()
+	name, own := nameFrom(e.Block, source), source.Config.Address
+	account := &explanation{summary: summaryOf(fault), remedy: "Use a key that " + name + " has, or add this one to its for_each."}
+	switch {
+	case fault.Key == nil || !fault.Origin.Whole || fault.Kind == eval.BadCall:
+		account.problem = p.absence(e)
+		account.remedy = "Test the value before it is used here, and give another where " + name + " lacks the instance."
+		return account
+	case fault.Key.Kind == value.Number && !fault.Subject.IsOurs():
+		account.remedy = "A block with for_each is a map, so pick an instance by its key, or by position from values(" + own + ")."
+	case source.Module == e.Block.Module && fault.Key.Marks&value.OwnKey != 0 && e.Block.Config.ForEach != nil:
+		account.remedy = "Give " + e.Block.Config.Address + " only the keys that " + own + " has, as in for_each = " + own +
+			", or test contains(keys(" + own + "), each.key) first."
+	}
+	account.problem = "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + keysOf(source)
+	return account
 }
 
 func keysOf(block *plan.Block) string {
@@ -65,15 +84,9 @@ func keysOf(block *plan.Block) string {
 	if len(instances) == 0 {
 		return instanceCount(block)
 	}
-	var keys []string
-	for _, instance := range instances[:min(len(instances), keysShown)] {
-		keys = append(keys, strings.Trim(instance.Key.String(), "[]"))
+	keys := make([]string, len(instances))
+	for i, instance := range instances {
+		keys[i] = strconv.Quote(instance.Key.Text)
 	}
-	if len(instances) > keysShown {
-		keys = append(keys, "…")
-	}
-	if len(instances) == 1 {
-		return "only the key " + keys[0]
-	}
-	return "the keys " + strings.Join(keys, ", ")
+	return listKeys(keys)
 }

@@ -12,14 +12,14 @@ var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIn
 		if !m.LacksKey() {
 			return nil
 		}
-		return usedAsSingle(m.Ref.Target, quote(m.Node.Module, m.at()), "Missing resource instance key")
+		return usedAsSingle(m.Ref.Target, m.code(), "Missing resource instance key")
 	})
 	results = append(results, p.importResults(finding.MissingIndex)...)
-	return append(results, p.errorResults(func(e *rootplan.Error) *explanation {
+	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
 		if !takesBlockForSingle(e) {
 			return nil
 		}
-		return usedAsSingle(e.Source().Config, quoted(e), "Unsupported attribute")
+		return usedAsSingle(e.Source().Config, faultyCode(e, "this expression"), "Unsupported attribute")
 	})...)
 }})
 
@@ -35,11 +35,12 @@ func takesBlockForSingle(e *rootplan.Error) bool {
 
 func usedAsSingle(target *config.Block, reference, summary string) *explanation {
 	account := &explanation{
-		problem: target.Address + " has " + keyword(target) + " and " + reference + " uses it as a single object",
+		problem: reference + " uses " + target.Address + " as a single object, but its count makes it a list of instances",
 		summary: summary,
 		remedy:  "Pick an instance with " + target.Address + "[0], or take them all with " + target.Address + "[*].",
 	}
 	if target.ForEach != nil {
+		account.problem = reference + " uses " + target.Address + " as a single object, but its for_each makes it a map of instances"
 		account.remedy = "Pick an instance with " + target.Address + "[KEY], or take them all with values(" + target.Address + ")[*]."
 	}
 	return account

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -58,8 +59,10 @@ func (p *Pass) isMisuse(e *rootplan.Error) bool {
 
 func (m Misuse) at() hcl.Range { return m.Ref.Traversal.SourceRange() }
 
+func (m Misuse) code() string { return codeOr(m.Node.Module, m.at(), "this reference") }
+
 func (m Misuse) identity() string {
-	return blockIdentity(m.Node.Module, m.User) + " " + quote(m.Node.Module, m.at())
+	return blockIdentity(m.Node.Module, m.User) + " " + strings.Join(strings.Fields(m.Node.Module.Text(m.at())), " ")
 }
 
 // misuseResults returns a result for each misuse that the change brings and explain accounts for.
@@ -78,7 +81,7 @@ func (p *Pass) misuseResults(explain func(Misuse) *explanation) []*Result {
 		if misuse.Node.Unpinned {
 			level = finding.Warning
 		}
-		result := p.newResult(level, misuse.Path, misuse.at(), account.problem+`, so Terraform stops with "`+account.summary+`" whatever the inputs are.`)
+		result := p.newResult(level, misuse.Path, misuse.at(), account.after("Every plan fails at "+misuse.User.Address))
 		result.Misuse, result.Identity, result.Remedy = &misuse, misuse.identity(), account.remedy
 		result.Address = misuse.Path.Child(misuse.User.Address, address.Key{}).Static()
 		if target := misuse.Ref.Target; misuse.LacksKey() {

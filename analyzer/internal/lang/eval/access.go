@@ -49,7 +49,7 @@ func (e *Evaluator) attribute(v *value.Value, name string, expr hclsyntax.Expres
 		return e.unknownAttribute(v, name, expr)
 	case value.Instance:
 		if item = v.Fields.Field(name); item == nil {
-			return e.invalid(expr, "there is no such attribute")
+			return e.invalid(expr, "the module has no output named "+name)
 		}
 	case value.Map, value.Object:
 		item = v.Get(name)
@@ -74,7 +74,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 	case v.Origin != nil && v.Origin.Whole && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
 		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
 	case shape.IsSequence(), shape.IsPrimitive(), ty.IsObjectType() && !ty.HasAttribute(name):
-		return e.invalid(expr, "there is no such attribute")
+		return e.invalid(expr, "the attribute "+name+" is read from a value whose type has none by that name")
 	case ty.IsObjectType():
 		e.riskOfNull(v, expr)
 		return unknownItem(v, value.StringOf(name), ty.AttributeType(name), expr)
@@ -86,7 +86,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 }
 
 func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
-	item, sure := v.Gap.Hole.Attribute(name, e.attempts == 0)
+	item, sure := v.Gap.Hole.Attribute(name, e.attempts+e.asides == 0)
 	if item == nil {
 		return e.invalid(expr, "there is no such attribute")
 	}
@@ -103,26 +103,6 @@ func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expre
 	return itemOf(collection, value.UnknownOf(ty, gap))
 }
 
-func suggest(unknown, hint *value.Value) {
-	// A test for null says nothing of the inputs that a value is only computed from.
-	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
-		unknown.Gap.Hole.Suggest(hint)
-	}
-}
-
-// suggestKey passes on a key only where the input decides the collection's keys.
-func suggestKey(collection, key *value.Value) {
-	if collection.Gap.Open || collection.Origin != nil || collection.Shape() != value.Unknown {
-		suggest(collection, key)
-	}
-}
-
-func expect(v *value.Value, kind value.Kind) {
-	if v.Kind == value.Unknown && v.Gap.Open {
-		v.Gap.Hole.Expect(kind)
-	}
-}
-
 func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
 	switch {
 	case v.Is(value.Failed):
@@ -136,7 +116,7 @@ func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value
 	case v.Kind == value.Unknown:
 		return e.indexUnknown(v, key, expr)
 	case v.Kind.IsPrimitive(), v.Kind == value.Set:
-		return e.invalid(expr, "this value has no indexes")
+		return e.invalid(expr, "a "+v.Kind.String()+" is given an index, and has none")
 	case key.Kind == value.Unknown:
 		return e.indexByUnknown(v, key, expr)
 	case !key.Kind.IsPrimitive():
@@ -183,7 +163,7 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 	case key.Kind == value.String && (ty.IsObjectType() || v.Gap.Open && ty == cty.DynamicPseudoType):
 		return e.unknownAttribute(v, key.Text, expr)
 	case v.Shape().IsPrimitive(), ty.IsSetType():
-		return e.invalid(expr, "this value has no indexes")
+		return e.invalid(expr, "a "+v.Shape().String()+" is given an index, and has none")
 	case surelyBeyond(v, key):
 		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: v.Origin, Subject: v, Key: key})
 	case key.Shape() == value.Number:
@@ -222,7 +202,7 @@ func surelyBeyond(sequence, index *value.Value) bool {
 func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
 	if v.Kind.IsSequence() {
 		expect(key, value.Number)
-		suggest(key, value.IntOf(len(v.Items)))
+		suggestReaching(key, float64(len(v.Items)), 0)
 	}
 	for _, name := range v.Keys {
 		suggest(key, value.StringOf(name))

@@ -26,28 +26,30 @@ func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 		taken, other = other, taken
 	}
 	result := e.Value(taken)
-	marks := condition.Marks
-	if otherBranchMatters(result, other) {
-		untaken := e.aside(other)
-		result, marks = value.Unify(result, untaken), marks|untaken.Marks
+	if result.Is(value.Failed) {
+		return result
 	}
-	return result.Marked(e.conditionMarks(marks))
+	// The branch that is not taken still gives the result its type and its marks.
+	untaken, typeless := e.aside(other)
+	if typeless {
+		return result.Marked(e.conditionMarks(condition.Marks))
+	}
+	first, second := result, untaken
+	if !condition.True {
+		first, second = second, first
+	}
+	if failed := e.rejectUnlike(first, second, expr); failed != nil {
+		return failed
+	}
+	return value.Unify(result, untaken).Marked(e.conditionMarks(condition.Marks | untaken.Marks))
 }
 
-// otherBranchMatters reports whether the untaken branch could change the
-// result's type or marks in a way that bears on keys.
-func otherBranchMatters(result *value.Value, other hclsyntax.Expression) bool {
-	switch result.Kind {
-	case value.Null:
-		return false
-	case value.String, value.Number, value.Bool:
-		switch other.(type) {
-		case *hclsyntax.TemplateExpr, *hclsyntax.ScopeTraversalExpr:
-			return true
-		}
-		return false
+// rejectUnlike returns the error of a conditional whose branches have no type in common, or nil.
+func (e *Evaluator) rejectUnlike(a, b *value.Value, expr *hclsyntax.ConditionalExpr) *value.Value {
+	if !e.Engine.AtLeast(1, 0) || !value.Unlike(a, b) {
+		return nil
 	}
-	return !result.Is(value.Failed)
+	return e.Fail(Fault{Kind: UnlikeBranches, Expr: expr, Subject: a, Key: b, OfKeys: e.ofKeys})
 }
 
 func (e *Evaluator) conditionMarks(marks value.Marks) value.Marks {
@@ -58,9 +60,23 @@ func (e *Evaluator) conditionMarks(marks value.Marks) value.Marks {
 }
 
 func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.ConditionalExpr) *value.Value {
-	start := len(e.Faults)
+	start, doubt := len(e.Faults), e.doubt
+	e.doubt = nil
 	a, b := e.Value(expr.TrueResult), e.Value(expr.FalseResult)
+	inner, clean := e.doubt, !slices.ContainsFunc(e.Faults[start:], func(f Fault) bool { return f.Sure() })
+	if e.doubt = doubt; inner != nil {
+		e.addDoubt(inner)
+	}
 	e.Under(condition, start)
+	if clean && inner == nil {
+		if failed := e.rejectUnlike(a, b, expr); failed != nil {
+			return failed
+		}
+	}
+	// A set that fails for some inputs has no type then, and leaves the other branch a tuple.
+	if inner != nil && inner.Gap.Hole != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
+		return e.either(condition, a, b, expr.SrcRange).Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
+	}
 	// hcl bounds the result's length only where the branches have one type as written.
 	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)

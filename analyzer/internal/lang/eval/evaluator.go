@@ -32,11 +32,13 @@ type Evaluator struct {
 	// Reads has the files, and the folders that fileset walks, as paths in the tree.
 	Reads []string
 
+	// ofKeys is set while a count, for_each or enabled is evaluated.
+	ofKeys   bool
 	bindings *binding
 	// doubt is an unknown value on which an operation might have failed.
 	doubt *value.Value
-	// attempts counts the enclosing calls that have a fallback for an error.
-	attempts int
+	// attempts counts the enclosing calls that have a fallback for an error, and asides the branches that are not taken.
+	attempts, asides int
 	// text counts the bytes of the strings that were built.
 	text int
 }
@@ -140,8 +142,9 @@ func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 	v, steps := e.resolve(expr.Traversal)
 	if v == nil {
 		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+syntax.StepName(expr.Traversal, 1), ".")
-		e.invalid(expr, "the name is not declared")
-		return FailedAt(expr.SrcRange, "the undeclared name "+name)
+		failed := e.Fail(Fault{Expr: expr, Detail: name + " is not declared", Undeclared: true})
+		failed.Gap.Note = "the undeclared name " + name
+		return failed
 	}
 	return e.traverse(v, expr.Traversal[steps:], expr)
 }

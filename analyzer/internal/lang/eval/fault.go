@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -29,6 +30,10 @@ const (
 	InvalidKeys
 	// Refused is a validation or precondition that does not hold.
 	Refused
+	// UnlikeBranches is a conditional whose branches have no type in common.
+	UnlikeBranches
+	// BrokenKeys is a count or for_each that has no value, as its Subject comes from another error.
+	BrokenKeys
 )
 
 // Fault is an error that Terraform reports, or might.
@@ -43,6 +48,22 @@ type Fault struct {
 	Detail string
 	// Hole is set on a fault that only might happen: the input to choose next.
 	Hole value.Hole
+
+	// OfKeys is set on UnlikeBranches that a count or for_each needs. Subject and Key are the branches.
+	OfKeys bool
+	// Undeclared is set where Expr names nothing.
+	Undeclared bool
+	// Document is the place in a file that cannot be decoded.
+	Document hcl.Range
+}
+
+// Error returns the fault's Detail, so that the values that come from it can carry it.
+func (f *Fault) Error() string { return f.Detail }
+
+// CauseOf returns the fault that a Failed value comes from, or nil.
+func CauseOf(failed *value.Value) *Fault {
+	fault, _ := errors.AsType[*Fault](failed.Gap.Err)
+	return fault
 }
 
 // Risk is an expression that could fail for a reason that has nothing to do
@@ -57,7 +78,7 @@ func (f *Fault) Sure() bool { return f.Hole == nil }
 
 // Matters reports whether the fault is about count, for_each or instances.
 func (f *Fault) Matters() bool {
-	return f.Origin != nil || f.Kind == DuplicateKey || f.Kind == UnknownKeys || f.Kind == InvalidKeys
+	return f.Origin != nil || f.OfKeys || f.Kind == DuplicateKey || f.Kind == UnknownKeys || f.Kind == InvalidKeys
 }
 
 // Fail records a fault and returns the value of what failed.
@@ -67,7 +88,16 @@ func (e *Evaluator) Fail(fault Fault) *value.Value {
 	if fault.Kind == UnknownKeys {
 		note = "keys that are known only after apply"
 	}
-	return FailedAt(fault.Expr.Range(), note)
+	failed := FailedAt(fault.Expr.Range(), note)
+	failed.Gap.Err = &fault
+	return failed
+}
+
+// Rejected returns the value of an input that Terraform refuses. The note names it, and the detail says what is wrong.
+func Rejected(at hcl.Range, note, detail string) *value.Value {
+	failed := FailedAt(at, note)
+	failed.Gap.Err = &Fault{Expr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}, Detail: detail}
+	return failed
 }
 
 // FailedAt returns the value of an expression that is an error.
@@ -145,12 +175,17 @@ func Guarded(guard *value.Value, faults []Fault) []Fault {
 	return faults
 }
 
-// aside evaluates an expression whose errors and picks do not count.
-func (e *Evaluator) aside(expr hclsyntax.Expression) *value.Value {
+// aside evaluates an expression whose errors and picks do not count. It also
+// reports whether the expression is an error that leaves Terraform no type for it.
+func (e *Evaluator) aside(expr hclsyntax.Expression) (v *value.Value, typeless bool) {
 	faults, picks, doubt := len(e.Faults), len(e.Picks), e.doubt
-	v := e.Value(expr)
+	e.asides++
+	v = e.Value(expr)
+	e.asides--
+	_, isCall := expr.(*hclsyntax.FunctionCallExpr)
+	fails := slices.ContainsFunc(e.Faults[faults:], func(f Fault) bool { return f.Sure() && f.Kind != Invalid })
 	e.Faults, e.Picks, e.doubt = e.Faults[:faults], e.Picks[:picks], doubt
-	return v
+	return v, fails && (isCall || v.Is(value.Failed) && v.Type() == cty.DynamicPseudoType)
 }
 
 // primitive converts an operand that must not be null.
@@ -161,7 +196,7 @@ func (e *Evaluator) primitive(v *value.Value, ty cty.Type, expr hclsyntax.Expres
 	e.riskOfNull(v, expr)
 	converted := value.Convert(v, ty)
 	if converted == nil {
-		return e.invalid(expr, "a "+ty.FriendlyName()+" is required")
+		return e.invalid(expr, "a "+ty.FriendlyName()+" is required, and the "+v.Shape().String()+" there cannot be made one")
 	}
 	if v.IsOurs() && converted != v && (ty != cty.String || !v.Shape().IsPrimitive()) {
 		e.addDoubt(v)

@@ -34,7 +34,7 @@ func (c invocation) elementAt(list, index *value.Value) *value.Value {
 	case index.Kind == value.Unknown:
 		return unknownItem(list.From(nil), index, list.Element(), c.expr)
 	case !index.IsWhole(), index.Int < 0 && !c.Engine.AtLeast(1, 10):
-		return c.invalid(c.expr, "the index is not valid")
+		return c.invalid(c.expr, "element() is given an index that is negative or fractional")
 	}
 	return list.Items[(index.Int%n+n)%n]
 }

@@ -2,8 +2,10 @@ package eval
 
 import (
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -75,7 +77,9 @@ func (c invocation) compute() *value.Value {
 	if !found {
 		fn, found = funcs.FileFunction(c.name, c.Files, c.WorkDir)
 	}
-	if !found {
+	if !found && strings.HasPrefix(c.name, "provider::") {
+		return c.providerFunction()
+	} else if !found {
 		return c.unseen(value.Doubtful, "the function "+c.name+", which tfsteady does not evaluate")
 	}
 	args, failed := c.arguments(fn)
@@ -86,6 +90,9 @@ func (c invocation) compute() *value.Value {
 		return c.unseen(value.Opaque, c.name+"() of a file that is too large to work on")
 	}
 	c.reserveConversion(args)
+	if decoded := c.decodeJSON(args); decoded != nil {
+		return decoded
+	}
 	result, err := c.apply(c.name, fn, args)
 	if errors.Is(err, funcs.ErrTooLarge) {
 		c.stop(err)
@@ -119,11 +126,15 @@ func (c invocation) ctyFailure(err error) *value.Value {
 	if slices.ContainsFunc(c.args, (*value.Value).HasInstances) {
 		return c.unseen(value.Doubtful, c.name+" of whole resources")
 	}
-	failed := c.invalid(c.expr, err.Error())
-	if syntax.IsFileFunction(c.name) {
-		return FailedAt(c.expr.Range(), "a file that is not in the repository")
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return c.absentFile()
+	case slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.DeepMarks()&value.Secret != 0 }):
+		return c.invalid(c.expr, c.name+"() fails on a sensitive value")
+	case strings.HasSuffix(c.name, "decode") && len(c.args) == 1 && c.args[0].Kind == value.String:
+		return c.undecodable(err)
 	}
-	return failed
+	return c.invalid(c.expr, c.name+"() fails: "+err.Error())
 }
 
 // isLargeFile reports whether a text is longer than any that an expression may build.
@@ -149,11 +160,11 @@ func (c invocation) arguments(fn function.Function) ([]*value.Value, *value.Valu
 			param = &params[i]
 		}
 		if param == nil {
-			return nil, c.invalid(c.expr, "too many arguments")
+			return nil, c.invalid(c.expr, c.name+"() is given too many arguments")
 		}
 		c.riskOfNull(arg, c.expr)
 		if arg = value.Convert(arg, param.Type); arg == nil {
-			return nil, c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
+			return nil, c.invalid(c.expr, "an argument of "+c.name+"() has the wrong type")
 		}
 		args[i] = arg
 	}

@@ -126,7 +126,7 @@ func (c invocation) slice() *value.Value {
 	}
 	switch {
 	case !from.IsWhole() || !to.IsWhole() || from.Int < 0 || from.Int > to.Int:
-		return c.invalid(c.expr, "the indexes are not valid")
+		return c.invalid(c.expr, "slice() is given indexes that are negative, fractional or in the wrong order")
 	case to.Int > int64(len(list.Items)):
 		return c.fail(list)
 	}

@@ -134,7 +134,7 @@ func (c invocation) lookupItem(m, key *value.Value) *value.Value {
 	case item != nil:
 		return item
 	case len(c.args) == 2 && m.Kind == value.Instance:
-		return c.invalid(c.expr, "there is no such output")
+		return c.invalid(c.expr, "lookup() asks a module for an output that it lacks")
 	case len(c.args) == 2:
 		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key, Detail: c.name})
 	}
@@ -229,7 +229,7 @@ func (c invocation) zipmap() *value.Value {
 		return shaped(gap, value.Object, items).Marked(marks)
 	}
 	if len(keys.Items) != len(items.Items) || slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull) {
-		return c.invalid(c.expr, "the keys do not match the values")
+		return c.invalid(c.expr, "zipmap() is given a null key, or lists of different lengths")
 	}
 	attributes := make(map[string]*value.Value, len(keys.Items))
 	for i, key := range keys.Items {

@@ -102,9 +102,9 @@ func (c invocation) render(source *value.Value) *value.Value {
 	}
 	template, valid := parsed.(hclsyntax.Expression)
 	if !valid || c.templates >= deepestTemplate {
-		return c.invalid(c.expr, "the template is not valid")
+		return c.invalid(c.expr, c.name+"() is given a template that cannot be parsed")
 	}
-	inner := Evaluator{Context: c.Context, text: c.text}
+	inner := Evaluator{Context: c.Context, text: c.text, asides: c.asides}
 	for i, name := range variables.Keys {
 		inner.Bind(name, variables.Items[i])
 	}
@@ -119,12 +119,19 @@ func (c invocation) render(source *value.Value) *value.Value {
 	}
 	// Terraform reports a template's errors at the call.
 	for _, fault := range inner.Faults {
-		if fault.Expr, fault.Detail = c.expr, c.name; fault.Origin != nil {
-			fault.Kind = BadCall
-		} else {
-			fault.Kind = Invalid
+		switch fault.Expr = c.expr; {
+		case fault.Origin != nil:
+			fault.Kind, fault.Detail = BadCall, c.name
+		case !fault.Sure():
+			continue
+		case fault.Undeclared:
+			fault = Fault{Expr: c.expr, Detail: "in the template of " + c.name + "(), " + fault.Detail}
+		default:
+			fault = Fault{Expr: c.expr, Detail: "the template of " + c.name + "() has an error"}
 		}
-		c.Faults = append(c.Faults, fault)
+		if failed := c.Fail(fault); fault.Sure() {
+			return failed
+		}
 	}
 	return relocated(result, c.expr.Range())
 }

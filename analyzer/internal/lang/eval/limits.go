@@ -17,9 +17,9 @@ const (
 	// mostConverted bounds the parts that one call hands to cty, where each takes several times the memory.
 	mostConverted = 250_000
 	// mostText bounds all the text that one argument builds.
-	mostText = 4 * funcs.MostBytes
+	mostText = 2 * funcs.MostBytes
 
-	// Text costs a step for so many bytes. A long one costs more, which bounds the memory of a root.
+	// Text costs a step for so many bytes. Past longText in one argument it costs more, which bounds the memory of a root.
 	bytesPerStep     = 64
 	longText         = 256 << 10
 	longBytesPerStep = 4
@@ -63,7 +63,7 @@ func (e *Evaluator) reserveText(bytes int, at hcl.Range) {
 		e.refuse(at, pastLimit(funcs.MostBytes>>20, "MiB for one string"))
 	case e.text > mostText:
 		e.refuse(at, pastLimit(mostText>>20, "MiB of text built for one argument"))
-	case bytes > longText:
+	case e.text > longText:
 		e.Budget.Spend(bytes / longBytesPerStep)
 	default:
 		e.Budget.Spend(bytes / bytesPerStep)

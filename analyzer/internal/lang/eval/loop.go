@@ -18,10 +18,12 @@ type gathering struct {
 	// parts is everything computed, which identifies an unknown result.
 	parts []*value.Value
 	size  value.Size
+	// undecided has the keys that are not known, or that the filter may keep out.
+	undecided []undecidedKey
 }
 
 func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
-	collection := e.Iterable(e.Value(expr.CollExpr), expr.CollExpr)
+	collection := e.iterable(e.Value(expr.CollExpr), expr.CollExpr)
 	result := e.loopOver(collection, expr)
 	if !result.IsOurs() {
 		return result
@@ -52,6 +54,7 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 	if len(g.blockers) == 0 {
 		return g.known().Marked(g.marks).From(origin)
 	}
+	e.riskOfEqualKeys(g)
 	gap, _ := value.Blame("for", expr.SrcRange, g.blockers...)
 	gap.Operands, gap.Vague = g.parts, false
 	gap.Note = "it decides a key or a filter of this for expression, so the whole result is unknown"
@@ -61,15 +64,15 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 	return shaped(gap, g.shape(), g.parts...).Marked(g.marks).From(origin)
 }
 
-// Iterable checks that a for expression or a dynamic block can walk v.
-func (e *Evaluator) Iterable(v *value.Value, expr hclsyntax.Expression) *value.Value {
+// iterable checks that a for expression or a dynamic block can walk v.
+func (e *Evaluator) iterable(v *value.Value, expr hclsyntax.Expression) *value.Value {
 	switch {
 	case v.Kind == value.Null:
 		return e.nullUse(v, expr, "")
 	case v.Kind == value.Instance:
 		return v.Expanded()
 	case v.Shape().IsPrimitive():
-		return e.invalid(expr, "this value has no items")
+		return e.invalid(expr, "a for expression is given a "+v.Shape().String()+", not a collection")
 	}
 	e.riskOfNull(v, expr)
 	return v
@@ -85,6 +88,7 @@ func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Va
 	key, item := AnyEntry(collection, g.expr)
 	e.visit(g, key, item)
 	e.Under(collection, start)
+	e.riskOfEqualItems(g.expr, collection)
 	gap.Operands = append(gap.Operands, g.parts...)
 	gap.Min, gap.Max = collection.Bounds()
 	if g.expr.CondExpr != nil {
@@ -132,6 +136,9 @@ func (e *Evaluator) gatherMaybe(g *gathering, condition *value.Value) {
 	}
 	e.gather(trial)
 	e.Under(condition, start)
+	if g.groups != nil {
+		g.undecided = append(g.undecided, undecidedKey{trial.parts[0], condition})
+	}
 	if len(trial.blockers) > 0 && !trial.blockers[0].Is(value.Opaque) && !trial.blockers[0].Is(value.Failed) {
 		condition = condition.Changed(cty.Bool, func(gap *value.Gap) { gap.Why = value.Doubtful })
 	}
@@ -149,7 +156,7 @@ func (e *Evaluator) gather(g *gathering) {
 	g.marks |= key.Marks & (value.Secret | value.Position)
 	g.parts = append(g.parts, key)
 	if key.Kind == value.Unknown {
-		g.blockers = append(g.blockers, key)
+		g.blockers, g.undecided = append(g.blockers, key), append(g.undecided, undecidedKey{key, key})
 		if key.IsOurs() {
 			g.parts = append(g.parts, e.Value(g.expr.ValExpr))
 		}

@@ -75,7 +75,7 @@ func init() {
 
 func (b builtin) invoke(c invocation) *value.Value {
 	if len(c.args) < b.least || b.most >= 0 && len(c.args) > b.most {
-		return c.invalid(c.expr, "wrong number of arguments")
+		return c.invalid(c.expr, c.name+"() is given the wrong number of arguments")
 	}
 	var marks value.Marks
 	for _, arg := range c.args {

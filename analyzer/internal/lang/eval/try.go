@@ -45,7 +45,7 @@ func (e *Evaluator) unknownReference(expr hclsyntax.Expression, a attempt) *valu
 		return nil
 	}
 	for _, traversal := range expr.Variables() {
-		named := e.aside(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()})
+		named, _ := e.aside(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()})
 		if !e.Engine.AtLeast(1, 6) {
 			if worst := named.Worst(); worst != nil && worst.Is(value.AfterApply) {
 				return worst

@@ -158,9 +158,11 @@ func checkMatches(args []cty.Value) error {
 	return checkElements(float64(groups * len(pattern.FindAllStringIndex(text, maxElements/groups+1))))
 }
 
-// checkDocument counts what ends or opens an item in JSON, YAML and CSV.
-func checkDocument(args []cty.Value) error {
-	source, items := knownString(args[0]), 0
+func checkDocument(args []cty.Value) error { return CheckDocument(knownString(args[0])) }
+
+// CheckDocument refuses JSON, YAML or CSV with too many items. It counts what ends or opens one.
+func CheckDocument(source string) error {
+	items := 0
 	for _, sign := range []string{",", "[", "{"} {
 		items += strings.Count(source, sign)
 	}

@@ -56,6 +56,8 @@ type Gap struct {
 	// Note tells users about this step, which is at Range.
 	Note  string
 	Range hcl.Range
+	// Err is the error that a Failed value comes from.
+	Err error
 
 	layout *layout
 }
@@ -119,7 +121,7 @@ func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
 func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) Gap {
 	gap := Unbounded(cause.Gap.Why)
 	gap.Cause, gap.Hole, gap.Op, gap.Operands, gap.Range = cause, cause.Gap.Hole, op, operands, at
-	gap.Vague = cause.Gap.Vague
+	gap.Vague, gap.Err = cause.Gap.Vague, cause.Gap.Err
 	return gap
 }
 

@@ -12,6 +12,9 @@ type Size struct {
 // MostItems bounds a list, set or map that an expression builds.
 const MostItems = 250_000
 
+// nestedSetCost is how often a part of a set of sets counts: cty sorts the inner ones anew for each comparison.
+const nestedSetCost = 4
+
 // Size returns the size of v. An instance counts as one part.
 func (v *Value) Size() Size { return v.below.Plus(Size{Parts: 1, Bytes: uint32(len(v.Text))}) }
 

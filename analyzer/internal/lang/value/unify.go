@@ -55,7 +55,7 @@ func Unify(v, other *Value) *Value {
 		out = NullOf(other.Type()).Marked(v.Marks).From(v.Origin)
 	case have == Unknown, have == Instance, have == String:
 	case theirs == Unknown && other.Kind == Unknown && other.Gap.Why != AfterApply:
-		if have == Tuple || have == Object {
+		if have == Tuple || have == Object || have.IsPrimitive() {
 			out = v.Marked(Loose)
 		}
 	case have.IsPrimitive():
@@ -97,6 +97,50 @@ func unifyCollections(v, other *Value) *Value {
 		return nil
 	}
 	return Convert(v, ty)
+}
+
+// Unlike reports whether Terraform surely finds no type for both branches of a conditional.
+func Unlike(a, b *Value) bool {
+	have, theirs := sureShape(a), sureShape(b)
+	switch {
+	case have == Unknown, theirs == Unknown, have.IsPrimitive() && theirs.IsPrimitive():
+		return false
+	case have.IsPrimitive() != theirs.IsPrimitive(), have.IsSequence() != theirs.IsSequence():
+		return true
+	case isEmptyLiteral(a) && hasOneItemType(b), isEmptyLiteral(b) && hasOneItemType(a):
+		return false
+	case !mayHaveExactType(a), !mayHaveExactType(b), sameType(a, b):
+		return false
+	}
+	// A part of any type may be one whose type only we lack.
+	types := []cty.Type{a.Type(), b.Type()}
+	if slices.ContainsFunc(types, cty.Type.HasDynamicTypes) {
+		return false
+	}
+	common, _ := convert.UnifyUnsafe(types)
+	return common == cty.NilType
+}
+
+// sureShape is Shape, or Unknown where Terraform may not see that kind in the value's type.
+func sureShape(v *Value) Kind {
+	switch {
+	case v.Marks&Loose != 0, v.Is(Failed):
+		return Unknown
+	case v.Kind == Unknown && v.ty == cty.DynamicPseudoType && (v.Gap.Why != Opaque || !v.Gap.NotNull):
+		return Unknown
+	}
+	return v.Shape()
+}
+
+func mayHaveExactType(v *Value) bool {
+	return !v.HasInstances() && !v.HasFailed() && v.DeepMarks()&Loose == 0
+}
+
+func hasOneItemType(v *Value) bool {
+	if v.Kind != Tuple && v.Kind != Object {
+		return v.Shape() != Tuple && v.Shape() != Object
+	}
+	return !slices.ContainsFunc(v.Items, func(item *Value) bool { return !sameType(item, v.Items[0]) })
 }
 
 func isEmptyLiteral(v *Value) bool { return (v.Kind == Tuple || v.Kind == Object) && len(v.Items) == 0 }

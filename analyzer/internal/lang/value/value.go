@@ -5,6 +5,7 @@
 package value
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -64,12 +65,13 @@ type Value struct {
 	Marks Marks
 	// True belongs to a Bool, Int to a whole Number, and Text to a String.
 	True bool
-	// inner, holds and below summarise everything below this value.
-	inner Marks
-	holds contents
-	below Size
-	Int   int64
-	Text  string
+	// inner, holds, holdsSet and below summarise everything below this value.
+	inner    Marks
+	holds    contents
+	holdsSet bool
+	below    Size
+	Int      int64
+	Text     string
 	// fraction is set for a Number that Int cannot hold.
 	fraction *big.Float
 	// ty is the type of a Null or Unknown, and the element type of a List, Set or Map.
@@ -180,7 +182,11 @@ func collection(kind Kind, element cty.Type, keys []string, items []*Value) *Val
 	for _, item := range items {
 		v.holds |= item.holds
 		v.inner |= item.Marks | item.inner
+		v.holdsSet = v.holdsSet || item.holdsSet || item.Kind == Set && len(item.Items) > 1
 		v.below = v.below.Plus(item.Size())
+	}
+	if kind == Set && v.holdsSet && len(items) > 1 {
+		v.below.Parts = uint32(min(uint64(v.below.Parts)*nestedSetCost, math.MaxUint32))
 	}
 	for _, key := range keys {
 		v.below = v.below.Plus(Size{Bytes: uint32(len(key))})

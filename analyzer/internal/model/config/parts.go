@@ -44,6 +44,20 @@ func (b *Body) Names() []string {
 	return names
 }
 
+// Dynamic returns the dynamic blocks, at any depth, in the nested blocks of one type, or with "" of all.
+func (b *Body) Dynamic(name string) (found []*Nested) {
+	for _, nested := range b.Blocks {
+		if name != "" && nested.Type != name {
+			continue
+		}
+		if nested.ForEach != nil {
+			found = append(found, nested)
+		}
+		found = append(found, nested.Body.Dynamic("")...)
+	}
+	return found
+}
+
 // EvaluatedParts lists what a plan evaluates of the block, in that order.
 func (b *Block) EvaluatedParts() []string {
 	var parts []string

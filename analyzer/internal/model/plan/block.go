@@ -102,8 +102,12 @@ func (b *Block) variable() *value.Value {
 	} else if argument := call.Block.Config.Body.Attribute(b.Config.Name); argument != nil {
 		passed := call.Part(argument.Name).Value.Unmarked(value.OwnKey)
 		if given = declared.Type.Convert(passed); given == nil {
-			given = eval.FailedAt(argument.Range, "an argument that does not fit its type")
+			given = eval.Rejected(argument.Range, "an argument that does not fit its type",
+				"the value that "+call.Block.Config.Address+" passes as "+b.Config.Name+" does not fit that variable's type")
 		}
+	} else if declared.Default == nil {
+		given = eval.Rejected(call.Block.Config.Header, "an argument that is missing",
+			call.Block.Config.Address+" does not set its required variable "+b.Config.Name)
 	}
 	fallback := declared.Default
 	switch {

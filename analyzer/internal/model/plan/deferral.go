@@ -59,6 +59,19 @@ func (i *Instance) pendingIn() pending {
 	return found
 }
 
+// Wait is a pending change that puts off reading a data source.
+type Wait struct {
+	For *Block
+	// DependsOn is the data source or module call whose depends_on names it, and nil where an argument does.
+	DependsOn *Block
+}
+
+// Wait returns what surely puts off reading a data source whose arguments are known, or nil.
+func (i *Instance) Wait() *Wait {
+	i.waitsFor()
+	return i.wait
+}
+
 // waitsFor returns the unknown value that puts off reading a data source until
 // apply, or may. It returns nil where the plan reads it.
 func (i *Instance) waitsFor() *value.Value {
@@ -67,16 +80,21 @@ func (i *Instance) waitsFor() *value.Value {
 	}
 	return i.deferral.get(nil, func() *value.Value {
 		var reasons []*value.Value
+		await := func(wait Wait, waiter *config.Block) {
+			if reasons = appendPending(reasons, wait.For, waiter); i.wait == nil && wait.For.pendingChange() == value.Yes {
+				i.wait = &wait
+			}
+		}
 		module := i.Block.Module
 		for _, ref := range module.Plan.Index.Of(module.Node.Module).Refs(i.Block.Config, "") {
 			if ref.Target.Kind == config.Managed {
-				reasons = appendPending(reasons, module.Block(ref.Target), i.Block.Config)
+				await(Wait{For: module.Block(ref.Target)}, i.Block.Config)
 			}
 		}
 		for block := i.Block; ; block = block.Module.Call.Block {
 			for _, expr := range block.Config.DependsOn {
 				for _, ref := range refs.In(block.Module.Node.Module, expr) {
-					reasons = appendPending(reasons, block.Module.Block(ref.Target), block.Config)
+					await(Wait{For: block.Module.Block(ref.Target), DependsOn: block}, block.Config)
 				}
 			}
 			if block.Module.Call == nil {
@@ -87,7 +105,9 @@ func (i *Instance) waitsFor() *value.Value {
 			i.mayBeReadAnew = i.mayBeReadAnew || reason.Gap.Source != nil && reason.Gap.Source.(*Instance).Prior() != nil || reason.Is(value.AfterApply)
 		}
 		if worst := i.Arguments().Worst(); worst != nil && !worst.Is(value.Opaque) {
-			reasons = append([]*value.Value{worst}, reasons...)
+			if reasons = append([]*value.Value{worst}, reasons...); worst.Is(value.AfterApply) {
+				i.wait = nil
+			}
 		}
 		return value.WorstOf(reasons...)
 	})

@@ -105,7 +105,7 @@ func (m *Module) appendTarget(before []Vertex, ref refs.Ref, everything bool) []
 		if called == nil {
 			break
 		}
-		if declared := called.Node.Module.ByAddress["output."+output]; declared != nil && !everything {
+		if declared := called.Node.Module.ByAddress["output."+output]; declared != nil {
 			before = append(before, Vertex{Block: called.Block(declared)})
 			continue
 		}

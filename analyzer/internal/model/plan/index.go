@@ -35,7 +35,7 @@ func (x *Index) Variable(block *config.Block) *Variable {
 	v := &Variable{Type: value.TargetOf(block.Input.Type, block.Input.Defaults)}
 	if block.Input.Default != cty.NilVal {
 		if v.Default = v.Type.Convert(value.Constant(block.Input.Default)); v.Default == nil {
-			v.Default = eval.FailedAt(block.Header, "a default that does not fit its type")
+			v.Default = eval.Rejected(block.Header, "a default that does not fit its type", "the default of "+block.Address+" does not fit its type")
 		}
 	}
 	v.Unset = value.Outside(value.Variable, block.Name, v.Type.Type, block.Address+", which no file sets", block.Header)

@@ -24,6 +24,7 @@ type Instance struct {
 	prior     memo[*Object]
 	change    memo[*Change]
 	isDecided bool
+	wait      *Wait
 	deferral  memo[*value.Value]
 	// mayBeReadAnew is set on a data source that waits for a change to an object, or may.
 	mayBeReadAnew bool

@@ -141,7 +141,7 @@ func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, u
 		blocks = append(blocks, object(e, nested.Body))
 		e.Unbind()
 	}
-	collection := e.Iterable(e.Value(expr), expr)
+	collection := e.DynamicKeys(expr)
 	if collection.Kind != value.Unknown {
 		for i, item := range collection.Items {
 			content(collection.KeyAt(i), item)

@@ -11,7 +11,7 @@ import (
 // about instances. Most cannot, and are evaluated only if another needs them.
 func (b *Block) IsTelling(piece Piece) bool {
 	switch {
-	case piece.Part == KeysPart:
+	case piece.Part == KeysPart, piece.HasDynamic:
 		return true
 	case piece.Inert:
 		return b.handlesInstances(piece) && b.Requires(piece.Part)

@@ -21,6 +21,7 @@ type Graph struct {
 	module                 *config.Module
 	evaluated, unevaluated map[*config.Block][]Argument
 	readers                func() map[*config.Block][]Edge
+	onCycles               func() []*config.Block
 	closures               sync.Map // hclsyntax.Expression to []*config.Block
 	outputs                sync.Map // *hcl.Traverser to Outputs
 }
@@ -39,6 +40,8 @@ type Argument struct {
 	Facts
 	// Inert is set where the part only passes a value on, and so cannot fail.
 	Inert bool
+	// HasDynamic is set where the part is or holds a dynamic block.
+	HasDynamic bool
 }
 
 // Of returns a module's graph, which is built once for its content.
@@ -51,7 +54,7 @@ func newGraph(content *config.Content) *Graph {
 		module: &config.Module{Content: content}, TestedForNull: map[*config.Block]bool{},
 		evaluated: make(map[*config.Block][]Argument, len(content.Blocks)), unevaluated: map[*config.Block][]Argument{},
 	}
-	g.readers = sync.OnceValue(g.reverse)
+	g.readers, g.onCycles = sync.OnceValue(g.reverse), sync.OnceValue(g.findCycles)
 	for _, block := range content.Blocks {
 		if !slices.Contains(g.Kinds, block.Kind) {
 			g.Kinds = append(g.Kinds, block.Kind)
@@ -77,7 +80,8 @@ func newGraph(content *config.Content) *Graph {
 }
 
 func (g *Graph) scan(argument *Argument, block *config.Block, part string) {
-	argument.Part, argument.Inert = part, !strings.HasPrefix(part, "#") || part == config.ValuePart
+	argument.HasDynamic = len(block.Body.Dynamic(part)) > 0
+	argument.Part, argument.Inert = part, !argument.HasDynamic && (!strings.HasPrefix(part, "#") || part == config.ValuePart)
 	block.PartExpressions(part, func(expr hclsyntax.Expression) {
 		start := len(argument.Refs)
 		argument.Scan(g.module, expr)

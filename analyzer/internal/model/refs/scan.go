@@ -19,8 +19,8 @@ type Facts struct {
 	BuildsKeys bool
 	// ReadsFiles is set by a file function, and UsesEach by each.key or each.value.
 	ReadsFiles, UsesEach bool
-	// UsesPath is set by path.module and its like.
-	UsesPath bool
+	// UsesPath is set by path.module and its like, and UsesCount by count.index.
+	UsesPath, UsesCount bool
 }
 
 // Scan adds an expression's facts.
@@ -83,7 +83,7 @@ func (s *scanner) reference(traversal hcl.Traversal) {
 	if len(traversal) < 2 || slices.Contains(s.bound, root) {
 		return
 	}
-	s.UsesEach, s.UsesPath = s.UsesEach || root == "each", s.UsesPath || root == "path"
+	s.UsesEach, s.UsesPath, s.UsesCount = s.UsesEach || root == "each", s.UsesPath || root == "path", s.UsesCount || root == "count"
 	if target, steps := Resolve(s.module, traversal); target != nil {
 		s.Refs = append(s.Refs, Ref{Target: target, Traversal: traversal, Rest: traversal[steps:]})
 	}

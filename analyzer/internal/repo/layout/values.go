@@ -57,7 +57,7 @@ func (e Environment) Input(variable *config.Block, index *plan.Index) *value.Val
 	if v := declared.Type.Convert(given.Value); v != nil {
 		return v
 	}
-	return eval.FailedAt(given.Range, "a value that does not fit its type")
+	return eval.Rejected(given.Range, "a value that does not fit its type", "the value that is given for "+variable.Address+" does not fit its type")
 }
 
 // autoLoaded returns the files in a folder that plan loads by itself, by base name.

@@ -1,0 +1,123 @@
+package rootplan
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
+)
+
+// NewCycle returns a cycle of references that the change brings, or nil.
+func (s *Survey) NewCycle() []plan.Vertex {
+	cycle := s.head.Cycle()
+	if cycle == nil || s.base != nil && s.base.Cycle() != nil {
+		return nil
+	}
+	return cycle
+}
+
+// BrokenKeys returns each count and for_each that the change leaves with no value,
+// through an error that is not about instances and that Terraform surely stops at.
+func (s *Survey) BrokenKeys() []*Error {
+	broken := s.OwnErrors(Sought{
+		Parts: func(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart || piece.HasDynamic },
+		Is:    func(site Site) bool { return site.Fault.Kind == eval.BrokenKeys },
+	})
+	return slices.DeleteFunc(broken, func(e *Error) bool { return e.Hidden || !e.isSure() || e.hasOldCause() })
+}
+
+// isSure leaves out the errors that may come from what the repository does not hold.
+func (e *Error) isSure() bool {
+	t, cause := e.Setting, eval.CauseOf(e.Fault.Subject)
+	switch {
+	case cause.Document.Filename != "":
+		return true
+	case e.Level != finding.Failure, t.survey.FollowsAbsentFile(e.Vertex()):
+		return false
+	case cause.Undeclared && !t.survey.declaredAll(e.Site, cause.Expr.Range()):
+		return false
+	}
+	inputs := t.Scenarios[0].Fresh.Inputs
+	if t.Environment.Workspace == "" {
+		inputs.Workspace = value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
+	}
+	// Defaults that gave base no keys may be placeholders, which every real run overrides.
+	if own := inputs.Variable; !e.wasDecided() {
+		inputs.Variable = func(variable *config.Block) *value.Value {
+			if given := own(variable); given != nil {
+				return given
+			}
+			return t.survey.unset(variable)
+		}
+	}
+	same, _ := e.in(t.survey.head.Fresh(inputs))
+	return same != nil
+}
+
+func (e *Error) wasDecided() bool {
+	return slices.ContainsFunc(e.Setting.Scenarios, func(scenario *Scenario) bool {
+		return scenario.Base != nil && slices.ContainsFunc(scenario.Base.Top.Find(e.Block.Path()), func(old *plan.Block) bool {
+			return len(old.Expansion().Instances) > 0
+		})
+	})
+}
+
+// hasOldCause reports whether base has the error too, though these keys did not read it.
+func (e *Error) hasOldCause() bool {
+	cause := eval.CauseOf(e.Fault.Subject)
+	for before := range e.Vertex().Before() {
+		for _, piece := range before.Pieces() {
+			if slices.ContainsFunc(before.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == cause.Expr }) {
+				return e.Setting.stoodEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
+			}
+		}
+	}
+	return false
+}
+
+// FollowsAbsentFile reports whether a step, or one that it waits for, looks for a file or folder that is not committed.
+// What the code makes of its absence need not be what a real run sees.
+func (s *Survey) FollowsAbsentFile(step plan.Vertex) bool {
+	readsAbsent := func(step plan.Vertex) bool {
+		return slices.ContainsFunc(step.Block.Reads(), func(name string) bool { return !s.HeadTree.Exists(name) })
+	}
+	for before := range step.Before() {
+		if readsAbsent(before) {
+			return true
+		}
+	}
+	return readsAbsent(step)
+}
+
+// declaredAll reports whether base's copy of the module at a range declares all
+// that it names. One that does not, and any that Terragrunt runs, may be completed by files that are generated.
+func (s *Survey) declaredAll(site Site, at hcl.Range) bool {
+	if s.Base == nil || s.Head.Source.Filename != "" {
+		return false
+	}
+	_, calls := site.HolderOf(at)
+	node := address.NodeAt(s.Base.Node, calls)
+	if node == nil {
+		return false
+	}
+	all := true
+	for _, block := range node.Module.Blocks {
+		block.Expressions(func(expr hclsyntax.Expression) {
+			for _, traversal := range expr.Variables() {
+				if target, _ := refs.Resolve(node.Module, traversal); target == nil && slices.Contains([]string{"var", "local", "module", "data"}, traversal.RootName()) {
+					all = false
+				}
+			}
+		})
+	}
+	return all
+}

@@ -1,0 +1,64 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/lang/value"
+)
+
+// Keys evaluates a count, for_each or enabled, and records an error from elsewhere that leaves it with no value.
+func (e *Evaluator) Keys(expr hclsyntax.Expression) *value.Value {
+	outer, start := e.ofKeys, len(e.Faults)
+	e.ofKeys = true
+	keys := e.Value(expr)
+	if e.ofKeys = outer; !keys.HasFailed() {
+		return keys
+	}
+	failed := keys.Worst()
+	switch cause := CauseOf(failed); {
+	case cause == nil, cause.Kind != UnlikeBranches && cause.Matters():
+	case cause.Kind != UnlikeBranches:
+		e.Faults = append(e.Faults, Fault{Kind: BrokenKeys, Expr: expr, Subject: failed})
+	case !cause.OfKeys && !slices.ContainsFunc(e.Faults[start:], func(f Fault) bool { return f.Expr == cause.Expr }):
+		needed := *cause
+		needed.OfKeys = true
+		e.Faults = append(e.Faults, needed)
+	}
+	return keys
+}
+
+// DynamicKeys evaluates the for_each of a dynamic block, which takes any collection, known or not.
+func (e *Evaluator) DynamicKeys(expr hclsyntax.Expression) *value.Value {
+	keys := e.Keys(expr)
+	switch {
+	case keys.Is(value.Failed):
+		return keys
+	case keys.Kind == value.Null && keys.Origin == nil:
+		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is null"})
+	case keys.Kind != value.Null && keys.Shape().IsPrimitive():
+		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is a " + keys.Shape().String() + ", not a collection"})
+	case keys.Origin == nil && keys.IsOurs() && keys.Gap.Hole != nil && passesNullOn(keys, deepestFormula):
+		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, Hole: keys.Gap.Hole})
+	}
+	return e.iterable(keys, expr)
+}
+
+// passesNullOn reports whether a value may be an input's null, or one in the code, that no test for null keeps out.
+func passesNullOn(v *value.Value, depth int) bool {
+	if v.Kind != value.Unknown || v.Gap.NotNull || depth == 0 {
+		return v.Kind == value.Null
+	}
+	gap := v.Gap.Defining()
+	if gap.Op != "either" {
+		return gap.Hole != nil && (gap.Cause == nil && gap.Open || v.Type() != cty.DynamicPseudoType && (gap.Cause == nil || gap.Op == "item"))
+	}
+	isNull := func(operand *value.Value) bool { return operand.Kind == value.Null }
+	branches := gap.Operands[1:]
+	if slices.ContainsFunc(gap.Operands[0].Gap.Defining().Operands, isNull) {
+		return slices.ContainsFunc(branches, isNull)
+	}
+	return slices.ContainsFunc(branches, func(branch *value.Value) bool { return passesNullOn(branch, depth-1) })
+}
