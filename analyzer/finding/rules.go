@@ -12,6 +12,7 @@ const (
 	BadMove        = "bad-move"
 	PositionalKeys = "positional-keys"
 	PlanContract   = "plan-contract"
+	BadItem        = "bad-item"
 
 	PreventDestroy    = "prevent-destroy"
 	ForcedReplacement = "forced-replacement"
@@ -25,7 +26,7 @@ func CanBeMeant(rule string) bool {
 // Rules lists every rule id. It is the one list of rules: they run in this order.
 func Rules() []string {
 	return []string{
-		UnknownKeys, InvalidKeys, MissingIndex, AbsentInstance, KeyMismatch,
+		UnknownKeys, InvalidKeys, MissingIndex, AbsentInstance, KeyMismatch, BadItem,
 		IndexShift, AddressChange, BadMove, PreventDestroy, ForcedReplacement,
 		PositionalKeys, PlanContract,
 	}
