@@ -130,13 +130,18 @@ func (i *Instance) derived(name string, attribute *schema.Attribute) *value.Valu
 	return nil
 }
 
+// unknownFrom returns an attribute that is derived from an argument of which a part is known only after apply.
+func (i *Instance) unknownFrom(argument *value.Value, name string, attribute *schema.Attribute) *value.Value {
+	gap := value.Derive(afterApplyIn(argument), name, i.Block.Config.Header, argument)
+	gap.Note = "so all of " + i.Block.Config.Address + "." + name + " is unknown"
+	return value.UnknownOf(attribute.Type, gap)
+}
+
 // allTags returns the provider's default tags with the instance's own. They are all unknown where one is.
 func (i *Instance) allTags(attribute *schema.Attribute) *value.Value {
 	own, defaults := i.given("tags"), tagging["aws"].defaults(i.Block)
-	if late := afterApplyIn(own); late != nil {
-		gap := value.Derive(late, "tags_all", i.Block.Config.Header, own)
-		gap.Note = "so all of " + i.Block.Config.Address + ".tags_all is unknown"
-		return value.UnknownOf(attribute.Type, gap)
+	if afterApplyIn(own) != nil {
+		return i.unknownFrom(own, "tags_all", attribute)
 	}
 	all := mergeTags(defaults, own)
 	isComplete := i.Block.providerBlock() != nil && i.Block.providerSetting("ignore_tags").Kind == value.Null

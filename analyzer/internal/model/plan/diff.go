@@ -24,6 +24,8 @@ type comparison struct {
 	// step is the part under comparison, and most the surest that a difference in it can be.
 	step Vertex
 	most difference
+	// inChosenBlock is set inside a block that base leaves out, and that the object has with what the cloud chose.
+	inChosenBlock bool
 }
 
 func newComparison(old *Object, now *Instance, digests *value.Digester) *comparison {
@@ -162,10 +164,19 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 		return // the first is never stored, and the second is only there
 	}
 	was, is := asArgument(before, declared, argument), asArgument(after, declared, argument)
+	var left *value.Value
+	if before.Kind == value.Null && argument != nil {
+		if left = c.unsetBefore(at, after); left != nil {
+			defer func(earlier bool) { c.inChosenBlock = earlier }(c.inChosenBlock)
+			was, c.inChosenBlock = left, false
+		}
+	}
 	found := c.differAs(argument, was, is, declared.Type)
 	switch {
-	case found == same:
+	case found == same, left != nil && isZero(left) && isZero(is):
 		return
+	case left != nil && isZero(left) && is.Kind == value.Unknown && isFilled(is):
+		found = surely
 	case c.old.Instance == nil && after.Kind == value.Null && (declared.Computed || isZero(before)):
 		return
 	case c.old.Instance == nil && after.Kind == value.Null, c.old.Instance == nil && looksHashed(before):
@@ -174,8 +185,17 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 		found = min(found, seemingly) // the table has one answer for all of their attributes
 	}
 	effect := c.behaviour.Effect(at.key, c.standIn(was), c.standIn(is), c.sibling)
-	if effect == schema.NoChange && argument.Change == schema.NoChange && !isZero(was) && !isZero(is) {
+	switch {
+	case argument == nil:
+	case effect == schema.NoChange && argument.Change == schema.NoChange && !isZero(was) && !isZero(is):
 		effect, found = schema.InPlace, perhaps // some other argument keeps the provider from acting on it
+	case effect != schema.Depends:
+	case left != nil, is.Kind != value.Unknown && afterApplyIn(is) != nil:
+		effect = argument.Change // it is neither unset before, nor wholly unknown after
+	case c.isResize(at, was, is):
+		c.record(at, before, after, schema.InPlace, found)
+		c.diffs[len(c.diffs)-1].unsettles = resized
+		return
 	}
 	c.record(at, before, after, effect, found)
 }
@@ -218,9 +238,17 @@ func holdsObjects(ty cty.Type) bool {
 	return !ty.IsPrimitiveType()
 }
 
+// atBest returns how sure a difference can be where the comparison now is.
+func (c *comparison) atBest(found difference) difference {
+	if c.inChosenBlock {
+		return min(found, perhaps)
+	}
+	return min(found, c.most)
+}
+
 func (c *comparison) newDiff(at attributePath, before, after *value.Value, found difference) Diff {
 	diff := Diff{Path: at.shown, Step: c.step, Before: before, After: after, Changes: value.Maybe, rewritten: value.Maybe}
-	if min(found, c.most) >= seemingly {
+	if c.atBest(found) >= seemingly {
 		diff.rewritten = value.Yes
 	}
 	return diff
@@ -229,7 +257,7 @@ func (c *comparison) newDiff(at attributePath, before, after *value.Value, found
 // record adds a difference, with what the provider makes of it.
 func (c *comparison) record(at attributePath, before, after *value.Value, effect schema.Effect, found difference) {
 	diff, argument := c.newDiff(at, before, after, found), c.behaviour.Argument(at.key)
-	found = min(found, c.most)
+	found = c.atBest(found)
 	isSet := before.MayBeNull() || after.MayBeNull()
 	switch {
 	case effect == schema.NoChange && !c.otherRelease:

@@ -84,10 +84,15 @@ func (c *comparison) mayReplaceWithin(key string) bool {
 // dropped unnoticed has it in the state all along: with what the cloud chose, or else with its defaults.
 func (c *comparison) firstBlocks(in *schema.Block, at attributePath, argument *schema.Argument, after *value.Value, news []*value.Value) {
 	isStored := c.old.Instance != nil && (argument.Chosen || argument.Unset == schema.NoChange)
-	if !isStored {
+	switch {
+	case !isStored:
 		c.record(at, value.Nil, after, argument.Set, surely)
-	} else if argument.Chosen || len(news) > 1 {
-		defer c.atMost(perhaps)()
+	case c.unsetBefore(at, after) != nil:
+		isStored = false
+		c.record(at, value.Nil, after, argument.Change, surely)
+	case argument.Chosen || len(news) > 1:
+		defer func(earlier bool) { c.inChosenBlock = earlier }(c.inChosenBlock)
+		c.inChosenBlock = true
 		c.diffs = append(c.diffs, c.newDiff(at, value.Nil, after, perhaps))
 	}
 	for n, block := range news {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -147,8 +148,8 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 		if known := i.stored(name); known != nil {
 			return known
 		}
-		if content := i.localFile(name); content != nil {
-			return content
+		if known := cmp.Or(i.localFile(name), i.providerRegion(name)); known != nil {
+			return known
 		}
 		return i.unknown(name, attribute.Type, value.Opaque, note)
 	case waits.Is(value.Failed):

@@ -40,6 +40,7 @@ type Program struct {
 	allowed map[string]bool
 	paths   map[*config.Module]*value.Value
 	schemas map[*config.Block]*schema.Block
+	types   memo[map[string]bool]
 }
 
 // NewProgram sets the files of context to the root's.

@@ -180,10 +180,11 @@ func (c *comparison) defaultTags(tags defaultTags) {
 	if c.step = (Vertex{Block: block.providerBlock(), Part: tags.setting}); c.step.Block == nil {
 		c.step = Vertex{Block: block}
 	}
-	if ignoresAny(block.Config, tags.all) || block.providerSetting("ignore_tags").Kind != value.Null {
+	if c.learn(); ignoresWhole(block.Config, tags.all) && block.family() == "aws" && c.behaviour != nil && c.behaviour.Legacy {
+		return // for the older SDK, Terraform also puts back what the provider itself changes
+	} else if ignoresAny(block.Config, tags.all) || block.providerSetting("ignore_tags").Kind != value.Null {
 		found = perhaps
 	}
-	c.learn()
 	effect := schema.NotLearnt
 	if !c.mayReplace(c.behaviour.Argument(tags.own), false) {
 		effect = schema.InPlace

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -51,6 +53,9 @@ func (i *Instance) validatedDomains() *value.Value {
 
 // validationOptions has one item for each domain, whose name the provider fills in at plan time.
 func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
+	if name := i.Part("domain_name").Value; name.Is(value.AfterApply) {
+		return i.unknownFrom(name, "domain_validation_options", attribute)
+	}
 	domains := i.validatedDomains()
 	if domains == nil {
 		return nil
@@ -68,7 +73,29 @@ func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
 	return value.SetOf(element, options)
 }
 
-// isGenerated reports whether the provider makes up an argument from its prefix, as name from name_prefix.
-func (i *Instance) isGenerated(name string) bool {
-	return strings.HasPrefix(i.Block.Config.Type, "aws_") && i.Declares(name) && i.Part(name+"_prefix").Value.Kind == value.String
+// providerRegion reads the data source that only repeats the provider's region.
+func (i *Instance) providerRegion(name string) *value.Value {
+	if i.Block.Config.Type != "aws_region" || !slices.Contains([]string{"id", "name", "region"}, name) || len(i.Arguments().Keys) > 0 {
+		return nil
+	}
+	if region := i.Block.providerSetting("region"); region.Kind == value.String && region.Text != "" {
+		return value.StringOf(region.Text)
+	}
+	return nil
+}
+
+var (
+	instanceFamily = regexp.MustCompile(`^(?:[cgimprtxz]|im|is|inf|trn|hpc)\d+([a-z]*)(?:-flex)?\.`)
+	// resized is what an instance loses when it is stopped for another type.
+	resized = []string{"public_dns", "public_ip"}
+)
+
+// isResize reports whether an EC2 instance gets another type of the same architecture, which is
+// done in place. The provider asks the API for that, so it could not be learnt. A "g" stands for Arm.
+func (c *comparison) isResize(at attributePath, before, after *value.Value) bool {
+	if c.now.Block.Config.Type != "aws_instance" || at.key != "instance_type" {
+		return false
+	}
+	was, is := instanceFamily.FindStringSubmatch(before.Text), instanceFamily.FindStringSubmatch(after.Text)
+	return was != nil && is != nil && strings.HasPrefix(was[1], "g") == strings.HasPrefix(is[1], "g")
 }
