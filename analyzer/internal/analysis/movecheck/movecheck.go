@@ -4,6 +4,7 @@ package movecheck
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -62,14 +63,15 @@ func malformed(path address.Address, block *config.Move) Rejection {
 	rejection := Rejection{
 		Module: path, At: block.Header, Summary: `Invalid "moved" addresses`,
 		Problem: "A moved block needs a from and a to that are both resources or both modules",
-		Remedy:  "Write both addresses out, with literal keys.",
+		Remedy:  "To move a resource into or out of a module, name the resource at both ends, as in module.NAME.TYPE.NAME.",
 	}
 	for _, end := range []*config.Attribute{block.To, block.From} {
 		if end == nil {
-			rejection.Summary = "Missing required argument"
+			rejection.Summary, rejection.Problem, rejection.Remedy = "Missing required argument", "A moved block lacks its from or its to", "Give it both addresses."
 		} else if _, err := address.Parse(end.Expr); err != nil {
 			rejection.At, rejection.Summary = end.Expr.Range(), "Invalid expression"
 			rejection.Problem = "The " + end.Name + " address of a moved block " + err.Error()
+			rejection.Remedy = "Write both addresses out, with literal keys and no quotes around them."
 		}
 	}
 	return rejection
@@ -119,8 +121,7 @@ func checkMove(module *plan.Module, move address.Move, sources, targets ends) *R
 	}
 	var rejection *Rejection
 	if block := stillThere(module, move); block != nil {
-		rejection = new(reject(move, move.From.String()+" is moved and still declared", "Moved object still exists",
-			"Delete or rename the old declaration. No moved block can shift instances within one count block."))
+		rejection = new(reject(move, move.From.String()+" is moved and still declared", "Moved object still exists", waysToFree(block.Config, move)))
 		rejection.Other, rejection.OtherNote = block.Config.Header, block.Config.Address+" is declared here"
 		rejection.NeedsInputs = !move.IsWhole() && block.Config.Repetition() != nil
 	}
@@ -141,6 +142,19 @@ func checkMove(module *plan.Module, move address.Move, sources, targets ends) *R
 		}
 	}
 	return rejection
+}
+
+// waysToFree is the advice for a move that starts at something which is still declared.
+func waysToFree(declared *config.Block, move address.Move) string {
+	switch {
+	case move.IsWhole() || declared.Repetition() == nil:
+		return "Delete the declaration of " + declared.Address + ", or delete the moved block if both objects are wanted."
+	case declared.Count != nil && move.From.Static() == move.To.Static():
+		return "No moved block can shift instances within one count block. Delete it and keep the items in their order, or change to for_each and move each instance to its key."
+	case declared.Count != nil:
+		return "Lower count so that " + move.From.String() + " is no longer declared, or delete the moved block."
+	}
+	return "Take the key " + strconv.Quote(move.From.Last().Key.Text) + " out of for_each, or delete the moved block if both objects are wanted."
 }
 
 // stillThere returns the block that still declares what a move starts from, or nil.

@@ -57,11 +57,12 @@ func (s *search) matchMistyped(orphans []*orphan) {
 	if s.Base == nil || len(orphans) == 0 {
 		return
 	}
+	s.matchMistypedKeys(orphans)
 	byBlock := map[string][]*orphan{}
 	var blocks []*orphan
 	for _, gone := range orphans {
 		name := blockOf(gone.at)
-		if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil || gone.old == nil || len(gone.objects[0].Moves) > 0 {
+		if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil || gone.isSettled || gone.old == nil || len(gone.objects[0].Moves) > 0 {
 			continue
 		}
 		if byBlock[name] = append(byBlock[name], gone); len(byBlock[name]) == 1 {
@@ -84,6 +85,43 @@ func (s *search) matchMistyped(orphans []*orphan) {
 			meant := nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(gone *orphan) string { return gone.at.Static() })
 			for _, block := range meant {
 				s.followMove(move, byBlock[blockOf(block.at)], target, len(meant) == 1)
+			}
+		}
+	}
+}
+
+// mostTypos is how far a mistyped key may be from the one that was meant.
+const mostTypos = 2
+
+// matchMistypedKeys is for a new moved block that names the right block, with a key that it never had.
+// A key that is merely absent may be there in another environment, so it must be of the wrong kind or nearly right.
+func (s *search) matchMistypedKeys(orphans []*orphan) {
+	byBlock := map[string][]*orphan{}
+	for _, gone := range orphans {
+		if gone.old != nil && len(gone.objects[0].Moves) == 0 {
+			byBlock[blockOf(gone.old.Path())] = append(byBlock[blockOf(gone.old.Path())], gone)
+		}
+	}
+	for _, move := range NewMoves(s.Head.Root, s.Base.Root) {
+		if move.IsWhole() {
+			continue
+		}
+		for _, module := range s.Head.Top.Modules(move.Module) {
+			from, key := slices.Concat(module.Path(), move.From), move.From.Last().Key
+			created, _ := module.Instance(move.To)
+			if old, _ := s.Base.Top.Instance(from); old != nil || created == nil || s.claimed[created] || s.before(created) != nil {
+				continue
+			}
+			candidates := byBlock[blockOf(from)]
+			s.Head.Context.Budget.Spend(len(candidates))
+			meant := slices.DeleteFunc(slices.Clone(candidates), func(gone *orphan) bool {
+				was := gone.old.Key
+				isNear := was.Kind == address.StringKey && levenshtein.Distance(squashed(was.Text), squashed(keyText(key)), nil) <= min(mostTypos, len(was.Text)/3)
+				isWrongKind := was.Kind != key.Kind && (len(candidates) == 1 || keyText(was) == keyText(key))
+				return gone.isSettled || !mayBecome(gone.old.Block, created.Block) || !isNear && !isWrongKind
+			})
+			if len(meant) == 1 {
+				s.pair(meant[0], created)
 			}
 		}
 	}

@@ -2,19 +2,11 @@ package pairing
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
-	"testing/fstest"
 
-	"tfsteady/analyzer/internal/base/budget"
-	"tfsteady/analyzer/internal/base/engine"
-	"tfsteady/analyzer/internal/base/tree"
-	"tfsteady/analyzer/internal/lang/eval"
-	"tfsteady/analyzer/internal/lang/value"
-	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
-	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/testing/plantest"
 )
 
 // outside declares what every test may read from outside the repository.
@@ -30,32 +22,10 @@ variable "untyped" {}
 data "terraform_remote_state" "net" { backend = "local" }
 `
 
-var (
-	// sides marks an edit in a test's code: «base|head».
-	sides = regexp.MustCompile(`«([^|»]*)\|([^»]*)»`)
-	// shorthand has "data a {" for a terraform_data resource, and "@a" for a reference to one.
-	shorthand = regexp.MustCompile(`\bdata (\S+) \{`)
-	defaults  = plan.Inputs{Variable: func(*config.Block) *value.Value { return nil }, Workspace: value.StringOf("default")}
-)
-
-// programOf reads one side of code in which ";" ends a line. What follows "---" is the module in ./child.
-func programOf(t *testing.T, code, side string) *plan.Program {
-	t.Helper()
-	code = shorthand.ReplaceAllString(sides.ReplaceAllString(code, side), `resource "terraform_data" "$1" {;`)
-	root, child, _ := strings.Cut(strings.NewReplacer(";", "\n", "@", "terraform_data.").Replace(code), "---")
-	files := tree.New(fstest.MapFS{"main.tf": {Data: []byte(outside + root)}, "child/main.tf": {Data: []byte(child)}})
-	node, err := config.NewLoader(nil).Resolver(files).Node(config.Entry{Dir: "."})
-	if err != nil || len(node.Problems) > 0 {
-		t.Fatal(err, node)
-	}
-	context := &eval.Context{Engine: engine.NewestTerraform, Budget: budget.New(t.Context(), budget.RootSteps)}
-	return plan.NewProgram(node, context, schema.Builtin(), &plan.Index{})
-}
-
 func changeOf(t *testing.T, code string) *Change {
 	t.Helper()
-	base := programOf(t, code, "$1").Apply(defaults)
-	return Compare(programOf(t, code, "$2").Over(base.State(), defaults), base)
+	base := plantest.Base(t, outside+code).Apply(plantest.Defaults)
+	return Compare(plantest.Head(t, outside+code).Over(base.State(), plantest.Defaults), base)
 }
 
 // summary lists all that a change is found to do.
@@ -177,15 +147,25 @@ func TestRenames(t *testing.T) {
 		{"a call with one edit", `module "«a|b»" {; source = "./child"; name = "x"; size = «1|2» ;}` + child, "module.a becomes module.b"},
 		{"another call", `module "«a|b»" {; source = "./child"; name = «"x"|"y"»; size = 1 ;}` + child, ""},
 		{"a mistyped from with an edit", `data «alpha|b» { input = «"x"|"y"» ;}; «|moved {; from = @alpah; to = @b ;}»`, "alpha becomes b"},
+		{"a mistyped key with an edit", `data a { for_each = toset([«"frontend"|"web"»]); input = «1|2» ;}; «|moved {; from = @a["fronted"]; to = @a["web"] ;}»`, `a["frontend"] becomes a["web"]`},
+		{"a key of another environment", `data a { for_each = toset([«"frontend"|"web"»]); input = «1|2» ;}; «|moved {; from = @a["portal"]; to = @a["web"] ;}»`, ""},
+		{"a key that the block never had", `data «a|b» { input = «1|2» ;}; «|moved {; from = @a[0]; to = @b ;}»`, "a becomes b"},
+		{"a new flag and a new block", `data a { «|count = 0»; input = "x" ;}; «|data b { count = 1; input = "x" ;}»`, "a[0] becomes b[0]"},
+		{"a block goes and a flag flips", `«data a { input = "x" ;}|»; data b { count = «0|1»; input = "x" ;}`, "a becomes b[0]"},
+		{"a flag flips from a block to a call", `data a { count = «1|0»; input = { name = "x", size = 1 } ;}; module "m" {; source = "./child"; count = «0|1»; name = "x"; size = 1 ;}` + child, "a[0] becomes module.m[0].r"},
 		{"a flag flips", `locals { on = «true|false» }; data a { count = local.on ? 1 : 0; input = "x" ;}; data b { count = local.on ? 0 : 1; input = "x" ;}`, "a[0] becomes b[0]"},
 		{"an item crosses as its flag flips", `locals { m = { x = «true|false», y = true, z = false } }; data a { for_each = { for k, v in local.m : k => v if v }; input = each.key ;};
 			data b { for_each = { for k, v in local.m : k => v if !v }; input = each.key ;}`, `a["x"] becomes b["x"]`},
 		{"a flag flips between calls", `locals { on = «true|false» }; module "a" {; source = "./child"; count = local.on ? 1 : 0; name = "x"; size = 1 ;};
 			module "b" {; source = "./child"; count = local.on ? 0 : 1; name = "x"; size = 2 ;}` + child, "module.a[0] becomes module.b[0]"},
 		{"a flag flips to another thing", `locals { on = «true|false» }; data a { count = local.on ? 1 : 0; input = "x" ;}; data b { count = local.on ? 0 : 1; input = "y" ;}`, ""},
-		{"several become one", `data a { «count = 2|»; input = "x" ;}; «data b { input = "y" ;}; data c { input = "y" ;}|data d { input = "y" ;}»`, ""},
+		{"several become one", `«data b { input = "y" ;}; data c { input = "y" ;}|data d { input = "y" ;}»`, ""},
 		{"passwords", `resource "random_password" "«a|b»" { length = 16 }`, ""},
 		{"a password with its reader", `resource "random_password" "«a|b»" { length = 16 }; data r { input = random_password.«a|b».result ;}`, "random_password.a becomes random_password.b"},
+		{"a queue whose delay changes too", `resource "aws_sqs_queue" "«a|b»" {; name = "jobs"; delay_seconds = «1|2» ;}`, "aws_sqs_queue.a becomes aws_sqs_queue.b"},
+		{"a group of the same name in another network", `resource "aws_security_group" "«a|b»" {; name = "web"; vpc_id = «"vpc-1"|"vpc-2"» ;}`, ""},
+		{"a record of the same name and another type", `resource "aws_route53_record" "«a|b»" {; zone_id = "Z"; name = "x"; type = «"TXT"|"MX"» ;}`, ""},
+		{"an argument that nothing is known of", `resource "acme_thing" "«a|b»" {; name = "x"; size = «1|2» ;}`, ""},
 		{"another provider", `provider "aws" {; alias = "x"; region = "x" ;}; resource "aws_sqs_queue" "«a|b»" {; name = "q"; «|provider = aws.x» ;}`, ""},
 		{"an unread module reads its own reader", `module "m" {; source = "acme/m/aws"; id = @a.id ;}; data a { input = module.m.name ;}; «data b { input = module.m.name ;}|»`, ""},
 	})
@@ -246,7 +226,7 @@ func TestPossibleRenames(t *testing.T) {
 		{"into a module", `«data a { for_each = var.names; input = each.key ;}|module "m" {; source = "./child"; names = var.names ;}» --- variable "names" {}; data r { for_each = var.names; input = each.key ;}`, "a may become module.m.r"},
 		{"out of a module", `«module "m" {; source = "./child"; names = var.names ;}|data a { for_each = var.names; input = each.key ;}» --- variable "names" {}; data r { for_each = var.names; input = each.key ;}`, "module.m.r may become a"},
 		{"a call that holds only undecided blocks", `module "«a|b»" {; source = "./child"; names = var.names ;} --- variable "names" {}; data r { for_each = var.names; input = each.key ;}`, "module.a may become module.b"},
-		{"a call that holds nothing", `module "«a|b»" {; source = "./child";` + flagged + `}`, ""},
+		{"a call that holds nothing", `module "«a|b»" {; source = "./child";` + flagged + `} ---`, ""},
 		{"an unread module", unread(`name = "x"`), "module.a may become module.b"},
 		{"an unread module with a new version and one edit", unread(`version = «"1"|"2"»; name = "x"; size = «1|2»`), "module.a may become module.b"},
 		{"an unread module at another revision", `module "«a|b»" { source = "git::https://example.com/m.git?ref=v«1|2»" }`, "module.a may become module.b"},
@@ -287,7 +267,7 @@ func TestArrivals(t *testing.T) {
 		var departures Departures
 		departures.Add(changeOf(t, e.from).Departures("from"))
 		var got []string
-		for _, arrival := range departures.Arrivals("to", programOf(t, e.to, "$2").Apply(defaults), programOf(t, e.to, "$1").Root) {
+		for _, arrival := range departures.Arrivals("to", plantest.Head(t, e.to).Apply(plantest.Defaults), plantest.Base(t, e.to).Root) {
 			got = append(got, arrival.Block.Path().String())
 		}
 		if strings.Join(got, ", ") != e.want {

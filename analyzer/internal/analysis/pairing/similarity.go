@@ -99,25 +99,31 @@ func (s *search) mayBeRenamed(gone *orphan, created *plan.Instance) bool {
 	switch {
 	case !sure || s.isOtherUseOfModule(gone, created):
 		return false
+	case (!goes || !comes) && s.crosses(gone, created):
+		return true
 	case goes && !comes: // folded into a block that was there
 		return isMadeForItsKey(created) && s.outermostNewCall(created) == nil
 	case comes && !goes: // split off a block that stays
 		return gone.old != nil && isMadeForItsKey(gone.old) && s.firstMissing(gone.at) == len(gone.at)
-	case !goes && !comes:
-		return s.crosses(gone, created)
 	}
-	return true
+	return goes
 }
 
-// crosses reports whether an instance leaves one block that stays for another, as when a flag flips.
+// crosses reports whether an instance leaves one block for another as a flag flips, also where the flag is on a call above it.
 func (s *search) crosses(gone *orphan, created *plan.Instance) bool {
-	if gone.old == nil || s.firstMissing(gone.at) < len(gone.at) || s.outermostNewCall(created) != nil {
+	if gone.old == nil {
 		return false
 	}
-	isOneThing := func(instance *plan.Instance) bool {
-		return len(instance.Block.Expansion().Instances) == 1 && instance.Block.Config.ForEach == nil || isMadeForItsKey(instance)
+	isAlone := func(instance *plan.Instance) bool {
+		return len(instance.Block.Expansion().Instances) == 1 && instance.Block.Config.ForEach == nil
 	}
-	return isOneThing(gone.old) && isOneThing(created)
+	if missing := s.firstMissing(gone.at); missing < len(gone.at) && !isAlone(callAbove(gone.objects[0], missing)) {
+		return false
+	}
+	if call := s.outermostNewCall(created); call != nil && !isAlone(call) {
+		return false
+	}
+	return (isAlone(gone.old) || isMadeForItsKey(gone.old)) && (isAlone(created) || isMadeForItsKey(created))
 }
 
 // isMadeForItsKey reports whether an instance's arguments depend on which one it is.
