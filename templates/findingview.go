@@ -86,6 +86,11 @@ func (v findingView) Harmed() list[string] {
 func (v findingView) ShiftRows() list[finding.Shift] { return first(v.Shifts, v.rows) }
 func (v findingView) CanCommit() bool                { return v.site.canCommit }
 
+// HasShiftActions reports whether the table can say what becomes of an instance.
+func (v findingView) HasShiftActions() bool {
+	return slices.ContainsFunc(v.Shifts, func(s finding.Shift) bool { return s.Action != "" })
+}
+
 func (v findingView) InputLines() list[string] {
 	return firstAs(assignments(v.Inputs), v.rows, oneLine)
 }

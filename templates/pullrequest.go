@@ -89,9 +89,10 @@ func (p PullRequest) Summary(report *finding.Report, accepted []Acceptance, note
 	summary = fit(maxBody, summaryRows, func(rows int) string {
 		view := p.site().report(report, rows)
 		view.Accepted, view.Notes = first(accepted, rows), first(notes, rows).Items
+		title = clip(view.Title(), maxTitle)
 		return render("summary", view)
 	})
-	return verdict(report, len(accepted)), summary
+	return title, summary
 }
 
 // Unfinished is the output of a check run that ends for a fault of ours or

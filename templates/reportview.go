@@ -22,7 +22,6 @@ func (s site) report(report *finding.Report, rows int) reportView {
 	return reportView{Report: report, site: s, rows: rows}
 }
 
-func (v reportView) Verdict() string           { return verdict(v.Report, v.Accepted.Total()) }
 func (v reportView) Fails() bool               { return v.Report.Fails(v.threshold()) }
 func (v reportView) Findings() list[entryView] { return v.site.entries(v.Report.Findings, v.rows) }
 func (v reportView) Loosened() list[string]    { return first(v.Report.Loosened, v.rows) }
@@ -67,7 +66,7 @@ func (v reportView) Coverage() string {
 type remark struct {
 	At                          place
 	Root, Rule, Address, Reason string
-	Blocking                    bool
+	Blocking, Unchecked         bool
 	// Alike counts the skips for the same reason that are left out after this one.
 	Alike int
 	// OldComment is the comment that accepts a finding, if it is not part of the change.
@@ -75,6 +74,8 @@ type remark struct {
 }
 
 func isBlocking(s finding.Skip) bool { return s.Blocking }
+
+func isUnchecked(s finding.Skip) bool { return s.Unchecked }
 
 func isBlocked(report *finding.Report) bool { return slices.ContainsFunc(report.Skipped, isBlocking) }
 
@@ -85,8 +86,8 @@ func partition[T any](items []T, wanted func(T) bool) []T {
 }
 
 func (v reportView) Skipped() list[remark] {
-	return firstAs(partition(v.Report.Skipped, isBlocking), v.rows, func(s finding.Skip) remark {
-		return remark{At: v.site.place(s.File, s.Line, s.Line), Reason: s.Reason, Blocking: s.Blocking}
+	return firstAs(partition(partition(v.Report.Skipped, isUnchecked), isBlocking), v.rows, func(s finding.Skip) remark {
+		return remark{At: v.site.place(s.File, s.Line, s.Line), Reason: s.Reason, Blocking: s.Blocking, Unchecked: s.Unchecked}
 	})
 }
 
@@ -136,46 +137,4 @@ func (v reportView) Undecided() list[remark] {
 	return firstAs(v.Report.Coverage.Undecided, v.rows, func(u finding.Undecided) remark {
 		return remark{At: v.site.place(u.File, u.Line, u.Line), Root: v.site.path(u.Root), Address: u.Address, Reason: u.Reason}
 	})
-}
-
-type planView struct {
-	finding.Plan
-	Where environmentView
-}
-
-func changes(p finding.Plan) bool { return len(p.Added)+len(p.Moved)+len(p.Destroyed) > 0 }
-
-func (v reportView) plans(plans []finding.Plan) list[planView] {
-	return firstAs(plans, v.rows, func(p finding.Plan) planView { return planView{p, v.site.environment(p.Environment)} })
-}
-
-// Plans are in the report's order, and PlansByChange has those that change something first.
-func (v reportView) Plans() list[planView] { return v.plans(v.Report.Plans) }
-func (v reportView) PlansByChange() list[planView] {
-	return v.plans(partition(v.Report.Plans, changes))
-}
-
-// change is one instance that is added, moved or destroyed.
-type change struct {
-	Where       environmentView
-	Action      string
-	Address, To string
-}
-
-// Changes lists what is destroyed, then moved, then added.
-func (v reportView) Changes() list[change] {
-	var destroyed, moved, added []change
-	for _, p := range v.Report.Plans {
-		where := v.site.environment(p.Environment)
-		for _, address := range p.Destroyed {
-			destroyed = append(destroyed, change{Where: where, Action: "destroyed", Address: address})
-		}
-		for _, move := range p.Moved {
-			moved = append(moved, change{Where: where, Action: "moved", Address: move.From, To: move.To})
-		}
-		for _, address := range p.Added {
-			added = append(added, change{Where: where, Action: "added", Address: address})
-		}
-	}
-	return first(slices.Concat(destroyed, moved, added), v.rows)
 }

@@ -77,6 +77,8 @@ func sampleReport() *finding.Report {
 			{
 				Environment: plain, Engine: "Terraform 1.15", Instances: []string{"a.kept", "a.new", "a.renamed"},
 				Added: []string{"a.new"}, Moved: []finding.Move{{From: "a.old", To: "a.renamed"}}, Destroyed: []string{"a.gone"},
+				Updated: []string{"a.renamed"}, Unsure: []string{"a.odd"},
+				Replaced: []finding.Replacement{{Address: "a.subnet", ForcedBy: []string{"vpc_id"}, Cause: "vpc_id is known only after apply, as a.vpc is replaced"}},
 			},
 		},
 		Ignored:  []finding.Ignored{{Rule: finding.AddressChange, Address: "a.gone", File: "main.tf", Line: 4, Reason: "rebuilt on purpose"}},

@@ -68,12 +68,19 @@ func TestVerdicts(t *testing.T) {
 	elsewhere := absent
 	elsewhere.Line++
 	analysed, blocked := finding.Coverage{Roots: 1}, []finding.Skip{{Reason: "syntax", Blocking: true}}
+	unread := []finding.Skip{{Reason: "module.net is not analysed: the registry answered 503", Unchecked: true}}
+	destroying := []finding.Plan{{Destroyed: []string{"a.b"}}, {Destroyed: []string{"a.b"}}}
 	for _, c := range []struct {
 		report         finding.Report
 		title, summary string
 	}{
 		{finding.Report{}, "No Terraform is affected", "passes"},
 		{finding.Report{Coverage: analysed}, "No findings", "passes"},
+		{finding.Report{Coverage: analysed, Plans: []finding.Plan{{}}}, "No findings; 0 destroyed, 0 replaced", "passes"},
+		{finding.Report{Coverage: analysed, Plans: destroying}, "2 destroyed, 0 replaced; no findings", "passes"},
+		{finding.Report{Skipped: unread}, "Partly checked (module.net is not analysed): no findings in the rest", "is partial"},
+		{finding.Report{Skipped: unread, FailOnIncomplete: true}, "Partly checked (module.net is not analysed): no findings in the rest", "fails"},
+		{finding.Report{Skipped: unread, Findings: []finding.Finding{shift}}, "1 failure, not fully analysed", "fails"},
 		{finding.Report{Skipped: blocked}, "Not fully analysed", "fails"},
 		{finding.Report{Skipped: blocked, FailOn: finding.Never}, "Not fully analysed", "is advisory"},
 		{finding.Report{Findings: []finding.Finding{absent, elsewhere}}, "2 warnings", "passes"},
@@ -128,5 +135,18 @@ func TestJSONHasNoNullLists(t *testing.T) {
 	}
 	if bare.Findings[1].Environments[0].VarFiles != nil {
 		t.Error("the report was changed")
+	}
+}
+
+func TestEveryFormatSaysFirstHowManyInstancesGo(t *testing.T) {
+	report := &finding.Report{Coverage: finding.Coverage{Roots: 1}, Plans: []finding.Plan{{Destroyed: make([]string, 351)}}}
+	for format, lines := range map[string]int{"text": 1, "github": 1, "markdown": 1, "json": 3} {
+		written := strings.SplitN(findings(t, templates.Output{Format: format}, report), "\n", lines+1)
+		if start := strings.Join(written[:lines], "\n"); !strings.Contains(start, "351") {
+			t.Errorf("%s begins with %q", format, start)
+		}
+	}
+	if sarif := findings(t, templates.Output{Format: "sarif"}, report); !strings.Contains(sarif, "destroys 351 instances") {
+		t.Error("SARIF does not say what goes")
 	}
 }

@@ -67,8 +67,14 @@ func (v findingView) ShiftTable() []string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
 	fmt.Fprint(table, "index\tbefore\tafter")
+	if v.HasShiftActions() {
+		fmt.Fprint(table, "\tthe instance is")
+	}
 	for _, shift := range v.ShiftRows().Items {
 		fmt.Fprintf(table, "\n%s\t%s\t%s", column(shift.Index), column(shift.Before), column(shift.After))
+		if v.HasShiftActions() {
+			fmt.Fprint(table, "\t", oneLine(shift.Action))
+		}
 	}
 	table.Flush()
 	return strings.Split(out.String(), "\n")

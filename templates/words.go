@@ -1,7 +1,6 @@
 package templates
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,26 +46,4 @@ func tally(findings []finding.Finding) string {
 		}
 	}
 	return strings.Join(parts, ", ")
-}
-
-// verdict sums a report up in a few words. It never says that there are no
-// findings in what could not be read.
-func verdict(report *finding.Report, accepted int) string {
-	text := tally(report.Findings)
-	switch {
-	case isBlocked(report) && text == "":
-		text = "Not fully analysed"
-	case isBlocked(report):
-		text += ", not fully analysed"
-	case text == "" && accepted == 0 && report.Coverage.Roots == 0 && len(report.Skipped) == 0:
-		text = "No Terraform is affected"
-	case accepted > 0:
-		text = cmp.Or(text, "No open findings")
-	default:
-		text = cmp.Or(text, "No findings")
-	}
-	if accepted > 0 {
-		text += fmt.Sprintf(", %d accepted", accepted)
-	}
-	return text
 }

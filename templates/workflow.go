@@ -28,6 +28,9 @@ func severity(level finding.Level, lowest string) string {
 func (s site) workflowCommands(report *finding.Report) string {
 	var lines []string
 	view := s.report(report, allRows)
+	if losses := view.Losses(); losses != "" {
+		lines = append(lines, workflowCommand("notice", place{}, "tfsteady", losses))
+	}
 	for _, f := range s.findings(report.Findings, allRows).Items {
 		title, message := s.annotation(f.Finding)
 		lines = append(lines, workflowCommand(severity(f.Level, "notice"), f.At, title, message))
@@ -38,10 +41,14 @@ func (s site) workflowCommands(report *finding.Report) string {
 			lines = append(lines, workflowCommand("error", skip.At, title, message))
 			continue
 		}
+		if skip.Unchecked {
+			lines = append(lines, workflowCommand("warning", skip.At, title, message))
+			continue
+		}
 		// The runner takes its older form of command anywhere in a line.
 		lines = append(lines, strings.ReplaceAll(fmt.Sprintf("%s: %s %s", title, skip.At.Text(), message), "##[", "## ["))
 	}
-	return strings.Join(append(lines, strings.TrimSpace(view.Verdict()+". "+view.Coverage())), "\n")
+	return strings.Join(append(lines, strings.ReplaceAll(strings.TrimSpace(view.Verdict()+". "+view.Coverage()), "##[", "## [")), "\n")
 }
 
 func workflowCommand(name string, at place, title, message string) string {
