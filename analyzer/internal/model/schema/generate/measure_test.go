@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfsteady/analyzer/internal/model/schema"
+	"tfsteady/analyzer/internal/testing/testenv"
 )
 
 var types = flag.String("types", "null_resource random_id random_password random_shuffle",
@@ -20,14 +20,17 @@ var types = flag.String("types", "null_resource random_id random_password random
 
 var large = flag.Bool("large", false, "also plan with the aws and google providers")
 
-func TestTableAgreesWithRealPlans(t *testing.T) {
+func needMirror(t *testing.T) string {
+	testenv.Need(t, "terraform")
 	mirror := os.Getenv("TF_PLUGIN_DIR")
-	if _, err := exec.LookPath("terraform"); err != nil || mirror == "" {
-		if os.Getenv("CI") == "true" {
-			t.Fatal("needs terraform and TF_PLUGIN_DIR")
-		}
-		t.Skip("needs terraform and TF_PLUGIN_DIR")
+	if mirror == "" && os.Getenv("CI") != "true" {
+		t.Skip("needs TF_PLUGIN_DIR")
 	}
+	return mirror
+}
+
+func TestTableAgreesWithRealPlans(t *testing.T) {
+	mirror := needMirror(t)
 	byProvider := map[string][]string{}
 	for name := range strings.FieldsSeq(*types) {
 		provider, _, _ := strings.Cut(name, "_")

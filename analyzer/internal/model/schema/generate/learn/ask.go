@@ -23,6 +23,8 @@ type instance struct {
 // answer is what the provider plans for one edit.
 type answer struct {
 	effect schema.Effect
+	// forcedBy has the causes of a replacement.
+	forcedBy []plugin.Path
 	// unknown has the attributes at the top that are known only after apply.
 	unknown []string
 	// requests counts those that the provider sent to its API, and that were refused.
@@ -98,6 +100,7 @@ func (s *study) edit(before instance, after draft, edited *field) answer {
 	case planned.Faults != nil:
 	case slices.ContainsFunc(planned.RequiresReplace, forces):
 		result.effect = schema.Replaces
+		result.forcedBy = slices.DeleteFunc(planned.RequiresReplace, func(path plugin.Path) bool { return !forces(path) })
 	case result.requests > s.control.requests && edited != nil:
 		// What it wanted to know might have changed its answer.
 		result.effect = schema.Depends

@@ -81,6 +81,9 @@ func (s *study) changes(a *schema.Argument, f *field, first instance, values []a
 			instances[from] = s.create(first.draft.with(f, values[from]))
 		}
 		result := s.edit(instances[from], first.draft.with(f, values[to]), f)
+		if result.faults != nil && f.valueType == cty.String && !sample.closed && instances[from].faults == nil {
+			result = s.renamed(instances[from], f, values[from], values[to])
+		}
 		if faults == nil {
 			faults = result.faults
 		}
@@ -115,6 +118,21 @@ func (s *study) changes(a *schema.Argument, f *field, first instance, values []a
 		}
 	}
 	return faults
+}
+
+// renamed edits a name together with all that repeats it, as a table's key and the attribute that it names.
+func (s *study) renamed(before instance, f *field, from, to any) answer {
+	after, config := before.draft.with(f, to), s.config(before.draft)
+	for _, other := range s.arguments {
+		if other.valueType == cty.String && other.in(config) == from && (!other.atTop() || !other.required) {
+			after = after.with(other, to)
+		}
+	}
+	result := s.edit(before, after, f)
+	if result.effect == schema.Replaces && !slices.ContainsFunc(result.forcedBy, func(path plugin.Path) bool { return dotted(path) == f.path }) {
+		result.effect = schema.NotLearnt
+	}
+	return result
 }
 
 // presence learns what setting and unsetting do.

@@ -48,9 +48,11 @@ type study struct {
 	holders map[*field]instance
 	// control is the answer when nothing is edited. What it shows comes from the made-up state.
 	control answer
-	crashes int
-	err     error
-	learnt  *schema.Behaviour
+	// triesAnything widens repairs.
+	triesAnything bool
+	crashes       int
+	err           error
+	learnt        *schema.Behaviour
 }
 
 // Behaviour studies one resource type.
@@ -64,12 +66,7 @@ func (subject Subject) Behaviour(ctx context.Context, resourceType string, block
 	if s.arguments = s.top.arguments(); len(s.arguments) > largeType {
 		s.arguments, deep = s.arguments[:fewArguments], s.arguments[fewArguments:]
 	}
-	for _, f := range s.top.children {
-		if f.settable && f.computed && !f.holdsObjects() && f.valueType.IsPrimitiveType() && s.samplesOf(f).valid {
-			f.inState = s.samplesOf(f).values[1]
-		}
-	}
-	least := s.repaired(draft{}, nil, s.steady)
+	least := s.least()
 	s.holders[s.top] = least
 	s.control = s.edit(least, least.draft, nil)
 	for _, f := range s.arguments {

@@ -7,27 +7,54 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/model/schema/generate/plugin"
 )
 
 // A repair makes at most so many settings, and tries at most so many for each.
-const maxRepairs, maxRepairTries = 3, 12
+const maxRepairs, maxRepairTries = 4, 12
 
 var word = regexp.MustCompile(`[\w.-]*\w`)
 
 // steady creates an instance that, as a control, is not replaced when nothing is edited.
 func (s *study) steady(d draft) instance {
-	made := s.create(d)
-	control := s.edit(made, d, nil)
-	for s.mendState(control.faults) {
-		made = s.create(d)
-		control = s.edit(made, d, nil)
+	for {
+		made := s.create(d)
+		control := s.edit(made, d, nil)
+		made.faults = control.faults
+		for _, path := range control.forcedBy {
+			made.faults = append(made.faults, plugin.Fault{Text: "replaced with no edit, for " + madeUpText, Path: path})
+		}
+		if !s.mendState(made.faults) {
+			return made
+		}
 	}
-	if made.faults = control.faults; control.effect == schema.Replaces {
-		made.faults = []plugin.Fault{{Text: "replaced with no edit"}}
+}
+
+// least makes an instance with as few settings as the provider takes.
+func (s *study) least() instance {
+	var chosenText []*field
+	for _, f := range s.top.children {
+		switch {
+		case !f.settable || !f.computed:
+		case f.valueType == cty.String:
+			chosenText = append(chosenText, f)
+		case f.valueType == cty.Number && s.samplesOf(f).valid:
+			f.inState = s.samplesOf(f).values[1]
+		}
 	}
-	return made
+	// Text in the state may be taken for a setting that needs others.
+	if made := s.steady(draft{}); made.faults != nil && made.planned != nil && s.learnt.Legacy {
+		for _, f := range chosenText {
+			f.inState = ""
+		}
+	}
+	// Other values of an argument, such as another kind of target, may switch the rest off. So they come last.
+	if made := s.repaired(draft{}, nil, s.steady); made.faults == nil {
+		return made
+	}
+	s.triesAnything = true
+	defer func() { s.triesAnything = false }()
+	return s.repaired(draft{}, nil, s.steady)
 }
 
 // mendState takes from the provider's faults the values that it wants in a state, and reports whether there were new ones.
@@ -40,7 +67,9 @@ func (s *study) mendState(faults []plugin.Fault) (mended bool) {
 			}
 		}
 		if f.computed && f.inState == nil && f.valueType == cty.String && strings.Contains(fault.Text, madeUpText) {
-			f.inState, mended = stringSamples(f.name, fault.Text).values[0], true
+			if f.inState, mended = stringSamples(f.name, fault.Text).values[0], true; f.settable && s.samplesOf(f).valid {
+				f.inState = s.samplesOf(f).values[0]
+			}
 		}
 	}
 	return mended
@@ -113,7 +142,7 @@ func (s *study) repairs(d draft, keep *field, complaint string) []draft {
 					allAtOnce = allAtOnce.with(f, value)
 				}
 				likely = append(likely, d.with(f, value))
-			case mentioned(f.name):
+			case mentioned(f.name) && (keep != nil || s.triesAnything):
 				possible = append(possible, d.with(f, value))
 			}
 		}
@@ -123,7 +152,7 @@ func (s *study) repairs(d draft, keep *field, complaint string) []draft {
 	}
 	all := append(likely, possible...)
 	all = all[:min(len(all), maxRepairTries)]
-	if keep != nil {
+	if !s.triesAnything {
 		return all
 	}
 	// Nothing at all is learnt without the least instance, so it is worth trying what no fault mentions.
