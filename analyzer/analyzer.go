@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
@@ -91,10 +92,16 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 			return nil, fmt.Errorf("read the schemas in %s: %w", file.Name, err)
 		}
 	}
-	if file := options.State; file != nil {
-		if job.State, err = state.Read(file.Content, job.Schemas); err != nil {
-			return nil, fmt.Errorf("read the state in %s: %w", file.Name, err)
+	states := options.States
+	if options.State != nil {
+		states = append(slices.Clip(states), RootState{File: *options.State})
+	}
+	for _, given := range states {
+		stored, err := state.Read(given.Content, job.Schemas)
+		if err != nil {
+			return nil, fmt.Errorf("read the state in %s: %w", given.Name, err)
 		}
+		job.States = append(job.States, driver.State{State: stored, File: given.Name, Root: given.Root, Environment: given.Environment})
 	}
 	return job, nil
 }

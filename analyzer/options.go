@@ -19,6 +19,8 @@ type Options struct {
 	Settings, DefaultSettings *File
 	// State is `terraform show -json` of a state or saved plan.
 	State *File
+	// States are more of those, each for one root.
+	States []RootState
 	// Schemas are outputs of `terraform providers schema -json`.
 	Schemas []File
 	// Changed lists the paths that differ between base and head. If it is nil,
@@ -50,6 +52,15 @@ type Options struct {
 type File struct {
 	Name    string
 	Content []byte
+}
+
+// RootState is what exists in one root.
+type RootState struct {
+	File
+	// Root is the root's folder. Without it, it is the one that declares the most of the state's resources.
+	Root string
+	// Environment is needed where the root has several, unless the file is a saved plan.
+	Environment string
 }
 
 // ModuleSource supplies the modules that a tree calls and does not hold.

@@ -75,6 +75,8 @@ type Environment struct {
 	Name      string   `json:"name"`
 	VarFiles  []string `json:"var_files"`
 	Workspace string   `json:"workspace"`
+	// Env has the environment variables that it is planned with.
+	Env map[string]string `json:"env,omitempty"`
 }
 
 // Cause is one step on the way to a finding.

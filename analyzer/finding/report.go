@@ -75,6 +75,25 @@ type Coverage struct {
 	Blocks    int         `json:"blocks"`
 	Decided   int         `json:"decided"`
 	Undecided []Undecided `json:"undecided,omitempty"`
+	// OutsideValues are the few that would decide the most of those, in that order.
+	OutsideValues []OutsideValue `json:"outside_values,omitempty"`
+}
+
+// Need is a value from outside the repository that the settings can supply.
+type Need struct {
+	// Setting is "env" or "inputs", and Name the key in it.
+	Setting string `json:"setting"`
+	Name    string `json:"name"`
+	// Type is spelled as a variable's is.
+	Type string `json:"type"`
+}
+
+// OutsideValue is a need of some undecided blocks.
+type OutsideValue struct {
+	Need
+	Blocks int `json:"blocks"`
+	// Roots is the label of a root block in the settings that covers theirs.
+	Roots string `json:"roots"`
 }
 
 // Undecided is a block whose keys depend on something outside the repository.
@@ -84,6 +103,8 @@ type Undecided struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Reason  string `json:"reason"`
+	// Needs is empty where no setting can decide the block.
+	Needs []Need `json:"needs,omitempty"`
 }
 
 // Plan is what one root would do in one environment. Added, Moved and

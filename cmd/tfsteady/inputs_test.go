@@ -28,6 +28,61 @@ func TestStateSaysWhatExists(t *testing.T) {
 	w.run("check --state raw.json", 2, "raw.json", "terraform show -json")
 }
 
+func TestEachRootAndEnvironmentHasItsOwnState(t *testing.T) {
+	staged := strings.Replace(threeUsers, `["ada", "bea", "carl"]`, "var.users", 1) + `variable "users" {}`
+	w := newWorkspace(t, "live/a/main.tf", threeUsers, "live/b/main.tf", threeUsers, "live/c/main.tf", staged,
+		"live/c/dev.tfvars", `users = ["bea", "carl"]`, "live/c/prod.tfvars", `users = ["ada", "bea", "carl"]`,
+		"two.json", shownState(false, "bea", "carl"), "all=three.json", shownState(false, "ada", "bea", "carl"))
+	hit := func(args string) (where []string) {
+		for _, f := range w.report("check "+args, 1).Findings {
+			for _, e := range f.Environments {
+				if f.Rule == "index-shift" {
+					where = append(where, e.Root+"@"+e.Name)
+				}
+			}
+		}
+		return where
+	}
+	for args, want := range map[string]string{
+		"--state live/a=two.json --state live/b=all=three.json":        "[live/a@default]",
+		"live --state a=all=three.json --state live/b/=two.json":       "[b@default]",
+		"--state live/c@dev=two.json --state live/c@prod=two.json":     "[live/c@prod]",
+		"--base . --state live/a=two.json --state live/c@dev=two.json": "[live/a@default]",
+	} {
+		if got := fmt.Sprint(hit(args)); got != want {
+			t.Errorf("%s: got %s, want %s", args, got, want)
+		}
+	}
+	w.run("check live/a --state all=three.json", 0)
+	w.run("check --state two.json", 2, "--state live/a=two.json")
+	w.run("check --state live/c=two.json", 2, "dev, prod", "--state live/c@dev=two.json")
+	w.run("check --state live/c@qa=two.json", 2, "no environment qa", "dev, prod")
+	w.run("check --state live=two.json", 2, "live, which is no root")
+	w.run("check --state live/a=two.json --state live/a=all=three.json", 2, "are both for")
+}
+
+func TestSuggestedSettingsDecideTheBlocks(t *testing.T) {
+	const module = `variable "zones" { type = list(string) }
+variable "stage" {}
+data "aws_subnets" "all" {}
+module "far" { source = "acme/far/aws" }
+resource "terraform_data" "zone" { count = length(var.zones) }
+resource "terraform_data" "prod" { count = var.stage == "prod" ? 1 : 0 }
+resource "terraform_data" "subnet" { for_each = toset(data.aws_subnets.all.ids) }
+resource "terraform_data" "far" { for_each = toset([module.far.name]) }
+`
+	const unit = `terraform { source = "../../module" }
+inputs = { stage = get_env("STAGE", "dev"), zones = split(",", run_cmd("zones")) }`
+	w := newWorkspace(t, "module/main.tf", module, "live/a/terragrunt.hcl", unit, "live/b,c/terragrunt.hcl", unit)
+	_, lines, _ := strings.Cut(w.run("check --format markdown", 0, "0 of 8 blocks", `STAGE = "..." # 2 blocks`), "```hcl\n")
+	lines, _, _ = strings.Cut(lines, "```")
+	w.run("check", 0, ".tfsteady.hcl", `zones = ["..."]`)
+	w.write(".tfsteady.hcl", lines)
+	if c := w.report("check", 0).Coverage; c.Decided != 8 || c.OutsideValues != nil {
+		t.Errorf("%s\nleaves %+v", lines, c)
+	}
+}
+
 func TestSensitiveValueInAStateIsNeverPrinted(t *testing.T) {
 	const secret = "hunter2"
 	readers := `

@@ -15,7 +15,8 @@ type request struct {
 	path, base, format string
 	varFiles, schemas  []string
 	engine, version    string
-	config, state      string
+	config             string
+	states             []string
 	fetch              bool
 	cpuProfile         string
 }
@@ -34,7 +35,7 @@ func (r *request) parse(flags *flag.FlagSet, args []string, formats ...string) e
 	flags.StringVar(&r.engine, "engine", "", "")
 	flags.StringVar(&r.version, "terraform-version", "", "")
 	flags.StringVar(&r.config, "config", "", "")
-	flags.StringVar(&r.state, "state", "", "")
+	flags.Func("state", "", appendTo(&r.states))
 	flags.BoolVar(&r.fetch, "fetch", false, "")
 	flags.StringVar(&r.cpuProfile, "cpu-profile", "", "")
 

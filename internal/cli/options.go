@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"tfsteady/analyzer"
 	"tfsteady/internal/run/modules"
@@ -39,10 +41,27 @@ func (r request) options(at place) (analyzer.Options, error) {
 	if r.config != "" {
 		options.Settings = read("config", r.config)
 	}
-	if r.state != "" {
-		options.State = read("state", r.state)
+	for _, given := range r.states {
+		root, environment, name := at.splitState(given)
+		options.States = append(options.States, analyzer.RootState{File: *read("state", name), Root: root, Environment: environment})
 	}
 	return options, errors.Join(errs...)
+}
+
+// splitState takes [ROOT[@ENVIRONMENT]=]FILE apart. ROOT starts at the folder that is checked or,
+// if it is not there, at the current one.
+func (p place) splitState(given string) (root, environment, file string) {
+	root, file, hasRoot := strings.Cut(given, "=")
+	if info, err := os.Stat(given); !hasRoot || err == nil && !info.IsDir() {
+		return "", "", given
+	}
+	if at := strings.LastIndex(root, "@"); at >= 0 && !isFolder(filepath.Join(p.given, root)) {
+		root, environment = root[:at], root[at+1:]
+	}
+	if filepath.IsAbs(root) || isFolder(root) && !isFolder(filepath.Join(p.given, root)) {
+		return path.Dir(p.name(filepath.Join(root, "main.tf"))), environment, file
+	}
+	return path.Join(p.dir, filepath.ToSlash(root)), environment, file
 }
 
 // readInput names the file as the report does: from the top of the tree.

@@ -66,12 +66,12 @@ func plainFixes(findings []*verify.Finding) (fixes []stream.Fix) {
 }
 
 func (j *Job) isApplied(target layout.Change) bool {
-	return j.Base != nil || j.State != nil && j.stateRoot == target.Head.Dir
+	return j.Base != nil || len(j.statesOf(target.Head)) == len(target.Head.Environments)
 }
 
 // otherUsers returns the roots that an edit to a file would reach, and that the change does not.
 func (j *Job) otherUsers(ctx context.Context, reviewed *layout.Root, file string, isKnown func(dir string) bool) (roots []*verify.Baseline) {
-	if j.Base == nil || j.State != nil {
+	if j.Base == nil {
 		return nil
 	}
 	for _, target := range reviewed.AlsoAffected(file, isKnown) {

@@ -23,7 +23,6 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/schema"
-	"tfsteady/analyzer/internal/model/state"
 	"tfsteady/analyzer/internal/repo/layout"
 	"tfsteady/analyzer/internal/repo/settings"
 )
@@ -37,7 +36,7 @@ type Job struct {
 	Loader     *config.Loader
 	Settings   *settings.Settings
 	Schemas    *schema.Table
-	State      *state.State
+	States     []State
 	// Skips are those known before the run.
 	Skips         []finding.Skip
 	ListInstances bool
@@ -56,15 +55,13 @@ type Job struct {
 	mentionsUs memo.Map[string, bool]
 	index      plan.Index
 	departures pairing.Departures
-	// stateRoot is the folder of the root that State belongs to.
-	stateRoot string
-	shares    budget.Run
+	shares     budget.Run
 }
 
 // Run analyses the job. Only an ended context, a tree that cannot be read or a failure of Send is an error.
 func (j *Job) Run(ctx context.Context) error {
 	err := j.send(stream.Update{Settings: &stream.Settings{
-		FailOn: j.Settings.FailOn, FailOnIncomplete: j.Settings.FailOnIncomplete, Loosened: j.Settings.Loosened,
+		FailOn: j.Settings.FailOn, FailOnIncomplete: j.Settings.FailOnIncomplete, Loosened: j.Settings.Loosened, Dir: j.Settings.Dir,
 	}})
 	if err != nil {
 		return err
@@ -168,27 +165,27 @@ func (j *Job) targets() ([]layout.Change, error) {
 		j.change = edits.New(j.Base, j.Head, j.Changed)
 		j.change.ReachesAll = j.JudgesEverything
 	}
-	if j.Base != nil && j.State == nil {
-		targets, skips = layout.Affected(j.Base, j.Head, j.Changed, j.Loader, j.Settings, j.Layout)
-	} else {
+	if j.Base == nil || slices.ContainsFunc(j.States, func(s State) bool { return s.Root == "" }) {
 		targets, skips = j.everyRoot()
+		if err := j.findStateRoots(targets); err != nil {
+			return nil, err
+		}
 	}
-	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && j.State == nil, AllFixes: j.AllFixes}
-	return targets, j.placeState(targets)
+	if j.Base != nil {
+		for _, stored := range j.States {
+			j.Layout.Always = append(j.Layout.Always, stored.Root)
+		}
+		targets, skips = layout.Affected(j.Base, j.Head, j.Changed, j.Loader, j.Settings, j.Layout)
+	}
+	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && len(j.States) == 0, AllFixes: j.AllFixes}
+	return targets, j.placeStates(targets)
 }
 
 func (j *Job) everyRoot() ([]layout.Change, []finding.Skip) {
 	roots, skips := layout.Discover(j.Head, j.Loader, j.Settings, j.Layout)
-	before := map[string]*layout.Root{}
-	if j.Base != nil {
-		old, _ := layout.Discover(j.Base, j.Loader, j.Settings.OfBase(), j.Layout)
-		for _, root := range old {
-			before[root.Dir] = root
-		}
-	}
 	targets := make([]layout.Change, len(roots))
 	for i, root := range roots {
-		targets[i] = layout.Change{Base: before[root.Dir], Head: root}
+		targets[i] = layout.Change{Head: root}
 	}
 	return targets, skips
 }

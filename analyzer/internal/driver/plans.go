@@ -96,6 +96,8 @@ type outcome struct {
 	// opaque is where we could not tell its keys, and failed where they are an error.
 	opaque, failed *value.Value
 	decided        bool
+	// scenario is the one in which block is opaque.
+	scenario *rootplan.Scenario
 }
 
 // coverage counts a block as decided where we could always tell its keys, or
@@ -121,7 +123,7 @@ func coverage(pass *rules.Pass) finding.Coverage {
 			case open == nil:
 				o.decided = true
 			case open.IsOurs():
-				o.opaque = open
+				o.opaque, o.block, o.scenario = open, block, scenario
 			default:
 				o.failed = open
 			}
@@ -137,6 +139,9 @@ func coverage(pass *rules.Pass) finding.Coverage {
 		counted.Undecided = append(counted.Undecided, finding.Undecided{
 			Root: pass.Head.Dir, Address: o.block.Path().Static(), File: at.Filename, Line: at.Start.Line, Reason: o.reason(pass.Survey),
 		})
+		if o.opaque != nil && !pass.Head.Library && !pass.Head.NeverApplied() { // their inputs are their callers' to choose
+			counted.Undecided[len(counted.Undecided)-1].Needs = needs(o.scenario, o.block)
+		}
 	}
 	return counted
 }

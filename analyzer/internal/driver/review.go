@@ -163,8 +163,6 @@ func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budge
 		DataTypes:   j.Settings.DataTypes,
 		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
 	}
-	if j.State != nil && target.Head.Dir == j.stateRoot {
-		subject.State, subject.Variables = storedObjects(j.State), storedVariables(j.State)
-	}
+	subject.States = j.statesOf(target.Head)
 	return subject
 }

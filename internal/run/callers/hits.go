@@ -43,7 +43,7 @@ func (c Change) withSettings(ctx context.Context, hits []*hit, report *finding.R
 		return nil, nil
 	}
 	options := c.Options
-	options.Inquiry, options.State = &analyzer.Inquiry{}, nil
+	options.Inquiry, options.State, options.States = &analyzer.Inquiry{}, nil, nil
 	for _, h := range hits {
 		for _, at := range h.places() {
 			if !slices.Contains(options.Inquiry.IgnoresIn, at.File) {

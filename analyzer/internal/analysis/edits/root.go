@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
@@ -39,6 +40,7 @@ func (s *Set) HasRoot(base, head *layout.Root) bool {
 // isRunDifferently reports whether an edit bears on every block of an environment.
 func isRunDifferently(base, head *layout.Root, before *layout.Environment, now layout.Environment) bool {
 	return before == nil || before.Workspace != now.Workspace || before.Guessed != now.Guessed || before.Open != now.Open ||
+		!maps.EqualFunc(before.Supplied(), now.Supplied(), func(a, b *value.Value) bool { return value.Equal(a, b, true) == value.Yes }) ||
 		base.Engine != head.Engine || base.Dir != head.Dir || base.Node.Module.Dir != head.Node.Module.Dir
 }
 

@@ -17,7 +17,7 @@ func (c *Scenario) Judged() *plan.Plan {
 		return c.judged
 	}
 	c.judged = c.Head
-	if s.Head.NeverApplied() && s.State == nil && c.Base != nil && slices.ContainsFunc(s.Changed, layout.IsExamplePath) {
+	if s.Head.NeverApplied() && len(s.States) == 0 && c.Base != nil && slices.ContainsFunc(s.Changed, layout.IsExamplePath) {
 		upgraded := *s.Base
 		upgraded.Node = s.Base.Upgraded(s.Head)
 		program := s.program(&upgraded, s.head.Context.Engine)

@@ -10,12 +10,12 @@ import (
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-func (s *Survey) inputs(environment layout.Environment, workspace string) plan.Inputs {
+func (t *Setting) inputs(environment layout.Environment, workspace string) plan.Inputs {
 	converted := map[*config.Block]*value.Value{}
-	return plan.Inputs{Workspace: value.StringOf(workspace), Variable: func(variable *config.Block) *value.Value {
+	return plan.Inputs{Workspace: value.StringOf(workspace), Supplied: environment.Supplied(), Variable: func(variable *config.Block) *value.Value {
 		v, found := converted[variable]
 		if !found {
-			v = s.input(environment, variable)
+			v = t.input(environment, variable)
 			converted[variable] = v
 		}
 		return v
@@ -24,11 +24,11 @@ func (s *Survey) inputs(environment layout.Environment, workspace string) plan.I
 
 func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
 
-func (s *Survey) input(environment layout.Environment, variable *config.Block) *value.Value {
-	if _, isSet := environment.Values[variable.Name]; !isSet && s.Variables[variable.Name] != nil {
-		environment.Values = map[string]layout.Value{variable.Name: {Value: s.Variables[variable.Name]}}
+func (t *Setting) input(environment layout.Environment, variable *config.Block) *value.Value {
+	if _, isSet := environment.Values[variable.Name]; !isSet && t.stored().Variables[variable.Name] != nil {
+		environment.Values = map[string]layout.Value{variable.Name: {Value: t.stored().Variables[variable.Name]}}
 	}
-	return environment.Input(variable, s.Index)
+	return environment.Input(variable, t.survey.Index)
 }
 
 // Space returns the other inputs that the environment may be planned with.
@@ -75,7 +75,7 @@ func (t *Setting) Open() *plan.Plan {
 
 func (t *Setting) varies(variable *config.Block) bool {
 	root := t.survey.Head
-	if _, isSet := t.Environment.Values[variable.Name]; isSet && variable.Sensitive || t.survey.Variables[variable.Name] != nil {
+	if _, isSet := t.Environment.Values[variable.Name]; isSet && variable.Sensitive || t.stored().Variables[variable.Name] != nil {
 		return false
 	}
 	for _, environment := range root.Environments {

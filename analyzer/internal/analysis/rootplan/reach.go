@@ -12,7 +12,7 @@ import (
 // IsReached reports whether the change can make any difference to a root. It
 // plans nothing, and evaluates only what it takes to tell which files the root reads.
 func IsReached(subject Subject) bool {
-	if subject.Change == nil || subject.State != nil || subject.Change.HasRoot(subject.Base, subject.Head) {
+	if subject.Change == nil || len(subject.States) > 0 || subject.Change.HasRoot(subject.Base, subject.Head) {
 		return true
 	}
 	if subject.ReadsNoChange {
@@ -60,7 +60,7 @@ func (t *Setting) reach() *edits.Reach {
 
 // judged is reach, but for a real state, which may differ from base anywhere.
 func (t *Setting) judged() *edits.Reach {
-	if t.survey.State != nil {
+	if t.stored().State != nil {
 		return edits.Everything
 	}
 	return t.reach()

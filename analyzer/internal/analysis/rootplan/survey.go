@@ -36,9 +36,8 @@ type Subject struct {
 	// Change is nil where there is no base. ReadsNoChange is set where no file function in the root can meet a changed file.
 	Change        *edits.Set
 	ReadsNoChange bool
-	// State, if set, is what exists, in place of an applied base. Variables are its values of them.
-	State     *plan.State
-	Variables map[string]*value.Value
+	// States say what exists, in place of an applied base, by the name of head's environment.
+	States map[string]Stored
 	// SearchSteps is the evaluation steps that the searches for inputs may take together.
 	SearchSteps int
 	Focus       *Focus
@@ -49,6 +48,12 @@ type Subject struct {
 	Schemas *schema.Table
 	Index   *plan.Index
 	Budget  *budget.Budget
+}
+
+// Stored is a real state. Variables are those of the saved plan that it is from, if any.
+type Stored struct {
+	State     *plan.State
+	Variables map[string]*value.Value
 }
 
 // Survey is a root's plans. It is for one goroutine.
@@ -163,11 +168,11 @@ func (t *Setting) workspaces() []string {
 
 func (t *Setting) scenario(workspace string) *Scenario {
 	s := t.survey
-	inputs := s.inputs(t.Environment, workspace)
+	inputs := t.inputs(t.Environment, workspace)
 	scenario := &Scenario{Setting: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
-	existing := s.State
+	existing := t.stored().State
 	if environment := t.inBase(); environment != nil {
-		before := s.inputs(*environment, workspace)
+		before := t.inputs(*environment, workspace)
 		scenario.Base, scenario.BaseFresh = s.base.Apply(before), s.base.Fresh(before)
 		if existing == nil {
 			existing = scenario.Base.State()
@@ -181,6 +186,8 @@ func (t *Setting) scenario(workspace string) *Scenario {
 	return scenario
 }
 
+func (t *Setting) stored() Stored { return t.survey.States[t.Environment.Name] }
+
 // inBase returns the environment as base has it, or nil where it is new.
 func (t *Setting) inBase() *layout.Environment {
 	return edits.InBase(t.survey.Base, t.survey.Head, t.Environment)
@@ -192,7 +199,7 @@ func (c *Scenario) Describe() finding.Environment { return c.Setting.Describe(c.
 // Describe returns the environment, in a workspace, as users know it.
 func (t *Setting) Describe(workspace string) finding.Environment {
 	return finding.Environment{
-		Root: t.survey.Head.Dir, Name: t.Environment.Name, Workspace: workspace,
+		Root: t.survey.Head.Dir, Name: t.Environment.Name, Workspace: workspace, Env: t.Environment.Env,
 		VarFiles: append([]string{}, t.Environment.VarFiles...),
 	}
 }

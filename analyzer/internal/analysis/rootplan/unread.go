@@ -89,7 +89,7 @@ func givenTo(p *plan.Plan, call address.Address) (given []value.Digest) {
 
 // unreadInBase names the remote modules that only base cannot read: what they hold may be moved or destroyed unseen.
 func (s *Survey) unreadInBase() (skips []finding.Skip) {
-	if s.Base == nil || s.State != nil {
+	if s.Base == nil || len(s.States) > 0 {
 		return nil
 	}
 	address.Walk(s.Base.Node, func(before *config.Node, path address.Address) {

@@ -13,7 +13,7 @@ import (
 
 // hasOwnState reports whether the root is applied as it stands, and we have only base to say what exists.
 func (p *Pass) hasOwnState() bool {
-	return !p.Head.Library && !p.Head.NeverApplied() && !p.BaseUnreadable && p.State == nil
+	return !p.Head.Library && !p.Head.NeverApplied() && !p.BaseUnreadable && len(p.States) == 0
 }
 
 // Departing returns what the root loses, for the [Pass.Departures] of the others.

@@ -11,7 +11,7 @@ import (
 // This file has what index-shift and address-change share where the repository does not say which instances exist.
 
 func (p *Pass) judgesPossible() bool {
-	return p.Base != nil && p.State == nil && !p.Head.NeverApplied()
+	return p.Base != nil && len(p.States) == 0 && !p.Head.NeverApplied()
 }
 
 // possibleResults judges each scenario, and then a library for the callers that we cannot see.

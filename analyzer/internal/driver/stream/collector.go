@@ -99,6 +99,7 @@ func (c *Collector) Report(cut *Cut) *finding.Report {
 			total.Undecided = append(total.Undecided, root.Coverage.Undecided...)
 		}
 	}
+	report.Coverage.OutsideValues = mostNeeded(report.Coverage.Undecided, settings.Dir)
 	groups := merge(c.roots)
 	for _, g := range groups {
 		fix, found := c.fixes[g.Fingerprint]

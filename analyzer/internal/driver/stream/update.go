@@ -29,6 +29,8 @@ type Settings struct {
 	FailOn           finding.Level
 	FailOnIncomplete bool
 	Loosened         []string
+	// Dir is where their patterns start.
+	Dir string
 }
 
 // Start says what is to be analysed.

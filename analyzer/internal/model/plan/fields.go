@@ -57,6 +57,9 @@ func (i *Instance) Field(name string) *value.Value {
 func (i *Instance) resourceField(name string) *value.Value {
 	declared, known := i.Block.Config, i.Block.Schema
 	if declared.Kind == config.Call {
+		if supplied := i.supplied(name, cty.DynamicPseudoType); supplied != nil {
+			return supplied
+		}
 		return i.unknown(name, cty.DynamicPseudoType, value.Doubtful, "an output of "+declared.Address+", a module that could not be read")
 	}
 	attribute := undeclared
@@ -147,6 +150,9 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 	case waits == nil:
 		if known := i.stored(name); known != nil {
 			return known
+		}
+		if supplied := i.supplied(name, attribute.Type); supplied != nil {
+			return supplied
 		}
 		if known := cmp.Or(i.localFile(name), i.providerRegion(name)); known != nil {
 			return known

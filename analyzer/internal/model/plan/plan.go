@@ -86,28 +86,23 @@ func (m *mounts) mount(remote *tree.Tree) string {
 	return m.place(len(m.remote) - 1)
 }
 
-func (m *mounts) find(name string) (files *tree.Tree, place, rest string) {
+func (m *mounts) find(name string) (files *tree.Tree, rest string) {
 	for i, remote := range m.remote {
 		if rest, found := strings.CutPrefix(name+"/", m.place(i)+"/"); found {
-			return remote, m.place(i), path.Clean(rest)
+			return remote, path.Clean(rest)
 		}
 	}
-	return m.own, "", name
+	return m.own, name
 }
 
 func (m *mounts) ReadFile(name string) ([]byte, error) {
-	files, _, rest := m.find(name)
+	files, rest := m.find(name)
 	return files.ReadFile(rest)
 }
 
 func (m *mounts) Files(dir string) ([]string, error) {
-	files, place, rest := m.find(dir)
-	names, err := files.Files(rest)
-	placed := make([]string, len(names))
-	for i, name := range names {
-		placed[i] = path.Join(place, name)
-	}
-	return placed, err
+	files, rest := m.find(dir)
+	return files.Files(rest)
 }
 
 // Inputs are what a plan is given.
@@ -115,6 +110,8 @@ type Inputs struct {
 	// Variable returns a root variable's value in its type, or nil to leave it to its default.
 	Variable  func(*config.Block) *value.Value
 	Workspace *value.Value
+	// Supplied has attributes of data sources, and outputs of modules that cannot be read, by address.
+	Supplied map[string]*value.Value
 }
 
 // Plan is one predicted run.

@@ -38,7 +38,7 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 	skips := make([][]finding.Skip, len(dirs))
 	after.inParallel(len(dirs), func(i int) {
 		dir := dirs[i]
-		direct := reach.affects(dir) || loader.HasBaseRemote() && after.isRoot(dir) && reach.resolvesDifferently(dir)
+		direct := reach.affects(dir) || slices.Contains(options.Always, dir) || loader.HasBaseRemote() && after.isRoot(dir) && reach.resolvesDifferently(dir)
 		if !direct && !reach.mayRead(dir) || !after.isRoot(dir) {
 			return
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	VarFiles []settings.File
 	// Engine is "terraform" or "opentofu", and Version is X.Y.Z.
 	Engine, Version string
+	// Always has the roots that [Affected] returns whatever the change is.
+	Always []string
 	// Threads is the number of folders read at once; 0 means one for each CPU.
 	Threads int
 }

@@ -137,7 +137,8 @@ func (s *survey) apply(root *Root) applied {
 	}
 	context := &eval.Context{Engine: root.Engine, Budget: budget.New(context.Background(), maxOutputSteps)}
 	world := plan.NewProgram(root.Node, context, schema.Builtin(), s.index).Apply(plan.Inputs{
-		Workspace: workspace, Variable: func(variable *config.Block) *value.Value { return environment.Input(variable, s.index) },
+		Workspace: workspace, Supplied: environment.Supplied(),
+		Variable: func(variable *config.Block) *value.Value { return environment.Input(variable, s.index) },
 	})
 	result := applied{values: map[string]*value.Value{}, passedOn: map[string]bool{}}
 	for _, declared := range root.Node.Module.Blocks {

@@ -60,6 +60,17 @@ func (e Environment) Input(variable *config.Block, index *plan.Index) *value.Val
 	return eval.Rejected(given.Range, "a value that does not fit its type", "the value that is given for "+variable.Address+" does not fit its type")
 }
 
+// Supplied returns the settings' inputs that name no variable, but an attribute or an output.
+func (e Environment) Supplied() map[string]*value.Value {
+	found := map[string]*value.Value{}
+	for name, given := range e.supplied.Inputs {
+		if strings.Contains(name, ".") {
+			found[name] = value.Constant(given.Value)
+		}
+	}
+	return found
+}
+
 // autoLoaded returns the files in a folder that plan loads by itself, by base name.
 func (s *survey) autoLoaded(dir string) map[string]*config.Values {
 	files := map[string]*config.Values{}

@@ -37,6 +37,7 @@ func parse(file File, dir string) (*Settings, []finding.Skip) {
 	}
 	p := parser{settings: Default(), dir: dir}
 	blocks := p.check(body, []string{"fail_on", "fail_on_incomplete", "exclude", "share_with", "published_as"}, []string{"rule", "root"})
+	p.settings.Dir = dir
 	if level := p.choice(body, "fail_on", "failure", "warning", "notice", "never"); level != "" {
 		p.settings.FailOn = finding.Level(level)
 	}
@@ -187,9 +188,6 @@ func (p *parser) choice(body *hclsyntax.Body, name string, valid ...string) stri
 	}
 	return text
 }
-
-// literal makes a pattern that matches only a name.
-var literal = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`)
 
 func (p *parser) pattern(text string, at hcl.Range) (string, bool) {
 	pattern := path.Clean(strings.TrimLeft(text, "/"))

@@ -27,6 +27,8 @@ type File struct {
 
 // Settings are those in force for one analysis.
 type Settings struct {
+	// Dir is where the patterns of head's settings start. It may be "" for the top.
+	Dir    string
 	FailOn finding.Level
 	// FailOnIncomplete makes a partial check fail.
 	FailOnIncomplete bool
@@ -104,7 +106,7 @@ func LoadFor(dir string, base, head *tree.Tree, override, fallback *File) (*Sett
 	}
 	inForce := *merged
 	inForce.roots, inForce.base, inForce.Loosened = proposed.roots, merged, loosened(merged, proposed)
-	merged.head = proposed
+	inForce.Dir, merged.head = proposed.Dir, proposed
 	return &inForce, skips
 }
 

@@ -118,24 +118,40 @@ func TestOverrideAndFallback(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for content, want := range map[string]string{
-		`failon = "never"`:                       `1: unknown setting "failon"; the nearest valid one is "fail_on"`,
-		"\nfail_on = \"warn\"":                   `2: unknown value of fail_on "warn"; the nearest valid one is "warning"`,
-		`fail_on = never`:                        `1: fail_on must be a string in quotes`,
-		`exclude = "a"`:                          `1: exclude must be a list of strings`,
-		`exclude = ["a["]`:                       `1: "a[" is not a valid pattern`,
-		`rule "index_shift" { enabled = false }`: `1: unknown rule "index_shift"; the nearest valid one is "index-shift"`,
-		`rule "bad-move" { enable = false }`:     `1: unknown setting "enable"; the nearest valid one is "enabled"`,
-		`rules "bad-move" {}`:                    `1: unknown setting "rules"; the nearest valid one is "rule"`,
-		`root {}`:                                `1: root takes one name`,
-		`root = {}`:                              `1: root is a block`,
-		`root "a" { engine = "tofu" }`:           `1: unknown value of engine "tofu"; the nearest valid one is "opentofu"`,
-		`root "a" { version = ">= 1" }`:          `1: version must be one version`,
+		`failon = "never"`:                                     `1: unknown setting "failon"; the nearest valid one is "fail_on"`,
+		"\nfail_on = \"warn\"":                                 `2: unknown value of fail_on "warn"; the nearest valid one is "warning"`,
+		`fail_on = never`:                                      `1: fail_on must be a string in quotes`,
+		`exclude = "a"`:                                        `1: exclude must be a list of strings`,
+		`exclude = ["a["]`:                                     `1: "a[" is not a valid pattern`,
+		`rule "index_shift" { enabled = false }`:               `1: unknown rule "index_shift"; the nearest valid one is "index-shift"`,
+		`rule "bad-move" { enable = false }`:                   `1: unknown setting "enable"; the nearest valid one is "enabled"`,
+		`rules "bad-move" {}`:                                  `1: unknown setting "rules"; the nearest valid one is "rule"`,
+		`root "a" { env = { A = [] } }`:                        `1: env must be a map of strings`,
+		`root "a" { inputs = ["a"] }`:                          `1: inputs must be a map of plain values`,
+		`root "a" { inputs = { a = var.b } }`:                  `1: inputs must be a map of plain values`,
+		`root {}`:                                              `1: root takes one name`,
+		`root = {}`:                                            `1: root is a block`,
+		`root "a" { engine = "tofu" }`:                         `1: unknown value of engine "tofu"; the nearest valid one is "opentofu"`,
+		`root "a" { version = ">= 1" }`:                        `1: version must be one version`,
 		"root \"a\" {\nenvironment \"p\" {\nvar_file=[]\n}\n}": `3: unknown setting "var_file"; the nearest valid one is "var_files"`,
-		"root \"a\" {": `1: syntax error: Unclosed configuration block`,
+		"root \"a\" {":                                         `1: syntax error: Unclosed configuration block`,
 	} {
 		_, skips := settings.Load(treeWith("also broken"), treeWith(content), nil, nil)
 		if len(skips) != 1 || !skips[0].Blocking || !strings.HasPrefix(fmt.Sprintf("%s:%d: %s", skips[0].File, skips[0].Line, skips[0].Reason), ".tfsteady.hcl:"+want) {
 			t.Errorf("%s: got %+v, want %s", content, skips, want)
+		}
+	}
+}
+
+func TestPatternFor(t *testing.T) {
+	for roots, want := range map[string]string{
+		"live/a": "a", "live": ".", "live/a[1]": `a\[1]`, "live/x/a live/x/b,c": `x/{a,b\,c}`, "live/a live/x/b": "{a,x/b}",
+		"live/x live/x/a": "x/**", "live live/a": "**", "live/x/a live/x/b live/x/c live/x/d live/x/e": "x/**",
+	} {
+		got := settings.PatternFor("live", strings.Fields(roots))
+		s, _ := settings.LoadFor("live", nil, nil, &settings.File{Content: fmt.Appendf(nil, `root %q { env = { A = 1 } }`, got)}, nil)
+		if got != want || slices.ContainsFunc(strings.Fields(roots), func(root string) bool { return s.Root(root).Environ()["A"] != "1" }) {
+			t.Errorf("%s: got %s, want %s and that it matches", roots, got, want)
 		}
 	}
 }

@@ -78,12 +78,7 @@ func (e *evaluation) Files(dir string) ([]string, error) {
 	original := e.inTree(dir)
 	e.listed[original] = true
 	files, start := e.find(original)
-	names, err := files.Files(start)
-	asked := make([]string, len(names))
-	for i, name := range names {
-		asked[i] = path.Join(dir, relative(start, name))
-	}
-	return asked, err
+	return files.Files(start)
 }
 
 func (e *evaluation) exists(name string) bool { return e.holds(e.note(name)) }

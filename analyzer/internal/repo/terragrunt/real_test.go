@@ -3,6 +3,7 @@ package terragrunt_test
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -68,6 +69,33 @@ func TestInputsAgreeWithTerragrunt(t *testing.T) {
 			}
 			compare(t, unit, want, opaque)
 		})
+	}
+}
+
+func TestStacksAgreeWithTerragrunt(t *testing.T) {
+	top := t.TempDir()
+	if err := os.CopyFS(top, os.DirFS("testdata/stacks")); err != nil {
+		t.Fatal(err)
+	}
+	run(t, top, "git", "init", "--quiet")
+	run(t, filepath.Join(top, "live"), "terragrunt", "stack", "generate")
+	var generated []string
+	err := fs.WalkDir(os.DirFS(top), "live", func(name string, _ fs.DirEntry, err error) error {
+		if path.Base(name) == terragrunt.FileName {
+			generated = append(generated, path.Dir(name))
+		}
+		return err
+	})
+	ours := onDisk("testdata/stacks", "live", "catalog/stacks/service")
+	if slices.Sort(generated); err != nil || len(generated) != 4 || !slices.Equal(ours.UnitDirs(), generated) {
+		t.Fatalf("got %v, want %v, %v", ours.UnitDirs(), generated, err)
+	}
+	for _, dir := range generated {
+		var want rendering
+		if err := json.Unmarshal(run(t, filepath.Join(top, dir), "terragrunt", "render", "--json"), &want); err != nil {
+			t.Fatal(err)
+		}
+		compare(t, ours.Load(dir, terragrunt.Run{}), want, nil)
 	}
 }
 

@@ -70,6 +70,7 @@ func extra(arguments string) string {
 
 func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 	const plan = "commands = [\"plan\"]\n"
+	const sops = "a: ENC[1]\nb:\n- ENC[2]\n- ENC[3]\nsops: {}"
 	const includeRoot = "include {\npath = find_in_parent_folders(\"root.hcl\")\nmerge_strategy = \"deep\"\n}\n"
 	for unit, want := range map[string]string{
 		`inputs = { a = 1, b = file("missing"), c = local.missing, d = 1 + "x" }`:           "a=1 b=? c=? d=?",
@@ -89,6 +90,14 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 		includeRoot + `inputs = { list = ["b"], opaque = ["b"], scalar = 1 }`:               `list=["a","b"] opaque=? scalar=1`,
 		"\ufeffinputs = {\r\n\t名前 = \"é\"\r\n}":                                             `名前="é"`,
 
+		`inputs = merge({ a = 1 }, yamldecode(file("missing")))`:                                         "a=1 ...",
+		`inputs = merge({ a = 1 }, try(yamldecode(file("missing")), {}))`:                                "a=1",
+		`inputs = yamldecode(sops_decrypt_file("../../sops.yaml"))`:                                      "a=? b=?",
+		`inputs = { a = length(yamldecode(sops_decrypt_file("../../sops.yaml")).b) }`:                    "a=2",
+		`inputs = deep_merge({ a = { l = [1] } }, null, { a = { l = [2], m = 3 } })`:                     "a={l=[1,2]m=3}",
+		`inputs = { a = constraint_check("1.2.3", ">= 2"), b = constraint_check(get_env("V"), ">= 2") }`: "a=false b=?",
+		"feature \"f\" { default = 2 }\ninputs = { a = feature.f.value }":                                "a=2",
+
 		extra(plan + `optional_var_files = ["${get_env("ENV")}.tfvars", "a.tfvars"]`):       "a=? live/app/a.tfvars ...",
 		extra(plan + `required_var_files = ["a.tfvars", "ignored-by-git.tfvars"]`):          "a=1 live/app/a.tfvars ...",
 		extra(plan + `arguments = ["-var-file=a.tfvars", "-lock-timeout=${get_env("T")}"]`): "a=1 live/app/a.tfvars",
@@ -98,7 +107,7 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 		extra("commands = [\"apply\"]\n" + `required_var_files = ["a.tfvars"]`):             "a=1",
 	} {
 		root := `inputs = { list = ["a"], opaque = jsondecode(get_env("A")), scalar = get_env("A") }`
-		if got := show(load(t, unit, "root.hcl", root, "live/app/a.tfvars", "")); got != want {
+		if got := show(load(t, unit, "root.hcl", root, "live/app/a.tfvars", "", "sops.yaml", sops)); got != want {
 			t.Errorf("%s\n got %s\nwant %s", unit, got, want)
 		}
 	}
@@ -127,6 +136,12 @@ func TestSources(t *testing.T) {
 		if want != "dir "+s.Dir && want != "remote "+s.Remote+" "+s.Version && !strings.Contains(s.Problem, want) {
 			t.Errorf("%s: got %+v, want %s", source, s, want)
 		}
+	}
+}
+
+func TestVersionOfARegistryModule(t *testing.T) {
+	if s := load(t, "terraform {\nsource = \"tfr:///acme/vpc/aws\"\nversion = \"~> 1.2\"\n}").Source; s.Remote != "acme/vpc/aws" || s.Version != "~> 1.2" {
+		t.Errorf("got %+v", s)
 	}
 }
 

@@ -1,0 +1,2 @@
+names = ["default"]
+retry = 3

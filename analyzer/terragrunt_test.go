@@ -1,0 +1,275 @@
+package analyzer_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
+)
+
+const (
+	usersModule = `variable "users" { type = list(string) }
+resource "terraform_data" "user" {
+  count            = length(var.users)
+  triggers_replace = var.users[count.index]
+}
+output "names" { value = var.users }
+`
+	groupsModule = `variable "groups" { type = list(string) }
+resource "terraform_data" "group" { for_each = toset(var.groups) }
+output "ids" { value = [for name in var.groups : terraform_data.group[name].id] }
+`
+	// someUsers stands where each change puts an item first.
+	someUsers = `["bea", "carl"]`
+)
+
+func unitOf(module, rest string) string {
+	return fmt.Sprintf("terraform { source = \"${get_repo_root()}//modules/%s\" }\n%s\n", module, rest)
+}
+
+func withUsers(expr string) string { return unitOf("users", "inputs = { users = "+expr+" }") }
+
+func dependsOn(dir string) string { return fmt.Sprintf("dependency \"d\" { config_path = %q }\n", dir) }
+
+func stackOf(kind, source, rest string) string {
+	return fmt.Sprintf("%s \"x\" {\n source = %q\n path = \"x\"\n %s\n}\n", kind, source, rest)
+}
+
+// catalog serves the folders of one remote repository.
+type catalog revision
+
+func (c catalog) Module(_ context.Context, source, _ string) (analyzer.RemoteModule, error) {
+	dir, found := strings.CutPrefix(source, "github.com/acme/catalog//")
+	if !found {
+		return analyzer.RemoteModule{}, errors.New("it is gone")
+	}
+	dir, ref, _ := strings.Cut(dir, "?ref=")
+	return analyzer.RemoteModule{Package: revision(c).tree(), Dir: dir, ID: "catalog@" + ref, Pinned: ref != "main"}, nil
+}
+
+func verdictOf(report *finding.Report) string {
+	var parts []string
+	for _, f := range report.Findings {
+		for _, e := range f.Environments {
+			if f.Level != finding.Notice {
+				parts = append(parts, fmt.Sprintf("%s %s in %s@%s", f.Level, f.Rule, e.Root, e.Name))
+			}
+		}
+	}
+	for _, skip := range report.Skipped {
+		if skip.Blocking || skip.Unchecked {
+			parts = append(parts, fmt.Sprintf("%s %s:%d", map[bool]string{true: "blocked by", false: "partial at"}[skip.Blocking], skip.File, skip.Line))
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "; ")
+}
+
+func TestAnItemPutFirstInTerragrunt(t *testing.T) {
+	const (
+		shift     = "failure index-shift in "
+		values    = "values = { users = " + someUsers + " }"
+		stageFile = `inputs = yamldecode(file("../vars/${get_env("STAGE", "dev")}.yaml"))`
+	)
+	remote := catalog{
+		"modules/users/main.tf": usersModule, "units/broken/terragrunt.hcl": "{",
+		"units/users/terragrunt.hcl":      "terraform { source = \"../..//modules/users\" }\ninputs = values",
+		"units/whole/terragrunt.hcl":      "inputs = { users = concat(values.users, jsondecode(file(\"more.json\"))) }",
+		"units/whole/more.json":           `["zoe"]`,
+		"units/whole/main.tf":             usersModule,
+		"stacks/all/terragrunt.stack.hcl": stackOf("unit", "../../units/users", "values = values"),
+	}
+	fromCatalog := func(kind, dir string) revision {
+		return revision{"live/terragrunt.stack.hcl": stackOf(kind, "github.com/acme/catalog//"+dir, values)}
+	}
+	for name, c := range map[string]struct {
+		files revision
+		want  string
+	}{
+		"a stack's values": {
+			revision{"live/terragrunt.stack.hcl": stackOf("unit", "../units/u", values), "units/u/terragrunt.hcl": withUsers("values.users")},
+			shift + "live/.terragrunt-stack/x@default",
+		},
+		"a stack in a stack": {
+			revision{
+				"live/terragrunt.stack.hcl":     stackOf("stack", "../stacks/s", values+"\nno_dot_terragrunt_stack = true"),
+				"stacks/s/terragrunt.stack.hcl": stackOf("unit", "../../units/u", "values = { names = values.users }"),
+				"units/u/terragrunt.hcl":        withUsers("values.names"),
+			},
+			shift + "live/x/.terragrunt-stack/x@default",
+		},
+		"an autoinclude block": {
+			revision{
+				"terragrunt.stack.hcl":   "locals { users = " + someUsers + " }\n" + stackOf("unit", "./units/u", "autoinclude {\ninputs = { users = local.users }\n}"),
+				"units/u/terragrunt.hcl": withUsers("[]"),
+			},
+			shift + ".terragrunt-stack/x@default",
+		},
+		"an autoinclude file": {
+			revision{"u/terragrunt.hcl": withUsers("[]"), "u/terragrunt.autoinclude.hcl": "inputs = { users = " + someUsers + " }"}, shift + "u@default",
+		},
+		"a unit from another repository":  {fromCatalog("unit", "units/users?ref=v1"), shift + "live/.terragrunt-stack/x@default"},
+		"one that is its own module":      {fromCatalog("unit", "units/whole?ref=v1"), shift + "live/.terragrunt-stack/x@default"},
+		"a stack from another repository": {fromCatalog("stack", "stacks/all?ref=v1"), shift + "live/.terragrunt-stack/x/.terragrunt-stack/x@default"},
+		"one on a branch":                 {fromCatalog("unit", "units/users?ref=main"), "warning index-shift in live/.terragrunt-stack/x@default"},
+		"one that does not parse":         {fromCatalog("unit", "units/broken?ref=v1"), "partial at live/terragrunt.stack.hcl:1"},
+		"one that is gone, beside another": {
+			revision{"terragrunt.stack.hcl": strings.ReplaceAll(stackOf("unit", "github.com/acme/gone//u", ""), `"x"`, `"y"`) + stackOf("unit", "github.com/acme/gone//u", values)},
+			"partial at terragrunt.stack.hcl:6",
+		},
+		"a file above one that is gone": {
+			revision{"live/terragrunt.stack.hcl": stackOf("unit", "github.com/acme/gone//u", ""), "account.hcl": "locals { users = " + someUsers + " }"},
+			"partial at live/terragrunt.stack.hcl:1",
+		},
+		"a file that get_env names": {
+			revision{"u/terragrunt.hcl": unitOf("users", stageFile), "vars/dev.yaml": "users: [bea]", "vars/prod.yaml": "users: " + someUsers},
+			shift + "u@prod",
+		},
+		"one that the settings rule out": {
+			revision{
+				"u/terragrunt.hcl": unitOf("users", stageFile), "vars/dev.yaml": "users: [bea]", "vars/prod.yaml": "users: " + someUsers,
+				".tfsteady.hcl": "root \"u\" {\nenvironment \"dev\" { env = { STAGE = \"dev\" } }\n}",
+			},
+			"",
+		},
+		"a missing file beside it": {
+			revision{"u/terragrunt.hcl": unitOf("users", "inputs = merge({ users = "+someUsers+" }, yamldecode(file(\"secrets.yaml\")))")}, shift + "u@default",
+		},
+		"an encrypted var file after it": {
+			revision{
+				"u/terragrunt.hcl": unitOf("users", ""), "u/a.auto.tfvars": "users = " + someUsers, "u/secret.auto.tfvars": "\x00GITCRYPT\x00\x01",
+			},
+			shift + "u@default",
+		},
+		"a list from the environment": {
+			revision{"u/terragrunt.hcl": withUsers("concat(" + someUsers + `, split(",", get_env("MORE")))`)}, "warning index-shift in u@default",
+		},
+		"a list that the settings supply": {
+			revision{
+				"u/terragrunt.hcl": withUsers("concat(" + someUsers + `, split(",", get_env("MORE")))`),
+				".tfsteady.hcl":    "root \"u\" {\nenvironment \"prod\" { env = { MORE = \"x,y\" } }\n}",
+			},
+			shift + "u@prod",
+		},
+		"the outputs of a dependency, passed on": {
+			revision{
+				"a/terragrunt.hcl": withUsers(someUsers),
+				"b/terragrunt.hcl": dependsOn("../a") + withUsers("dependency.d.outputs.names"),
+				"c/terragrunt.hcl": dependsOn("../b") + withUsers("dependency.d.outputs.names"),
+			},
+			shift + "a@default; " + shift + "b@default; " + shift + "c@default",
+		},
+		"the ids that a dependency puts out": {
+			revision{
+				"a/terragrunt.hcl": unitOf("groups", "inputs = { groups = "+someUsers+" }"), "modules/groups/main.tf": groupsModule,
+				"b/terragrunt.hcl": dependsOn("../a") + withUsers("dependency.d.outputs.ids"),
+			},
+			shift + "b@default",
+		},
+		"mock outputs": {
+			revision{"b/terragrunt.hcl": "dependency \"d\" {\nconfig_path = \"../gone\"\nmock_outputs = { names = " + someUsers + " }\n}\n" + withUsers("dependency.d.outputs.names")},
+			"",
+		},
+		"units that depend on each other": {
+			revision{
+				"a/terragrunt.hcl": dependsOn("../b") + unitOf("users", "inputs = { users = "+someUsers+", other = dependency.d.outputs.names }"),
+				"b/terragrunt.hcl": dependsOn("../a") + withUsers("dependency.d.outputs.names"),
+			},
+			shift + "a@default",
+		},
+		"a generated default": {
+			revision{
+				"u/main.tf":        strings.SplitN(usersModule, "\n", 2)[1],
+				"u/terragrunt.hcl": "generate \"v\" {\npath = \"v.tf\"\ncontents = <<-EOT\n# ${get_env(\"WHO\")}\nvariable \"users\" { default = " + someUsers + " }\nEOT\n}",
+			},
+			shift + "u@default",
+		},
+		"a unit that run --all leaves out": {
+			revision{"u/terragrunt.hcl": withUsers(someUsers) + "exclude {\nif = true\nactions = [\"all\"]\n}"}, shift + "u@default",
+		},
+		"a unit that never runs": {
+			revision{"u/terragrunt.hcl": withUsers(someUsers) + "exclude {\nif = true\nactions = [\"all\"]\nno_run = true\n}"}, "",
+		},
+		"a parent that skips itself": {
+			revision{"terragrunt.hcl": "skip = true", "u/terragrunt.hcl": "include { path = find_in_parent_folders() }\n" + withUsers(someUsers)}, shift + "u@default",
+		},
+		"a source with a default": {
+			revision{"u/terragrunt.hcl": "terraform { source = get_env(\"SOURCE\", \"../modules/users\") }\ninputs = { users = " + someUsers + " }"},
+			"warning index-shift in u@default",
+		},
+		"a source that is not known": {
+			revision{"u/terragrunt.hcl": "terraform { source = get_env(\"SOURCE\") }\ninputs = { users = " + someUsers + " }"}, "partial at u/terragrunt.hcl:1",
+		},
+		"what such a unit does not pass on": {
+			revision{"u/terragrunt.hcl": "terraform { source = get_env(\"SOURCE\") }\nlocals { unused = " + someUsers + " }"}, "",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			base, head := revision{"modules/users/main.tf": usersModule}, revision{}
+			maps.Copy(base, c.files)
+			for file, text := range base {
+				head[file] = strings.ReplaceAll(text, someUsers, `["ada", "bea", "carl"]`)
+			}
+			report := analyse(t, base.tree(), head.tree(), analyzer.Options{Modules: remote})
+			if got := verdictOf(report); got != c.want {
+				t.Errorf("got  %s\nwant %s\nskipped %v", got, c.want, report.Skipped)
+			}
+			for _, f := range report.Findings {
+				for _, cause := range append(f.Causes, finding.Cause{File: f.File}) {
+					if _, isThere := head[cause.File]; !isThere && cause.File != "" {
+						t.Errorf("%s is shown in %s", f.Rule, cause.File)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestARemoteModuleListsItsOwnFiles(t *testing.T) {
+	remote := catalog{"m/main.tf": `resource "terraform_data" "r" { for_each = fileset(path.module, "*.json") }`, "m/a.json": ""}
+	report := analyse(t, nil, mainFile(`module "m" { source = "github.com/acme/catalog//m" }`), analyzer.Options{Modules: remote, ListInstances: true})
+	if got := fmt.Sprint(report.Plans[0].Instances); got != `[module.m.terraform_data.r["a.json"]]` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSuppliedInputs(t *testing.T) {
+	supplies := func(setting string) string { return "root \".\" {\nenvironment \"prod\" { " + setting + " }\n}" }
+	code := strings.Replace(usersModule, "list(string)", "list(string)\n default = [\"carl\"]\n", 1)
+	code = strings.Replace(code, "{ type", "{\n type", 1)
+	two, three := supplies("inputs = { users = "+someUsers+" }"), supplies(`inputs = { users = ["ada", "bea", "carl"] }`)
+	for name, c := range map[string]struct {
+		base, head revision
+		want       string
+	}{
+		"to name a value changes nothing": {revision{}, revision{".tfsteady.hcl": two}, ""},
+		"nor does to stop":                {revision{".tfsteady.hcl": two}, revision{}, ""},
+		"another value is a change":       {revision{".tfsteady.hcl": two}, revision{".tfsteady.hcl": three}, "failure index-shift in .@prod"},
+		"TF_VAR_ is parsed": {
+			revision{".tfsteady.hcl": supplies(`env = { TF_VAR_users = "[\"b\"]" }`)}, revision{".tfsteady.hcl": supplies(`env = { TF_VAR_users = "[\"a\", \"b\"]" }`)},
+			"failure index-shift in .@prod",
+		},
+		"they do not hide the repository's own": {
+			revision{".tfsteady.hcl": two, "terraform.tfvars": `users = ["b"]`}, revision{".tfsteady.hcl": two, "terraform.tfvars": `users = ["a", "b"]`},
+			"failure index-shift in .@prod",
+		},
+		"they show what an edit does": {
+			revision{}, revision{".tfsteady.hcl": two, "main.tf": strings.Replace(code, "var.users[", "reverse(var.users)[", 1)}, "failure index-shift in .@prod",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			base, head := revision{"main.tf": code}, revision{"main.tf": code + "output \"new\" { value = terraform_data.user }"}
+			maps.Copy(base, c.base)
+			maps.Copy(head, c.head)
+			if got := verdictOf(analyse(t, base.tree(), head.tree(), analyzer.Options{})); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
