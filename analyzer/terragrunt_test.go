@@ -190,6 +190,12 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 			},
 			shift + "u@default",
 		},
+		"a generated file that is not known": {
+			revision{"u/terragrunt.hcl": withUsers("[]") + "generate \"v\" {\npath = \"v.tf\"\ncontents = run_cmd(" + someUsers + "...)\n}"}, "partial at u/terragrunt.hcl:5",
+		},
+		"one that is not edited": {
+			revision{"u/terragrunt.hcl": withUsers(someUsers) + "generate \"v\" {\npath = \"v.tf\"\ncontents = run_cmd(\"x\")\n}"}, shift + "u@default",
+		},
 		"a unit that run --all leaves out": {
 			revision{"u/terragrunt.hcl": withUsers(someUsers) + "exclude {\nif = true\nactions = [\"all\"]\n}"}, shift + "u@default",
 		},

@@ -70,11 +70,24 @@ func (r *reach) weigh(dir string, root *Root, skips []finding.Skip) []finding.Sk
 		}
 		excused := r.wasBroken(skip, old) || !existed && r.after.mayNeverBePlanned(dir, skip)
 		skips[i].Blocking = skip.Blocking && (isLimit(skip) || !excused)
-		// A unit's files also say how its state is kept, and a stack's file has other units too.
-		isOfUnit := root == nil && path.Ext(skip.File) == ".hcl" && r.after.isUnit(dir)
-		skips[i].Unchecked = !skips[i].Blocking && (!isOfUnit && r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir))
+		skips[i].Unchecked = !skips[i].Blocking && r.edits(dir, root, skip)
 	}
 	return skips
+}
+
+// edits reports whether the change edits what a skip of a root is about. A unit's file
+// also says how its state is kept, and a stack's has other units, so there the results count.
+func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
+	u := r.after.unit(dir)
+	if u == nil || path.Ext(skip.File) != ".hcl" {
+		return r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir)
+	}
+	for _, file := range u.runs[0].Generated {
+		if was := r.before.unit(dir); was != nil && file.Range.Filename == skip.File && file.Range.Start.Line == skip.Line {
+			return !slices.ContainsFunc(was.runs[0].Generated, file.Same)
+		}
+	}
+	return (root == nil || r.paths[skip.File]) && r.editsRoot(dir)
 }
 
 // wasBroken reports whether the change is not to blame for a problem, given those that the root had in base.

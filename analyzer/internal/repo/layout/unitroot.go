@@ -40,7 +40,14 @@ func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
 		environment, problems := s.unitEnvironment(run)
 		root.Environments, skips = append(root.Environments, environment), slices.Concat(skips, run.Unread, problems)
 	}
-	problems, err := s.link(root, s.unitEntry(first, generatedForAll(runs), root.Generated))
+	generated := generatedForAll(runs)
+	for _, file := range generated {
+		if file.Content() == nil && !file.IsExact() {
+			skips = append(skips, finding.Skip{File: file.Range.Filename, Line: file.Range.Start.Line, Unchecked: true,
+				Reason: "the generated " + file.Name + " is not analysed: only a run of Terragrunt can tell what it declares"})
+		}
+	}
+	problems, err := s.link(root, s.unitEntry(first, generated, root.Generated))
 	if err == nil && len(root.Node.Module.Problems) > 0 && len(root.Generated) > 0 {
 		// What we made of a generate block may be what is wrong.
 		problem, places := root.Node.Module.Problems[0], root.Generated

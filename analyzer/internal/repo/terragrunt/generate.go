@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
@@ -41,6 +42,9 @@ const placeholder = "unknown" + checkout
 
 // IsExact reports whether all of the file is known.
 func (g Generated) IsExact() bool { return !strings.Contains(g.text, checkout) }
+
+// Same reports whether two files are surely the same, wherever they are written.
+func (g Generated) Same(other Generated) bool { return g.Name == other.Name && g.text == other.text }
 
 // generate has the arguments of a generate block.
 type generate entries
@@ -128,9 +132,7 @@ func InCommon(a, b []Generated) (common []Generated) {
 		if at < 0 {
 			continue
 		}
-		if file.text != b[at].text {
-			file.text = commonText(file.text, b[at].text)
-		}
+		file.text = commonText(file.text, b[at].text)
 		common = append(common, file)
 	}
 	return common
@@ -140,7 +142,7 @@ func InCommon(a, b []Generated) (common []Generated) {
 func commonText(a, b string) string {
 	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
 	if len(lines) != len(others) {
-		return placeholder
+		return placeholderOf(a + b)
 	}
 	for i, line := range lines {
 		if line == others[i] {
@@ -148,7 +150,7 @@ func commonText(a, b string) string {
 		}
 		name, _, assigns := strings.Cut(line, "=")
 		if !assigns || !strings.HasPrefix(others[i], name+"=") {
-			return placeholder
+			return placeholderOf(a + b)
 		}
 		lines[i] = name + "= " + placeholderOf(line+others[i])
 	}
@@ -189,10 +191,12 @@ func (g Generated) content() []byte {
 	for _, block := range parsed.Body().Blocks() {
 		hideArguments(block.Body(), slices.Contains([]string{"variable", "terraform", "provider"}, block.Type()))
 	}
-	if content = parsed.Bytes(); bytes.Contains(content, []byte(checkout)) {
+	if slices.ContainsFunc(parsed.BuildTokens(nil), func(token *hclwrite.Token) bool {
+		return token.Type != hclsyntax.TokenComment && bytes.Contains(token.Bytes, []byte(checkout))
+	}) {
 		return nil
 	}
-	return content
+	return parsed.Bytes()
 }
 
 // identityOf keeps different arguments from being taken for equal.

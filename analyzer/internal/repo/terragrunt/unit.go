@@ -111,7 +111,7 @@ func (u *Unit) Same(other *Unit) bool {
 	return u.Inputs != nil && other.Inputs != nil && u.Skip == other.Skip && u.Open == other.Open &&
 		same(source(u.Source), source(other.Source)) && u.Source.Version == other.Source.Version &&
 		maps.EqualFunc(u.Inputs, other.Inputs, same) && maps.EqualFunc(u.Vars, other.Vars, same) && slices.Equal(u.VarFiles, other.VarFiles) &&
-		slices.EqualFunc(u.Generated, other.Generated, func(a, b Generated) bool { return a.Name == b.Name && a.text == b.text })
+		slices.EqualFunc(u.Generated, other.Generated, Generated.Same)
 }
 
 func (e *evaluation) unit() *Unit {
