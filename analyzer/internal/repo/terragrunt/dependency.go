@@ -57,12 +57,7 @@ func (f *file) outputs(name string, rest hcl.Traversal, at hcl.Range) (*value.Va
 	}
 	put(&f.resolving, name, true)
 	defer delete(f.resolving, name)
-	argument := func(key string) (*file, *value.Value) {
-		if owner, block := f.findBlock("dependency", name, key); block != nil {
-			return owner, owner.argument(block.Body, key)
-		}
-		return f, value.Nil
-	}
+	argument := func(key string) (*file, *value.Value) { return f.mergedArgument("dependency", name, key) }
 	owner, written := argument("config_path")
 	_, skipped := argument("skip_outputs")
 	_, enabled := argument("enabled")

@@ -160,8 +160,8 @@ func (f *file) feature(name string, at hcl.Range) *value.Value {
 	key := "feature " + name
 	if f.locals[key] == nil {
 		put(&f.locals, key, opaque("feature."+name, at)) // also what a cycle sees
-		if owner, block := f.findBlock("feature", name, "default"); block != nil {
-			f.locals[key] = value.ObjectOf(map[string]*value.Value{"value": owner.argument(block.Body, "default")})
+		if _, fallback := f.mergedArgument("feature", name, "default"); fallback.Kind != value.Null {
+			f.locals[key] = value.ObjectOf(map[string]*value.Value{"value": fallback})
 		}
 	}
 	return f.locals[key]

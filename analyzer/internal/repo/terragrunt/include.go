@@ -76,27 +76,35 @@ func (f *file) parts() []include {
 	return f.includes()
 }
 
-// findBlock returns the block that wins among those with a type, name and argument, in all the files of f's unit.
-func (f *file) findBlock(kind, name, argument string) (*file, *hclsyntax.Block) {
+// mergedArgument returns an argument of the blocks with a type and name in all the files of f's unit, as
+// they merge, and the file whose block wins. It is null where none sets it.
+func (f *file) mergedArgument(kind, name, argument string) (winner *file, merged *value.Value) {
 	top := cmp.Or(f.child, f)
 	patch, _ := top.autoinclude()
-	owners := []*file{patch.file, top}
+	layers := []include{{file: patch.file}, {file: top}}
 	for _, in := range slices.Backward(top.includes()) {
 		if in.strategy != "no_merge" || in.file == f {
-			owners = append(owners, in.file)
+			layers = append(layers, in)
 		}
 	}
-	isDeep := slices.ContainsFunc(top.includes(), func(in include) bool { return in.strategy == "deep" })
-	for _, owner := range slices.DeleteFunc(owners, func(owner *file) bool { return owner == nil }) {
-		for block := range blocks(owner.body, kind) {
-			if label(block) == name && block.Body.Attributes[argument] != nil {
-				return owner, block
-			} else if label(block) == name && (!isDeep || owner == patch.file) {
-				return nil, nil // a shallow merge takes the block whole
+	winner, merged = f, value.Nil
+	isDeclared := false
+	for _, layer := range layers {
+		if layer.file == nil || isDeclared && layer.strategy != "deep" {
+			continue
+		}
+		for block := range blocks(layer.file.body, kind) {
+			if label(block) != name {
+				continue
+			}
+			if isDeclared = true; merged.Kind == value.Null {
+				winner, merged = layer.file, layer.file.argument(block.Body, argument)
+			} else if !merged.Shape().IsPrimitive() {
+				merged = blendValues(layer.file.argument(block.Body, argument), merged, block.DefRange())
 			}
 		}
 	}
-	return nil, nil
+	return winner, merged
 }
 
 // exposed resolves a reference to `include`. Of one to a local, it evaluates no more than that.

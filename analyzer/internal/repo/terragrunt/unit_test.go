@@ -90,13 +90,14 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 		includeRoot + `inputs = { list = ["b"], opaque = ["b"], scalar = 1 }`:               `list=["a","b"] opaque=? scalar=1`,
 		"\ufeffinputs = {\r\n\t名前 = \"é\"\r\n}":                                             `名前="é"`,
 
-		`inputs = merge({ a = 1 }, yamldecode(file("missing")))`:                                         "a=1 ...",
-		`inputs = merge({ a = 1 }, try(yamldecode(file("missing")), {}))`:                                "a=1",
-		`inputs = yamldecode(sops_decrypt_file("../../sops.yaml"))`:                                      "a=? b=?",
-		`inputs = { a = length(yamldecode(sops_decrypt_file("../../sops.yaml")).b) }`:                    "a=2",
-		`inputs = deep_merge({ a = { l = [1] } }, null, { a = { l = [2], m = 3 } })`:                     "a={l=[1,2]m=3}",
-		`inputs = { a = constraint_check("1.2.3", ">= 2"), b = constraint_check(get_env("V"), ">= 2") }`: "a=false b=?",
-		"feature \"f\" { default = 2 }\ninputs = { a = feature.f.value }":                                "a=2",
+		includeRoot + "dependency \"d\" { mock_outputs = { l = [2] } }\ninputs = { list = dependency.d.outputs.l, opaque = 1, scalar = 1 }": `list=["a",1,2] opaque=1 scalar=1`,
+		`inputs = merge({ a = 1 }, yamldecode(file("missing")))`:                                                                            "a=1 ...",
+		`inputs = merge({ a = 1 }, try(yamldecode(file("missing")), {}))`:                                                                   "a=1",
+		`inputs = yamldecode(sops_decrypt_file("../../sops.yaml"))`:                                                                         "a=? b=?",
+		`inputs = { a = length(yamldecode(sops_decrypt_file("../../sops.yaml")).b) }`:                                                       "a=2",
+		`inputs = deep_merge({ a = { l = [1] } }, null, { a = { l = [2], m = 3 } })`:                                                        "a={l=[1,2]m=3}",
+		`inputs = { a = constraint_check("1.2.3", ">= 2"), b = constraint_check(get_env("V"), ">= 2") }`:                                    "a=false b=?",
+		"feature \"f\" { default = 2 }\ninputs = { a = feature.f.value }":                                                                   "a=2",
 
 		extra(plan + `optional_var_files = ["${get_env("ENV")}.tfvars", "a.tfvars"]`):       "a=? live/app/a.tfvars ...",
 		extra(plan + `required_var_files = ["a.tfvars", "ignored-by-git.tfvars"]`):          "a=1 live/app/a.tfvars ...",
@@ -107,6 +108,7 @@ func TestWhatCannotBeKnownSpoilsNoMoreThanItMust(t *testing.T) {
 		extra("commands = [\"apply\"]\n" + `required_var_files = ["a.tfvars"]`):             "a=1",
 	} {
 		root := `inputs = { list = ["a"], opaque = jsondecode(get_env("A")), scalar = get_env("A") }`
+		root += "\ndependency \"d\" {\nconfig_path = \"d\"\nskip_outputs = true\nmock_outputs = { l = [1] }\n}"
 		if got := show(load(t, unit, "root.hcl", root, "live/app/a.tfvars", "", "sops.yaml", sops)); got != want {
 			t.Errorf("%s\n got %s\nwant %s", unit, got, want)
 		}
