@@ -49,8 +49,6 @@ type findingView struct {
 	// Suggestion is a whole code block.
 	Suggestion string
 	CanAccept  bool
-	// Others share its comment.
-	Others list[findingView]
 
 	site site
 	rows int

@@ -37,8 +37,8 @@ type Placement struct {
 	Suggestion *string
 	// CanAccept says that the check run's "Accept" button covers the finding.
 	CanAccept bool
-	// Others are findings of the same rule that share the comment.
-	Others []finding.Finding
+	// Alike are more findings of the same cause, which share the comment.
+	Alike []finding.Finding
 }
 
 // Acceptance is a finding that somebody accepted on this pull request.
@@ -55,11 +55,11 @@ func (p PullRequest) site() site {
 func (p PullRequest) Comment(f finding.Finding, placement Placement) string {
 	return fit(maxBody, commentRows, func(rows int) string {
 		view := p.site().finding(f, rows)
-		view.CanAccept, view.Others = placement.CanAccept, p.site().findings(placement.Others, rows)
+		view.CanAccept = placement.CanAccept
 		if placement.Suggestion != nil {
 			view.Suggestion = suggestion(*placement.Suggestion)
 		}
-		return render("comment", view)
+		return render("comment", entryView{view, p.site().findings(placement.Alike, rows)})
 	})
 }
 

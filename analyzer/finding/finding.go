@@ -22,6 +22,9 @@ func (l Level) AtLeast(threshold Level) bool {
 	return l.rank() >= threshold.rank()
 }
 
+// WorseFirst orders levels for sorting.
+func WorseFirst(a, b Level) int { return b.rank() - a.rank() }
+
 func (l Level) rank() int {
 	switch l {
 	case Notice:

@@ -10,14 +10,9 @@ import (
 // nearLines is how far a comment stretches to take in one more line of interest.
 const nearLines = 12
 
-// anchor returns the lines for a comment without a suggestion.
+// anchor returns the lines for a comment without a suggestion: what the author
+// edited on the way to the finding, else any step of that way that the diff shows.
 func anchor(f finding.Finding, d diff, head fs.FS) (span, bool) {
-	found, ok := editBehind(f, d, head)
-	return stretched(found, lineAt(f.File, f.Line), d), ok
-}
-
-// editBehind returns what the author edited on the way to the finding, else any step of that way that the diff shows.
-func editBehind(f finding.Finding, d diff, head fs.FS) (span, bool) {
 	steps := []span{{f.File, f.Line, max(f.Line, f.EndLine)}}
 	for _, cause := range f.Causes {
 		steps = append(steps, lineAt(cause.File, cause.Line))
@@ -36,7 +31,7 @@ func editBehind(f finding.Finding, d diff, head fs.FS) (span, bool) {
 	for _, search := range searches {
 		for _, step := range steps {
 			if found, ok := search(step); ok {
-				return found, true
+				return stretched(found, lineAt(f.File, f.Line), d), true
 			}
 		}
 	}

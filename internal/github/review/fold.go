@@ -6,35 +6,30 @@ import (
 	"tfsteady/analyzer/finding"
 )
 
-// fold makes one comment of one cause. A finding that has no thread joins another
-// of its rule that the same edited line brings, unless it has a suggestion or a
-// line in the diff of its own. The findings must come with the worst first.
-func (s *suggester) fold(findings []keyed, hasThread func(keyed) bool) (kept []keyed) {
-	type cause struct {
-		rule string
-		edit span
-	}
-	hosts := map[cause]int{}
-	for _, f := range findings {
-		edit, placed := editBehind(f.Finding, s.diff, s.head)
-		key := cause{f.Rule, edit}
-		at, isKnown := hosts[key]
-		if placed && isKnown && !hasThread(f) && s.canJoin(f.Finding, kept[at].Finding, edit) {
-			kept[at].others = append(kept[at].others, f.Finding)
-			continue
+// fold makes one comment of one cause. The first of its findings takes in the
+// others, but for those with a thread, a suggestion or an edited line of their own.
+func (s *suggester) fold(findings []finding.Finding, hasThread func(key string) bool) (kept []keyed) {
+	twins := map[string]int{}
+	for _, group := range finding.ByCause(findings) {
+		host := len(kept)
+		for i, f := range group {
+			key := keyOf(f, twins[f.Fingerprint])
+			if twins[f.Fingerprint]++; i > 0 && !hasThread(key) && s.canJoin(f, group[0]) {
+				kept[host].alike = append(kept[host].alike, f)
+			} else {
+				kept = append(kept, keyed{Finding: f, key: key})
+			}
 		}
-		if !isKnown {
-			hosts[key] = len(kept)
-		}
-		kept = append(kept, f)
 	}
+	slices.SortStableFunc(kept, func(a, b keyed) int { return finding.WorseFirst(a.Level, b.Level) })
 	return kept
 }
 
-func (s *suggester) canJoin(f, host finding.Finding, edit span) bool {
+func (s *suggester) canJoin(f, host finding.Finding) bool {
 	own := lineAt(f.File, f.Line)
-	if _, isEdited := s.diff.firstEdit(own); isEdited && !own.overlaps(edit) || len(f.Callers) > 0 {
+	at, isPlaced := anchor(host, s.diff, s.head)
+	if _, isEdited := s.diff.firstEdit(own); !isPlaced || isEdited && !own.overlaps(at) {
 		return false
 	}
-	return s.anywhere(f) == nil || host.Fix != nil && slices.Equal(f.Fix.Edits, host.Fix.Edits)
+	return s.anywhere(f) == nil || slices.Equal(f.Fix.Edits, host.Fix.Edits)
 }

@@ -41,8 +41,8 @@ type comment struct {
 type keyed struct {
 	finding.Finding
 	key string
-	// others share its comment.
-	others []finding.Finding
+	// alike share its comment.
+	alike []finding.Finding
 }
 
 type planner struct {
@@ -62,8 +62,8 @@ func makePlan(result Result, d diff, threads []thread) plan {
 	// Threads that stand come first: they cannot move, so they have first call on their lines.
 	var outdated, fresh []keyed
 	kept := map[string]bool{}
-	hasThread := func(f keyed) bool { return byKey[f.key].id != "" }
-	for _, f := range p.fold(withKeys(result.Report.Findings), hasThread) {
+	hasThread := func(key string) bool { return byKey[key].id != "" }
+	for _, f := range p.fold(result.Report.Findings, hasThread) {
 		t, exists := byKey[f.key]
 		kept[t.id] = true
 		switch {
@@ -87,26 +87,6 @@ func makePlan(result Result, d diff, threads []thread) plan {
 		}
 	}
 	return p.plan
-}
-
-// withKeys orders findings by severity, so that the worst get the comments.
-func withKeys(findings []finding.Finding) []keyed {
-	var all []keyed
-	seen := map[string]int{}
-	for _, f := range findings {
-		all = append(all, keyed{Finding: f, key: keyOf(f, seen[f.Fingerprint])})
-		seen[f.Fingerprint]++
-	}
-	slices.SortStableFunc(all, func(a, b keyed) int {
-		switch {
-		case a.Level == b.Level:
-			return 0
-		case a.Level.AtLeast(b.Level):
-			return -1
-		}
-		return 1
-	})
-	return all
 }
 
 func keyOf(f finding.Finding, twins int) string { return digest(f.Fingerprint, strconv.Itoa(twins)) }
@@ -161,7 +141,7 @@ func (p *planner) start(f keyed) {
 			return
 		}
 	}
-	p.uncommented = append(append(p.uncommented, f.Finding), f.others...)
+	p.uncommented = append(append(p.uncommented, f.Finding), f.alike...)
 }
 
 func (p *planner) add(f keyed, at span, offered *suggestion) {
@@ -170,11 +150,11 @@ func (p *planner) add(f keyed, at span, offered *suggestion) {
 		m.suggested = digest(offered.text)
 	}
 	p.openThreads++
-	p.comments = append(p.comments, comment{append([]finding.Finding{f.Finding}, f.others...), at, m, p.write(f, offered)})
+	p.comments = append(p.comments, comment{append([]finding.Finding{f.Finding}, f.alike...), at, m, p.write(f, offered)})
 }
 
 func (p *planner) write(f keyed, offered *suggestion) string {
-	placement := templates.Placement{CanAccept: accepted.Eligible(f.Finding), Others: f.others}
+	placement := templates.Placement{CanAccept: accepted.Eligible(f.Finding), Alike: f.alike}
 	if offered != nil {
 		p.take(offered, f.Fix)
 		placement.Suggestion = &offered.text

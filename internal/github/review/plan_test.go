@@ -235,14 +235,14 @@ func TestStoredMarkerIsRead(t *testing.T) {
 
 func TestOneCauseIsOneComment(t *testing.T) {
 	c := slices.Concat(change{" a", "-b", "+B", " c"}, filler("x", 40))
-	worst, second, third, otherRule := because(findingAt(20), 2), because(findingAt(30), 2), because(findingAt(40), 2), because(findingAt(35), 2)
-	worst.Level, second.Message, otherRule.Rule = finding.Failure, "So may this.", finding.KeyMismatch
-	comments := c.plan(nil, second, worst, third, otherRule).comments
+	first, second, third, otherRule := because(findingAt(20), 2), because(findingAt(30), 2), because(findingAt(40), 2), because(findingAt(35), 2)
+	second.Message, otherRule.Rule = "So may this.", finding.KeyMismatch
+	comments := c.plan(nil, first, second, third, otherRule).comments
 	if len(comments) != 2 || len(comments[0].findings) != 3 || comments[0].findings[0].Line != 20 || !strings.Contains(comments[0].text, "So may this.") {
 		t.Fatalf("comments: %+v", comments)
 	}
 	threads := []thread{{id: "1", marker: comments[0].marker, text: comments[0].text, at: comments[0].at}}
-	if again := c.plan(threads, second, worst, third); len(again.comments)+len(again.edits) > 0 {
+	if again := c.plan(threads, first, second, third); len(again.comments)+len(again.edits) > 0 {
 		t.Errorf("the same findings bring %+v", again)
 	}
 	if rest := c.plan(threads, second, third); len(rest.comments) != 1 || len(rest.edits) != 1 || rest.edits[0].marker.state != fixed {

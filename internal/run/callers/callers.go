@@ -108,21 +108,11 @@ func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
 		report.Callers = append(report.Callers, row)
 	}
 	slices.SortStableFunc(report.Callers, func(a, b finding.Caller) int {
-		return cmp.Or(worseFirst(a.Level, b.Level), cmp.Compare(b.Replaced+b.Destroyed, a.Replaced+a.Destroyed))
+		return cmp.Or(finding.WorseFirst(a.Level, b.Level), cmp.Compare(b.Replaced+b.Destroyed, a.Replaced+a.Destroyed))
 	})
 	if len(unchecked) > 0 {
 		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(unchecked) + " could not be fully checked against this change", Unchecked: true})
 	}
-}
-
-func worseFirst(a, b finding.Level) int {
-	switch {
-	case a == b:
-		return 0
-	case a.AtLeast(b):
-		return -1
-	}
-	return 1
 }
 
 // someOf names the first few callers, and counts the rest.

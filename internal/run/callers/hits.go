@@ -33,7 +33,7 @@ func (c Change) hitsOf(upgrades []*upgrade) (hits []*hit) {
 			hits = append(hits, &hit{Finding: f, upgrade: u, edit: edits.behind(f, u.folders)})
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b *hit) int { return worseFirst(a.Level, b.Level) })
+	slices.SortStableFunc(hits, func(a, b *hit) int { return finding.WorseFirst(a.Level, b.Level) })
 	return hits
 }
 
