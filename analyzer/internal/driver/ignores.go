@@ -29,7 +29,7 @@ func (j *Job) commentsIn(file string) comments {
 	}
 	return j.comments.Get(file, func() (c comments) {
 		content, _ := j.Head.ReadFile(file) // a generated or deleted file has no comments
-		if c.all, c.mistakes = settings.FileIgnores(file, content); len(c.all) > 0 && j.Base != nil && slices.Contains(j.Changed, file) {
+		if c.all, c.mistakes = settings.FileIgnores(file, content); len(c.all) > 0 && j.Base != nil && j.change.HasPath(file) {
 			old, _ := j.Base.ReadFile(file) // nor had a new one
 			before, _ := settings.FileIgnores(file, old)
 			c.added = added(before, c.all, old, content)

@@ -52,7 +52,7 @@ func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.
 	}
 	result := p.newResult(level, rejection.Module, rejection.At, rejection.Problem+`, so Terraform stops with "`+rejection.Summary+`".`)
 	result.Address, result.Remedy = rejection.Address, rejection.Remedy
-	result.Identity = node.Module.Dir + " " + rejection.Summary + " " + quote(node.Module, rejection.At)
+	result.Identity = node.Module.Dir + " " + rejection.Summary + " " + codeIdentity(node.Module, rejection.At)
 	p.addCause(result, rejection.Module, rejection.Other, rejection.OtherNote)
 	return result
 }

@@ -56,7 +56,7 @@ func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change
 	p.addEdits(result, scenario.Setting, plan.VertexOf(block, plan.KeysPart))
 	if items := pairing.Items(first.Next); len(items) > 0 && len(items[0].Picks) > 0 {
 		at := items[0].Picks[0].Expr.Range()
-		p.addCause(result, block.Module.Path(), at, quote(block.Module.Node.Module, at)+" takes the item by its position")
+		p.addCause(result, block.Module.Path(), at, codeOr(block.Module.Node.Module, at, "this expression")+" takes the item by its position")
 	}
 	return result
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -62,7 +61,7 @@ func (m Misuse) at() hcl.Range { return m.Ref.Traversal.SourceRange() }
 func (m Misuse) code() string { return codeOr(m.Node.Module, m.at(), "this reference") }
 
 func (m Misuse) identity() string {
-	return blockIdentity(m.Node.Module, m.User) + " " + strings.Join(strings.Fields(m.Node.Module.Text(m.at())), " ")
+	return blockIdentity(m.Node.Module, m.User) + " " + codeIdentity(m.Node.Module, m.at())
 }
 
 // misuseResults returns a result for each misuse that the change brings and explain accounts for.

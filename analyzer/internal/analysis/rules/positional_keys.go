@@ -64,7 +64,7 @@ func (p *Pass) positionalResult(instance *plan.Instance) *Result {
 			return nil
 		}
 		at = pick.Expr.Range()
-		how = "takes " + quote(block.Module.Node.Module, at) + " by position"
+		how = "takes " + codeOr(block.Module.Node.Module, at, "an item of a list") + " by position"
 	}
 	result := p.blockResult(finding.Notice, block,
 		name+" "+how+", so inserting, removing or reordering an item will rewrite or replace the instances after it.")

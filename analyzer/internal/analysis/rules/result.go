@@ -20,8 +20,6 @@ const (
 	widest = 30
 	// mostCauses keeps a chain readable. Its middle is left out.
 	mostCauses = 10
-	// longestQuote bounds code in a message.
-	longestQuote = 70
 )
 
 // Result is a finding with the evidence behind it, of which a fix is made.
@@ -117,11 +115,12 @@ func (p *Pass) addEdits(result *Result, setting *rootplan.Setting, vertex plan.V
 	}
 }
 
-// quote returns code on one line, shortened.
-func quote(module *config.Module, at hcl.Range) string {
+// codeIdentity is how code goes into a fingerprint. Comments on open pull requests hold those, so it must stay as it is.
+func codeIdentity(module *config.Module, at hcl.Range) string {
+	const longest = 70
 	text := []rune(strings.Join(strings.Fields(module.Text(at)), " "))
-	if len(text) > longestQuote {
-		return string(text[:longestQuote-1]) + "…"
+	if len(text) > longest {
+		return string(text[:longest-1]) + "…"
 	}
 	return string(text)
 }
