@@ -126,7 +126,8 @@ func TestEveryModeMeasuresTheRealBinary(t *testing.T) {
 	for mode, works := range map[string][]string{
 		"tree":   {"| roots 1, decided 4/4, findings 0 |"},
 		"change": {"| `stacks/s0`: roots 1, decided 5/5, findings 0 |"},
-		"scale":  {"| roots 10, decided 40/40, findings 0 |", "decided 2/2, findings 0", "decided 1/1, findings 1", "decided 80/80, findings 0", "decided 1/1, findings 0"},
+		"scale": {"| roots 10, decided 40/40, findings 0 |", "decided 2/2, findings 0", "decided 1/1, findings 1", "decided 80/80, findings 0", "decided 1/1, findings 0",
+			"decided 10/10, findings 10", "roots 10, decided 40/40, findings 1", "roots 10, decided 30/30, findings 1"},
 	} {
 		rows := strings.Split(strings.TrimSpace(table(t, "-tfsteady", binary, "-size=1", "-runs=1", mode)), "\n")
 		if len(rows) != 2+len(works) {

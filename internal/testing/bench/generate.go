@@ -106,6 +106,43 @@ func manyRoots(n int) files {
 	return f
 }
 
+// manyUnits is manyRoots for Terragrunt.
+func manyUnits(n int) files {
+	f := files{"modules/network/main.tf": networkModule, "root.hcl": "inputs = { logging = true }\n"}
+	for i := range n {
+		f[fmt.Sprintf("live/u%d/terragrunt.hcl", i)] = fmt.Sprintf(`include "root" { path = find_in_parent_folders("root.hcl") }
+terraform { source = "../../modules//network" }
+inputs = { name = "net-%d" }
+`, i)
+	}
+	return f
+}
+
+// renamed gives a block of the shared module another name, which needs a fix that is proved in every root.
+func renamed(generate func(n int) files) func(n int) files {
+	return func(n int) files {
+		f := generate(n)
+		f["modules/network/main.tf"] = strings.ReplaceAll(networkModule, `"route"`, `"routing"`)
+		return f
+	}
+}
+
+// countedBlocks has n blocks that each walk a list of their own, which starts with first.
+func countedBlocks(first string) func(n int) files {
+	return func(n int) files {
+		return files{"main.tf": backend + repeat(0, n, `
+locals {
+  list_%[1]d = [`+first+`"b%[1]d", "c%[1]d"]
+}
+
+resource "terraform_data" "user_%[1]d" {
+  count            = length(local.list_%[1]d)
+  triggers_replace = local.list_%[1]d[count.index]
+}
+`)}
+	}
+}
+
 func manyCalls(n int) files {
 	var calls strings.Builder
 	for i := range n {

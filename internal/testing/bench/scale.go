@@ -25,6 +25,9 @@ var dimensions = []dimension{
 	{"instances that shift", 5, func(n int) files { return countedList(1, n) }, func(n int) files { return countedList(0, n) }},
 	{"module calls", 2, manyCalls, nil},
 	{"chained locals", 10, chainedLocals, nil},
+	{"blocks that shift", 1, countedBlocks(`"a", `), countedBlocks("")},
+	{"roots of an edited module", 1, renamed(manyRoots), manyRoots},
+	{"Terragrunt units of an edited module", 1, renamed(manyUnits), manyUnits},
 }
 
 // scale shows how the cost of a check grows in each dimension. The net ratios
