@@ -71,7 +71,7 @@ func (j *Job) isApplied(target layout.Change) bool {
 
 // otherUsers returns the roots that an edit to a file would reach, and that the change does not.
 func (j *Job) otherUsers(ctx context.Context, reviewed *layout.Root, file string, isKnown func(dir string) bool) (roots []*verify.Baseline) {
-	if j.Base == nil {
+	if j.Base == nil || j.change.HasPath(file) {
 		return nil
 	}
 	for _, target := range reviewed.AlsoAffected(file, isKnown) {

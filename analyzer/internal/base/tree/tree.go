@@ -60,8 +60,10 @@ func (t *Tree) With(files map[string][]byte) *Tree {
 			next.overlay[name] = content
 		}
 	}
+	// A folder that gains nothing keeps the store's listing, which every lookup below it reads.
+	stored := &Tree{store: t.store}
 	for name := range next.overlay {
-		for kind := File; name != "."; kind = Folder {
+		for kind := File; name != "." && !stored.Exists(name); kind = Folder {
 			dir := path.Dir(name)
 			next.added[dir] = append(next.added[dir], Entry{Name: path.Base(name), Kind: kind})
 			name = dir
