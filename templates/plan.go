@@ -18,7 +18,7 @@ const (
 	signUpdate      = "~"
 	signMove        = ">"
 	signCreate      = "+"
-	signNone        = ""
+	signNone        = " "
 )
 
 type planView struct {
@@ -56,9 +56,9 @@ func (p planView) Changes() bool { return changes(p.Plan) }
 type planLine struct{ Sign, Text string }
 
 func newPlanLine(sign, address string, notes ...string) planLine {
-	text := fmt.Sprintf("%-3s %s", sign, oneLine(address))
+	text := sign + " " + oneLine(address)
 	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) > 0 {
-		text += "  # " + oneLine(strings.Join(notes, "; "))
+		text += " (" + oneLine(strings.Join(notes, "; ")) + ")"
 	}
 	return planLine{sign, text}
 }
@@ -143,8 +143,8 @@ func (p planView) Totals() string {
 	if len(p.Undecided) > 0 {
 		text += ", " + count(len(p.Undecided), "undecided block")
 	}
-	if p.Changes() {
-		text += "; " + p.Tally()
+	if t := totalsOf(p.Plan); p.Changes() {
+		text += fmt.Sprintf("; %d added, %d moved, %d destroyed, %d replaced, %d updated, %d unsure", t.Added, t.Moved, t.Destroyed, t.Replaced, t.Updated, t.Unsure)
 	}
 	return text
 }
