@@ -23,7 +23,7 @@ func TestStateSaysWhatExists(t *testing.T) {
 	w := newWorkspace(t, "main.tf", threeUsers, "two.json", shownState(false, "bea", "carl"), "none.json", shownState(false),
 		"raw.json", `{"version": 4, "lineage": "x"}`)
 	w.run("check --state two.json", 1, "failure[index-shift] terraform_data.user", `"bea"`)
-	w.run("instances --state two.json", 0, "    terraform_data.user[1]", "+ terraform_data.user[2]")
+	w.run("instances --state two.json", 0, "-/+ terraform_data.user[1]", "+ terraform_data.user[2]")
 	w.run("check --state none.json", 0)
 	w.run("check --state raw.json", 2, "raw.json", "terraform show -json")
 }
