@@ -76,7 +76,12 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 		shift     = "failure index-shift in "
 		values    = "values = { users = " + someUsers + " }"
 		stageFile = `inputs = yamldecode(file("../vars/${get_env("STAGE", "dev")}.yaml"))`
+		switched  = "generate \"v\" {\npath = \"v.tf\"\ndisable = get_env(\"MORE\") != \"on\"\ncontents = file(\"../snippets/more.tf\")\n}"
+		snippet   = "resource \"terraform_data\" \"more\" {\ncount = length(" + someUsers + ")\ntriggers_replace = " + someUsers + "[count.index]\n}"
 	)
+	stages := func(on, off string) string {
+		return fmt.Sprintf("root \"u\" {\nenvironment %q { env = { MORE = \"on\" } }\nenvironment %q { env = { MORE = \"off\" } }\n}", on, off)
+	}
 	remote := catalog{
 		"modules/users/main.tf": usersModule, "units/broken/terragrunt.hcl": "{",
 		"units/users/terragrunt.hcl":      "terraform { source = \"../..//modules/users\" }\ninputs = values",
@@ -195,6 +200,23 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 		},
 		"one that is not edited": {
 			revision{"u/terragrunt.hcl": withUsers(someUsers) + "generate \"v\" {\npath = \"v.tf\"\ncontents = run_cmd(\"x\")\n}"}, shift + "u@default",
+		},
+		"a snippet that the environment switches": {
+			revision{"u/terragrunt.hcl": withUsers("[]") + switched, "snippets/more.tf": snippet}, "partial at u/terragrunt.hcl:6",
+		},
+		"one for an environment that is analysed": {
+			revision{"u/terragrunt.hcl": withUsers("[]") + switched, "snippets/more.tf": snippet, ".tfsteady.hcl": stages("prod", "dev")}, shift + "u@prod",
+		},
+		"one for another": {
+			revision{"u/terragrunt.hcl": withUsers("[]") + switched, "snippets/more.tf": snippet, ".tfsteady.hcl": stages("dev", "prod")},
+			"partial at u/terragrunt.hcl:1",
+		},
+		"a provider that differs by environment": {
+			revision{
+				"u/terragrunt.hcl": withUsers(someUsers) + strings.ReplaceAll(switched, "v.tf", "provider.tf"), "snippets/more.tf": `provider "aws" {}`,
+				".tfsteady.hcl": stages("dev", "prod"),
+			},
+			shift + "u@dev; " + shift + "u@prod",
 		},
 		"a unit that run --all leaves out": {
 			revision{"u/terragrunt.hcl": withUsers(someUsers) + "exclude {\nif = true\nactions = [\"all\"]\n}"}, shift + "u@default",

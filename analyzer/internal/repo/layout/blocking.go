@@ -82,12 +82,28 @@ func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
 	if u == nil || path.Ext(skip.File) != ".hcl" {
 		return r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir)
 	}
-	for _, file := range u.runs[0].Generated {
-		if was := r.before.unit(dir); was != nil && file.Range.Filename == skip.File && file.Range.Start.Line == skip.Line {
-			return !slices.ContainsFunc(was.runs[0].Generated, file.Same)
+	was := r.before.unit(dir)
+	if was == nil {
+		return true
+	}
+	for _, one := range u.runs {
+		if len(u.runs) > 1 && strings.HasPrefix(skip.Reason, one.name(u.runs)+" ") {
+			return r.editsRun(was, one) || r.editsModule(one.FilesDir)
+		}
+		for _, file := range one.Generated {
+			if file.Range.Filename == skip.File && file.Range.Start.Line == skip.Line {
+				return !slices.ContainsFunc(was.runs, func(old run) bool { return slices.ContainsFunc(old.Generated, file.Same) })
+			}
 		}
 	}
 	return (root == nil || r.paths[skip.File]) && r.editsRoot(dir)
+}
+
+// editsRun reports whether the change edits what a unit, which base has as was, hands to Terraform in one environment.
+func (r *reach) editsRun(was *unit, now run) bool {
+	isSame := func(old run) bool { return old.environment.Name == now.environment.Name && old.Same(now.Unit) }
+	return r.inputs[now.FilesDir] || r.anyLeadsToChange(now.VarFiles) || now.Source.Dir != "" && r.modules[r.after.callee(".", now.Source.Dir)] ||
+		r.anyLeadsToChange(now.Read) && !slices.ContainsFunc(was.runs, isSame)
 }
 
 // wasBroken reports whether the change is not to blame for a problem, given those that the root had in base.
@@ -133,9 +149,8 @@ func (r *reach) editsModule(dir string) bool {
 // editsRoot reports whether the change edits a root's own code or inputs.
 func (r *reach) editsRoot(dir string) bool {
 	if u := r.after.unit(dir); u != nil {
-		was, own := r.before.unit(dir), u.runs[0].FilesDir
-		if was == nil || r.editsModule(own) || r.inputs[own] || r.anyLeadsToChange(u.gather(func(r run) []string { return r.VarFiles })) ||
-			r.anyLeadsToChange(u.files()) && !slices.EqualFunc(was.runs, u.runs, func(a, b run) bool { return a.Same(b.Unit) }) {
+		was := r.before.unit(dir)
+		if was == nil || r.editsModule(u.runs[0].FilesDir) || slices.ContainsFunc(u.runs, func(now run) bool { return r.editsRun(was, now) }) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -42,9 +43,9 @@ func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	}
 	generated := generatedForAll(runs)
 	for _, file := range generated {
-		if file.Content() == nil && !file.IsExact() {
+		if config.IsFileName(file.Name) && !file.IsExact() && !file.IsSetup() && file.Content() == nil {
 			skips = append(skips, finding.Skip{File: file.Range.Filename, Line: file.Range.Start.Line, Unchecked: true,
-				Reason: "the generated " + file.Name + " is not analysed: only a run of Terragrunt can tell what it declares"})
+				Reason: "the generated " + file.Name + " is not analysed: what it declares depends on " + cmp.Or(file.Cause, "the environment")})
 		}
 	}
 	problems, err := s.link(root, s.unitEntry(first, generated, root.Generated))
@@ -74,16 +75,19 @@ func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	return root, append(skips, s.finish(root)...)
 }
 
-// skip names the run's environment where the unit has several.
-func (r run) skip(all []run, reason string) finding.Skip {
-	name := terragrunt.Name(r.Dir)
+// name has the run's environment where the unit has several.
+func (r run) name(all []run) string {
 	if len(all) > 1 {
-		name = fmt.Sprintf("the environment %q of %s", r.environment.Name, name)
+		return fmt.Sprintf("the environment %q of %s", r.environment.Name, terragrunt.Name(r.Dir))
 	}
-	return finding.Skip{File: r.Source.Range.Filename, Line: r.Source.Range.Start.Line, Reason: name + " is not analysed: " + reason, Unchecked: !r.Skip}
+	return terragrunt.Name(r.Dir)
 }
 
-// plannable returns the runs that share one module, which is in the tree if any is, and names the others.
+func (r run) skip(all []run, reason string) finding.Skip {
+	return finding.Skip{File: r.Source.Range.Filename, Line: r.Source.Range.Start.Line, Reason: r.name(all) + " is not analysed: " + reason, Unchecked: !r.Skip}
+}
+
+// plannable returns the runs that share one module, and names the others.
 func plannable(all []run) (runs []run, skips []finding.Skip) {
 	for _, run := range all {
 		switch {
@@ -100,14 +104,28 @@ func plannable(all []run) (runs []run, skips []finding.Skip) {
 	if len(runs) < 2 {
 		return runs, skips
 	}
-	chosen := runs[max(0, slices.IndexFunc(runs, func(r run) bool { return r.Source.Dir != "" }))]
+	// What matters most is a module that the change can edit, and then production.
+	weight := func(r run) int {
+		return 2*min(len(r.Source.Dir), 1) + min(strings.Count(r.environment.Name, "prod"), 1)
+	}
+	chosen := slices.MaxFunc(runs, func(a, b run) int { return weight(a) - weight(b) })
 	return slices.DeleteFunc(runs, func(r run) bool {
 		differs := r.Source.Dir != chosen.Source.Dir || r.Source.Remote != chosen.Source.Remote || r.Source.Version != chosen.Source.Version
 		if differs {
 			skips = append(skips, r.skip(all, fmt.Sprintf("its source is not that of %q", chosen.environment.Name)))
+		} else if differs = generatesOtherBlocks(r, chosen) || generatesOtherBlocks(chosen, r); differs {
+			skips = append(skips, r.skip(all, fmt.Sprintf("it generates other blocks than %q", chosen.environment.Name)))
 		}
 		return differs
 	}), skips
+}
+
+// generatesOtherBlocks reports whether a run has generated code that it cannot share with another.
+func generatesOtherBlocks(r, other run) bool {
+	return slices.ContainsFunc(r.Generated, func(file terragrunt.Generated) bool {
+		common := terragrunt.InCommon([]terragrunt.Generated{file}, other.Generated)
+		return config.IsFileName(file.Name) && !file.IsSetup() && file.Content() != nil && (len(common) == 0 || common[0].Content() == nil)
+	})
 }
 
 // generatedForAll returns the generated files with only what holds in every run, as the runs share one module.

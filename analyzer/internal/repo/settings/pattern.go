@@ -29,8 +29,12 @@ func PatternFor(dir string, roots []string) string {
 	if len(names) > few || slices.Contains(names, common) {
 		return path.Join(common, "**")
 	}
-	for i := range names {
-		names[i] = strings.TrimPrefix(names[i], common+"/")
+	ending := "/" + path.Base(names[0])
+	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasSuffix(strings.TrimPrefix(name, common+"/"), ending) }) {
+		ending = ""
 	}
-	return path.Join(common, "{"+strings.Join(names, ",")+"}")
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(strings.TrimPrefix(name, common+"/"), ending)
+	}
+	return path.Join(common, "{"+strings.Join(names, ",")+"}"+ending)
 }

@@ -146,7 +146,7 @@ func TestMistakes(t *testing.T) {
 func TestPatternFor(t *testing.T) {
 	for roots, want := range map[string]string{
 		"live/a": "a", "live": ".", "live/a[1]": `a\[1]`, "live/x/a live/x/b,c": `x/{a,b\,c}`, "live/a live/x/b": "{a,x/b}",
-		"live/x live/x/a": "x/**", "live live/a": "**", "live/x/a live/x/b live/x/c live/x/d live/x/e": "x/**",
+		"live/dev/db live/prod/db": "{dev,prod}/db", "live/x live/x/a": "x/**", "live live/a": "**", "live/x/a live/x/b live/x/c live/x/d live/x/e": "x/**",
 	} {
 		got := settings.PatternFor("live", strings.Fields(roots))
 		s, _ := settings.LoadFor("live", nil, nil, &settings.File{Content: fmt.Appendf(nil, `root %q { env = { A = 1 } }`, got)}, nil)

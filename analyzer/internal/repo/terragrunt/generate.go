@@ -30,6 +30,9 @@ type Generated struct {
 	// Range is where the contents are written.
 	Range hcl.Range
 
+	// Cause names what first keeps the file from being known, if anything does.
+	Cause string
+
 	// text has a placeholder for each part that is unknown.
 	text string
 	// contents is shared with other units, most of which generate the same.
@@ -42,6 +45,11 @@ const placeholder = "unknown" + checkout
 
 // IsExact reports whether all of the file is known.
 func (g Generated) IsExact() bool { return !strings.Contains(g.text, checkout) }
+
+var setupFile = regexp.MustCompile(`^[_.\d-]*(\w+[_-])?(backend|providers?|state|versions?)([_.-][\w-]+)*\.(tf|tofu)$`)
+
+// IsSetup reports whether the file is named as one that only sets up providers and the backend.
+func (g Generated) IsSetup() bool { return setupFile.MatchString(g.Name) }
 
 // Same reports whether two files are surely the same, wherever they are written.
 func (g Generated) Same(other Generated) bool { return g.Name == other.Name && g.text == other.text }
@@ -85,7 +93,7 @@ func withPlaceholders(v *value.Value, depth int) string {
 		}
 		return text.String()
 	}
-	return placeholderOf(fmt.Sprint(value.NewDigester(nil).Of(v)))
+	return placeholderFor(v)
 }
 
 func generateValue(all map[string]generate) *value.Value {
@@ -118,7 +126,10 @@ func (u *Unit) addGenerated(all map[string]generate, r *Repository) {
 		contents, given := block.items["contents"]
 		file := Generated{Name: path.Clean(name), Overwrite: ifExists != "skip", Range: contents.Range, text: placeholder, contents: r.generated}
 		if given && decided {
-			file.text = withPlaceholders(contents.Value, 0)
+			file.text, file.Cause = withPlaceholders(contents.Value, 0), dependence(contents.Value)
+		} else if given {
+			off := cmp.Or(block.items["disable"].Value, block.rest)
+			file.text, file.Cause = placeholderFor(off, contents.Value), dependence(off)
 		}
 		u.Generated = append(u.Generated, file)
 	}
@@ -155,6 +166,10 @@ func commonText(a, b string) string {
 		lines[i] = name + "= " + placeholderOf(line+others[i])
 	}
 	return strings.Join(lines, "\n")
+}
+
+func placeholderFor(values ...*value.Value) string {
+	return placeholderOf(fmt.Sprint(value.NewDigester(nil).Of(value.TupleOf(values))))
 }
 
 // placeholderOf returns a placeholder that is the same only for the same identity.

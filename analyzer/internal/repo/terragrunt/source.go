@@ -78,13 +78,21 @@ func addressOf(v *value.Value) (string, bool) {
 // undecided says what keeps an argument, on which all else rests, from being known.
 func (e *evaluation) undecided(argument string, v *value.Value) string {
 	e.needs(v)
+	if cause := dependence(v); cause != "" {
+		return "its " + argument + " depends on " + cause
+	}
+	return "its " + argument + " is not a string"
+}
+
+// dependence names the first outside value that keeps v from being known, or is "".
+func dependence(v *value.Value) string {
 	switch outside := v.OutsideValues(); {
 	case len(outside) == 0:
-		return "its " + argument + " is not a string"
+		return ""
 	case outside[0].Gap.Outside == value.Environment:
-		return "its " + argument + " depends on " + outside[0].Gap.Note + ", which env in the settings can supply"
+		return outside[0].Gap.Note + ", which env in the settings can supply"
 	default:
-		return "its " + argument + " depends on " + outside[0].Gap.Note
+		return outside[0].Gap.Note
 	}
 }
 
