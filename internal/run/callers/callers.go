@@ -89,9 +89,10 @@ func inParallel[T, R any](items []T, do func(T) R) []R {
 	return results
 }
 
-// tabulate lists the callers, the worst hit first. One that was not checked makes the check partial.
+// tabulate lists the callers, the worst hit first. One that was not checked makes the
+// check partial, or fails it if that is for an error which the merge would bring.
 func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
-	var unchecked []string
+	var broken, unchecked []string
 	for _, u := range upgrades {
 		row := finding.Caller{Repository: u.Name, Version: u.version, Follows: u.follows, NotChecked: u.notChecked}
 		for _, plan := range u.report.Plans {
@@ -102,7 +103,10 @@ func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
 				row.Level = h.Level
 			}
 		}
-		if row.NotChecked != "" && !slices.Contains(unchecked, u.Name) {
+		if at := slices.IndexFunc(u.report.Skipped, stopsPlan); at >= 0 && u.follows {
+			row.Level, row.NotChecked = finding.Failure, plain(u.report.Skipped[at].Reason)
+			broken = append(broken, u.Name)
+		} else if row.NotChecked != "" {
 			unchecked = append(unchecked, u.Name)
 		}
 		report.Callers = append(report.Callers, row)
@@ -110,9 +114,17 @@ func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
 	slices.SortStableFunc(report.Callers, func(a, b finding.Caller) int {
 		return cmp.Or(finding.WorseFirst(a.Level, b.Level), cmp.Compare(b.Replaced+b.Destroyed, a.Replaced+a.Destroyed))
 	})
-	if len(unchecked) > 0 {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(unchecked) + " could not be fully checked against this change", Unchecked: true})
+	if len(broken) > 0 {
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: "once this is merged, Terraform cannot plan " + someOf(slices.Compact(broken)), Blocking: true})
 	}
+	if len(unchecked) > 0 {
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(slices.Compact(unchecked)) + " could not be fully checked against this change", Unchecked: true})
+	}
+}
+
+// stopsPlan tells an error that the change brings from a caller that is past a limit, which is not the module's fault.
+func stopsPlan(skip finding.Skip) bool {
+	return skip.Blocking && skip.File != "" && !strings.Contains(skip.Reason, "past the limit")
 }
 
 // someOf names the first few callers, and counts the rest.

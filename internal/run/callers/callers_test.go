@@ -167,14 +167,24 @@ func TestCallerThatIsNotCheckedIsNoPass(t *testing.T) {
 func TestCallThatNoLongerFitsIsNamed(t *testing.T) {
 	root := call("m", "v1", `["a"]`) + "output \"all\" {\n  value = module.m.queues\n}\n"
 	for head, want := range map[string]string{
-		edited("names", "queues"):                                "it sets var.names, which the change removes",
-		counted + "variable \"region\" {}\n":                     "it does not set var.region, which the change requires",
-		edited(`"queues"`, `"all"`):                              "output.all reads output.queues, which the change removes",
-		counted + "variable \"region\" {\n  default = null\n}\n": "",
+		edited("names", "queues", "(string)", "(string)\n  default = []"): "it sets var.names, which the change removes",
+		counted + "variable \"region\" {}\n":                              "it does not set var.region, which the change requires",
+		edited(`"queues"`, `"all"`):                                       "output.all reads output.queues, which the change removes",
+		counted + "variable \"region\" {\n  default = null\n}\n":          "",
 	} {
 		got := judge(t, change(tree(counted), tree(head)), root).Callers[0].NotChecked
 		if strings.TrimPrefix(got, "module.m must be edited before it can upgrade: ") != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOnlyACallerThatFollowsTheBranchCanBeBroken(t *testing.T) {
+	for _, head := range []string{counted + "variable \"region\" {}\n", edited("list(string)", "list(number)")} {
+		for ref, fails := range map[string]bool{"main": true, "v1": false} {
+			if report := judge(t, change(tree(counted), tree(head)), call("m", ref, `["a"]`)); report.Fails(finding.Failure) != fails || report.Complete() {
+				t.Errorf("at %s: %+v", ref, report)
+			}
 		}
 	}
 }
