@@ -114,7 +114,7 @@ type Plan struct {
 	// Engine is the engine and version assumed, such as "Terraform 1.15".
 	Engine string `json:"engine"`
 	// Instances and Undecided are filled only on request. Undecided names
-	// blocks, with the keys of the modules above them.
+	// blocks of head or of base, with the keys of the modules above them.
 	Instances []string `json:"instances,omitempty"`
 	Undecided []string `json:"undecided,omitempty"`
 	Added     []string `json:"added,omitempty"`

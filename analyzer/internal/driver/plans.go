@@ -21,6 +21,7 @@ func (j *Job) plans(pass *rules.Pass) []finding.Plan {
 		summary := finding.Plan{Environment: scenario.Describe(), Engine: pass.Head.Engine.String()}
 		if j.ListInstances {
 			summary.Instances, summary.Undecided = listInstances(scenario.Head, config.Managed, config.Data)
+			summary.Undecided = withUnlisted(summary.Undecided, scenario.Head.Prior)
 		}
 		if compared := pass.Change(scenario); compared != nil {
 			summary.Added = sorted(compared.Added, (*plan.Instance).Path)
@@ -88,6 +89,23 @@ func listInstances(p *plan.Plan, kinds ...config.Kind) (instances, undecided []s
 		}
 	})
 	return sorted(known, (*plan.Instance).Path), sorted(open, (*plan.Block).Path)
+}
+
+// withUnlisted adds the blocks of base whose instances we cannot list, as the plan may destroy them.
+func withUnlisted(undecided []string, prior *plan.State) []string {
+	if prior == nil {
+		return undecided
+	}
+	listed := map[string]bool{}
+	for _, name := range undecided {
+		listed[name] = true
+	}
+	for _, block := range prior.Open {
+		if name := block.At.WithKey(address.Key{}).String(); !listed[name] {
+			listed[name], undecided = true, append(undecided, name)
+		}
+	}
+	return undecided
 }
 
 // outcome is how a block fares over all scenarios and module instances.

@@ -6,16 +6,13 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
-	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
-	"tfsteady/analyzer/internal/model/plan"
 )
 
 // renaming is a relocation with what is known of how it came about.
 type renaming struct {
 	relocation
-	base *config.Node
 	// idle are the moved blocks that the change adds. Older ones are a record of history.
 	idle []address.Move
 	// last is the moved block that took the object to from, or nil.
@@ -37,7 +34,7 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	for _, e := range evidence {
 		if template.in != e.In {
 			if template = (renaming{relocation: relocation{in: e.In}}); e.In.Base != nil {
-				template.base, template.idle = e.In.Base.Node, newMoves(e.In.Head.Node, e.In.Base.Node)
+				template.idle = pairing.NewMoves(e.In.Head.Node, e.In.Base.Node)
 			}
 		}
 		found, err := renamingsOf(e, template)
@@ -106,7 +103,7 @@ func possibleRenaming(r renaming, possible *pairing.PossibleRename) ([]renaming,
 		}
 	}
 	switch r.isWhole = true; {
-	case (old.ForEach == nil) != (now.ForEach == nil), hasTwin(possible.Block, r.base), hasTwin(possible.Old, r.in.Head.Node):
+	case (old.ForEach == nil) != (now.ForEach == nil):
 		return nil, Refusal("")
 	case old.Count == nil && now.Count != nil:
 		r.to = r.to.WithKey(address.Index(0))
@@ -122,34 +119,6 @@ func keyless(at address.Address) address.Address {
 		steps = steps.Child(step.Name, address.Key{})
 	}
 	return steps
-}
-
-// hasTwin reports whether the other revision also lacks another block that is made like this one.
-func hasTwin(block *plan.Block, other *config.Node) bool {
-	digests := NewDigester()
-	content := func(b *plan.Block) value.Digest {
-		if instances := b.Expansion().Evaluated(); len(instances) > 0 {
-			return instances[0].Content(digests)
-		}
-		return 0
-	}
-	return slices.ContainsFunc(block.Module.Node.Module.Blocks, func(declared *config.Block) bool {
-		if declared == block.Config || declared.Kind != block.Config.Kind || declared.Type != block.Config.Type {
-			return false
-		}
-		twin := block.Module.Block(declared)
-		stays, _ := address.Declared(other, twin.Path())
-		return stays == nil && content(twin) == content(block)
-	})
-}
-
-// NewDigester returns a digester that knows an instance by its block and arguments, whatever its key.
-func NewDigester() *value.Digester {
-	return value.NewDigester(func(source value.Source) value.Symbol {
-		symbol := source.Symbol()
-		symbol.Name += " " + source.(*plan.Instance).Path().Static()
-		return symbol
-	})
 }
 
 // wholeBlocks names a block in place of its instances where it is gone, and they all keep their keys in one other.
@@ -240,13 +209,4 @@ func (r renaming) repair() (Change, bool) {
 
 func (r renaming) rewriteEnd(m address.Move, end *config.Attribute, at address.Address) Change {
 	return source{address.NodeAt(r.in.Head.Node, m.Module).Module}.replace(end.Expr.Range(), at[len(m.Module):].String())
-}
-
-func newMoves(head, base *config.Node) []address.Move {
-	name := func(m address.Move) [3]string { return [3]string{m.Module.String(), m.From.String(), m.To.String()} }
-	isInBase := map[[3]string]bool{}
-	for _, m := range address.Moves(base) {
-		isInBase[name(m)] = true
-	}
-	return slices.DeleteFunc(address.Moves(head), func(m address.Move) bool { return isInBase[name(m)] })
 }

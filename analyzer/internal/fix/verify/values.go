@@ -114,7 +114,7 @@ type content struct {
 }
 
 func contents(p *plan.Plan) map[string]content {
-	digests, all := fix.NewDigester(), map[string]content{}
+	digests, all := keylessDigester(), map[string]content{}
 	p.Top.Walk(false, func(block *plan.Block) {
 		if !isObservable(block) {
 			return
@@ -225,4 +225,13 @@ func agrees(before, after *value.Value, digests *value.Digester) bool {
 	}
 	return before.Kind.IsSequence() && after.Kind.IsSequence() &&
 		slices.EqualFunc(before.Items, after.Items, func(a, b *value.Value) bool { return agrees(a, b, digests) })
+}
+
+// keylessDigester knows an instance by its block and arguments, whatever its key.
+func keylessDigester() *value.Digester {
+	return value.NewDigester(func(source value.Source) value.Symbol {
+		symbol := source.Symbol()
+		symbol.Name += " " + source.(*plan.Instance).Path().Static()
+		return symbol
+	})
 }

@@ -32,13 +32,7 @@ var (
 	}
 )
 
-const (
-	destroyError = "Instance cannot be destroyed"
-
-	badItem           = "bad-item"
-	preventDestroy    = "prevent-destroy"
-	forcedReplacement = "forced-replacement"
-)
+const destroyError = "Instance cannot be destroyed"
 
 func inScope(e oracle.Error) bool {
 	return slices.Contains(slices.Concat(keyErrors, indexErrors, moveErrors, importErrors), e.Summary) || e.Summary == destroyError
@@ -52,9 +46,9 @@ func isAboutAddresses(f finding.Finding) bool {
 // missing instance to import to. A protected instance is reported where the edit is.
 func predicts(f finding.Finding, e oracle.Error) bool {
 	switch {
-	case e.Summary == destroyError || f.Rule == preventDestroy:
+	case e.Summary == destroyError || f.Rule == finding.PreventDestroy:
 		block := resourceHeader.ReplaceAllString(e.Code, ".$1.$2")
-		return e.Summary == destroyError && f.Rule == preventDestroy && strings.HasSuffix("."+f.Address, block)
+		return e.Summary == destroyError && f.Rule == finding.PreventDestroy && strings.HasSuffix("."+f.Address, block)
 	case e.File == "" && slices.Contains(importErrors, e.Summary):
 		return strings.Contains(f.Message, "import") && !isAboutAddresses(f)
 	case e.File == "":
@@ -91,7 +85,7 @@ func (c *comparison) checkFindings(findings []finding.Finding) {
 		c.ifRecorded(func() {
 			check, measure := c.checkWitness, Witnesses
 			switch {
-			case f.Rule == forcedReplacement:
+			case f.Rule == finding.ForcedReplacement:
 				check = c.checkReplacement
 			case isAboutAddresses(f) && f.Level == finding.Warning:
 				check = c.checkAddressWarning

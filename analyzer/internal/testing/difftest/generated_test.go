@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,13 +22,14 @@ import (
 )
 
 var (
-	binaries = flag.String("engines", "terraform,tofu", "the binaries to compare with, by name or path")
-	changes  = flag.Int("changes", 20, "the number of changes for each engine")
-	first    = flag.Uint64("seed", 0, "the first seed")
-	cache    = flag.String("cache", "", "a folder that keeps the engines' answers between runs")
-	keep     = flag.String("keep", "", "a folder to write disagreements to, as cases")
-	topics   = flag.String("only", "", "keep only the disagreements whose text matches this regular expression")
-	perTopic = flag.Int("shrink", 1, "the number of disagreements to shrink for each kind and topic")
+	binaries  = flag.String("engines", "terraform,tofu", "the binaries to compare with, by name or path")
+	changes   = flag.Int("changes", 20, "the number of changes for each engine")
+	first     = flag.Uint64("seed", 0, "the first seed")
+	editKinds = flag.String("edits", "", "take only the changes with an edit whose name matches this regular expression")
+	cache     = flag.String("cache", "", "a folder that keeps the engines' answers between runs")
+	keep      = flag.String("keep", "", "a folder to write disagreements to, as cases")
+	topics    = flag.String("only", "", "keep only the disagreements whose text matches this regular expression")
+	perTopic  = flag.Int("shrink", 1, "the number of disagreements to shrink for each kind and topic")
 )
 
 // open skips without the engine, except in CI.
@@ -59,11 +61,12 @@ func TestGenerated(t *testing.T) {
 			run := run{t, engine, judge, map[string]int{}}
 			total := Tally{}
 			for seed := *first; total[Changes] < *changes; {
-				outcomes := run.compare(seed, min(*changes-total[Changes], seedsAtOnce))
+				outcomes := run.draw(seed, min(*changes-total[Changes], seedsAtOnce))
+				run.compare(outcomes)
 				for _, o := range outcomes {
 					total.Add(run.report(o))
+					seed = o.seed + 1
 				}
-				seed += uint64(len(outcomes))
 				if total[Discarded] > total[Changes]+5*generate.SeedsPerBase {
 					t.Fatal("most bases do not apply")
 				}
@@ -91,31 +94,41 @@ type outcome struct {
 	err error
 }
 
-// compare takes the seeds of one base in turn, so that it is applied once, and the bases side by side.
-func (r run) compare(from uint64, n int) []outcome {
-	outcomes := make([]outcome, n)
+// draw returns the first changes from a seed on that have a wanted edit.
+func (r run) draw(from uint64, n int) (drawn []*outcome) {
+	wanted := regexp.MustCompile(*editKinds)
+	for seed := from; len(drawn) < n; seed++ {
+		if generated := generate.New(seed, dialect(r.engine)); slices.ContainsFunc(generated.Edits, wanted.MatchString) {
+			drawn = append(drawn, &outcome{seed: seed, generated: generated})
+		} else if len(drawn) == 0 && seed > from+2000 {
+			r.Fatalf("no edit matches %q", *editKinds)
+		}
+	}
+	return drawn
+}
+
+// compare takes the changes of one base in turn, so that it is applied once, and the bases side by side.
+func (r run) compare(outcomes []*outcome) {
+	byBase := map[uint64][]*outcome{}
+	for _, o := range outcomes {
+		byBase[o.seed/generate.SeedsPerBase] = append(byBase[o.seed/generate.SeedsPerBase], o)
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for start, end := 0, 0; start < n; start = end {
-		end = min(n, start+generate.SeedsPerBase-int((from+uint64(start))%generate.SeedsPerBase))
-		own, seed := outcomes[start:end], from+uint64(start)
+	for _, own := range byBase {
 		group.Go(func() error {
-			for i := range own {
-				o := &own[i]
-				o.seed = seed + uint64(i)
-				o.generated = generate.New(o.seed, dialect(r.engine))
+			for _, o := range own {
 				o.Result, o.err = r.judge.Compare(r.Context(), changeOf(o.generated))
 			}
 			return nil
 		})
 	}
 	_ = group.Wait() // each outcome has its own error
-	return outcomes
 }
 
 func changeOf(g generate.Change) Change { return Change{g.Base, g.Head, g.Outside, g.OtherInputs} }
 
-func (r run) report(o outcome) Tally {
+func (r run) report(o *outcome) Tally {
 	if errors.Is(o.err, ErrBase) {
 		r.Logf("seed %d: %v", o.seed, o.err)
 		return Tally{Discarded: 1}
@@ -162,7 +175,7 @@ func (r run) shrink(seed uint64, change Change, d Disagreement) {
 // checkShares holds a run to the shares that it is long enough to measure.
 func checkShares(t *testing.T, total Tally) {
 	t.Helper()
-	if total[Changes] < 300 {
+	if total[Changes] < 300 || *editKinds != "" {
 		return
 	}
 	for _, floor := range []struct {

@@ -60,7 +60,7 @@ func (c *comparison) comparePlans(predicted finding.Plan, had []oracle.Object, p
 		c.Tally[PlansDecided]++
 	}
 	unjudged := func(address string) bool {
-		return dataAddress.MatchString(address) || c.isInRemoteModule(address) || slices.ContainsFunc(predicted.Undecided, func(block string) bool {
+		return dataAddress.MatchString(address) || slices.ContainsFunc(predicted.Undecided, func(block string) bool {
 			return strings.Contains(address+"[", block+"[") || strings.Contains(address, block+".")
 		})
 	}

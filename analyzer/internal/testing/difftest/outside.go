@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,22 +35,6 @@ func (c *comparison) holdsWhateverIsOutside(alsoEmpty bool, holds func() bool) b
 		}
 	}
 	return true
-}
-
-var remoteCall = regexp.MustCompile(`module "(\w+)" \{\s*source\s*= "[^.]`)
-
-// isInRemoteModule reports whether an instance is in a module that only the engine can read.
-func (c *comparison) isInRemoteModule(address string) bool {
-	for _, files := range []Files{c.Base, c.Head} {
-		for _, text := range files {
-			for _, call := range remoteCall.FindAllStringSubmatch(text, -1) {
-				if len(c.Outside) > 0 && strings.Contains(address, "module."+call[1]+".") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // checkAddressWarning holds a warning about values from outside against the real ones:

@@ -45,7 +45,7 @@ const (
 // ShownRules are the rules whose findings an engine can confirm.
 var ShownRules = []string{
 	finding.UnknownKeys, finding.InvalidKeys, finding.MissingIndex, finding.AbsentInstance,
-	finding.KeyMismatch, finding.IndexShift, finding.AddressChange, finding.BadMove, badItem, preventDestroy,
+	finding.KeyMismatch, finding.IndexShift, finding.AddressChange, finding.BadMove, finding.BadItem, finding.PreventDestroy,
 }
 
 // Tally holds counts over any number of changes.
