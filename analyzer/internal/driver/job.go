@@ -178,6 +178,7 @@ func (j *Job) targets() ([]layout.Change, error) {
 		targets, skips = layout.Affected(j.Base, j.Head, j.Changed, j.Loader, j.Settings, j.Layout)
 	}
 	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && len(j.States) == 0, AllFixes: j.AllFixes}
+	j.shares.Edited = j.countEdited(targets)
 	return targets, j.placeStates(targets)
 }
 

@@ -60,7 +60,7 @@ func (j *Job) planRoot(r *review) stream.Root {
 		}
 		plans, counted = j.plans(pass), coverage(pass)
 		counted.Roots = 1
-		r.sent.Skips = append(r.sent.Skips, pass.UnreadModules()...)
+		r.sent.Skips = slices.Concat(r.sent.Skips, pass.UnreadModules(), pass.Skips)
 	})
 	if stop != nil {
 		j.salvage(r, pass, stop)
@@ -100,9 +100,11 @@ func (j *Job) searchRoot(r *review) stream.Root {
 		}
 		pass.Search()
 		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice })
-		r.sent.Skips = append(r.sent.Skips, pass.Skips...)
 		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level == finding.Notice })
 	})
+	if pass != nil {
+		r.sent.Skips = append(r.sent.Skips, pass.Skips...)
+	}
 	if stop != nil {
 		r.sent.Skips = append(r.sent.Skips, cutOf(stop).NotSearched(r.target.Head.Dir))
 	} else if len(r.results) > 0 {
@@ -146,7 +148,9 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 // newPass must be called under [budget.Guard].
 func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 	subject := j.subject(target, head, steps)
-	subject.Focus = focus
+	if subject.Focus = focus; focus != nil {
+		subject.SearchSteps = budget.Searches(1) // the proofs of fixes have a pool of their own
+	}
 	return rules.NewPass(rootplan.New(subject), j.Settings)
 }
 
@@ -159,10 +163,28 @@ func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budge
 	subject := rootplan.Subject{
 		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Change: j.change, ReadsNoChange: target.ReadsNoChange,
-		SearchSteps: j.shares.Searches(),
+		SearchSteps: budget.Searches(j.searchers(target)),
 		DataTypes:   j.Settings.DataTypes,
 		Schemas:     j.Schemas, Index: &j.index, Budget: steps,
 	}
 	subject.States = j.statesOf(target.Head)
 	return subject
+}
+
+// searchers returns with how many roots one shares the steps for searches.
+func (j *Job) searchers(target layout.Change) int {
+	if target.MayRead {
+		return j.shares.Roots
+	}
+	return j.shares.Edited
+}
+
+// countEdited leaves out examples, which search little.
+func (j *Job) countEdited(targets []layout.Change) (count int) {
+	for _, target := range targets {
+		if !target.Head.Example && (j.change == nil || j.change.HasRoot(target.Base, target.Head)) {
+			count++
+		}
+	}
+	return count
 }

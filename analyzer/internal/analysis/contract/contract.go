@@ -7,6 +7,7 @@ import (
 
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -22,7 +23,7 @@ type Loss struct {
 }
 
 // Losses returns the outputs that had a known shape at base, or are new and hide one behind try.
-func Losses(s *rootplan.Survey) []Loss {
+func Losses(s *rootplan.Survey, allowance *budget.Allowance) []Loss {
 	setting := s.Settings[0]
 	own := setting.Scenarios[0]
 	var losses []Loss
@@ -36,7 +37,7 @@ func Losses(s *rootplan.Survey) []Loss {
 		}
 		loss := Loss{Output: output, Unknown: lostIn(output, own.BaseFresh)}
 		if loss.Unknown == nil && s.Base != nil {
-			loss = search(setting, declared)
+			loss = search(setting, declared, allowance)
 		}
 		if loss.Unknown != nil {
 			losses = append(losses, loss)
@@ -45,7 +46,7 @@ func Losses(s *rootplan.Survey) []Loss {
 	return losses
 }
 
-func search(setting *rootplan.Setting, declared *config.Block) (loss Loss) {
+func search(setting *rootplan.Setting, declared *config.Block, allowance *budget.Allowance) (loss Loss) {
 	loss.Witness, _ = setting.Space().Find(inputsearch.Goal{
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			output := p.Top.Block(declared)
@@ -60,7 +61,7 @@ func search(setting *rootplan.Setting, declared *config.Block) (loss Loss) {
 		Accept: func(w *inputsearch.Witness) bool {
 			return lostIn(w.Plan.Top.Block(declared), setting.BaseWith(w)) != nil
 		},
-	})
+	}, allowance)
 	if loss.Witness != nil {
 		loss.Output = loss.Witness.Plan.Top.Block(declared)
 		loss.Unknown = lostIn(loss.Output, setting.BaseWith(loss.Witness))

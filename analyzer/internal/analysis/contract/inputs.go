@@ -9,6 +9,7 @@ import (
 
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -29,15 +30,15 @@ type Need struct {
 }
 
 // Needs returns the inputs that the change makes needed at plan time.
-func Needs(s *rootplan.Survey) []Need {
+func Needs(s *rootplan.Survey, allowance *budget.Allowance) []Need {
 	if s.Base == nil {
 		return nil
 	}
 	var needs []Need
 	setting := s.Settings[0]
-	setting.Space().Open().Top.Walk(true, func(block *plan.Block) {
+	setting.WalkReached(setting.Space().Open(), func(block *plan.Block) {
 		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
-		if block.Config.Repetition() == nil || !s.FollowsEdit(keys) || s.FollowsUnreadInBase(keys) {
+		if block.Config.Repetition() == nil || allowance.IsSpent() || !s.FollowsEdit(keys) || s.FollowsUnreadInBase(keys) {
 			return
 		}
 		for before := range keys.Before() {
@@ -47,7 +48,7 @@ func Needs(s *rootplan.Survey) []Need {
 			}
 			target := s.Index.Variable(variable).Type
 			if slices.ContainsFunc(lateValues(target), func(late *value.Value) bool {
-				return target.Convert(late) != nil && isNewlyNeeded(setting, block, variable, late, target.Convert(late))
+				return !allowance.IsSpent() && isNewlyNeeded(setting, Need{Variable: variable, Block: block}, late, target.Convert(late), allowance)
 			}) {
 				needs = append(needs, Need{Variable: variable, Block: block})
 			}
@@ -112,7 +113,11 @@ func required(target *value.Target, n int) map[string]*value.Value {
 	return attributes
 }
 
-func isNewlyNeeded(setting *rootplan.Setting, block *plan.Block, variable *config.Block, late, converted *value.Value) bool {
+func isNewlyNeeded(setting *rootplan.Setting, need Need, late, converted *value.Value, allowance *budget.Allowance) bool {
+	if converted == nil {
+		return false
+	}
+	block, variable := need.Block, need.Variable
 	found, _ := setting.SpaceWith(variable, converted).Find(inputsearch.Goal{
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			var next value.Hole
@@ -131,7 +136,7 @@ func isNewlyNeeded(setting *rootplan.Setting, block *plan.Block, variable *confi
 			w.Changed[variable.Name] = late
 			return plansAtBase(setting.BaseWith(w), block)
 		},
-	})
+	}, allowance)
 	return found != nil
 }
 

@@ -3,21 +3,15 @@ package inputsearch
 import (
 	"slices"
 
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-const (
-	// mostSteps is the evaluation steps that one search may take. Once the
-	// searches of a space have taken plentySteps, each gets only fewSteps.
-	mostSteps   = 150_000
-	plentySteps = 1_000_000
-	fewSteps    = 15_000
-	// stateCost is the steps that setting up a plan counts for.
-	stateCost = 20
-)
+// stateCost is the steps that setting up a plan counts for.
+const stateCost = 20
 
 // Goal is what a search looks for.
 type Goal struct {
@@ -45,22 +39,21 @@ const (
 )
 
 // Find returns the least change of inputs that it finds to show a goal, or nil.
-func (s *Space) Find(goal Goal) (*Witness, Outcome) {
+func (s *Space) Find(goal Goal, allowance *budget.Allowance) (*Witness, Outcome) {
+	if allowance.IsSpent() {
+		return nil, OutOfSteps
+	}
 	// Searches in a row are often about one block, and share their first choices.
 	if s.kept >= mostKept {
 		s.Forget()
 	}
-	budget := s.program.Context.Budget
-	before := budget.Spent()
-	q := &search{Goal: goal, space: s, limit: before + mostSteps}
-	if s.spent > plentySteps || goal.Brief {
-		q.limit = before + fewSteps
-	}
-	st := q.run()
-	s.spent += budget.Spent() - before
-	switch {
-	case st != nil:
+	before := s.program.Context.Budget.Spent()
+	limit, end := allowance.Next(goal.Brief)
+	q := &search{Goal: goal, space: s, limit: before + limit, end: before + end}
+	if st := q.run(); st != nil {
 		return q.minimise(st).witness(), Found
+	}
+	switch allowance.Spend(s.program.Context.Budget.Spent() - before); {
 	case q.hidden:
 		return nil, Hidden
 	case len(q.waiting) > 0:
@@ -98,7 +91,8 @@ func (s *Space) Try(goal Goal, like *Witness) *Witness {
 type search struct {
 	Goal
 	space *Space
-	limit int
+	// limit is the step after which no waiting state is taken up, and end that at which the search is cut off.
+	limit, end int
 	// waiting has the states to look at, those with the fewest changes first.
 	waiting []*state
 	// hidden is set once the goal was found behind another finding, and so waits for that one's fix.
@@ -108,11 +102,14 @@ type search struct {
 
 // run follows each waiting state's first options to their end, and puts the other options behind it.
 func (q *search) run() *state {
-	budget := q.space.program.Context.Budget
-	for q.waiting = []*state{q.space.start}; len(q.waiting) > 0 && budget.Spent() <= q.limit; {
+	steps := q.space.program.Context.Budget
+	for q.waiting = []*state{q.space.start}; len(q.waiting) > 0 && steps.Spent() <= q.limit; {
 		st := q.waiting[0]
 		for q.waiting[0], q.waiting = nil, q.waiting[1:]; st != nil; {
-			budget.Spend(stateCost)
+			if steps.Spend(stateCost); steps.Spent() > q.end {
+				q.waiting = append(q.waiting, st)
+				return nil
+			}
 			holds, next := q.look(st)
 			if st.release(); holds {
 				return st

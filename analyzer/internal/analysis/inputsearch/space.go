@@ -26,10 +26,10 @@ type Space struct {
 	slots     map[*config.Block]*slot
 	workspace *slot
 	// current is the state whose open plan is being evaluated: start, outside a search.
-	current     *state
-	start       *state
-	kept, spent int
-	validating  bool
+	current    *state
+	start      *state
+	kept       int
+	validating bool
 	// lessons counts what was learned that changes made-up values.
 	lessons int
 }

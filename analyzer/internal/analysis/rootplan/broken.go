@@ -77,7 +77,7 @@ func (e *Error) hasOldCause() bool {
 	for before := range e.Vertex().Before() {
 		for _, piece := range before.Pieces() {
 			if slices.ContainsFunc(before.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == cause.Expr }) {
-				return e.Setting.stoodEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
+				return e.Setting.existedEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
 			}
 		}
 	}

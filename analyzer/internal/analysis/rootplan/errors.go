@@ -5,6 +5,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -44,7 +45,6 @@ func (s *Survey) Errors() []*Error {
 	for _, setting := range s.Settings {
 		setting.gatherOwn(s.Focus.hasPart)
 	}
-	s.head.Context.Older = nil
 	// Later steps edit the errors in place, and results keep these.
 	for _, e := range s.errors {
 		s.own = append(s.own, new(*e))
@@ -56,7 +56,7 @@ func (s *Survey) Errors() []*Error {
 // Search tries other inputs and older versions. It is the costly part of a review, and is done once.
 func (s *Survey) Search() {
 	s.Errors()
-	s.errors, s.head.Context.Older = s.own, s.older
+	s.errors = s.own
 	s.gatherOther(s.Focus.hasPart, s.Focus.hasSite)
 	s.gatherInvalid()
 	if s.older != nil {
@@ -74,8 +74,8 @@ func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSear
 	for _, setting := range s.Settings {
 		open = append(open, setting.risks(parts))
 	}
-	s.head.Context.Older = nil
-	limit := s.Budget.Spent() + s.SearchSteps
+	defer s.pauseOlder()()
+	allowance := budget.ForErrors(s.SearchSteps)
 	settled := map[siteKey]*inputsearch.Witness{}
 	for i, setting := range s.Settings {
 		for _, risk := range open[i] {
@@ -87,11 +87,11 @@ func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSear
 			case found != nil:
 				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
 			case isSettled:
-			case s.Budget.Spent() > limit && isLongShot(risk):
-			case s.Budget.Spent() > limit:
+			case allowance.IsSpent() && isLongShot(risk):
+			case allowance.IsSpent():
 				s.giveUpAll()
 			default:
-				setting.search(risk, settled)
+				setting.search(risk, settled, allowance)
 			}
 		}
 		if setting.space != nil {
@@ -109,7 +109,7 @@ func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 		}
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
-			if now, _ := site.in(scenario.Head); now == nil && !site.stoodIn(scenario.BaseFresh) {
+			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
 				t.add(&t.survey.errors, &Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
 		}
@@ -138,7 +138,7 @@ func (t *Setting) gatherShown(found *[]*Error, scenario *Scenario, sought Sought
 		if t.failsEverywhere(site) {
 			level = finding.Failure
 		}
-		if !site.stoodIn(scenario.Base) || level == finding.Failure && !t.stoodEverywhere(site) {
+		if !site.existedIn(scenario.Base) || level == finding.Failure && !t.existedEverywhere(site) {
 			t.add(found, &Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
@@ -160,8 +160,8 @@ func (t *Setting) failsEverywhere(site Site) bool {
 	return same != nil
 }
 
-func (t *Setting) stoodEverywhere(site Site) bool {
-	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.stoodIn(scenario.Base) })
+func (t *Setting) existedEverywhere(site Site) bool {
+	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base) })
 }
 
 // add records an error. Of two at one site it keeps the worse, with the environments of both.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -121,7 +122,7 @@ func (s *Survey) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block
 
 // Supposing returns the scenario of a caller who applied base with inputs that
 // give a block of head an instance. It returns nil where none are found.
-func (t *Setting) Supposing(block *plan.Block) *Scenario {
+func (t *Setting) Supposing(block *plan.Block, allowance *budget.Allowance) *Scenario {
 	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 		for _, same := range p.Top.Find(block.Path()) {
 			if next := same.OpenInput(); next != nil {
@@ -131,7 +132,7 @@ func (t *Setting) Supposing(block *plan.Block) *Scenario {
 			}
 		}
 		return nil, nil
-	}})
+	}}, allowance)
 	if found == nil || t.inBase() == nil {
 		return nil
 	}

@@ -40,3 +40,10 @@ func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 		hidden = nil
 	}
 }
+
+// pauseOlder is for work on plans that say nothing of older versions. In all others the
+// differences are noted whoever evaluates them first, so that the order of the rules does not count.
+func (s *Survey) pauseOlder() (resume func()) {
+	s.head.Context.Older = nil
+	return func() { s.head.Context.Older = s.older }
+}

@@ -35,11 +35,20 @@ func (c *Scenario) WalkReached(visit func(*plan.Block)) {
 	if c.Judged() != c.Head {
 		reach = edits.Everything // its top module is base's
 	}
-	walkReach(c.Judged(), reach, false, func(block *plan.Block, share *edits.Reach) {
+	walkReached(c.Judged(), reach, false, visit)
+}
+
+func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block)) {
+	walkReach(p, reach, samples, func(block *plan.Block, share *edits.Reach) {
 		if share.Has(block.Config, "") {
 			visit(block)
 		}
 	})
+}
+
+// WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
+func (t *Setting) WalkReached(p *plan.Plan, visit func(*plan.Block)) {
+	walkReached(p, t.reach(), true, visit)
 }
 
 // Reaches reports whether the change can make a block of the scenario's head differ from base's.

@@ -7,14 +7,15 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
 // search notes under settled what other environments need not search for again.
-func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness) {
-	found, outcome := t.Space().Find(t.goal(risk))
+func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness, allowance *budget.Allowance) {
+	found, outcome := t.Space().Find(t.goal(risk), allowance)
 	if t.confirm(risk, found); outcome != inputsearch.Absent {
 		settled[risk.key()] = found
 	}
@@ -27,6 +28,15 @@ func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness) {
 	case inputsearch.Unsatisfied:
 		t.survey.giveUp(risk, "found no value that the validation of a required variable takes")
 	default:
+	}
+}
+
+// SearchForCallers runs some searches for what a library's callers might pass, and says so where they run out of steps.
+// Each use has steps of its own, so that none depends on another.
+func (s *Survey) SearchForCallers(searches func(*budget.Allowance)) {
+	allowance := budget.ForCallers(s.SearchSteps)
+	if searches(allowance); allowance.IsSpent() {
+		s.noteSkip("the searches for what callers might pass to " + RootName(s.Head.Dir) + " ran out of steps, so some were not made")
 	}
 }
 
@@ -83,7 +93,7 @@ func (t *Setting) goal(risk Site) inputsearch.Goal {
 				return false
 			}
 			base := t.BaseWith(w)
-			return !site.stoodIn(base) || len(t.survey.loosened()) > 0 && w.IsRefusedBy(base)
+			return !site.existedIn(base) || len(t.survey.loosened()) > 0 && w.IsRefusedBy(base)
 		},
 	}
 }
@@ -119,8 +129,11 @@ func (s *Survey) giveUp(risk Site, why string) {
 }
 
 func (s *Survey) giveUpAll() {
-	skip := finding.Skip{File: s.Head.Dir, Reason: "the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made"}
-	if !slices.Contains(s.Skips, skip) {
+	s.noteSkip("the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made")
+}
+
+func (s *Survey) noteSkip(reason string) {
+	if skip := (finding.Skip{File: s.Head.Dir, Reason: reason}); !slices.Contains(s.Skips, skip) {
 		s.Skips = append(s.Skips, skip)
 	}
 }

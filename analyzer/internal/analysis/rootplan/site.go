@@ -50,8 +50,10 @@ type Sought struct {
 // aboutInstances seeks the faults that are about keys or instances, in the parts that wanted accepts.
 func aboutInstances(wanted func(*plan.Block, plan.Piece) bool) Sought {
 	return Sought{
-		Parts: func(block *plan.Block, piece plan.Piece) bool { return wanted(block, piece) && block.IsTelling(piece) },
-		Is:    func(site Site) bool { return site.Fault.Matters() },
+		Parts: func(block *plan.Block, piece plan.Piece) bool {
+			return wanted(block, piece) && block.ConcernsInstances(piece)
+		},
+		Is: func(site Site) bool { return site.Fault.Matters() },
 	}
 }
 

@@ -38,7 +38,7 @@ type Subject struct {
 	ReadsNoChange bool
 	// States say what exists, in place of an applied base, by the name of head's environment.
 	States map[string]Stored
-	// SearchSteps is the evaluation steps that the searches for inputs may take together.
+	// SearchSteps is the evaluation steps that the searches for inputs may take together without finding any.
 	SearchSteps int
 	Focus       *Focus
 

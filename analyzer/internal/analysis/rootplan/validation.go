@@ -13,6 +13,7 @@ import (
 // gatherInvalid adds the errors that Terraform gives before it plans, and so
 // also in blocks that are switched off. They hide all others.
 func (s *Survey) gatherInvalid() {
+	defer s.pauseOlder()()
 	// An old one is no finding, and matters only where there is an error for it to hide.
 	reach := s.Settings[0].judged()
 	if len(s.errors) > 0 {
@@ -30,7 +31,7 @@ func (s *Survey) gatherInvalid() {
 		base = s.base.Validation()
 	}
 	for _, site := range sites {
-		if site.stoodIn(base) {
+		if site.existedIn(base) {
 			continue
 		}
 		for _, setting := range s.Settings {

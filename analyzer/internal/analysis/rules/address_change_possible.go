@@ -1,12 +1,16 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -17,7 +21,8 @@ func (p *Pass) possibleRenames(sure []*Result) []*Result {
 	if !p.judgesPossible() {
 		return nil
 	}
-	respelled := p.respelledForCallers(sure)
+	var respelled []*Result
+	p.SearchForCallers(func(allowance *budget.Allowance) { respelled = p.respelledForCallers(sure, allowance) })
 	return append(respelled, p.possibleResults(slices.Concat(sure, respelled), func(scenario *rootplan.Scenario, isForCallers bool) (results []*Result) {
 		for _, rename := range p.Change(scenario).PossibleRenames(scenario.Reaches) {
 			if !isForCallers || rename.Before != nil || !p.showsInstances(rename) {
@@ -88,21 +93,21 @@ func keying(block *config.Block) string {
 
 // respelledForCallers reports the blocks of a library whose keys are spelled
 // anew, where its own inputs give them no instances.
-func (p *Pass) respelledForCallers(reported []*Result) (results []*Result) {
+func (p *Pass) respelledForCallers(reported []*Result, allowance *budget.Allowance) (results []*Result) {
 	setting := p.Settings[0]
 	if !p.Head.Library || p.Head.Example || setting.Open() == nil {
 		return nil
 	}
-	setting.Open().Top.Walk(true, func(block *plan.Block) {
+	setting.WalkReached(setting.Open(), func(block *plan.Block) {
 		declared := block.Config
 		isReported := func(result *Result) bool { return result.Block.Config == declared }
 		if declared.ForEach == nil || declared.Kind != config.Managed && declared.Kind != config.Call || block.Expansion().Decided() ||
 			slices.ContainsFunc(reported, isReported) || slices.ContainsFunc(results, isReported) ||
 			!p.FollowsEdit(plan.Vertex{Block: block, Part: plan.KeysPart}) ||
-			slices.ContainsFunc(setting.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) {
+			slices.ContainsFunc(setting.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) || p.spellsKeysAlike(block) {
 			return
 		}
-		supposed := setting.Supposing(block)
+		supposed := setting.Supposing(block, allowance)
 		if supposed == nil {
 			return
 		}
@@ -114,6 +119,27 @@ func (p *Pass) respelledForCallers(reported []*Result) (results []*Result) {
 		}
 	})
 	return results
+}
+
+// spellsKeysAlike reports whether head computes each key of a block that base does, whatever the inputs are. Filters may differ.
+func (p *Pass) spellsKeysAlike(block *plan.Block) bool {
+	head, base := p.Symbolic()
+	old, _ := address.Declared(base.Root, block.Path())
+	if old == nil || old.ForEach == nil || len(block.Module.Node.Module.Moves) > 0 {
+		return false
+	}
+	now := keyDigests(head, block)
+	return !slices.ContainsFunc(keyDigests(base, block), func(key value.Digest) bool { return !slices.Contains(now, key) })
+}
+
+func keyDigests(p *plan.Plan, block *plan.Block) (digests []value.Digest) {
+	for _, same := range p.Top.Find(block.Path()) {
+		runs, _ := same.Expansion().Keys.Runs()
+		for _, run := range runs {
+			digests = append(digests, p.Digest(cmp.Or(run.Key, run.Item)))
+		}
+	}
+	return digests
 }
 
 func (p *Pass) respelledResult(block *plan.Block, example pairing.Pair) *Result {

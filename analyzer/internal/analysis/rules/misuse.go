@@ -67,13 +67,13 @@ func (m Misuse) identity() string {
 // misuseResults returns a result for each misuse that the change brings and explain accounts for.
 func (p *Pass) misuseResults(explain func(Misuse) *explanation) []*Result {
 	var results []*Result
-	var stood []Misuse
+	var inBase []Misuse
 	if p.Base != nil && len(p.Misuses()) > 0 {
-		stood = misusesIn(p.Base.Node, p.Index)
+		inBase = misusesIn(p.Base.Node, p.Index)
 	}
 	for _, misuse := range p.Misuses() {
 		account := explain(misuse)
-		if account == nil || slices.ContainsFunc(stood, func(old Misuse) bool { return old.identity() == misuse.identity() }) {
+		if account == nil || slices.ContainsFunc(inBase, func(old Misuse) bool { return old.identity() == misuse.identity() }) {
 			continue
 		}
 		level := finding.Failure

@@ -3,6 +3,7 @@ package rules
 import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/contract"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
@@ -11,7 +12,11 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 		return nil
 	}
 	var results []*Result
-	for _, loss := range contract.Losses(p.Survey) {
+	var losses []contract.Loss
+	var needs []contract.Need
+	p.SearchForCallers(func(allowance *budget.Allowance) { losses = contract.Losses(p.Survey, allowance) })
+	p.SearchForCallers(func(allowance *budget.Allowance) { needs = contract.Needs(p.Survey, allowance) })
+	for _, loss := range losses {
 		output := loss.Output
 		result := p.newResult(finding.Notice, nil, output.Config.Value.Expr.Range(), output.Config.Address+
 			" has no known length or keys on a first plan, so a caller that loops over it in count or for_each gets unknown keys.")
@@ -28,7 +33,7 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 		}
 		results = append(results, result)
 	}
-	for _, need := range contract.Needs(p.Survey) {
+	for _, need := range needs {
 		block, input := need.Block, need.Variable
 		result := p.blockResult(finding.Notice, block, "The "+keyword(block.Config)+" of "+block.Config.Address+" now needs "+input.Address+
 			" at plan time, so a caller that passes a value known only after apply gets unknown keys.")

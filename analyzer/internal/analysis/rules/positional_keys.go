@@ -34,10 +34,10 @@ var _ = define(Rule{ID: finding.PositionalKeys, Level: finding.Notice, Fix: KeyB
 		}
 	}
 	for _, setting := range p.Settings {
-		setting.Scenarios[0].Fresh.Top.Walk(true, visit)
+		setting.WalkReached(setting.Scenarios[0].Fresh, visit)
 	}
 	if open := p.Settings[0].Open(); open != nil {
-		open.Top.Walk(true, visit)
+		p.Settings[0].WalkReached(open, visit)
 	}
 	return results
 }})

@@ -51,8 +51,8 @@ func TestSharesShrinkWithMoreRoots(t *testing.T) {
 	previous := budget.Run{Roots: 1}
 	for _, roots := range []int{10, 100, 100_000} {
 		run := budget.Run{Roots: roots}
-		if run.Searches() <= 0 || run.Searches() > previous.Searches() || run.SearchPhase(0) <= run.Searches() || run.Keeps(budget.RootSteps) {
-			t.Errorf("%d roots: %d steps for searches, in a phase of %d", roots, run.Searches(), run.SearchPhase(0))
+		if budget.Searches(roots) <= 0 || budget.Searches(roots) > budget.Searches(previous.Roots) || run.SearchPhase(0) <= budget.Searches(1) || run.Keeps(budget.RootSteps) {
+			t.Errorf("%d roots: %d steps for searches, in a phase of %d", roots, budget.Searches(roots), run.SearchPhase(0))
 		}
 		previous = run
 	}

@@ -43,7 +43,7 @@ func reviewed(t *testing.T, code string, steps *budget.Pool) (*fixer, *int) {
 	job.NewPass = func(target layout.Change, files *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {
 		plans++
 		return rules.NewPass(rootplan.New(rootplan.Subject{
-			Head: target.Head, HeadTree: files, Focus: focus, SearchSteps: budget.Run{}.Searches(), Schemas: schema.Builtin(), Index: index, Budget: steps,
+			Head: target.Head, HeadTree: files, Focus: focus, SearchSteps: budget.Searches(1), Schemas: schema.Builtin(), Index: index, Budget: steps,
 		}), set)
 	}
 	b.Pass = job.NewPass(b.Target, head, b.Budget, nil)

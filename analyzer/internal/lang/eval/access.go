@@ -173,7 +173,7 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 	}
 	suggestKey(v, key)
 	if !surelyWithin(v, key) && !key.Is(value.AfterApply) {
-		e.risk(expr, v, holeFirst(v, key))
+		e.riskOfLacking(expr, v, key, holeFirst(v, key))
 	}
 	return unknownItem(v, key, v.Element(), expr)
 }

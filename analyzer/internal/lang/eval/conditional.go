@@ -62,12 +62,12 @@ func (e *Evaluator) conditionMarks(marks value.Marks) value.Marks {
 func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.ConditionalExpr) *value.Value {
 	start, doubt := len(e.Faults), e.doubt
 	e.doubt = nil
-	a, b := e.Value(expr.TrueResult), e.Value(expr.FalseResult)
+	a, b := e.branch(expr.TrueResult, condition, true), e.branch(expr.FalseResult, condition, false)
 	inner, clean := e.doubt, !slices.ContainsFunc(e.Faults[start:], func(f Fault) bool { return f.Sure() })
 	if e.doubt = doubt; inner != nil {
 		e.addDoubt(inner)
 	}
-	e.Under(condition, start)
+	e.behind(condition, start)
 	if clean && inner == nil {
 		if failed := e.rejectUnlike(a, b, expr); failed != nil {
 			return failed

@@ -48,6 +48,8 @@ type Fault struct {
 	Detail string
 	// Hole is set on a fault that only might happen: the input to choose next.
 	Hole value.Hole
+	// If, where it is set, must be so for the fault to happen.
+	If *value.Premise
 
 	// OfKeys is set on UnlikeBranches that a count or for_each needs. Subject and Key are the branches.
 	OfKeys bool
@@ -149,20 +151,30 @@ func (e *Evaluator) addDoubt(unknown *value.Value) {
 }
 
 // Under turns the faults from index start on into ones that happen only if an
-// unknown guard lets their code be evaluated.
+// unknown guard holds, or has items.
 func (e *Evaluator) Under(guard *value.Value, start int) {
+	e.assume(guard, true, start)
+	e.behind(guard, start)
+}
+
+// behind is Under for a guard that may let the code be evaluated either way.
+func (e *Evaluator) behind(guard *value.Value, start int) {
 	if len(e.Faults) == start {
 		return
 	}
 	if guard.IsOurs() {
 		e.addDoubt(guard)
 	}
-	e.Faults = e.Faults[:start+len(Guarded(guard, e.Faults[start:]))]
+	e.Faults = e.Faults[:start+len(guarded(guard, e.Faults[start:]))]
 }
 
 // Guarded returns, in place, what is left of faults behind an unknown guard.
 // Those that no choice of inputs can show are dropped.
 func Guarded(guard *value.Value, faults []Fault) []Fault {
+	return guarded(guard, assuming(guard, true, faults))
+}
+
+func guarded(guard *value.Value, faults []Fault) []Fault {
 	if !guard.IsOurs() || guard.Gap.Hole == nil {
 		return faults[:0]
 	}

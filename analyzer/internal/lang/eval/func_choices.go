@@ -24,7 +24,7 @@ func (c invocation) elementAt(list, index *value.Value) *value.Value {
 	switch least, _ := list.Bounds(); {
 	case list.Kind == value.Unknown:
 		if least == 0 {
-			c.risk(c.expr, list, list)
+			c.riskOfLacking(c.expr, list, value.IntOf(0), list)
 		}
 		return unknownItem(list.From(nil), index, list.Element(), c.expr)
 	case n == 0 && (index.Kind != value.Unknown || index.Is(value.Opaque)):

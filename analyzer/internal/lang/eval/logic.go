@@ -45,13 +45,13 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 func (e *Evaluator) guardEachOther(left, right *value.Value, start, middle int) {
 	if left.Kind == value.Unknown && !left.Is(value.Failed) {
 		e.noteHidden(e.Faults[middle:], left.Gap.Why != value.Opaque || right.MayWait())
-		e.Under(left, middle)
+		e.behind(left, middle)
 	}
 	if right.IsOurs() && middle > start {
 		e.noteHidden(e.Faults[start:middle], false)
 		e.addDoubt(right)
 		rest := slices.Clone(e.Faults[middle:])
-		kept := Guarded(right, e.Faults[start:middle])
+		kept := guarded(right, e.Faults[start:middle])
 		e.Faults = append(e.Faults[:start+len(kept)], rest...)
 	}
 }

@@ -28,6 +28,10 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	if !result.IsOurs() {
 		return result
 	}
+	if result.Gap.Hole != nil {
+		result.Gap.IfAny = e.premiseOfItems(collection, expr) // nothing else has the result yet
+		return result
+	}
 	later := e.later()
 	return result.LaidOut(func() ([]value.Run, bool) { return later().loopRuns(expr, collection) })
 }

@@ -39,6 +39,8 @@ type Gap struct {
 	Prefix   string
 	// Holds is an AfterApply value that is surely among this collection's items.
 	Holds *Value
+	// IfAny is what is so wherever this collection has an item.
+	IfAny *Premise
 
 	// Hole is the open input to choose next in order to learn more. Open is
 	// set on the input's own value.

@@ -60,6 +60,9 @@ func (f *file) decodeResource(block *Block, kind Kind) {
 	block.Provider = providerOf(body, "provider."+implied)
 	f.decodeRepetition(block)
 	block.Body = f.decodeBody(body, "count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection")
+	if name := block.LocalFile(); name != nil {
+		f.fileCalls = append(f.fileCalls, &hclsyntax.FunctionCallExpr{Name: "file", Args: []hclsyntax.Expression{name.Expr}})
+	}
 	for _, nested := range body.Blocks {
 		if nested.Type == "provisioner" || nested.Type == "connection" {
 			block.Provisioners = append(block.Provisioners, f.decodeBody(nested.Body, "when", "on_failure"))

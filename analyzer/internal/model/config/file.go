@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -100,15 +101,17 @@ func (f *file) decode(block *hclsyntax.Block) {
 	}
 }
 
+var backendBlocks = []string{"backend", "cloud", "state_store"}
+
 func (f *file) decodeTerraform(body *hclsyntax.Body) {
 	if version := constantString(attributeOf(body, "required_version")); version != "" {
 		f.requiredVersions = append(f.requiredVersions, version)
 	}
 	for _, block := range body.Blocks {
-		switch block.Type {
-		case "backend", "cloud", "state_store":
+		switch {
+		case slices.Contains(backendBlocks, block.Type):
 			f.backend = strings.Join(strings.Fields(string(block.Range().SliceBytes(f.content))), " ")
-		case "required_providers":
+		case block.Type == "required_providers":
 			for name, attribute := range block.Body.Attributes {
 				f.decodeRequiredProvider(name, attribute.Expr)
 			}

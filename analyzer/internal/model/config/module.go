@@ -50,7 +50,7 @@ type Content struct {
 	// ReadsFiles is set where a function that reads files is called, and
 	// ReadsWorkspace where terraform.workspace is used.
 	ReadsFiles, ReadsWorkspace bool
-	// FileCalls are the calls that set ReadsFiles.
+	// FileCalls are the calls that set ReadsFiles. A local_file data source counts as one of file.
 	FileCalls []*hclsyntax.FunctionCallExpr
 	// Problems are the reasons why the module cannot be analysed, such as syntax errors.
 	Problems []finding.Skip
@@ -196,6 +196,16 @@ func (b *Block) Repetition() *Attribute {
 		return b.ForEach
 	}
 	return b.Enabled
+}
+
+const localFile = "local_file"
+
+// LocalFile returns the argument that names the file which a data source reads, or nil.
+func (b *Block) LocalFile() *Attribute {
+	if b.Kind != Data || b.Type != localFile {
+		return nil
+	}
+	return b.Body.Attribute("filename")
 }
 
 // Attribute returns the argument with this name, or nil.

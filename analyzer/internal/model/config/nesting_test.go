@@ -26,10 +26,16 @@ func FuzzOutline(f *testing.F) {
 	for _, source := range []string{`"./a" # x`, `("./a")`, `"./\u0061"`, "<<E\n./a\nE", `"./a" != "" ? "./b" : ""`, `"./${"a"}"`} {
 		f.Add("module m {\nsource /**/ = " + source + "\n}\nmodule\"n\"{\n\tsource=" + source + "\na = (file #\n(1))\n}")
 	}
+	for _, backend := range []string{`backend"s3"{}`, "backend local {}", "cloud{}", "/**/cloud/**/{}", "\tstate_store \"a\" {}"} {
+		f.Add("terraform {\r\n" + backend + "\r\n}")
+	}
 	f.Fuzz(func(t *testing.T, content string) {
 		var outline Outline
 		outline.Add("a.tf", []byte(content))
 		m := NewLoader(nil).Resolver(files{"a.tf": content}.tree()).Module(".", false)
+		if m.Backend && !outline.HasBackend {
+			t.Errorf("the backend is not in %+v", outline)
+		}
 		for _, call := range m.Calls() {
 			if IsLocalSource(call.SourceText) && !outline.Unsure && !slices.Contains(outline.Sources, call.SourceText) {
 				t.Errorf("%q is not in %+v", call.SourceText, outline)

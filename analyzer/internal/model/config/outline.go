@@ -19,6 +19,8 @@ type Outline struct {
 	ReadsFiles, NamesVarFiles bool
 	// ListsCode is set where fileset may be given a literal pattern that finds Terraform files.
 	ListsCode bool
+	// HasBackend is set where there may be a backend or cloud block.
+	HasBackend bool
 }
 
 var codePattern = regexp.MustCompile(`(\.tf|\.tofu|\*)"\s*,?\s*\)`)
@@ -26,11 +28,13 @@ var codePattern = regexp.MustCompile(`(\.tf|\.tofu|\*)"\s*,?\s*\)`)
 // Add takes in one more file.
 func (o *Outline) Add(name string, content []byte) {
 	if strings.HasSuffix(name, ".json") { // escapes can spell anything
-		o.Unsure, o.ReadsFiles, o.NamesVarFiles, o.ListsCode = true, true, true, true
+		o.Unsure, o.ReadsFiles, o.NamesVarFiles, o.ListsCode, o.HasBackend = true, true, true, true, true
 		return
 	}
 	o.NamesVarFiles = o.NamesVarFiles || bytes.Contains(content, []byte("tfvars"))
 	o.ListsCode = o.ListsCode || bytes.Contains(content, []byte("fileset")) && codePattern.Match(content)
+	o.HasBackend = o.HasBackend || mayDeclareBackend(content)
+	o.ReadsFiles = o.ReadsFiles || bytes.Contains(content, []byte(localFile))
 	eachAfter(content, "file", func(rest []byte) {
 		next := bytes.TrimLeft(bytes.TrimLeftFunc(rest, inFunctionName), " \t\r\n")
 		o.ReadsFiles = o.ReadsFiles || bytes.HasPrefix(next, []byte("(")) || startsComment(next)
@@ -68,6 +72,21 @@ func mayDeclareModule(content []byte) (found bool) {
 	eachAfter(content, "module", func(rest []byte) {
 		found = found || len(rest) > 0 && strings.IndexByte(" \t\"/", rest[0]) >= 0
 	})
+	return found
+}
+
+// mayDeclareBackend looks for the keywords where a block can start.
+func mayDeclareBackend(content []byte) (found bool) {
+	if !bytes.Contains(content, []byte("terraform")) {
+		return false
+	}
+	for _, word := range backendBlocks {
+		eachAfter(content, word, func(rest []byte) {
+			before := bytes.TrimRight(content[:len(content)-len(rest)-len(word)], " \t")
+			startsItem := len(before) > 0 && strings.IndexByte("\n{/", before[len(before)-1]) >= 0
+			found = found || startsItem && len(rest) > 0 && strings.IndexByte(" \t\"{/", rest[0]) >= 0
+		})
+	}
 	return found
 }
 

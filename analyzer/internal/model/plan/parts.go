@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -164,7 +165,10 @@ func (b *Block) Reads() []string {
 			names = append(names, b.Expansion().reads...)
 		} else if piece.ReadsFiles {
 			for _, instance := range b.Expansion().Evaluated() {
-				names = append(names, instance.Part(piece.Part).Reads...)
+				result := instance.Part(piece.Part)
+				if names = append(names, result.Reads...); b.Config.LocalFile() != nil && result.Value.Kind == value.String {
+					names = append(names, path.Join(b.Module.Plan.Context.WorkDir, result.Value.Text))
+				}
 			}
 		}
 	}

@@ -80,6 +80,7 @@ func newGraph(content *config.Content) *Graph {
 }
 
 func (g *Graph) scan(argument *Argument, block *config.Block, part string) {
+	argument.ReadsFiles = block.LocalFile() != nil && part == block.LocalFile().Name
 	argument.HasDynamic = len(block.Body.Dynamic(part)) > 0
 	argument.Part, argument.Inert = part, !argument.HasDynamic && (!strings.HasPrefix(part, "#") || part == config.ValuePart)
 	block.PartExpressions(part, func(expr hclsyntax.Expression) {

@@ -84,11 +84,11 @@ var backendSettings = map[string]bool{
 func holdsBackendSettings(file varFile) bool {
 	evident := slices.ContainsFunc(words(file.name), func(word string) bool { return word == "backend" || word == "backends" })
 	for _, name := range file.sets {
-		telling, known := backendSettings[name]
+		isTypical, known := backendSettings[name]
 		if !known {
 			return false
 		}
-		evident = evident || telling && len(file.sets) > 1
+		evident = evident || isTypical && len(file.sets) > 1
 	}
 	return evident
 }

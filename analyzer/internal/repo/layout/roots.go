@@ -31,8 +31,14 @@ func (s *survey) isRoot(dir string) bool {
 }
 
 func (s *survey) isPlannedItself(dir string) bool {
+	if dir == "." || dir == s.dir() {
+		return true
+	}
+	if outline := s.graph().folders[dir]; outline != nil && !outline.HasBackend {
+		return false // and a module that only others call is not parsed for this
+	}
 	module := s.module(dir)
-	return dir == "." || dir == s.dir() || module != nil && module.Backend
+	return module != nil && module.Backend
 }
 
 // hasJudgedCaller reports whether dir is analysed through some caller. A caller

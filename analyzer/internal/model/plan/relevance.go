@@ -7,9 +7,9 @@ import (
 	"tfsteady/analyzer/internal/model/refs"
 )
 
-// IsTelling reports whether a part of the block could have a fault that is
+// ConcernsInstances reports whether a part of the block could have a fault that is
 // about instances. Most cannot, and are evaluated only if another needs them.
-func (b *Block) IsTelling(piece Piece) bool {
+func (b *Block) ConcernsInstances(piece Piece) bool {
 	switch {
 	case piece.Part == KeysPart, piece.HasDynamic:
 		return true

@@ -12,9 +12,9 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// stoodIn reports whether a plan of base has the same fault, though the change
+// existedIn reports whether a plan of base has the same fault, though the change
 // may have edited it, renamed its block or moved it elsewhere.
-func (s Site) stoodIn(base *plan.Plan) bool {
+func (s Site) existedIn(base *plan.Plan) bool {
 	if base == nil {
 		return false
 	}
@@ -56,8 +56,8 @@ func (s Site) takesOverFrom(old Site) bool { return isRenamed(old.Block, s.Block
 
 func isRenamed(before, now *plan.Block) bool {
 	still, _ := address.Declared(now.Module.Plan.Root, before.Path())
-	stood, _ := address.Declared(before.Module.Plan.Root, now.Path())
-	return still == nil && stood == nil && now.Config.Type == before.Config.Type
+	existed, _ := address.Declared(before.Module.Plan.Root, now.Path())
+	return still == nil && existed == nil && now.Config.Type == before.Config.Type
 }
 
 // isGoneFrom reports whether head no longer has a site of base where it was.

@@ -1,0 +1,134 @@
+package rootplan_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/testing/fixture"
+)
+
+const (
+	on       = `variable "on" { default = true };`
+	optional = on + `block a { count = var.on ? 1 : 0;};`
+)
+
+func summary(s *rootplan.Survey) string {
+	var lines []string
+	for _, e := range s.Errors() {
+		line := fmt.Sprint(e.Level, " in ", e.Block.Path().Static())
+		switch {
+		case e.UpTo != nil:
+			line += " on an older version"
+		case e.Witness != nil:
+			line += " with other inputs"
+		case e.FirstApply:
+			line += " on a first apply"
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, ", ")
+}
+
+func TestErrors(t *testing.T) {
+	const waits = `block a {};block b { for_each = toset([«"x"¦@a.id»]);}`
+	for title, c := range map[string]struct{ code, own, searched string }{
+		"with the root's own inputs": {`block a { count = 0;};output "o" { value = @a[0].id }`, "failure in output.o", "failure in output.o"},
+		"with other inputs":          {optional + `output "o" { value = @a[0].id }`, "", "warning in output.o with other inputs"},
+		"behind a guard":             {optional + `output "o" { value = var.on ? @a[0].id : "" }`, "", ""},
+		"a guard that goes":          {optional + `output "o" { value = «var.on¦true» ? @a[0].id : "" }`, "", "warning in output.o with other inputs"},
+		"one that base has too":      {optional + `output "o" { value = "«a¦b»${@a[0].id}" }`, "", ""},
+		"on a first apply":           {waits, "warning in terraform_data.b on a first apply", "warning in terraform_data.b on a first apply"},
+		"a validation that goes": {
+			`variable "on" {;default = true;«validation {;condition = var.on;error_message = "On.";};¦»};block a { count = var.on ? 1 : 0;};output "o" { value = @a[0].id }`,
+			"", "warning in output.o with other inputs",
+		},
+		"on an older version": {
+			`terraform { required_version = ">= 1.9" };` + optional + `output "o" { value = var.on && @a[0].input == "x" }`,
+			"", "notice in output.o on an older version",
+		},
+	} {
+		t.Run(title, func(t *testing.T) {
+			s := rootplan.New(fixture.Subject(t, c.code))
+			if got := summary(s); got != c.own {
+				t.Errorf("its own inputs give %q, want %q", got, c.own)
+			}
+			if s.Search(); summary(s) != c.searched {
+				t.Errorf("the search gives %q, want %q", summary(s), c.searched)
+			}
+
+			// A rule may evaluate anything between the two.
+			s = rootplan.New(fixture.Subject(t, c.code))
+			s.Errors()
+			if open := s.Settings[0].Open(); open != nil {
+				open.Top.Walk(true, func(block *plan.Block) { block.Value() })
+			}
+			if s.Search(); summary(s) != c.searched {
+				t.Errorf("after other calls the search gives %q, want %q", summary(s), c.searched)
+			}
+		})
+	}
+}
+
+func TestIsReached(t *testing.T) {
+	const reads = `locals {;names = fileset(path.module, "data/*");text = file("notes.txt");};`
+	for code, want := range map[string]bool{
+		`block a {«¦# Reviewed.»;}`:                                                false,
+		`variable "v" { description = "«Old¦New»." }`:                              false,
+		`terraform {;provider_meta "google" { module_name = "«v1¦v2»" };}`:         false,
+		`block a { input = «1¦2»;}`:                                                true,
+		on + `--- terraform.tfvars;on = «true¦false»`:                              true,
+		on + `--- terraform.tfvars;on = true«¦ # as before»`:                       false,
+		`data "local_file" "f" { filename = "notes.txt" };--- notes.txt;«old¦new»`: true,
+		reads + `--- notes.txt;«old¦new»`:                                          true,
+		reads + `--- notes.txt;same;--- data/listed;«old¦new»`:                     false,
+		reads + `--- notes.txt;same;--- data/«one¦other»;text`:                     true,
+		`module "m" { source = "./m" };--- m/main.tf;locals { a = «1¦2» }`:         true,
+		`module "m" { source = "./m" };--- m/«a¦b».tf;locals { a = «1¦(1)» }`:      false,
+	} {
+		if got := rootplan.IsReached(fixture.Subject(t, code)); got != want {
+			t.Errorf("%s: got %t", code, got)
+		}
+	}
+}
+
+// TestGuardsSpareTheSearch gives the search no steps, so that it names each root with a fault that is not ruled out.
+func TestGuardsSpareTheSearch(t *testing.T) {
+	const inputs = `variable "p" { type = bool };variable "q" { type = bool };variable "n" { type = number };
+		variable "list" { type = list(object({ on = bool })) };locals { both = var.p && var.q };`
+	for _, c := range []struct {
+		count, reader string
+		isRuledOut    bool
+	}{
+		{"local.both ? 1 : 0", "count = local.both ? 1 : 0;input = @a[0].id", true},
+		{"var.p ? 1 : 0", "count = local.both ? 1 : 0;input = @a[0].id", true},
+		{"local.both ? 1 : 0", "count = var.p ? 1 : 0;input = @a[0].id", false},
+		{"local.both ? 1 : 0", "count = var.p ? 1 : 0;input = var.q ? @a[0].id : null", true},
+		{"var.p || var.q ? 1 : 0", "count = var.q ? 1 : 0;input = @a[0].id", true},
+		{"var.q ? 1 : 0", "count = var.p || var.q ? 1 : 0;input = @a[0].id", false},
+		{"var.p ? 0 : 1", "input = var.p ? null : @a[0].id", true},
+		{"var.p ? 0 : 1", "input = !var.p ? null : @a[0].id", false},
+		{"var.p ? 1 : 0", "input = length(@a) > 0 ? @a[0].id : null", true},
+		{"var.p ? 1 : 0", "input = length(@a) == 0 ? @a[0].id : null", false},
+		{"var.n", "input = var.n > 0 ? @a[1].id : null", false},
+		{"var.p ? var.n : 0", "count = local.both ? var.n : 0;input = @a[count.index].id", true},
+		{"var.p ? var.n : 0", "count = var.p ? var.n + 1 : 0;input = @a[count.index].id", false},
+		{"length(var.list)", "count = length(var.list);input = element(@a[*].id, count.index)", true},
+		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on && var.p };input = @a[0].id", true},
+		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on || var.p };input = @a[0].id", false},
+		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on };input = [for x in var.list : @a[0].id if !x.on]", false},
+	} {
+		subject := fixture.Subject(t, inputs+"block a { count = "+c.count+";};block b {"+c.reader+";}")
+		subject.SearchSteps = 0
+		subject.Focus = &rootplan.Focus{
+			Blocks: func(*plan.Block) bool { return true },
+			Sites:  func(site rootplan.Site) bool { return site.Part == "input" && site.Source() != nil },
+		}
+		s := rootplan.New(subject)
+		if s.Search(); (len(s.Skips) == 0) != c.isRuledOut {
+			t.Errorf("count = %s, read with %s: got %v", c.count, c.reader, s.Skips)
+		}
+	}
+}
