@@ -11,7 +11,7 @@ func TestBaseAsFolder(t *testing.T) {
 	w := newWorkspace(t, "old/main.tf", twoUsers, "new/main.tf", threeUsers)
 	w.run("check new --base old", 1, "failure[index-shift] terraform_data.user")
 	w.run("check old --base old", 0)
-	w.run("instances new --base old", 0, "    terraform_data.user[1]", "+ terraform_data.user[2]")
+	w.run("instances new --base old", 0, "-/+ terraform_data.user[1]", "+ terraform_data.user[2]")
 }
 
 func TestBaseAsRevision(t *testing.T) {
