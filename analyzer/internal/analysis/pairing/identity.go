@@ -93,20 +93,16 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 		return prior
 	}
 	alike, _ := c.orphansLike(instance)
-	twins := slices.DeleteFunc(slices.Clone(c.shortlists.of(alike, instance.Path(), placeOf)), func(twin *plan.Object) bool {
-		gone := &orphan{at: twin.At, objects: []*plan.Object{twin}, old: twin.Instance}
-		return twin.Instance != nil && !sharesProviders(twin.Instance.Block, instance.Block) ||
+	alike = slices.DeleteFunc(slices.Clone(c.shortlists.of(alike, instance.Path(), placeOf)), func(object *plan.Object) bool {
+		gone := &orphan{at: object.At, objects: []*plan.Object{object}, old: object.Instance}
+		return object.Instance != nil && !sharesProviders(object.Instance.Block, instance.Block) ||
 			isSameBlock(gone, instance) && !(&search{Change: c}).mayBeRenamed(gone, instance)
 	})
-	for _, twin := range twins {
-		if twin.At.Last() == instance.Path().Last() || twin.At.Last().Key == instance.Key && len(twins) > 1 {
-			return twin
-		}
+	if len(alike) == 0 {
+		return nil
 	}
-	if len(twins) > 0 {
-		return twins[0]
-	}
-	return nil
+	alike = preferring(alike, func(object *plan.Object) bool { return object.At.Last().Key == instance.Key })
+	return preferring(alike, func(object *plan.Object) bool { return object.At.Last() == instance.Path().Last() })[0]
 }
 
 // orphansOfType has the orphaned objects of one type, by what they are made from and by their names.
@@ -164,29 +160,7 @@ func (c *Change) hasSameContent(instance *plan.Instance, object *plan.Object) bo
 
 func placeOf(object *plan.Object) address.Address { return object.At }
 
-func (c *Change) fromState() bool {
-	objects := c.Head.Prior.Objects
-	return len(objects) > 0 && objects[0].Instance == nil
-}
-
 func typeOf(object *plan.Object) string {
 	resourceType, _, _ := strings.Cut(object.At.Last().Name, ".")
 	return resourceType
-}
-
-// matchesStored reports whether a real object has every argument that we know of an instance, and there is one.
-func (c *Change) matchesStored(instance *plan.Instance, object *plan.Object) bool {
-	c.Head.Context.Budget.Spend(1)
-	matched := false
-	for _, attribute := range instance.Block.Config.Body.Attributes {
-		given, stored := instance.Field(attribute.Name), object.Attributes.Get(attribute.Name)
-		if !given.IsKnown() || given.Kind == value.Null || stored == nil {
-			continue
-		}
-		if c.digests.Of(given) != c.digests.Of(stored) {
-			return false
-		}
-		matched = true
-	}
-	return matched
 }

@@ -11,6 +11,9 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
+// TakesItemInModule reports whether a call passes its position to a module that takes an item from a list by it.
+func TakesItemInModule(call *plan.Instance) bool { return len(itemsInModule(call)) > 0 }
+
 // itemsOf is Items, also for a call that passes its position on and leaves it to the module to take the item.
 func itemsOf(instance *plan.Instance) []Item {
 	if items := Items(instance); items != nil {

@@ -99,6 +99,10 @@ func TestShifts(t *testing.T) {
 		{"an edited item is known by its name", counted(`[«|{ name = "a" },» { name = "b", size = «1|2» }]`), "a[0] shifts to [1]"},
 		{"changes are ignored", `locals { l = [«|"a",» "b"] }; data a { count = length(local.l); input = local.l[count.index]; lifecycle { ignore_changes = all } ;}`, ""},
 		{"a follower shifts too", counted(`[«|"a",» "b"]`) + `data b { count = length(@a); triggers_replace = @a[count.index].id ;}`, "a[0] shifts to [1], b[0] shifts to [1]"},
+		{"all pairs of two lists", `locals {; u = ["a", "b"]; p = ["x", "y"«|, "z"»] ;}; data a { count = length(local.u) * length(local.p);
+			input = [count.index, local.u[floor(count.index / length(local.p))], element(local.p, count.index)] ;}`, "a[2] shifts to [3]"},
+		{"more copies of each item", `locals {; l = ["a", "b"]; n = «2|3» ;}; data a { count = length(local.l) * local.n;
+			input = "${local.l[floor(count.index / local.n)]}-${count.index % local.n}" ;}`, "a[2] shifts to [3]"},
 		{"keys are positions", `data a { for_each = { for i, x in [«|"a",» "b"] : i => x }; input = each.value ;}`, `a["0"] shifts to ["1"]`},
 		{"the module takes the item", `locals { l = [«|"a",» "b"] }; module "m" {; source = "./child"; count = length(local.l); names = local.l; zones = ["x", "y"]; index = count.index ;}` + takesByIndex, "module.m[0] shifts to [1]"},
 		{"the module takes an appended item", `locals { l = ["a"«|, "b"»] }; module "m" {; source = "./child"; count = length(local.l); names = local.l; index = count.index ;}` + takesByIndex, ""},
@@ -124,6 +128,7 @@ func TestRenumberings(t *testing.T) {
 		{"zipmap", `data a { for_each = zipmap([«|"web",» "app"], ["r1"«|, "r2"»]); triggers_replace = each.value ;}`, "a renumbers 1"},
 		{"written out", `data a { for_each = { «|web = "r1",» app = «"r1"|"r2"» }; triggers_replace = each.value ;}`, ""},
 		{"index of the key", `locals { l = [«|"web",» "app"] }; data a { for_each = toset(local.l); triggers_replace = 100 + index(local.l, each.key) ;}`, "a renumbers 1"},
+		{"a network from outside", ranges(`[«|"web",» "app"]`, `cidrsubnet(var.env, 8, i)`), "a renumbers 1"},
 		{"only an update", `locals { l = [«|"web",» "app"] }; data a { for_each = toset(local.l); input = index(local.l, each.key) ;}`, ""},
 		{"through a call", `module "m" {; source = "./child"; for_each = { for i, x in [«|"web",» "app"] : x => i }; n = each.value ;} --- variable "n" { type = number };
 			data a { count = 2; triggers_replace = cidrsubnet(cidrsubnet("10.0.0.0/8", 8, var.n), 8, count.index) ;}`, "module.m renumbers 2"},
@@ -196,6 +201,8 @@ func TestPossibleShifts(t *testing.T) {
 		{"changes are ignored", `locals { l = concat(«|["a"],» var.list) }; data a { count = length(local.l); input = local.l[count.index]; lifecycle { ignore_changes = [input] } ;}`, ""},
 		{"a follower", counted(`concat(«|["a"],» var.list)`) + `data b { count = length(@a); input = @a[count.index].id ;}`, "a may shift, b may shift"},
 		{"keys are positions", `data a { for_each = { for i, x in concat(«|["a"],» var.list) : i => x }; input = each.value ;}`, shifts},
+		{"keys of a list of no known type", `data a { for_each = { for i, x in «var.untyped|concat(["a"], var.untyped)» : i => x }; input = each.value ;}`, shifts},
+		{"keys of a map of no known type", `data a { for_each = { for k, x in merge(«|var.table,» var.untyped) : k => x }; input = each.value ;}`, ""},
 		{"keys hold positions", `data a { for_each = { for i, x in concat(«|["a"],» var.list) : "rule-${i}" => x }; input = each.value ;}`, shifts},
 		{"keys are positions, and an item comes after", `data a { for_each = { for i, x in concat(var.list«|, ["a"]») : i => x }; input = each.value ;}`, ""},
 		{"keys are items", `data a { for_each = toset(concat(«|["a"],» var.list)); input = each.value ;}`, ""},
@@ -232,6 +239,10 @@ func TestPossibleRenames(t *testing.T) {
 		{"an unread module at another revision", `module "«a|b»" { source = "git::https://example.com/m.git?ref=v«1|2»" }`, "module.a may become module.b"},
 		{"another call of an unread module", unread(`name = «"x"|"y"»`), ""},
 		{"an unread module gains count", `module "a" {; source = "acme/m/aws"; «|count = 1» ;}`, "module.a may get other keys"},
+		{"a flag flips between unread modules", `module "a" {; source = "acme/m/aws"; count = «1|0»; name = "x" ;}; module "b" {; source = "acme/m/aws"; count = «0|1»; name = "x" ;}`, "module.a may become module.b"},
+		{"a flag flips to another thing", `module "a" {; source = "acme/m/aws"; count = «1|0»; name = "x" ;}; module "b" {; source = "acme/m/aws"; count = «0|1»; name = "y" ;}`, ""},
+		{"an unread module's key is edited", `module "a" {; source = "acme/m/aws"; for_each = { «x|y» = { name = "db" } }; name = each.value.name ;}`, "module.a may get other keys"},
+		{"a prefix by formatlist", keyed(`toset(«var.list|formatlist("p-%s", var.list)»)`), rekeyed},
 		{"count becomes for_each", `data a { «count = length(var.list); input = var.list[count.index]|for_each = toset(var.list); input = each.key» ;}`, rekeyed},
 		{"a resource gains count", `data a { «|` + flagged + `» input = "x" ;}`, ""},
 		{"a move of the whole turns off the implicit one", `data «b|a» { «|` + flagged + `» input = "x" ;}; «|moved {; from = @b; to = @a ;}»`, rekeyed},

@@ -72,7 +72,7 @@ func (c *Change) withoutKeysOf(others, entries []entry) []entry {
 
 func (c *Change) isRespelling(was, now entry) bool {
 	wasPosition, isPosition := was.Key.Marks&value.Position != 0, now.Key.Marks&value.Position != 0
-	if wasPosition && isPosition || !c.isSame(was.Over, now.Over) {
+	if (wasPosition || isPosition) && c.mayBePosition(was) && c.mayBePosition(now) || !c.isSame(was.Over, now.Over) {
 		return false
 	}
 	a, b := c.spellingOf(was.Key), c.spellingOf(now.Key)
@@ -83,11 +83,20 @@ func (c *Change) isRespelling(was, now entry) bool {
 	isRewritten := c.keysOf(was.instance.Block).spelling != c.keysOf(now.instance.Block).spelling
 	switch {
 	case c.content(was.instance) == c.content(now.instance):
-		return was.Over != nil || isRewritten || usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && isRespelled(a.key(), b.key())
+		isItemKept := usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && (now.Item.Kind.IsMapping() || isRespelled(a.key(), b.key()))
+		return was.Over != nil || isRewritten || isItemKept
 	case was.Over == nil && (!isRewritten || !c.isSame(was.Item, now.Item)):
 		return false
 	}
 	return !c.wouldBeReplaced(was.instance, now.instance)
+}
+
+// mayBePosition also holds for the key of an outside collection that may be a list or a map.
+func (c *Change) mayBePosition(e entry) bool {
+	if e.Over == nil || e.Over.Shape() != value.Unknown {
+		return e.Key.Marks&value.Position != 0
+	}
+	return e.Key.Marks&value.Position != 0 || c.spellingOf(e.Key).parts[c.digests.Of(e.Over.WholeRun().Key)] > 0
 }
 
 func (c *Change) isSame(a, b *value.Value) bool {

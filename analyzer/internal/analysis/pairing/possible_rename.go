@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type PossibleRename struct {
 	IsRenamed bool
 	// IsAmbiguous is set where another block that goes or comes is made in the same way.
 	IsAmbiguous bool
+	// Stays is set where Old is still declared, and a flag switches it off.
+	Stays bool
 	// Before and After are one key, where the keys are spelled anew.
 	Before, After *value.Value
 }
@@ -36,7 +39,7 @@ func (c *Change) PossibleRenames(isReached func(*plan.Block) bool) (found []*Pos
 		}
 		rename := c.rekeyed(block)
 		if rename == nil && (isGoneUndecided || isUndecided(block)) {
-			rename = c.renamed(block)
+			rename = cmp.Or(c.renamed(block), c.switchedOver(block))
 		}
 		if rename == nil || !holdsAny(rename.Old, func(*plan.Block) bool { return true }) {
 			return
@@ -58,6 +61,29 @@ func (c *Change) renamed(block *plan.Block) *PossibleRename {
 	}
 	isOther := func(old *plan.Block) bool { return old.Config != former[0].Config }
 	return &PossibleRename{Block: block, Old: former[0], IsRenamed: true, IsAmbiguous: slices.ContainsFunc(former, isOther)}
+}
+
+// switchedOver is for a block that a flag switches on as it switches off a like one beside it.
+func (c *Change) switchedOver(block *plan.Block) *PossibleRename {
+	if old := c.continued(block); !isUndecided(block) || old != nil && firstOf(old) != nil || mayHaveSeveral(block) || c.oldModule(block.Module) == nil {
+		return nil
+	}
+	before := c.oldModule(block.Module)
+	c.Head.Context.Budget.Spend(len(before.Node.Module.Blocks))
+	for _, declared := range before.Node.Module.Blocks {
+		now := block.Module.Node.Module.ByAddress[declared.Address]
+		if now == nil || now.Count == nil || now.Kind != block.Config.Kind || now.Type != block.Config.Type {
+			continue
+		}
+		old, off := before.Block(declared), block.Module.Block(now)
+		if !off.Expansion().Decided() || firstOf(off) != nil || firstOf(old) == nil || mayHaveSeveral(old) || c.pairs().isMoved[off.Path().Static()] {
+			continue
+		}
+		if sharesProviders(old, block) && !isUnnamed(firstOf(old)) && c.content(firstOf(old)) == c.content(firstOf(block)) {
+			return &PossibleRename{Block: block, Old: old, IsRenamed: true, Stays: true}
+		}
+	}
+	return nil
 }
 
 // formerBlocks returns the blocks that go and that a new block may have been.

@@ -160,7 +160,7 @@ func (c *Change) shiftOfList(from, to eval.Pick, setsCount bool) *PossibleShift 
 func (c *Change) shiftOfKeys(old, block *plan.Block) *PossibleShift {
 	positional := func(block *plan.Block) (runs []value.Run) {
 		for _, e := range c.entriesOf(block) {
-			if e.Key.Marks&value.Position != 0 {
+			if c.mayBePosition(e) {
 				runs = append(runs, e.Run)
 			}
 		}
@@ -171,7 +171,8 @@ func (c *Change) shiftOfKeys(old, block *plan.Block) *PossibleShift {
 	if shift == nil || !usesEach(block) {
 		return nil
 	}
-	if was := before[slices.IndexFunc(before, func(run value.Run) bool { return c.idOf(run) == c.idOf(shift.Run) })]; c.isSame(was.Key, shift.Run.Key) {
+	was := before[slices.IndexFunc(before, func(run value.Run) bool { return c.idOf(run) == c.idOf(shift.Run) })]
+	if (was.Key.Marks|shift.Run.Key.Marks)&value.Position == 0 || c.isSame(was.Key, shift.Run.Key) {
 		return nil
 	}
 	return shift

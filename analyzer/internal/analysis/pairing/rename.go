@@ -45,7 +45,7 @@ type search struct {
 	settled   map[*plan.Object]bool
 	claimed   map[*plan.Instance]bool
 	creations shortlists[*plan.Instance]
-	byMark    map[*plan.Block]map[value.Digest][]*plan.Instance
+	byLabel   map[*plan.Block]map[value.Digest][]*plan.Instance
 }
 
 // Renames returns the blocks whose instances exist under other addresses.
@@ -63,7 +63,7 @@ func (c *Change) findRenames() []*Rename {
 	s := &search{
 		Change: c, renameAt: map[*plan.Block]*Rename{}, carried: map[[2]*plan.Block]bool{},
 		settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
-		creations: shortlists[*plan.Instance]{}, byMark: map[*plan.Block]map[value.Digest][]*plan.Instance{},
+		creations: shortlists[*plan.Instance]{}, byLabel: map[*plan.Block]map[value.Digest][]*plan.Instance{},
 	}
 	for _, shift := range c.Shifts() {
 		for _, slot := range shift.Slots {
@@ -95,9 +95,9 @@ func (s *search) pair(gone *orphan, to *plan.Instance) {
 	s.claimed[to], gone.isSettled = true, true
 	for _, object := range gone.objects {
 		// What the new module lacks may have been renamed as well.
-		twin, _ := s.Head.Top.Instance(slices.Concat(to.Path(), object.At[len(gone.at):]))
-		if s.settled[object] = twin != nil; twin != nil {
-			s.claimed[twin] = true
+		now, _ := s.Head.Top.Instance(slices.Concat(to.Path(), object.At[len(gone.at):]))
+		if s.settled[object] = now != nil; now != nil {
+			s.claimed[now] = true
 		}
 	}
 }

@@ -2,6 +2,7 @@ package pairing
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -88,7 +89,7 @@ func (c *Change) renumberedIn(instance *plan.Instance, pairsByPosition bool) (re
 	return r, len(r.gained) > 0
 }
 
-// leaf is a plain value in an argument.
+// leaf is a plain value in an argument, or the digest of an unknown one.
 type leaf struct {
 	text           string
 	isFromPosition bool
@@ -117,6 +118,9 @@ func (c *Change) leavesOf(v *value.Value, instance *plan.Instance) (leaves []lea
 				}
 			}
 			leaves = append(leaves, leaf{text, v.Marks&value.Position != 0})
+		}
+		if v.Kind == value.Unknown {
+			leaves = append(leaves, leaf{"#" + strconv.FormatUint(uint64(c.digests.Of(v)), 36), v.Marks&value.Position != 0})
 		}
 		for _, item := range v.Items {
 			visit(item)

@@ -112,6 +112,15 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 			}
 		}
 	}
+	if len(items[first]) > 1 {
+		// Where the instances are all pairs of two lists, only the pair says which one is which.
+		whole := c.followed(slots, func(instance *plan.Instance) *value.Value { return allOf(items[instance]) })
+		if len(whole) > 0 && !slices.ContainsFunc(items[first], func(column Item) bool { return !c.repeats(slots, items, column.Source) }) {
+			if shift := c.harmful(block, whole); shift != nil {
+				return shift
+			}
+		}
+	}
 	explained := len(items[first]) == 0 && !readsCountedList(block)
 	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
@@ -119,7 +128,7 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 			shift.Source = column.Source
 			return shift
 		}
-		explained = explained || slices.ContainsFunc(followed, func(slot Slot) bool {
+		explained = explained || !c.repeats(slots, items, column.Source) && slices.ContainsFunc(followed, func(slot Slot) bool {
 			return slot.Next != nil || slot.Before != nil && slot.After != nil && slices.Equal(slot.Before.Keys, slot.After.Keys) && len(slot.After.Keys) > 0
 		})
 	}
@@ -128,6 +137,28 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	}
 	// The change rewrites how items are given, so only what is made of them can be compared.
 	return c.harmful(block, c.followed(slots, (*plan.Instance).Arguments))
+}
+
+// repeats reports whether two instances of head take the same item from a source.
+func (c *Change) repeats(slots []Slot, items map[*plan.Instance][]Item, source string) bool {
+	seen := map[value.Digest]bool{}
+	for _, slot := range slots {
+		if item := itemFrom(items[slot.Now], source); item != nil {
+			if seen[c.digests.Of(item)] {
+				return true
+			}
+			seen[c.digests.Of(item)] = true
+		}
+	}
+	return false
+}
+
+func allOf(items []Item) *value.Value {
+	values := make([]*value.Value, len(items))
+	for i, item := range items {
+		values[i] = item.Value
+	}
+	return value.TupleOf(values)
 }
 
 func itemFrom(items []Item, source string) *value.Value {
@@ -231,44 +262,6 @@ func (c *Change) follow(slots []Slot, identity func(*value.Value) *value.Value) 
 			group[0].Next = arrived[digest][0]
 		}
 	}
-}
-
-func (c *Change) shiftInState(block *plan.Block, slots []Slot) *Shift {
-	if block.Config.Kind != config.Managed {
-		return nil
-	}
-	for i := range slots {
-		slot := &slots[i]
-		if slot.Now != nil {
-			slot.After = slot.Now.Arguments()
-		}
-		if len(slot.Objects) == 0 {
-			continue
-		}
-		slot.Before = storedArguments(block, slot.Objects[0])
-		var matches []*plan.Instance
-		for _, instance := range block.Expansion().Instances {
-			if c.matchesStored(instance, slot.Objects[0]) {
-				matches = append(matches, instance)
-			}
-		}
-		if slices.Contains(matches, slot.Now) {
-			slot.Next = slot.Now
-		} else if len(matches) == 1 && (matches[0].Prior() == nil || !c.matchesStored(matches[0], matches[0].Prior())) {
-			slot.Next = matches[0]
-		}
-	}
-	return c.harmful(block, slots)
-}
-
-func storedArguments(block *plan.Block, object *plan.Object) *value.Value {
-	arguments := map[string]*value.Value{}
-	for _, attribute := range block.Config.Body.Attributes {
-		if stored := object.Attributes.Get(attribute.Name); stored != nil {
-			arguments[attribute.Name] = stored
-		}
-	}
-	return value.ObjectOf(arguments)
 }
 
 // harmful returns the shift if some displaced item's objects are changed or destroyed.

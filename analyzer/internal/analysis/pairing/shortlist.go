@@ -11,8 +11,8 @@ const fewEnough = 32
 // quadratic. They index each long list by the words in its members' keys.
 type shortlists[T any] map[*T]map[string][]T
 
-// of returns the members that may be meant by an address. Where no key is
-// telling it returns a few, which is enough to find the choice ambiguous.
+// of returns the members that may be meant by an address. Where no key
+// says which, it returns a few, which is enough to find the choice ambiguous.
 func (s shortlists[T]) of(members []T, at address.Address, addressOf func(T) address.Address) []T {
 	if len(members) <= fewEnough {
 		return members

@@ -66,13 +66,16 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 	if rename.Before == nil && keepsKeys {
 		remedy = "Add a moved block from " + from + indexIf(old.Count != nil && now.Count == nil) + " to " + to + indexIf(old.Count == nil && now.Count != nil) + "."
 	}
+	if rename.Stays && keepsKeys {
+		remedy = "Add a moved block from " + from + indexIf(old.Count != nil) + " to " + to + indexIf(now.Count != nil) + ". It must go again before the flag is flipped back."
+	}
 	if rename.IsAmbiguous {
 		remedy = "Add a moved block from each old block to its new one. The code does not say which is which."
 	}
 	result := p.blockResult(finding.Warning, rename.Block,
 		"Terraform will destroy any instances that "+from+" has and create them again"+outcome+". "+p.whyUndecided(rename.Old))
 	result.Possible, result.Remedy = rename, remedy
-	result.HasNoFix = rename.IsAmbiguous || rename.Before != nil || !rename.IsRenamed && from != to
+	result.HasNoFix = rename.IsAmbiguous || rename.Stays || rename.Before != nil || !rename.IsRenamed && from != to
 	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
 	return result
 }

@@ -165,6 +165,9 @@ func (p *Pass) shiftRows(slots []pairing.Slot, compared *pairing.Change) (rows [
 // nameItem returns an item, or what names it, whole. It returns "" where that is too long, or secret.
 func (p *Pass) nameItem(item *value.Value) string {
 	const longest = 160
+	if item.Kind.IsMapping() && len(item.Items) == 1 {
+		item = item.Items[0].Marked(item.Marks)
+	}
 	if text := pairing.NameOf(item).Expression(p.QuotesSecret); len(text) <= longest {
 		return text
 	}

@@ -21,6 +21,11 @@ var _ = define(Rule{ID: finding.PositionalKeys, Level: finding.Notice, Fix: KeyB
 			}
 		}
 	}
+	for _, earlier := range p.Earlier() {
+		if earlier.Rule == finding.IndexShift {
+			settled[earlier.Block.Config] = true
+		}
+	}
 	visit := func(block *plan.Block) {
 		declared := block.Config
 		isRepeated := declared.Repetition() != nil && (declared.Kind == config.Managed || declared.Kind == config.Call)
@@ -57,18 +62,25 @@ func (p *Pass) isNewOrChanged(block *plan.Block) bool {
 func (p *Pass) positionalResult(instance *plan.Instance) *Result {
 	block := instance.Block
 	name, at := block.Config.Address, block.Config.Repetition().Expr.Range()
-	how := "has keys that are positions in a list"
+	how, isInModule := "has keys that are positions in a list", false
 	if block.Config.Count != nil {
 		pick := listPick(instance)
-		if pick == nil {
+		switch isInModule = pick == nil && pairing.TakesItemInModule(instance); {
+		case isInModule:
+			how = "passes count.index to a module that takes its item by position"
+		case pick == nil:
 			return nil
+		default:
+			at = pick.Expr.Range()
+			how = "takes " + codeOr(block.Module.Node.Module, at, "an item of a list") + " by position"
 		}
-		at = pick.Expr.Range()
-		how = "takes " + codeOr(block.Module.Node.Module, at, "an item of a list") + " by position"
 	}
 	result := p.blockResult(finding.Notice, block,
 		name+" "+how+", so inserting, removing or reordering an item will rewrite or replace the instances after it.")
 	result.Remedy = "Give " + name + " a for_each keyed by something that names the item."
+	if result.HasNoFix = isInModule; isInModule {
+		result.Remedy += " Pass the module the item itself."
+	}
 	p.addCause(result, block.Module.Path(), at, "the position decides which item an instance is for")
 	return result
 }

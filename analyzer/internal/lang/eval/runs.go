@@ -25,10 +25,34 @@ func (c invocation) laidOut(result *value.Value) *value.Value {
 		return result.LaidOut(func() ([]value.Run, bool) { return nested(value.TupleOf(args), (*value.Value).Runs) })
 	case "flatten":
 		return result.LaidOut(func() ([]value.Run, bool) { return nested(args[0], flattened) })
+	case "formatlist":
+		later, expr := c.later(), c.expr
+		return result.LaidOut(func() ([]value.Run, bool) {
+			return invocation{Evaluator: later(), expr: expr, name: "format", args: args}.formatRuns()
+		})
 	case "keys", "values", "sort", "distinct", "compact":
 		return result.LaidOut(func() ([]value.Run, bool) { return sameEntries(name, args[0], at) })
 	}
 	return result
+}
+
+// formatRuns formats each run of the one list among the arguments.
+func (c invocation) formatRuns() ([]value.Run, bool) {
+	mayBeList := func(arg *value.Value) bool { return !arg.Shape().IsPrimitive() }
+	at := slices.IndexFunc(c.args, mayBeList)
+	if at < 1 || slices.ContainsFunc(c.args[at+1:], mayBeList) {
+		return nil, false
+	}
+	runs, ordered := c.args[at].Runs()
+	for i := range runs {
+		c.args = slices.Clone(c.args)
+		c.args[at] = runs[i].Item
+		runs[i].Key, runs[i].Item = nil, c.viaCty()
+	}
+	if len(c.Faults) > 0 {
+		return nil, false
+	}
+	return runs, ordered
 }
 
 func sameEntries(function string, collection *value.Value, at hcl.Range) ([]value.Run, bool) {

@@ -71,6 +71,8 @@ func TestRuns(t *testing.T) {
 		`{ for x in list : x => x }`:                                 `item(list) => item(list)`,
 		`toset([for x in names : format("p-%s", x)])`:                `text("p-" item(names)) => text("p-" item(names))`,
 		`{ for k, v in table : "p-${"q-${k}"}" => v }`:               `text("p-q-" key(table)) => item(table)`,
+		`formatlist("p-%s", concat(["a"], list))`:                    `"p-a"; text("p-" item(list))`,
+		`[for x in list : join("-", ["p", x])]`:                      `text("p-" item(list))`,
 		`merge({ a = "x" }, table)`:                                  `any order: "a" => "x"; key(table) => item(table)`,
 		`toset(keys(table))`:                                         `key(table) => key(table)`,
 		`{ for i, x in concat(list, ["a"]) : i => x }`:               `any order: key(list) => item(list); index(0 index(list)) => "a"`,

@@ -8,7 +8,7 @@ const mostTextParts = 64
 var plainVerb = regexp.MustCompile(`%[sv]|%`)
 
 // TextParts returns the known texts and the unknown values that a text is made
-// of, in order, through templates and format: "p-${key}" is "p-" and key.
+// of, in order, through templates, format and join: "p-${key}" is "p-" and key.
 func (v *Value) TextParts() []*Value {
 	var parts []*Value
 	pending := []*Value{v}
@@ -41,6 +41,12 @@ func (v *Value) templateParts() []*Value {
 		return gap.Operands
 	case gap.Op == "format" && len(gap.Operands) > 0 && gap.Operands[0].Kind == String:
 		return formatParts(gap.Operands[0], gap.Operands[1:])
+	case gap.Op == "join" && len(gap.Operands) == 2 && len(gap.Operands[1].Items) > 0 && gap.Operands[1].Kind != Set:
+		var parts []*Value
+		for _, item := range gap.Operands[1].Items {
+			parts = append(parts, gap.Operands[0], item)
+		}
+		return parts[1:]
 	}
 	return nil
 }

@@ -39,55 +39,12 @@ func mayNameOneThing(a, b []*value.Value) bool {
 
 // textParts returns the known and unknown parts of which a text is joined. There is at least one.
 func textParts(v *value.Value) []*value.Value {
-	budget := mostMatched
-	return appendTextParts(nil, v, &budget)
-}
-
-func appendTextParts(parts []*value.Value, v *value.Value, budget *int) []*value.Value {
-	v = reading{ty: undeclared.Type}.plain(v)
-	if v.Kind.IsPrimitive() {
-		return append(parts, value.StringOf(v.AsText()))
+	parts := v.TextParts()
+	for n, part := range parts {
+		parts[n] = reading{ty: undeclared.Type}.plain(part)
 	}
-	*budget--
-	joined := joinedFrom(v)
-	if len(joined) == 0 || *budget < 0 {
-		return append(parts, v)
-	}
-	for _, part := range joined {
-		parts = appendTextParts(parts, part, budget)
-	}
-	return parts
-}
-
-// joinedFrom returns what an unknown text is put together from, or nil.
-func joinedFrom(v *value.Value) []*value.Value {
-	if v.Kind != value.Unknown || v.Gap.Source != nil || len(v.Gap.Operands) == 0 {
-		return nil
-	}
-	var between []string
-	first, rest := v.Gap.Operands[0], v.Gap.Operands[1:]
-	switch {
-	case v.Gap.Op == "template":
-		return v.Gap.Operands
-	case first.Kind != value.String:
-		return nil
-	case v.Gap.Op == "format" && strings.Count(first.Text, "%") == len(rest):
-		between = strings.Split(first.Text, "%s")
-	case v.Gap.Op == "join" && len(rest) == 1 && len(rest[0].Items) > 0 && rest[0].Kind != value.Set:
-		rest = rest[0].Items
-		between = slices.Concat([]string{""}, slices.Repeat([]string{first.Text}, len(rest)-1), []string{""})
-	}
-	if len(between) != len(rest)+1 {
-		return nil
-	}
-	var parts []*value.Value
-	for n, text := range between {
-		if text != "" {
-			parts = append(parts, value.StringOf(text))
-		}
-		if n < len(rest) {
-			parts = append(parts, rest[n])
-		}
+	if len(parts) == 0 {
+		return []*value.Value{value.StringOf("")}
 	}
 	return parts
 }
