@@ -32,10 +32,8 @@ type Static struct {
 }
 
 const (
-	// maxStaticDepth bounds a chain of locals, maxStaticSteps the work for one root,
-	// and maxStaticSize the strings and items of one result.
+	// maxStaticDepth bounds a chain of locals, and maxStaticSize the strings and items of one result.
 	maxStaticDepth = 100
-	maxStaticSteps = 2_000_000
 	maxStaticSize  = 1 << 16
 )
 
@@ -73,7 +71,7 @@ func (s *Static) evaluate(expr hclsyntax.Expression) *value.Value {
 	if s.context == nil {
 		s.context = &eval.Context{
 			Engine: engine.NewestTerraform, Files: noFiles{}, WorkDir: s.WorkDir, Memo: &eval.Memo{},
-			Budget: budget.New(context.Background(), maxStaticSteps),
+			Budget: budget.New(context.Background(), budget.SourceSteps),
 		}
 		if s.readsFiles() {
 			s.context.Files = s.Module.Tree

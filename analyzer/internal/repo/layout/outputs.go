@@ -20,11 +20,8 @@ import (
 
 // This file works out what a unit hands to those that depend on it, once it is applied.
 
-const (
-	// maxOutputSteps bounds the work on one unit's outputs, and maxUpstream the units that may lead to them.
-	maxOutputSteps = 2_000_000
-	maxUpstream    = 1000
-)
+// maxUpstream bounds the units that may lead to one unit's outputs.
+const maxUpstream = 1000
 
 func (u *unit) dependencies() []string {
 	return slices.Compact(slices.Sorted(slices.Values(u.gather(func(r run) []string { return r.Dependencies }))))
@@ -135,7 +132,7 @@ func (s *survey) apply(root *Root) applied {
 	if environment.Workspace != "" {
 		workspace = value.StringOf(environment.Workspace)
 	}
-	context := &eval.Context{Engine: root.Engine, Budget: budget.New(context.Background(), maxOutputSteps)}
+	context := &eval.Context{Engine: root.Engine, Budget: budget.New(context.Background(), budget.OutputSteps)}
 	world := plan.NewProgram(root.Node, context, schema.Builtin(), s.index).Apply(plan.Inputs{
 		Workspace: workspace, Supplied: environment.Supplied(),
 		Variable: func(variable *config.Block) *value.Value { return environment.Input(variable, s.index) },

@@ -14,9 +14,6 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 )
 
-// maxSteps bounds the evaluation of one unit, or of one stack with those below it.
-const maxSteps = 10_000_000
-
 // checkout stands for the folder that the tree is checked out in, which we do
 // not know. It is digits so that it shows through lower, upper and replace.
 const checkout = "80917465302817"
@@ -49,7 +46,7 @@ type evaluation struct {
 
 func (r *Repository) evaluate(unitDir string, run Run) *evaluation {
 	return &evaluation{
-		Repository: r, unitDir: unitDir, run: run, budget: budget.New(context.Background(), maxSteps),
+		Repository: r, unitDir: unitDir, run: run, budget: budget.New(context.Background(), budget.UnitSteps),
 		read: map[string]bool{}, listed: map[string]bool{}, dependencies: map[string]bool{}, namesFiles: map[string]*value.Value{},
 		files: map[[2]string]*file{}, results: map[string]*value.Value{},
 	}
