@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
@@ -41,7 +40,7 @@ func (e *Error) isSure() bool {
 	switch {
 	case cause.Document.Filename != "":
 		return true
-	case e.Level != finding.Failure, t.survey.FollowsAbsentFile(e.Vertex()):
+	case e.Certainty != Sure, t.survey.FollowsAbsentFile(e.Vertex()):
 		return false
 	case cause.Undeclared && !t.survey.declaredAll(e.Site, cause.Expr.Range()):
 		return false

@@ -10,10 +10,23 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
+// Certainty says whether the plan of the change will show an error. What to make of that is up to the rules.
+type Certainty uint8
+
+// The certainties, in rising order.
+const (
+	// Former is for an error that only older versions give.
+	Former Certainty = iota
+	// Possible needs other inputs, a new workspace, or a module that is not pinned to stay as it is.
+	Possible
+	// Sure holds with the repository's own inputs, or with any.
+	Sure
+)
+
 // Error is an error that Terraform gives, and that the change brings.
 type Error struct {
 	Site
-	Level finding.Level
+	Certainty Certainty
 	// Environments has those that show it. The first does so with Witness, if there is one.
 	Environments []finding.Environment
 	Setting      *Setting
@@ -110,7 +123,7 @@ func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
-				t.add(&t.survey.errors, &Error{Site: site, Level: finding.Warning, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+				t.add(&t.survey.errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
 		}
 	}
@@ -134,12 +147,12 @@ func (s *Survey) OwnErrors(sought Sought) (found []*Error) {
 
 func (t *Setting) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
 	for _, site := range sought.in(scenario.Head, t.judged(), false) {
-		level := finding.Warning
+		certainty := Possible
 		if t.failsEverywhere(site) {
-			level = finding.Failure
+			certainty = Sure
 		}
-		if !site.existedIn(scenario.Base) || level == finding.Failure && !t.existedEverywhere(site) {
-			t.add(found, &Error{Site: site, Level: level, Hidden: isHidden(site)}, scenario.Workspace)
+		if !site.existedIn(scenario.Base) || certainty == Sure && !t.existedEverywhere(site) {
+			t.add(found, &Error{Site: site, Certainty: certainty, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
 }
@@ -167,13 +180,13 @@ func (t *Setting) existedEverywhere(site Site) bool {
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
 func (t *Setting) add(found *[]*Error, e *Error, workspace string) {
 	s := t.survey
-	if e.Level != finding.Failure && s.FollowsUnreadInBase(e.Vertex()) {
+	if e.Certainty != Sure && s.FollowsUnreadInBase(e.Vertex()) {
 		return
 	}
 	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}
-	for node := e.Block.Module; node.Call != nil && e.Level == finding.Failure; node = node.Call.Block.Module {
+	for node := e.Block.Module; node.Call != nil && e.Certainty == Sure; node = node.Call.Block.Module {
 		if node.Node.Unpinned {
-			e.Level = finding.Warning
+			e.Certainty = Possible
 		}
 	}
 	known := *found
@@ -188,10 +201,10 @@ func (t *Setting) add(found *[]*Error, e *Error, workspace string) {
 		e.Site, e.Setting, e.Witness, known[at] = kept.Site, kept.Setting, kept.Witness, e
 		return
 	}
-	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && !kept.Level.AtLeast(e.Level) {
+	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && kept.Certainty < e.Certainty {
 		kept, other = e, kept
 	}
-	if other.Level == kept.Level && other.Hidden == kept.Hidden {
+	if other.Certainty == kept.Certainty && other.Hidden == kept.Hidden {
 		kept.Environments = append(kept.Environments, other.Environments...)
 	}
 	known[at] = kept

@@ -3,7 +3,6 @@ package rootplan
 import (
 	"slices"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/lang/eval"
 )
@@ -33,7 +32,7 @@ func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 		older.gatherOther(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
 		for _, e := range older.errors {
 			if !slices.ContainsFunc(s.errors, func(other *Error) bool { return other.key() == e.key() }) {
-				e.Level, e.UpTo = finding.Notice, &version
+				e.Certainty, e.UpTo = Former, &version
 				s.errors = append(s.errors, e)
 			}
 		}

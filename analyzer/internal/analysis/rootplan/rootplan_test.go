@@ -18,7 +18,7 @@ const (
 func summary(s *rootplan.Survey) string {
 	var lines []string
 	for _, e := range s.Errors() {
-		line := fmt.Sprint(e.Level, " in ", e.Block.Path().Static())
+		line := fmt.Sprint(map[rootplan.Certainty]string{rootplan.Sure: "sure", rootplan.Possible: "possible", rootplan.Former: "former"}[e.Certainty], " in ", e.Block.Path().Static())
 		switch {
 		case e.UpTo != nil:
 			line += " on an older version"
@@ -35,19 +35,19 @@ func summary(s *rootplan.Survey) string {
 func TestErrors(t *testing.T) {
 	const waits = `block a {};block b { for_each = toset([«"x"¦@a.id»]);}`
 	for title, c := range map[string]struct{ code, own, searched string }{
-		"with the root's own inputs": {`block a { count = 0;};output "o" { value = @a[0].id }`, "failure in output.o", "failure in output.o"},
-		"with other inputs":          {optional + `output "o" { value = @a[0].id }`, "", "warning in output.o with other inputs"},
+		"with the root's own inputs": {`block a { count = 0;};output "o" { value = @a[0].id }`, "sure in output.o", "sure in output.o"},
+		"with other inputs":          {optional + `output "o" { value = @a[0].id }`, "", "possible in output.o with other inputs"},
 		"behind a guard":             {optional + `output "o" { value = var.on ? @a[0].id : "" }`, "", ""},
-		"a guard that goes":          {optional + `output "o" { value = «var.on¦true» ? @a[0].id : "" }`, "", "warning in output.o with other inputs"},
+		"a guard that goes":          {optional + `output "o" { value = «var.on¦true» ? @a[0].id : "" }`, "", "possible in output.o with other inputs"},
 		"one that base has too":      {optional + `output "o" { value = "«a¦b»${@a[0].id}" }`, "", ""},
-		"on a first apply":           {waits, "warning in terraform_data.b on a first apply", "warning in terraform_data.b on a first apply"},
+		"on a first apply":           {waits, "possible in terraform_data.b on a first apply", "possible in terraform_data.b on a first apply"},
 		"a validation that goes": {
 			`variable "on" {;default = true;«validation {;condition = var.on;error_message = "On.";};¦»};block a { count = var.on ? 1 : 0;};output "o" { value = @a[0].id }`,
-			"", "warning in output.o with other inputs",
+			"", "possible in output.o with other inputs",
 		},
 		"on an older version": {
 			`terraform { required_version = ">= 1.9" };` + optional + `output "o" { value = var.on && @a[0].input == "x" }`,
-			"", "notice in output.o on an older version",
+			"", "former in output.o on an older version",
 		},
 	} {
 		t.Run(title, func(t *testing.T) {

@@ -69,7 +69,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 	s := t.survey
 	for _, known := range s.errors {
 		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
-		if known.key() == risk.key() && !known.Hidden && (known.Level == finding.Failure || slices.ContainsFunc(known.Environments, isHere)) {
+		if known.key() == risk.key() && !known.Hidden && (known.Certainty == Sure || slices.ContainsFunc(known.Environments, isHere)) {
 			return false
 		}
 	}
@@ -116,7 +116,7 @@ func (s Site) needsEqualInputs(w *inputsearch.Witness) bool {
 func (t *Setting) confirm(risk Site, found *inputsearch.Witness) {
 	if found != nil {
 		site, _ := risk.in(found.Plan)
-		t.add(&t.survey.errors, &Error{Site: *site, Level: finding.Warning, Witness: found}, found.Workspace)
+		t.add(&t.survey.errors, &Error{Site: *site, Certainty: Possible, Witness: found}, found.Workspace)
 	}
 }
 
@@ -129,6 +129,7 @@ func (s *Survey) giveUp(risk Site, why string) {
 }
 
 func (s *Survey) giveUpAll() {
+	s.SkippedSearches = true
 	s.noteSkip("the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made")
 }
 

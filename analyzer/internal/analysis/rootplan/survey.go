@@ -62,6 +62,8 @@ type Survey struct {
 	Settings []*Setting
 	// Skips are the searches that were given up.
 	Skips []finding.Skip
+	// SkippedSearches is set where the steps ran out before every search for an error was begun.
+	SkippedSearches bool
 
 	head, base *plan.Program
 	// own has the errors of the repository's inputs, from which Search goes on.

@@ -3,7 +3,6 @@ package rootplan
 import (
 	"slices"
 
-	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -35,7 +34,7 @@ func (s *Survey) gatherInvalid() {
 			continue
 		}
 		for _, setting := range s.Settings {
-			setting.add(&s.errors, &Error{Site: site, Level: finding.Failure, Always: true}, setting.Scenarios[0].Workspace)
+			setting.add(&s.errors, &Error{Site: site, Certainty: Sure, Always: true}, setting.Scenarios[0].Workspace)
 		}
 	}
 }

@@ -21,6 +21,9 @@ import (
 // longestInputs bounds the inputs that a message spells out.
 const longestInputs = 100
 
+// errorLevels says how much an error counts, in every rule about errors.
+var errorLevels = map[rootplan.Certainty]finding.Level{rootplan.Sure: finding.Failure, rootplan.Possible: finding.Warning, rootplan.Former: finding.Notice}
+
 // explanation is a rule's account of an error.
 type explanation struct {
 	// problem is a clause that says what is wrong, and summary is Terraform's own heading for it, if that is sure.
@@ -45,7 +48,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 			continue
 		}
 		module, calls := e.HolderOf(e.Fault.Expr.Range())
-		result := p.newResult(e.Level, calls, e.Fault.Expr.Range(), sentence(e, account))
+		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
 		result.Remedy, result.Environments = account.remedy, e.Environments
 		result.Hidden = e.Hidden || len(p.Misuses()) > 0
@@ -100,7 +103,7 @@ func circumstances(e *rootplan.Error) string {
 	}
 	if e.FirstApply {
 		parts = append(parts, "in a new workspace")
-	} else if e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Level != finding.Failure || e.Witness != nil && e.Witness.Chose(nil) {
+	} else if e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Certainty != rootplan.Sure || e.Witness != nil && e.Witness.Chose(nil) {
 		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
 	if e.Witness != nil {

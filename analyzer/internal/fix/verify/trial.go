@@ -151,12 +151,22 @@ func (t *trial) findingProblems() []problem {
 		}
 		problems = append(problems, p)
 	}
-	for _, skip := range t.after.Skips {
-		if !slices.ContainsFunc(t.baseline.Skips, func(old finding.Skip) bool { return old.Reason == skip.Reason }) {
-			problems = append(problems, problem{})
-		}
+	if t.givesUpMore() {
+		problems = append(problems, problem{})
 	}
 	return problems
+}
+
+// givesUpMore reports whether a finding may be missing only because its search was not finished.
+func (t *trial) givesUpMore() bool {
+	known := map[string]int{}
+	for _, skip := range t.baseline.Skips {
+		known[skip.Reason]++
+	}
+	return t.after.SkippedSearches || slices.ContainsFunc(t.after.Skips, func(skip finding.Skip) bool {
+		known[skip.Reason]--
+		return known[skip.Reason] < 0
+	})
 }
 
 // keysByPosition reports whether a patch trades an error for keys that will shift.
