@@ -87,7 +87,7 @@ func TestRejectedCredentialsAreNotReady(t *testing.T) {
 	if status, _ := a.get("/healthz"); status != http.StatusOK {
 		t.Errorf("/healthz: %d", status)
 	}
-	if _, page := a.get("/setup"); !strings.Contains(page, "set-up is closed") || strings.Contains(page, "<form") {
+	if _, page := a.get("/setup"); !strings.Contains(page, "does not accept the App") || strings.Contains(page, "<form") {
 		t.Errorf("/setup: %s", page)
 	}
 }
