@@ -26,7 +26,12 @@ var exactVersion = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$`)
 // parse adds the flags that check and instances share, and reads args.
 func (r *request) parse(flags *flag.FlagSet, args []string, formats ...string) error {
 	appendTo := func(list *[]string) func(string) error {
-		return func(value string) error { *list = append(*list, value); return nil }
+		return func(value string) error {
+			if *list = append(*list, value); value == "" {
+				return errors.New("it is empty")
+			}
+			return nil
+		}
 	}
 	flags.StringVar(&r.base, "base", "", "")
 	flags.StringVar(&r.format, "format", "text", "")
@@ -90,6 +95,6 @@ func flagError(err error) error {
 		return err
 	}
 	return usageError{errors.New(strings.NewReplacer(
-		"flag provided but not defined: -", "unknown flag --", "flag needs an argument: -", "a value must follow --",
+		"flag provided but not defined: -", "unknown flag --", "flag needs an argument: -", "a value must follow --", " for flag -", " for --",
 	).Replace(err.Error()))}
 }

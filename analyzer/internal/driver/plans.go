@@ -140,7 +140,7 @@ func coverage(pass *rules.Pass) finding.Coverage {
 			switch open := block.Expansion().Open; {
 			case open == nil:
 				o.decided = true
-			case open.IsOurs():
+			case open.IsOurs() && !lacksOwnFile(scenario, open):
 				o.opaque, o.block, o.scenario = open, block, scenario
 			default:
 				o.failed = open
@@ -162,6 +162,11 @@ func coverage(pass *rules.Pass) finding.Coverage {
 		}
 	}
 	return counted
+}
+
+// lacksOwnFile reports whether keys wait for a file in a workspace that is only tried, and so most likely does not exist.
+func lacksOwnFile(scenario *rootplan.Scenario, open *value.Value) bool {
+	return len(scenario.Setting.Scenarios) > 1 && open.Chain()[0].Outside == value.File
 }
 
 func isReadable(environment layout.Environment) bool { return !environment.Open }

@@ -56,7 +56,23 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 			}
 		}
 	})
+	skips = append(skips, reach.removed(changes))
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Head == nil }), after.tidy(slices.Concat(skips...))
+}
+
+// removed names the roots with a state that only base has.
+func (r *reach) removed(changes []Change) (skips []finding.Skip) {
+	gone := slices.DeleteFunc(slices.Clone(r.before.unitDirs()), func(dir string) bool { return holds(r.after.unitDirs(), dir) })
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.vanished, gone)))) {
+		isMoved := slices.ContainsFunc(changes, func(c Change) bool { return c.Base != nil && c.Base.Dir == dir })
+		if isMoved || !within(dir, r.after.dir()) || isExample(dir) || r.after.settings.Excludes(dir) || holds(r.after.moduleDirs, dir) || r.after.isUnit(dir) {
+			continue
+		}
+		if module := r.before.module(dir); r.before.isUnit(dir) || module != nil && module.Backend && r.before.isRoot(dir) {
+			skips = append(skips, finding.Skip{File: dir, Reason: "the root is removed: no plan will destroy its objects, so destroy or move any that are left first"})
+		}
+	}
+	return skips
 }
 
 // AlsoAffected returns the roots that [Affected] would have given too, had a file of

@@ -65,8 +65,9 @@ func TestAffected(t *testing.T) {
 		"a module that loses a call": {files{"modules/outer/main.tf": edit, "modules/inner/main.tf": edit}, []string{"app", "modules/inner"}},
 		"a moved root": {
 			files{"dns/main.tf": deleted, "dns/shared.tf": deleted, "net/dns/main.tf": namedBackend, "web/main.tf": deleted, "www/main.tf": backend},
-			[]string{"net/dns", "www new"},
+			[]string{"net/dns", "www new", "skip web:0"},
 		},
+		"a removed unit": {files{"live/prod/terragrunt.hcl": deleted}, []string{"skip live/prod:0"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			changes, skips := affected(t, estate, estate.with(test.edits), Options{})

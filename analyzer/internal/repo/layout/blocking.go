@@ -16,7 +16,7 @@ import (
 
 // inertFolders hold files that are copied elsewhere, or fed to a test, before anybody plans them.
 var inertFolders = strings.Fields("template templates skeleton skeletons scaffold scaffolds boilerplate .boilerplate snippets " +
-	"testdata fixtures __fixtures__ backup backups")
+	"docs doc testdata fixtures __fixtures__ backup backups")
 
 func isInert(dir string) bool {
 	return slices.ContainsFunc(segments(dir), func(name string) bool { return slices.Contains(inertFolders, name) })

@@ -112,6 +112,8 @@ func (v *inversion) undoTemplate(s *workspaceScope, parts []hclsyntax.Expression
 func (v *inversion) undoCall(s *workspaceScope, call *hclsyntax.FunctionCallExpr, wanted string) {
 	arguments := call.Args
 	switch name, count := call.Name, len(arguments); {
+	case name == "format":
+		v.undoTemplate(s, s.templateParts(call), wanted)
 	case name == "try" || name == "coalesce":
 		for _, argument := range arguments {
 			v.undo(s, argument, wanted)

@@ -52,6 +52,12 @@ func isShared(name string) bool {
 	return hasWord(base, sharedWords) && hasOnlyWords(base, sharedWords, fillerWords)
 }
 
+// mayNameEnvironment is false for the part of a file's name that says it is no one environment's.
+func mayNameEnvironment(part string) bool {
+	return !isHidden(part) && !hasWord(part, []string{"schema", "readme"}) && !hasWord(part, secretWords) &&
+		!hasOnlyWords(part, fillerWords, sharedWords, sampleWords, backupWords)
+}
+
 // isFixture is isExample, less a last folder named "test", which is more often a stage.
 func isFixture(dir string) bool {
 	return isExample(strings.TrimSuffix("/"+dir, "/test"))

@@ -100,18 +100,28 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 		if !slices.ContainsFunc(test.reads, scope.carries) {
 			continue
 		}
-		for i, wanted := range test.matches(scope.static.Value(test.against)) {
-			for _, name := range scope.solve(test.subject, wanted) {
-				if isWorkspaceName(name) {
-					w.names[name] = min(cmp.Or(w.names[name], i+1), i+1)
-				}
-			}
+		w.add(scope, test.subject, test.matches(scope.static.Value(test.against)))
+	}
+	for _, call := range module.FileCalls {
+		if call.Name != "fileset" && len(call.Args) > 0 && slices.ContainsFunc(call.Args[0].Variables(), scope.carries) {
+			w.add(scope, call.Args[0], w.filesFor(scope, call.Args[0]))
 		}
 	}
 	for _, call := range module.Calls() {
 		child := scope.node.Children[call.Name]
 		if child != nil && (w.reads(child) || slices.ContainsFunc(call.Body.Attributes, scope.passes)) {
 			w.visit(&workspaceScope{node: child, static: scope.static.Called(call, child.Module), caller: scope, call: call})
+		}
+	}
+}
+
+// add notes the workspaces in which an expression has one of some values.
+func (w *workspaceSearch) add(scope *workspaceScope, subject hclsyntax.Expression, values []string) {
+	for i, wanted := range values {
+		for _, name := range scope.solve(subject, wanted) {
+			if isWorkspaceName(name) {
+				w.names[name] = min(cmp.Or(w.names[name], i+1), i+1)
+			}
 		}
 	}
 }

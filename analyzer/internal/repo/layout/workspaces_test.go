@@ -16,6 +16,7 @@ locals {
   meta  = { stage = lower(local.ws), other = "x" }
   sizes = { small = 1, large = data.a.b.size }
   cycle = local.cycle
+  config = "../sites/${local.ws}/site.json"
   live  = can(regex("^live-(eu|us)$", "never"))
 }
 `
@@ -40,8 +41,15 @@ func TestWorkspaces(t *testing.T) {
 		`replace(local.ws, "${var.app}-", "") == "dev"`:                        "shop-dev default",
 		`replace(local.ws, "/-[a-z]+$/", "") == "shop"`:                        "shop-x default",
 		`local.parts[1] == "eu" || split("_", local.ws)[0] == "us"`:            "app-eu us default",
+		`file("${path.module}/env/${local.ws}.yaml")`:                          "dev prod default",
+		`file(format("env/%s.yaml", local.env))`:                               "shop-dev shop-prod default",
+		`file(local.config)`:                                                   "eu default",
+		`file("${local.ws}/${local.env}.yaml")`:                                "default",
 	} {
-		roots, _ := files{"r/main.tf": workspaceIdioms + `output "o" { value = ` + test + " }", "r/e.json": `{"uat": 1}`}.discover(Options{})
+		roots, _ := files{
+			"r/main.tf": workspaceIdioms + `output "o" { value = ` + test + " }", "r/e.json": `{"uat": 1}`, "sites/eu/site.json": "", "sites/us/other.json": "",
+			"r/env/dev.yaml": "", "r/env/prod.yaml": "", "r/env/common.yaml": "", "r/env/prod.secrets.yaml": "", "r/env/notes.txt": "",
+		}.discover(Options{})
 		if got := strings.Join(roots[0].Workspaces, " "); got != want {
 			t.Errorf("%s: got %q, want %q", test, got, want)
 		}
