@@ -54,7 +54,7 @@ func isShared(name string) bool {
 
 // mayNameEnvironment is false for the part of a file's name that says it is no one environment's.
 func mayNameEnvironment(part string) bool {
-	return !isHidden(part) && !hasWord(part, []string{"schema", "readme"}) && !hasWord(part, secretWords) &&
+	return !isHidden(part) && !hasWord(part, []string{"schema", "readme", "auto", "terragrunt"}) && !hasWord(part, secretWords) && part != "root" &&
 		!hasOnlyWords(part, fillerWords, sharedWords, sampleWords, backupWords)
 }
 

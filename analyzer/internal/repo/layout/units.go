@@ -106,7 +106,7 @@ func (s *survey) loadUnit(dir string) *unit {
 		u := &unit{dir: dir, skips: skips}
 		for _, environment := range environments {
 			open := s.terragrunt().Load(dir, terragrunt.Run{Env: environment.Env})
-			choices := s.terragrunt().Choices(open)
+			choices := s.terragrunt().Choices(open, mayNameEnvironment)
 			if len(choices) == 0 || len(choices) > 1 && len(s.options.VarFiles) > 0 {
 				choices = []terragrunt.Choice{{Unit: open}}
 			}

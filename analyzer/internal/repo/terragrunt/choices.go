@@ -21,9 +21,6 @@ const (
 
 var probes = regexp.MustCompile(probe + `\d{3}`)
 
-// notEnvironments are the names of files that lie beside those of environments.
-var notEnvironments = strings.Fields("terraform terragrunt root common shared global globals base defaults secret secrets example sample template")
-
 // Choice is a unit with values for the environment variables that name its files.
 type Choice struct {
 	*Unit
@@ -33,13 +30,16 @@ type Choice struct {
 }
 
 // Choices returns the unit once for each value for which the repository has a file, if any.
-func (r *Repository) Choices(open *Unit) []Choice { return r.choose(open, maxChoices) }
+// isValue rules out the names of files that only lie beside those.
+func (r *Repository) Choices(open *Unit, isValue func(string) bool) []Choice {
+	return r.choose(open, isValue, maxChoices)
+}
 
-func (r *Repository) choose(open *Unit, times int) (choices []Choice) {
+func (r *Repository) choose(open *Unit, isValue func(string) bool, times int) (choices []Choice) {
 	if len(open.namesFiles) == 0 || times == 0 || open.Problem != nil {
 		return nil
 	}
-	offers := r.offered(open)
+	offers := r.offered(open, isValue)
 	if len(offers) == 0 {
 		return r.atDefaults(open)
 	}
@@ -50,7 +50,7 @@ func (r *Repository) choose(open *Unit, times int) (choices []Choice) {
 		env := maps.Clone(offer)
 		maps.Copy(env, open.Env)
 		unit := r.Load(open.Dir, Run{Env: env})
-		further := r.choose(unit, times-1)
+		further := r.choose(unit, isValue, times-1)
 		if len(further) == 0 {
 			further = []Choice{{Unit: unit}}
 		}
@@ -107,7 +107,7 @@ func (r *Repository) hasTwin(choice map[string]string, dir string) bool {
 
 // offered evaluates the unit with a probe for each variable, and matches the files that it then asks for
 // against the tree. One that the unit reads anyway is no choice.
-func (r *Repository) offered(open *Unit) []map[string]string {
+func (r *Repository) offered(open *Unit, isValue func(string) bool) []map[string]string {
 	probing, nameOf := map[string]string{}, map[string]string{}
 	maps.Copy(probing, open.Env)
 	for i, name := range slices.Sorted(maps.Keys(open.namesFiles))[:min(len(open.namesFiles), maxValues)] {
@@ -118,7 +118,7 @@ func (r *Repository) offered(open *Unit) []map[string]string {
 	for _, asked := range r.Load(open.Dir, Run{Env: probing}).Read {
 		if strings.Contains(asked, probe) {
 			r.match(".", strings.Split(asked, "/"), nameOf, map[string]string{}, func(name string, choice map[string]string) {
-				if !slices.Contains(open.Read, name) {
+				if !slices.Contains(open.Read, name) && !slices.ContainsFunc(valuesOf(choice), func(v string) bool { return !isValue(v) }) {
 					found[fmt.Sprint(choice)] = choice
 				}
 			})
@@ -163,7 +163,7 @@ func extend(choice map[string]string, probed, values []string, nameOf map[string
 	extended := maps.Clone(choice)
 	for i, value := range values {
 		name := nameOf[probed[i]]
-		if earlier, ok := extended[name]; name == "" || ok && earlier != value || slices.Contains(notEnvironments, value) || strings.HasSuffix(value, ".auto") {
+		if earlier, ok := extended[name]; name == "" || ok && earlier != value {
 			return nil, false
 		}
 		extended[name] = value

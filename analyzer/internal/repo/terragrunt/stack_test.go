@@ -73,7 +73,7 @@ func TestChoices(t *testing.T) {
 			"sites/eu/dev.yaml", `"n": 3`, "sites/us/dev.yaml", `"n": 4`, "qa.hcl", "inputs = { n = 5 }", "root.hcl", "",
 			"app/uat.tfvars", "", "app/terraform.tfvars", "", "live/prod/db/terragrunt.hcl", "")
 		var got []string
-		for _, choice := range r.Choices(r.Load(c.dir, terragrunt.Run{})) {
+		for _, choice := range r.Choices(r.Load(c.dir, terragrunt.Run{}), func(v string) bool { return !strings.Contains("common root terraform", v) }) {
 			got = append(got, strings.Join(choice.Values, "-")+" "+show(choice.Unit)+map[bool]string{true: " guessed"}[choice.Guessed])
 		}
 		if got := strings.Join(got, "; "); got != c.want {
