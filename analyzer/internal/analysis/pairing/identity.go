@@ -142,12 +142,10 @@ func (c *Change) orphansLike(instance *plan.Instance) (alike []*plan.Object, isE
 	default:
 		alike = orphans.byContent[c.content(instance)]
 	}
-	name, isNamed := c.nameDigest(c.asApplied(instance))
-	if len(alike) > 0 || !isNamed {
+	if len(alike) > 0 {
 		return alike, true
 	}
-	namesakes := slices.Clone(c.shortlists.of(orphans.byName[name], instance.Path(), placeOf))
-	return slices.DeleteFunc(namesakes, func(object *plan.Object) bool { return !c.wouldSave(object, instance) }), false
+	return c.namesakes(instance, value.Yes), false
 }
 
 // hasSameContent reports whether an instance is made from what an object was.

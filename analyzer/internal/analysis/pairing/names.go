@@ -104,20 +104,48 @@ func isNamedByInput(instance *plan.Instance) bool {
 func (c *Change) isEditedNamesake(object *plan.Object, instance *plan.Instance) bool {
 	before := nameOfObject(object)
 	after, isNamed := c.nameDigest(c.asApplied(instance))
-	return before != nil && isNamed && c.digests.Of(before) == after && c.wouldSave(object, instance)
+	return before != nil && isNamed && c.digests.Of(before) == after && c.wouldSave(object, instance) == value.Yes
 }
 
-// wouldSave reports whether an object that is moved to an instance is surely not replaced there.
-func (c *Change) wouldSave(object *plan.Object, instance *plan.Instance) bool {
-	return !slices.ContainsFunc(plan.Compare(object, c.asApplied(instance), c.digests).Diffs, func(diff plan.Diff) bool {
-		switch {
+// namesakes returns the orphans that have an instance's name, and for which wouldSave gives an answer.
+func (c *Change) namesakes(instance *plan.Instance, saved value.Truth) []*plan.Object {
+	byName := c.orphansOf(instance.Block.Config.Type).byName
+	if len(byName) == 0 {
+		return nil
+	}
+	name, isNamed := c.nameDigest(c.asApplied(instance))
+	if !isNamed {
+		return nil
+	}
+	found := slices.Clone(c.shortlists.of(byName[name], instance.Path(), placeOf))
+	return slices.DeleteFunc(found, func(object *plan.Object) bool { return c.wouldSave(object, instance) != saved })
+}
+
+// places say where an object is. One that is left out comes from the provider, and may be any.
+var places = []string{"region", "zone", "location", "project", "namespace", "account_id"}
+
+// wouldSave says whether an object that is moved to an instance is kept there. It is Maybe where arguments are
+// only set or dropped, and the provider's answer is not known. One that may force and has another value is No.
+func (c *Change) wouldSave(object *plan.Object, instance *plan.Instance) value.Truth {
+	saved, diffs := value.Yes, plan.Compare(object, c.asApplied(instance), c.digests).Diffs
+	// A provider's new release may take the same place under another name.
+	isCarriedOver := func(diff plan.Diff) bool {
+		return slices.ContainsFunc(diffs, func(other plan.Diff) bool {
+			return c.isSame(other.Before, diff.After) && c.isSame(other.After, diff.Before)
+		})
+	}
+	for _, diff := range diffs {
+		switch isSetOrDropped := diff.Before.Kind == value.Null || diff.After.Kind == value.Null; {
 		case slices.Contains(qualifiers, diff.Path), diff.Replaces == value.Yes:
-			return true
-		case diff.Replaces == value.Maybe:
-			return !c.isOtherHandle(diff.Before, diff.After) && !c.isOtherHandle(diff.After, diff.Before)
+			return value.No
+		case diff.Replaces == value.No, c.isOtherHandle(diff.Before, diff.After), c.isOtherHandle(diff.After, diff.Before):
+		case isSetOrDropped && (!slices.Contains(places, diff.Path) || isCarriedOver(diff)):
+			saved = value.Maybe
+		default:
+			return value.No
 		}
-		return false
-	})
+	}
+	return saved
 }
 
 // handles are the attributes by which providers let one object point to another.

@@ -48,6 +48,9 @@ func summary(c *Change) string {
 		for _, pair := range rename.Pairs {
 			add("%s becomes %s", pair.From, pair.To.Address())
 		}
+		if rename.IsUnsure {
+			add("unsure")
+		}
 		if len(rename.Unpaired) > 0 {
 			add("%d unpaired in %s", len(rename.Unpaired), rename.Block.Path())
 		}
@@ -171,6 +174,9 @@ func TestRenames(t *testing.T) {
 		{"a group of the same name in another network", `resource "aws_security_group" "«a|b»" {; name = "web"; vpc_id = «"vpc-1"|"vpc-2"» ;}`, ""},
 		{"a record of the same name and another type", `resource "aws_route53_record" "«a|b»" {; zone_id = "Z"; name = "x"; type = «"TXT"|"MX"» ;}`, ""},
 		{"an argument that nothing is known of", `resource "acme_thing" "«a|b»" {; name = "x"; size = «1|2» ;}`, ""},
+		{"one that is only set", `resource "acme_thing" "«a|b»" {; name = "x"; «|size = 2» ;}`, "acme_thing.a becomes acme_thing.b, unsure"},
+		{"a place that is set", `resource "acme_thing" "«a|b»" {; name = "x"; «|region = "r"» ;}`, ""},
+		{"a place under another name", `resource "acme_thing" "«a|b»" {; name = "x"; «zone|location» = "r" ;}`, "acme_thing.a becomes acme_thing.b, unsure"},
 		{"another provider", `provider "aws" {; alias = "x"; region = "x" ;}; resource "aws_sqs_queue" "«a|b»" {; name = "q"; «|provider = aws.x» ;}`, ""},
 		{"an unread module reads its own reader", `module "m" {; source = "acme/m/aws"; id = @a.id ;}; data a { input = module.m.name ;}; «data b { input = module.m.name ;}|»`, ""},
 	})

@@ -17,6 +17,8 @@ type Rename struct {
 	Unpaired []*plan.Object
 	// Misplaced are objects that a moved block leads to an instance of the block that is for another item.
 	Misplaced []Pair
+	// IsUnsure is set where the names are equal, and we cannot tell whether the provider would keep the objects once they are moved.
+	IsUnsure bool
 }
 
 // Pair is a resource or module instance, and the new one that is made in its place.
@@ -138,6 +140,23 @@ func (s *search) pairResources() {
 		}
 		return byObject[gone.objects[0]]
 	})
+	s.pairUnsure(slices.DeleteFunc(orphans, func(gone *orphan) bool { return gone.isSettled }))
+}
+
+// pairUnsure pairs what is left by name alone.
+func (s *search) pairUnsure(orphans []*orphan) {
+	byObject := map[*plan.Object][]*plan.Instance{}
+	for _, instance := range s.unclaimed(s.Added) {
+		for _, object := range s.namesakes(instance, value.Maybe) {
+			byObject[object] = append(byObject[object], instance)
+		}
+	}
+	sure := len(s.found)
+	orphans = slices.DeleteFunc(orphans, func(gone *orphan) bool { return byObject[gone.objects[0]] == nil })
+	s.match(orphans, nil, func(gone *orphan) []*plan.Instance { return byObject[gone.objects[0]] })
+	for _, rename := range s.found[sure:] {
+		rename.IsUnsure = true
+	}
 }
 
 // match pairs orphans first with creations that are made alike, then as mistyped

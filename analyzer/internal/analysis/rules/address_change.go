@@ -34,6 +34,10 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 	message, remedy := explainRename(rename, harmed)
 	result := p.blockResult(harmLevel(scenario, rename.Block), rename.Block, message)
 	result.Renames, result.Instances, result.Remedy = []*pairing.Rename{rename}, addresses(harmed), remedy
+	if rename.IsUnsure {
+		result.Level = finding.Warning
+		result.Remedy += " Arguments are also set or dropped, so read the plan to see whether the provider then keeps what is moved."
+	}
 	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {
 		if last := len(object.Moves) - 1; last >= 0 {

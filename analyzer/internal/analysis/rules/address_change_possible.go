@@ -64,10 +64,10 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 		outcome = " in " + to + ", because no moved block leads them there"
 	}
 	if rename.Before == nil && keepsKeys {
-		remedy = "Add a moved block from " + from + indexIf(old.Count != nil && now.Count == nil) + " to " + to + indexIf(old.Count == nil && now.Count != nil) + "."
+		remedy = addMove(rename, old.Count != nil && now.Count == nil, old.Count == nil && now.Count != nil)
 	}
 	if rename.Stays && keepsKeys {
-		remedy = "Add a moved block from " + from + indexIf(old.Count != nil) + " to " + to + indexIf(now.Count != nil) + ". It must go again before the flag is flipped back."
+		remedy = addMove(rename, old.Count != nil, now.Count != nil) + " Delete it before the flag is flipped back."
 	}
 	if rename.IsAmbiguous {
 		remedy = "Add a moved block from each old block to its new one. The code does not say which is which."
@@ -80,11 +80,14 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 	return result
 }
 
-func indexIf(isNeeded bool) string {
-	if isNeeded {
-		return "[0]"
+// addMove writes its addresses for the innermost module that holds both blocks, where they need no keys of calls.
+func addMove(rename *pairing.PossibleRename, fromFirst, toFirst bool) string {
+	from, to, where := rename.Old.Path(), rename.Block.Path(), ""
+	for len(from) > 1 && len(to) > 1 && from[0].Name == to[0].Name {
+		from, to, where = from[1:], to[1:], " in the module that "+from[0].Name+" calls"
 	}
-	return ""
+	first := map[bool]string{true: "[0]"}
+	return "Add a moved block from " + from.String() + first[fromFirst] + " to " + to.String() + first[toFirst] + where + "."
 }
 
 func keying(block *config.Block) string {
