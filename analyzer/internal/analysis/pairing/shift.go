@@ -108,7 +108,7 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	for _, slot := range slots {
 		for _, instance := range []*plan.Instance{slot.Now, slot.old} {
 			if instance != nil {
-				items[instance] = itemsOf(instance)
+				items[instance] = c.comparableItems(instance)
 			}
 		}
 	}
@@ -136,7 +136,16 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 		return nil
 	}
 	// The change rewrites how items are given, so only what is made of them can be compared.
-	return c.harmful(block, c.followed(slots, (*plan.Instance).Arguments))
+	return c.harmful(block, c.followed(slots, func(instance *plan.Instance) *value.Value { return c.asApplied(instance).Arguments() }))
+}
+
+// comparableItems takes an item that the plan does not know, such as the id of a replaced instance, from the world after the apply.
+func (c *Change) comparableItems(instance *plan.Instance) []Item {
+	items := itemsOf(instance)
+	if slices.ContainsFunc(items, func(item Item) bool { return item.Value.MayWait() }) {
+		return itemsOf(c.asApplied(instance))
+	}
+	return items
 }
 
 // repeats reports whether two instances of head take the same item from a source.
