@@ -10,23 +10,26 @@ import (
 )
 
 // Apart returns the witness's plan with each changed string and number that is part of
-// a text made unlike all others. What still shows there rests on no two inputs being equal.
+// a text made unlike all others, as is each string that a later item leaves null.
+// What still shows there rests on no two inputs being equal.
 func (w *Witness) Apart(text string) *plan.Plan {
 	const farAbove = 70_000
 	made := 0
-	var apart func(*value.Value) *value.Value
-	apart = func(v *value.Value) *value.Value {
+	var apart func(v *value.Value, isLater bool) *value.Value
+	apart = func(v *value.Value, isLater bool) *value.Value {
 		switch made++; {
 		case v.Kind == value.String && strings.Contains(strings.ToLower(text), strings.ToLower(v.Text)):
 			return value.StringOf(v.Text + "x" + strconv.Itoa(made))
 		case v.Kind == value.Number && strings.Contains(text, v.AsText()):
 			return value.IntOf(farAbove + made)
+		case v.Kind == value.Null && v.Shape() == value.String && isLater:
+			return value.StringOf("x" + strconv.Itoa(made))
 		case len(v.Items) == 0:
 			return v
 		}
 		items := make([]*value.Value, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = apart(item)
+			items[i] = apart(item, isLater || i > 0 && v.Kind != value.Object)
 		}
 		return v.WithItems(items)
 	}
@@ -37,7 +40,7 @@ func (w *Witness) Apart(text string) *plan.Plan {
 		}
 		// A number by itself is more likely a count than a name.
 		if given := own.Variable(declared); given.Kind != value.Number {
-			changed[declared] = apart(given)
+			changed[declared] = apart(given, false)
 		}
 	}
 	return w.Plan.Fresh(plan.Inputs{Workspace: own.Workspace, Variable: func(variable *config.Block) *value.Value {

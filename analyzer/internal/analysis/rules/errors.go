@@ -90,10 +90,14 @@ func sentence(e *rootplan.Error, account *explanation) string {
 }
 
 func (account *explanation) after(opening string) string {
+	return account.afterIn("Terraform", opening)
+}
+
+func (account *explanation) afterIn(program, opening string) string {
 	if account.summary == "" {
 		return opening + ": " + account.problem + "."
 	}
-	return opening + ": " + account.problem + `. Terraform stops with "` + account.summary + `".`
+	return opening + ": " + account.problem + ". " + program + ` stops with "` + account.summary + `".`
 }
 
 func circumstances(e *rootplan.Error) string {

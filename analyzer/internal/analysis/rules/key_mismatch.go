@@ -19,6 +19,7 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 		return singleIndexed(m.Ref.Target.Address, m.code(), "Unexpected resource instance key")
 	})
 	results = append(results, p.importResults(finding.KeyMismatch)...)
+	results = append(append(results, p.misnamedProviders(true)...), p.absentProviders()...)
 	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		switch {
@@ -63,7 +64,7 @@ func formOf(block *config.Block) string {
 func (p *Pass) absentKey(e *rootplan.Error) *explanation {
 	fault, source := e.Fault, e.Source()
 	name, own := nameFrom(e.Block, source), source.Config.Address
-	account := &explanation{summary: summaryOf(fault), remedy: "Use a key that " + name + " has, or add this one to its for_each."}
+	account := &explanation{summary: summaryOf(fault), remedy: "Add an entry for that key to what the for_each of " + name + " is made from, or correct the key."}
 	switch {
 	case fault.Key == nil || !fault.Origin.Whole || fault.Kind == eval.BadCall:
 		account.problem = p.absence(e)
@@ -72,8 +73,7 @@ func (p *Pass) absentKey(e *rootplan.Error) *explanation {
 	case fault.Key.Kind == value.Number && !fault.Subject.IsOurs():
 		account.remedy = "A block with for_each is a map, so pick an instance by its key, or by position from values(" + own + ")."
 	case source.Module == e.Block.Module && fault.Key.Marks&value.OwnKey != 0 && e.Block.Config.ForEach != nil:
-		account.remedy = "Give " + e.Block.Config.Address + " only the keys that " + own + " has, as in for_each = " + own +
-			", or test contains(keys(" + own + "), each.key) first."
+		account.remedy += " If " + e.Block.Config.Address + " is needed only where " + own + " is, give it for_each = " + own + "."
 	}
 	account.problem = "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + keysOf(source)
 	return account

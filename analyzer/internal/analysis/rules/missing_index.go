@@ -15,6 +15,7 @@ var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIn
 		return usedAsSingle(m.Ref.Target, m.code(), "Missing resource instance key")
 	})
 	results = append(results, p.importResults(finding.MissingIndex)...)
+	results = append(results, p.misnamedProviders(false)...)
 	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
 		if !takesBlockForSingle(e) {
 			return nil

@@ -34,19 +34,19 @@ func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 	if typeless {
 		return result.Marked(e.conditionMarks(condition.Marks))
 	}
-	first, second := result, untaken
+	first, second, side := result, untaken, 0
 	if !condition.True {
-		first, second = second, first
+		first, second, side = second, first, 1
 	}
-	if failed := e.rejectUnlike(first, second, expr); failed != nil {
+	if failed := e.rejectUnlike(first, second, side, expr); failed != nil {
 		return failed
 	}
 	return value.Unify(result, untaken).Marked(e.conditionMarks(condition.Marks | untaken.Marks))
 }
 
 // rejectUnlike returns the error of a conditional whose branches have no type in common, or nil.
-func (e *Evaluator) rejectUnlike(a, b *value.Value, expr *hclsyntax.ConditionalExpr) *value.Value {
-	if !e.Engine.AtLeast(1, 0) || !value.Unlike(a, b) {
+func (e *Evaluator) rejectUnlike(a, b *value.Value, taken int, expr *hclsyntax.ConditionalExpr) *value.Value {
+	if !e.Engine.AtLeast(1, 0) || !value.Unlike(a, b, taken) {
 		return nil
 	}
 	return e.Fail(Fault{Kind: UnlikeBranches, Expr: expr, Subject: a, Key: b, OfKeys: e.ofKeys})
@@ -69,7 +69,7 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 	}
 	e.behind(condition, start)
 	if clean && inner == nil {
-		if failed := e.rejectUnlike(a, b, expr); failed != nil {
+		if failed := e.rejectUnlike(a, b, -1, expr); failed != nil {
 			return failed
 		}
 	}

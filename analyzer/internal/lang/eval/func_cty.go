@@ -38,6 +38,9 @@ func (c invocation) viaCty() *value.Value {
 	for _, arg := range c.args {
 		marks |= arg.DeepMarks()&value.Secret | arg.Marks&carried
 	}
+	if chunks := c.chunks(); chunks != nil {
+		return chunks
+	}
 	if c.name == "index" {
 		marks |= value.Position
 	}
@@ -202,6 +205,9 @@ func (c invocation) partial(result cty.Value) *value.Value {
 	}
 	if !result.IsKnown() && !result.Type().IsPrimitiveType() {
 		gap.Note = c.name + "() of an unknown value has unknown keys and length"
+	}
+	if low, high := c.args[0].Bounds(); c.name == "sort" && low == high && !result.IsKnown() {
+		gap.Weaken() // Terraform keeps a length that only the type gives
 	}
 	out := value.FromCty(result, gap)
 	if c.name == "sort" && cause.Is(value.AfterApply) && !c.refines(cause) {

@@ -149,6 +149,22 @@ func (c invocation) reverse() *value.Value {
 	return list.WithItems(items).From(list.Origin.Derived())
 }
 
+// chunks is chunklist of a list of known length, whose items keep their own marks. It returns nil for any other call.
+func (c invocation) chunks() *value.Value {
+	if c.name != "chunklist" || len(c.args) != 2 || len(c.args[0].Items) == 0 || !c.args[1].IsWhole() || c.args[1].Int < 1 {
+		return nil
+	}
+	list := value.Convert(c.args[0], anyList)
+	if list == nil || list.Kind != value.List {
+		return nil
+	}
+	var chunks []*value.Value
+	for chunk := range slices.Chunk(list.Items, int(min(c.args[1].Int, value.MostItems))) {
+		chunks = append(chunks, value.ListOf(list.Element(), chunk))
+	}
+	return value.ListOf(cty.List(list.Element()), chunks).Marked((list.Marks | c.args[1].Marks) & value.Secret).From(c.origin())
+}
+
 // filtered is for the functions that need every item to say how many are left.
 func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Value) *value.Value {
 	list := value.Convert(c.args[0], ty)

@@ -50,50 +50,6 @@ func length(v cty.Value) (cty.Value, error) {
 	return cty.NilVal, errors.New("argument must be a string, a collection type, or a structural type")
 }
 
-// quantifier is anytrue or alltrue: one element that equals decisive decides.
-// Only anytrue looks for it past an unknown element.
-func quantifier(decisive bool) function.Function {
-	return scalar(cty.Bool, func(args []cty.Value) (cty.Value, error) {
-		result := cty.BoolVal(!decisive)
-		for _, item := range args[0].Elements() {
-			switch {
-			case !item.IsKnown() && decisive:
-				result = cty.UnknownVal(cty.Bool)
-			case !item.IsKnown():
-				return cty.UnknownVal(cty.Bool), nil
-			case (!item.IsNull() && item.True()) == decisive:
-				return cty.BoolVal(decisive), nil
-			}
-		}
-		return result, nil
-	}, function.Parameter{Name: "list", Type: cty.List(cty.Bool)})
-}
-
-// coalesceFunc differs from stdlib's in passing over empty strings.
-func coalesceFunc() function.Function {
-	values := anything("vals")
-	values.AllowMarked = false
-	return function.New(&function.Spec{
-		VarParam:     &values,
-		Type:         commonType,
-		RefineResult: notNull,
-		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
-			for _, arg := range args {
-				v, err := Convert(arg, ty)
-				switch {
-				case err != nil:
-					return cty.NilVal, err
-				case !v.IsKnown():
-					return cty.UnknownVal(ty), nil
-				case !v.IsNull() && !v.RawEquals(cty.StringVal("")):
-					return v, nil
-				}
-			}
-			return cty.NilVal, errors.New("no non-null, non-empty-string arguments")
-		},
-	})
-}
-
 func commonType(values []cty.Value) (cty.Type, error) {
 	types := make([]cty.Type, len(values))
 	for i, v := range values {
@@ -117,36 +73,6 @@ func (s valueSet) has(v cty.Value) bool {
 func (s valueSet) add(v cty.Value) {
 	hash := v.Hash()
 	s[hash] = append(s[hash], v)
-}
-
-// distinctFunc is stdlib's in linear time.
-func distinctFunc() function.Function {
-	return function.New(&function.Spec{
-		Params:       []function.Parameter{anyList("list")},
-		Type:         func(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil },
-		RefineResult: notNull,
-		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
-			if !args[0].IsWhollyKnown() {
-				return cty.UnknownVal(ty), nil
-			}
-			var kept []cty.Value
-			seen := valueSet{}
-			for _, item := range args[0].Elements() {
-				if !seen.has(item) {
-					seen.add(item)
-					kept = append(kept, item)
-				}
-			}
-			return listOf(ty.ElementType(), kept), nil
-		},
-	})
-}
-
-// containsFunc differs from stdlib's in refusing to look for null.
-func containsFunc() function.Function {
-	params := stdlib.ContainsFunc.Params()
-	params[1].AllowNull = false
-	return scalar(cty.Bool, stdlib.ContainsFunc.Call, params...)
 }
 
 func indexFunc() function.Function {
@@ -208,34 +134,6 @@ func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
 }
 
 var errNotOne = function.NewArgErrorf(0, "must be a list, set, or tuple value with either zero or one elements")
-
-func oneFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{{Name: "list", Type: cty.DynamicPseudoType}},
-		Type: func(args []cty.Value) (cty.Type, error) {
-			switch ty := args[0].Type(); {
-			case ty.IsListType() || ty.IsSetType():
-				return ty.ElementType(), nil
-			case ty.Equals(cty.EmptyTuple):
-				return cty.DynamicPseudoType, nil
-			case ty.IsTupleType() && ty.Length() == 1:
-				return ty.TupleElementType(0), nil
-			}
-			return cty.NilType, errNotOne
-		},
-		Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
-			switch items := args[0].AsValueSlice(); {
-			case !args[0].Length().IsKnown():
-				return cty.UnknownVal(ty), nil
-			case len(items) == 0:
-				return cty.NullVal(ty), nil
-			case len(items) == 1:
-				return items[0], nil
-			}
-			return cty.NilVal, errNotOne
-		},
-	})
-}
 
 func sumFunc() function.Function {
 	return scalar(cty.Number, func(args []cty.Value) (cty.Value, error) {

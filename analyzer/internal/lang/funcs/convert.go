@@ -4,10 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/function"
 )
 
 // Convert is convert.Convert, without its time that is quadratic in the length
@@ -65,31 +63,4 @@ func oneOfEachType(v cty.Value) cty.Value {
 		byKey[strconv.Itoa(i)] = item
 	}
 	return cty.ObjectVal(byKey)
-}
-
-func toFunc(want cty.Type) function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{anything("v")},
-		Type:   function.StaticReturnType(want),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			v, err := Convert(args[0], want)
-			if err != nil {
-				return cty.NilVal, function.NewArgErrorf(0, "cannot convert %s to %s",
-					args[0].Type().FriendlyName(), want.FriendlyNameForConstraint())
-			}
-			return v, nil
-		},
-	})
-}
-
-// convertFunc takes a type expression, which hcl decodes for a parameter of
-// typeexpr.TypeConstraintType.
-func convertFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{anything("value"), {Name: "type", Type: typeexpr.TypeConstraintType}},
-		Type:   function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			return Convert(args[0], typeexpr.TypeConstraintFromVal(args[1]))
-		},
-	})
 }

@@ -1,4 +1,5 @@
-// Package funcs implements the built-in functions of Terraform and OpenTofu on cty values.
+// Package funcs implements the built-in functions of Terraform and OpenTofu on cty
+// values, but for those on collections and marks, which package eval computes itself.
 package funcs
 
 import (
@@ -8,10 +9,10 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
+	"maps"
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -33,18 +34,12 @@ func Lookup(name string, e engine.Engine) (function.Function, bool) {
 	return f, true
 }
 
-// All returns a new table, for an hcl.EvalContext, of every function that any
-// engine has or had. File paths start at workDir.
+// All returns a new table of the functions that any engine has or had. File paths start at workDir.
 func All(files Files, workDir string) map[string]function.Function {
-	table := map[string]function.Function{"try": tryfunc.TryFunc, "can": tryfunc.CanFunc}
-	for name, f := range pure() {
-		table[name] = f
-	}
-	dir := folder{files, workDir}
+	table := maps.Clone(pure())
 	for name, build := range fileFunctions() {
-		table[name] = build(dir)
+		table[name] = build(folder{files, workDir})
 	}
-	addTemplateFunctions(table, dir)
 	return table
 }
 
@@ -52,8 +47,6 @@ var pure = sync.OnceValue(func() map[string]function.Function {
 	return map[string]function.Function{
 		"abs":              stdlib.AbsoluteFunc,
 		"abspath":          unpredictable(nil, text("path")),
-		"alltrue":          quantifier(false),
-		"anytrue":          quantifier(true),
 		"base64decode":     stringFunc(base64Decode),
 		"base64encode":     stringFunc(base64Encode),
 		"base64gunzip":     stringFunc(base64Gunzip),
@@ -70,43 +63,25 @@ var pure = sync.OnceValue(func() map[string]function.Function {
 		"cidrnetmask":      stringFunc(cidrNetmask),
 		"cidrsubnet":       scalar(cty.String, cidrSubnet, text("prefix"), number("newbits"), number("netnum")),
 		"cidrsubnets":      cidrSubnetsFunc(),
-		"coalesce":         coalesceFunc(),
-		"coalescelist":     stdlib.CoalesceListFunc,
-		"compact":          stdlib.CompactFunc,
-		"concat":           stdlib.ConcatFunc,
-		"contains":         containsFunc(),
-		"convert":          convertFunc(),
 		"csvdecode":        limited(stdlib.CSVDecodeFunc, checkDocument),
 		"dirname":          stringFunc(dirName),
-		"distinct":         distinctFunc(),
-		"element":          stdlib.ElementFunc,
 		"endswith":         scalar(cty.Bool, predicate(strings.HasSuffix), text("str"), text("suffix")),
-		"ephemeralasnull":  markFunc(ephemeralAsNull),
-		"flatten":          stdlib.FlattenFunc,
 		"floor":            stdlib.FloorFunc,
 		"format":           limited(stdlib.FormatFunc, checkFormat),
 		"formatdate":       stdlib.FormatDateFunc,
 		"formatlist":       limited(stdlib.FormatListFunc, checkFormatList),
 		"indent":           limited(stdlib.IndentFunc, checkIndent),
 		"index":            indexFunc(),
-		"issensitive":      unrefined(cty.Bool, isSensitive, anything("value")),
 		"join":             limited(stdlib.JoinFunc, checkJoin),
 		"jsondecode":       limited(stdlib.JSONDecodeFunc, checkDocument),
 		"jsonencode":       stdlib.JSONEncodeFunc,
-		"keys":             stdlib.KeysFunc,
 		"length":           lengthFunc(),
 		"list":             legacyConstructor(legacyList),
 		"log":              stdlib.LogFunc,
-		"lookup":           lookupFunc(),
 		"lower":            stdlib.LowerFunc,
 		"map":              legacyConstructor(legacyMap),
 		"matchkeys":        matchKeysFunc(),
-		"max":              stdlib.MaxFunc,
 		"md5":              stringFunc(digest(md5.New, hex.EncodeToString)),
-		"merge":            stdlib.MergeFunc,
-		"min":              stdlib.MinFunc,
-		"nonsensitive":     markFunc(withoutSensitive),
-		"one":              oneFunc(),
 		"parseint":         stdlib.ParseIntFunc,
 		"pathexpand":       unpredictable(nil, text("path")),
 		"plantimestamp":    unpredictable(nil),
@@ -115,18 +90,14 @@ var pure = sync.OnceValue(func() map[string]function.Function {
 		"regex":            stdlib.RegexFunc,
 		"regexall":         limited(stdlib.RegexAllFunc, checkMatches),
 		"replace":          scalar(cty.String, replace, text("str"), text("substr"), text("replace")),
-		"reverse":          stdlib.ReverseListFunc,
 		"rsadecrypt":       scalar(cty.String, rsaDecrypt, text("ciphertext"), text("privatekey")),
-		"sensitive":        markFunc(withSensitive),
 		"setintersection":  stdlib.SetIntersectionFunc,
-		"setproduct":       limited(stdlib.SetProductFunc, checkSetProduct),
 		"setsubtract":      stdlib.SetSubtractFunc,
 		"setunion":         stdlib.SetUnionFunc,
 		"sha1":             stringFunc(digest(sha1.New, hex.EncodeToString)),
 		"sha256":           stringFunc(digest(sha256.New, hex.EncodeToString)),
 		"sha512":           stringFunc(digest(sha512.New, hex.EncodeToString)),
 		"signum":           stdlib.SignumFunc,
-		"slice":            stdlib.SliceFunc,
 		"sort":             stdlib.SortFunc,
 		"split":            limited(stdlib.SplitFunc, checkSplit),
 		"startswith":       startsWithFunc(),
@@ -140,12 +111,6 @@ var pure = sync.OnceValue(func() map[string]function.Function {
 		"timecmp":          scalar(cty.Number, timeCompare, text("timestamp_a"), text("timestamp_b")),
 		"timestamp":        unpredictable(nil),
 		"title":            stdlib.TitleFunc,
-		"tobool":           toFunc(cty.Bool),
-		"tolist":           toFunc(cty.List(cty.DynamicPseudoType)),
-		"tomap":            toFunc(cty.Map(cty.DynamicPseudoType)),
-		"tonumber":         toFunc(cty.Number),
-		"toset":            toFunc(cty.Set(cty.DynamicPseudoType)),
-		"tostring":         toFunc(cty.String),
 		"transpose":        transposeFunc(),
 		"trim":             stdlib.TrimFunc,
 		"trimprefix":       stdlib.TrimPrefixFunc,
@@ -156,10 +121,8 @@ var pure = sync.OnceValue(func() map[string]function.Function {
 		"urlencode":        stringFunc(urlEncode),
 		"uuid":             unpredictable(nil),
 		"uuidv5":           scalar(cty.String, uuidV5, text("namespace"), text("name")),
-		"values":           stdlib.ValuesFunc,
 		"yamldecode":       limited(yaml.YAMLDecodeFunc, checkYAML),
 		"yamlencode":       yaml.YAMLEncodeFunc,
-		"zipmap":           stdlib.ZipmapFunc,
 	}
 })
 

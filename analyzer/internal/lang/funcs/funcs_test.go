@@ -27,7 +27,7 @@ import (
 )
 
 func inStack() map[string]function.Function {
-	return funcs.All(tree.New(fstest.MapFS{
+	return forHCL(tree.New(fstest.MapFS{
 		"shared.txt":      {Data: []byte("shared")},
 		"stack/self.tmpl": {Data: []byte(`${templatefile("self.tmpl", {})}`)},
 		"stack/out":       {Data: []byte("../../etc"), Mode: fs.ModeSymlink},

@@ -87,14 +87,6 @@ func knownLength(v cty.Value) float64 {
 	return 1
 }
 
-func checkSetProduct(args []cty.Value) error {
-	size := 1.0
-	for _, arg := range args {
-		size *= knownLength(arg)
-	}
-	return checkElements(size)
-}
-
 // checkAliases counts a YAML document's nodes as they are once its aliases are expanded.
 func checkAliases(args []cty.Value) error {
 	source := knownString(args[0])

@@ -9,66 +9,6 @@ import (
 
 var errNoSuchKey = errors.New("the given key is not in the map, and there is no default")
 
-// lookupFunc differs from stdlib's: the default is optional and may be null,
-// and an unknown element spoils no other.
-func lookupFunc() function.Function {
-	return function.New(&function.Spec{
-		Params: []function.Parameter{
-			{Name: "inputMap", Type: cty.DynamicPseudoType, AllowMarked: true, AllowUnknown: true},
-			{Name: "key", Type: cty.String, AllowMarked: true, AllowUnknown: true},
-		},
-		VarParam: new(anything("default")),
-		Type:     lookupType,
-		Impl:     lookup,
-	})
-}
-
-func lookupType(args []cty.Value) (cty.Type, error) {
-	ty, fallback := args[0].Type(), args[2:]
-	switch {
-	case len(fallback) > 1:
-		return cty.NilType, errors.New("lookup takes two or three arguments")
-	case ty.IsMapType():
-		if len(fallback) == 1 {
-			if _, err := Convert(fallback[0], ty.ElementType()); err != nil {
-				return cty.NilType, function.NewArgErrorf(2, "the default value must have the same type as the map elements")
-			}
-		}
-		return ty.ElementType(), nil
-	case !ty.IsObjectType():
-		return cty.NilType, function.NewArgErrorf(0, "lookup requires a map as the first argument")
-	case !args[1].IsKnown():
-		return cty.DynamicPseudoType, nil
-	case ty.HasAttribute(knownString(args[1])):
-		return ty.AttributeType(knownString(args[1])), nil
-	case len(fallback) == 1:
-		return fallback[0].Type(), nil
-	}
-	return cty.NilType, errNoSuchKey
-}
-
-func lookup(args []cty.Value, ty cty.Type) (cty.Value, error) {
-	from, fromMarks := args[0].Unmark()
-	key, keyMarks := args[1].Unmark()
-	var found cty.Value
-	switch {
-	case !from.IsKnown() || !key.IsKnown():
-		found = cty.UnknownVal(ty)
-	case from.Type().IsObjectType() && from.Type().HasAttribute(key.AsString()):
-		found = from.GetAttr(key.AsString())
-	case from.Type().IsMapType() && from.HasIndex(key).True():
-		found = from.Index(key)
-	case len(args) == 2:
-		return cty.NilVal, errNoSuchKey
-	default:
-		var err error
-		if found, err = Convert(args[2], ty); err != nil {
-			return cty.NilVal, err
-		}
-	}
-	return found.WithMarks(fromMarks, keyMarks), nil
-}
-
 func transposeFunc() function.Function {
 	lists := cty.Map(cty.List(cty.String))
 	return scalar(lists, func(args []cty.Value) (cty.Value, error) {

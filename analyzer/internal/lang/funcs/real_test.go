@@ -103,7 +103,7 @@ func deliberate(program, call, got, want string) bool {
 func table(e engine.Engine) map[string]function.Function {
 	files := tree.New(os.DirFS("testdata"))
 	functions := map[string]function.Function{}
-	for name, f := range funcs.All(files, ".") {
+	for name, f := range forHCL(files, ".") {
 		for _, spelling := range []string{name, "core::" + name} {
 			if pure, ok := funcs.Lookup(spelling, e); ok {
 				functions[spelling] = pure

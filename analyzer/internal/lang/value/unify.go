@@ -51,8 +51,10 @@ func Unify(v, other *Value) *Value {
 	have, theirs := v.Shape(), other.Shape()
 	var out *Value
 	switch {
-	case v.Kind == Null && have == Unknown && other.Kind != Instance:
-		out = NullOf(other.Type()).Marked(v.Marks).From(v.Origin)
+	case v.Kind == Null && have == Unknown && (other.HasInstances() || other.Kind == Unknown && other.ty == cty.DynamicPseudoType):
+		out = v.Marked(Loose)
+	case v.Kind == Null && have == Unknown:
+		out = NullOf(other.Type()).Marked(v.Marks | other.Marks&Loose).From(v.Origin)
 	case have == Unknown, have == Instance, have == String:
 	case theirs == Unknown && other.Kind == Unknown && other.Gap.Why != AfterApply:
 		if have == Tuple || have == Object || have.IsPrimitive() {
@@ -99,8 +101,12 @@ func unifyCollections(v, other *Value) *Value {
 	return Convert(v, ty)
 }
 
-// Unlike reports whether Terraform surely finds no type for both branches of a conditional.
-func Unlike(a, b *Value) bool {
+// mostUnified bounds the parts of branches whose types are compared in full, which takes quadratic time.
+const mostUnified = 5000
+
+// Unlike reports whether Terraform surely finds no type for both branches of a conditional. Where
+// the condition is known, taken is 0 or 1, and that branch must also fit the type. Else it is -1.
+func Unlike(a, b *Value, taken int) bool {
 	have, theirs := sureShape(a), sureShape(b)
 	switch {
 	case have == Unknown, theirs == Unknown, have.IsPrimitive() && theirs.IsPrimitive():
@@ -109,16 +115,20 @@ func Unlike(a, b *Value) bool {
 		return true
 	case isEmptyLiteral(a) && hasOneItemType(b), isEmptyLiteral(b) && hasOneItemType(a):
 		return false
-	case !mayHaveExactType(a), !mayHaveExactType(b), sameType(a, b):
+	case SizeOf(a, b).Parts > mostUnified, !hasExactType(a), !hasExactType(b), sameType(a, b):
 		return false
 	}
-	// A part of any type may be one whose type only we lack.
-	types := []cty.Type{a.Type(), b.Type()}
-	if slices.ContainsFunc(types, cty.Type.HasDynamicTypes) {
-		return false
+	common, conversions := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()})
+	if common == cty.NilType || taken < 0 || conversions[taken] == nil || !common.HasDynamicTypes() {
+		return common == cty.NilType
 	}
-	common, _ := convert.UnifyUnsafe(types)
-	return common == cty.NilType
+	return fails(conversions[taken], []*Value{a, b}[taken])
+}
+
+func fails(conversion convert.Conversion, v *Value) (failed bool) {
+	defer func() { _ = recover() }() // cty panics on some values of mixed types, and what Terraform says then varies
+	_, err := conversion(v.Cty())
+	return err != nil
 }
 
 // sureShape is Shape, or Unknown where Terraform may not see that kind in the value's type.
@@ -132,8 +142,17 @@ func sureShape(v *Value) Kind {
 	return v.Shape()
 }
 
-func mayHaveExactType(v *Value) bool {
-	return !v.HasInstances() && !v.HasFailed() && v.DeepMarks()&Loose == 0
+// hasExactType reports whether v has the type that Terraform gives it. Only a null that has none in Terraform may lack one.
+func hasExactType(v *Value) bool {
+	switch {
+	case v.Marks&Loose != 0, v.Kind == Instance, v.Is(Failed):
+		return false
+	case v.Kind.IsPrimitive(), v.Kind == Null && v.ty == cty.DynamicPseudoType:
+		return true
+	case v.Kind == Tuple, v.Kind == Object:
+		return !slices.ContainsFunc(v.Items, func(item *Value) bool { return !hasExactType(item) })
+	}
+	return !v.ty.HasDynamicTypes() && v.inner&Loose == 0
 }
 
 func hasOneItemType(v *Value) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -58,6 +59,9 @@ func (f *file) decodeResource(block *Block, kind Kind) {
 	block.Kind, block.Type = kind, block.syntax.Labels[0]
 	implied, _, _ := strings.Cut(block.Type, "_")
 	block.Provider = providerOf(body, "provider."+implied)
+	if attribute := body.Attributes["provider"]; attribute != nil {
+		block.ProviderRefs = []ProviderRef{providerRef(attribute.Expr, block.Provider)}
+	}
 	f.decodeRepetition(block)
 	block.Body = f.decodeBody(body, "count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection")
 	if name := block.LocalFile(); name != nil {
@@ -77,6 +81,19 @@ func providerOf(body *hclsyntax.Body, fallback string) string {
 		}
 	}
 	return fallback
+}
+
+func providerRef(expr hclsyntax.Expression, as string) ProviderRef {
+	ref := ProviderRef{Address: "provider." + dottedName(expr), As: as, Expr: expr}
+	switch expr := expr.(type) {
+	case *hclsyntax.IndexExpr:
+		ref.Key = expr.Key
+	case *hclsyntax.ScopeTraversalExpr:
+		if index, ok := expr.Traversal[len(expr.Traversal)-1].(hcl.TraverseIndex); ok {
+			ref.Key = &hclsyntax.LiteralValueExpr{Val: index.Key, SrcRange: index.SrcRange}
+		}
+	}
+	return ref
 }
 
 // decodeRepetition reads the meta-arguments that resources and module calls share.
@@ -120,6 +137,7 @@ func (f *file) decodeCall(block *Block) {
 		if object, ok := providers.Expr.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
 				block.Providers["provider."+dottedName(item.KeyExpr)] = "provider." + dottedName(item.ValueExpr)
+				block.ProviderRefs = append(block.ProviderRefs, providerRef(item.ValueExpr, "provider."+dottedName(item.KeyExpr)))
 			}
 		}
 	}

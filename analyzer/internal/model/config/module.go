@@ -109,6 +109,8 @@ type Block struct {
 	Provider string
 	// Providers maps provider addresses in a called module to those of the caller.
 	Providers map[string]string
+	// ProviderRefs has the provider argument of a resource, or the values of a call's providers.
+	ProviderRefs []ProviderRef
 	// Preconditions also holds a variable's validations; Postconditions, a check's asserts.
 	Preconditions, Postconditions []*Condition
 	ReplaceTriggeredBy            []hclsyntax.Expression
@@ -130,6 +132,14 @@ type Block struct {
 
 	// syntax is what an override is merged into.
 	syntax *hclsyntax.Block
+}
+
+// ProviderRef is a reference to a provider configuration of the same module.
+type ProviderRef struct {
+	// Address is that of the configuration, and As the one that a called module knows it by.
+	Address, As string
+	// Key picks an instance of a configuration with OpenTofu's for_each. It may be nil.
+	Expr, Key hclsyntax.Expression
 }
 
 // Input is what a variable accepts.

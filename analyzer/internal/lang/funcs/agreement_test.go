@@ -1,10 +1,11 @@
-package eval_test
+package funcs_test
 
 import (
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -18,12 +19,11 @@ import (
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
-	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
-var expressions = flag.Int("expressions", 4000, "the number of generated expressions to compare with hcl")
+var generated = flag.Int("expressions", 4000, "the number of generated expressions to compare with hcl")
 
 // grammar gives, for each sort of expression, its forms. $x stands for an
 // expression of sort x. The first three forms of each end the recursion.
@@ -39,6 +39,9 @@ var grammar = map[byte][]string{
 	't': {`toset(["a"])`, `toset(names)`, `toset([])`, `toset($l)`, `setunion($l, $l)`, `($b ? $t : $t)`, `($b ? $t : [])`, `setsubtract($t, ["a"])`},
 	'm': {`{ a = "x" }`, `tags`, `{}`, `{ a = $s, b = $s }`, `{ ($s) = "x" }`, `merge($m, $m)`, `($b ? $m : $m)`, `tomap($m)`, `try($m, {})`,
 		`{ for k, v in $m : k => v if $b }`, `{ for i, v in $l : i => v }`, `{ for v in $t : v => $s }`, `zipmap($l, $l)`, `merge([for x in $l : { (x) = x }]...)`},
+	// Values of any type, for the branches of conditionals.
+	'x': {`{}`, `[]`, `null`, `$s`, `$n`, `$b`, `$l`, `$m`, `$t`, `[$x]`, `[$x, $x]`, `{ a = $x }`, `{ a = $x, b = $x }`, `{ a = { p = $x }, b = { p = $x } }`, `($b ? $x : $x)`},
+	'c': {`{}`, `[]`, `tags`, `($b ? $x : $x)`, `($b ? { a = $x, b = $x } : {})`, `($b ? [] : [$x, $x])`},
 }
 
 func generate(random *rand.Rand, sort byte, depth int) string {
@@ -68,7 +71,7 @@ var choices = map[string][]cty.Value{
 }
 
 // evaluate takes late as known only after apply, and with hidden takes the other variables as unknown to us.
-func evaluate(t *testing.T, expr hclsyntax.Expression, variables map[string]cty.Value, hidden bool) (*value.Value, []eval.Fault) {
+func evaluateOurs(t *testing.T, expr hclsyntax.Expression, variables map[string]cty.Value, hidden bool) (*value.Value, []eval.Fault) {
 	e := eval.Evaluator{Context: &eval.Context{Engine: engine.NewestTerraform, Budget: budget.New(t.Context(), 1e6), Memo: &eval.Memo{}}}
 	for name, v := range variables {
 		bound := value.FromCty(v, value.Unbounded(value.AfterApply))
@@ -101,10 +104,10 @@ func keysOf(v *value.Value) string {
 // Whatever we claim of an expression, with or without seeing its inputs, hcl must find for every input.
 func TestAgreesWithHCL(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	functions := funcs.All(tree.New(fstest.MapFS{}), ".")
+	functions := forHCL(tree.New(fstest.MapFS{}), ".")
 	decided, failures := 0, 0
-	for range *expressions {
-		source := generate(random, "nbtml"[random.IntN(5)], 1+random.IntN(4))
+	for range *generated {
+		source := generate(random, "nbtmlcc"[random.IntN(7)], 1+random.IntN(4))
 		expr, diagnostics := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
 		if diagnostics.HasErrors() {
 			t.Fatal(source, diagnostics)
@@ -119,7 +122,7 @@ func TestAgreesWithHCL(t *testing.T) {
 		}
 		want := keysOf(value.FromCty(reference, value.Unbounded(value.AfterApply)))
 		for _, hidden := range []bool{false, true} {
-			v, faults := evaluate(t, expr, variables, hidden)
+			v, faults := evaluateOurs(t, expr, variables, hidden)
 			got := keysOf(v)
 			if got != "open" {
 				decided++
@@ -133,7 +136,32 @@ func TestAgreesWithHCL(t *testing.T) {
 			}
 		}
 	}
-	if decided < *expressions {
-		t.Errorf("only %d of %d evaluations were decided", decided, 2**expressions)
+	if decided < *generated {
+		t.Errorf("only %d of %d evaluations were decided", decided, 2**generated)
+	}
+}
+
+// The calls that are held against the real programs must give the evaluator no more than they give hcl.
+func TestEvaluatorAgreesOnEveryCall(t *testing.T) {
+	functions := table(engine.NewestTerraform)
+	files := tree.New(os.DirFS("testdata"))
+	for _, call := range expressions(t) {
+		reference, diagnostics := evaluate(t, call, functions)
+		if diagnostics.HasErrors() {
+			continue
+		}
+		e := eval.Evaluator{Context: &eval.Context{Engine: engine.NewestTerraform, Budget: budget.New(t.Context(), 1e7), Memo: &eval.Memo{}, Files: files, WorkDir: "."}}
+		late := value.Unbounded(value.AfterApply)
+		e.Bind("u", value.FromCty(cty.UnknownVal(cty.String).RefineNotNull(), late))
+		e.Bind("d", value.FromCty(cty.DynamicVal, late))
+		e.Bind("e", value.StringOf("x").Marked(value.Ephemeral))
+		ours, theirs := e.Value(parse(t, call)), value.FromCty(reference, late)
+		got, want := keysOf(ours.Revealed()), keysOf(theirs.Revealed())
+		isWrong := got != want && got != "open" && (want != "after apply" || got == "error")
+		// cty drops the marks of some unknown results, which are no keys either way.
+		isTooSecret := theirs.Kind != value.Unknown && ours.Marks&^theirs.Marks&value.Sensitive != 0
+		if isWrong || isTooSecret || ours.IsKnown() && theirs.IsKnown() && ours.Revealed().Describe() != theirs.Revealed().Describe() {
+			t.Errorf("%s\n got %s, %s\nwant %s, %s", call, got, ours.Describe(), want, theirs.Describe())
+		}
 	}
 }
