@@ -28,7 +28,7 @@ type browser struct {
 // openBrowser starts a Chromium that can reach nothing but loopback.
 func openBrowser(t *testing.T) browser {
 	path := testenv.Need(t, "chromium")
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path),
@@ -107,6 +107,7 @@ func (b browser) photograph() {
 			b.t.Fatal(err)
 		}
 	}
+	b.do(evaluate(`document.activeElement.scrollIntoView({block: "center"})`)) // resizing loses the place
 }
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {

@@ -36,6 +36,7 @@ func newRegistrar(t *testing.T) *registrar {
 	for pattern, handle := range map[string]http.HandlerFunc{
 		"POST /organizations/{org}/settings/apps/new": g.ask,
 		"POST /settings/apps/confirm":                 g.confirm,
+		"POST /settings/apps/new":                     g.ask,
 		"POST /app-manifests/{code}/conversions":      g.convert,
 		"GET /organizations/{org}/settings/apps":      g.list,
 		"GET /apps/{slug}/installations/new":          g.offerInstallation,
