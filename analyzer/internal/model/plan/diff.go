@@ -142,7 +142,11 @@ func (c *comparison) sensitivity(name string, before, after *value.Value) {
 	if (before.DeepMarks()^after.DeepMarks())&value.Sensitive == 0 || c.old.Instance == nil || c.now.Block.IsSensitive(name) {
 		return
 	}
-	c.diffs = append(c.diffs, Diff{Path: name, Step: c.step, Before: before, After: after, Changes: value.Maybe})
+	diff := Diff{Path: name, Step: c.step, Before: before, After: after, Changes: value.Maybe}
+	if before.Kind.IsPrimitive() && after.Kind.IsPrimitive() && c.now.Block.Schema() != nil {
+		diff.Changes = value.Yes
+	}
+	c.diffs = append(c.diffs, diff)
 }
 
 // member compares one attribute or type of nested block. The schema may be nil.
@@ -189,6 +193,8 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 	case argument == nil:
 	case effect == schema.NoChange && argument.Change == schema.NoChange && !isZero(was) && !isZero(is):
 		effect, found = schema.InPlace, perhaps // some other argument keeps the provider from acting on it
+	case effect == schema.NotLearnt && was.Kind == value.Null && c.behaviour.Legacy && !declared.Computed:
+		effect = argument.Change // the older SDK has one mark for all edits of an attribute
 	case effect != schema.Depends:
 	case left != nil, is.Kind != value.Unknown && afterApplyIn(is) != nil:
 		effect = argument.Change // it is neither unset before, nor wholly unknown after
