@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -75,12 +77,16 @@ func (i *Instance) isChosenAtApply(name string, attribute *schema.Attribute) boo
 	switch {
 	case attribute.AfterApply, i.isGenerated(name), name == "id" && i.Block.Schema() == nil:
 		return true
-	case attribute == undeclared, !attribute.Optional, !attribute.Computed, i.Block.isInherited(name):
+	case attribute == undeclared && !i.leavesOutBlock(name), !attribute.Optional, !attribute.Computed, i.Block.isInherited(name):
 		return false
 	}
 	learnt, otherRelease := i.Block.behaviour()
 	argument := learnt.Argument(indexes.ReplaceAllString(name, ""))
 	return argument != nil && argument.Chosen && !otherRelease
+}
+
+func (i *Instance) leavesOutBlock(name string) bool {
+	return i.Block.Schema() != nil && i.Block.Schema().Blocks[name] != nil && i.Part(name).Value.Kind == value.Null
 }
 
 func (i *Instance) afterApply(name string, attribute *schema.Attribute) *value.Value {
@@ -124,10 +130,36 @@ func (i *Instance) derived(name string, attribute *schema.Attribute) *value.Valu
 		return i.echo(attribute)
 	case declared.Type == "aws_acm_certificate" && name == "domain_validation_options":
 		return i.validationOptions(attribute)
+	case declared.Type == "aws_acm_certificate" && name == "subject_alternative_names":
+		return cmp.Or(i.certifiedDomains(), i.doubtful(name, attribute))
 	case name == "tags_all" && i.Block.family() == "aws" && i.Block.Declares("tags") && attribute != undeclared:
 		return i.allTags(attribute)
+	case attribute.Optional && attribute != undeclared && name != "id" && !ignoresAny(declared, name) && i.stored(name) == nil:
+		return i.defaultOf(name, attribute)
 	}
 	return nil
+}
+
+// defaultOf returns the value that the provider plans for an argument that is not set, or nil.
+func (i *Instance) defaultOf(name string, attribute *schema.Attribute) *value.Value {
+	learnt, otherRelease := i.Block.behaviour()
+	switch argument := learnt.Argument(name); {
+	case argument == nil || otherRelease:
+	case argument.Default != nil:
+		return value.Convert(value.StringOf(*argument.Default), attribute.Type)
+	case i.Block.family() == "aws" && i.Block.isInherited(name) && i.Block.providerSetting(name).Kind == value.String:
+		return i.Block.providerSetting(name)
+	}
+	return nil
+}
+
+// losesKeys reports whether a map becomes wholly unknown for one unknown value, as it does in the older SDK.
+func (i *Instance) losesKeys(name string, given *value.Value) bool {
+	if given.Kind != value.Map || i.Block.Config.Kind != config.Managed || !slices.ContainsFunc(given.Items, func(item *value.Value) bool { return item.Is(value.AfterApply) }) {
+		return false
+	}
+	learnt, otherRelease := i.Block.behaviour()
+	return learnt.Argument(name) != nil && learnt.Legacy && !otherRelease
 }
 
 // unknownFrom returns an attribute that is derived from an argument of which a part is known only after apply.

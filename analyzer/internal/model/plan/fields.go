@@ -130,6 +130,8 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 		if i.Prior() != nil && i.Change().touches(name) != value.No {
 			field = mayDiffer(field)
 		}
+	case i.losesKeys(name, converted):
+		field = i.unknownFrom(converted, name, attribute)
 	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
 		field = converted.Changed(converted.Type(), func(gap *value.Gap) { gap.Why, gap.Open = value.Doubtful, false })
 	default:

@@ -33,6 +33,7 @@ func TestActionsOfAProvider(t *testing.T) {
 		{"a name for a prefix", aws("iam_role", "a", `«name_prefix = "ci-"|name = "ci"»`) + aws("iam_role", "b", `«name = "ci"|name_prefix = "ci-"»`),
 			"a replaced name, b replaced name_prefix"},
 		{"a made-up name written down", aws("iam_role", "a", `«name_prefix = "ci-"|name = "ci-20240101120000000000000001"»`), "a unsure"},
+		{"a value that becomes sensitive", aws("sns_topic", "a", `display_name = «"x"|sensitive("x")»`), "a updated"},
 		{"a resize", aws("instance", "a", `instance_type = "«t3.micro|m7i-flex.large»"`) + aws("instance", "b", `instance_type = "«t3|t4g».micro"`), "a updated, b unsure"},
 		{"a flag that replaces", aws("instance", "a", `user_data = "«x|y»"; user_data_replace_on_change = true`), "a replaced user_data"},
 		{"one unknown item", vpc + aws("instance", "b", `vpc_security_group_ids = [aws_vpc.a.default_security_group_id]`), "a replaced cidr_block, b updated"},
@@ -49,19 +50,26 @@ func TestActionsOfAProvider(t *testing.T) {
 
 func TestAttributesOfANewInstance(t *testing.T) {
 	const known, afterApply, doubtful = "known", "after apply", "doubtful"
-	code := `provider "aws" {; default_tags { tags = { Team = "web" } }; }; resource "other_thing" "a" { name = "x" };` +
+	code := `provider "aws" {; region = "eu-west-1"; default_tags { tags = { Team = "web" } }; }; resource "other_thing" "a" { name = "x" };` +
+		aws("s3_bucket", "a", ``) + aws("acm_certificate", "c", `domain_name = "example.com"; validation_method = "EMAIL"`) +
 		aws("vpc", "a", `cidr_block = "10.0.0.0/16"`) + aws("subnet", "a", `vpc_id = aws_vpc.a.id; tags = { Vpc = aws_vpc.a.id }`) +
 		aws("acm_certificate", "a", `domain_name = "example.com"; validation_method = "DNS"`) +
 		aws("acm_certificate", "b", `domain_name = "${aws_vpc.a.id}.example.com"; validation_method = "DNS"`)
 	for expr, want := range map[string]string{
-		`aws_vpc.a.cidr_block`:           known,
-		`aws_vpc.a.arn`:                  afterApply,
-		`aws_subnet.a.availability_zone`: afterApply,
-		`aws_vpc.a.tags_all`:             known,
-		`keys(aws_subnet.a.tags_all)`:    afterApply,
-		`other_thing.a.id`:               afterApply,
-		`other_thing.a.name`:             known,
-		`other_thing.a.size`:             doubtful,
+		`aws_vpc.a.cidr_block`:                                    known,
+		`aws_vpc.a.arn`:                                           afterApply,
+		`aws_subnet.a.availability_zone`:                          afterApply,
+		`aws_vpc.a.tags_all`:                                      known,
+		`keys(aws_subnet.a.tags_all)`:                             afterApply,
+		`keys(aws_subnet.a.tags)`:                                 afterApply,
+		`aws_vpc.a.instance_tenancy`:                              known,
+		`aws_vpc.a.region`:                                        known,
+		`length(aws_s3_bucket.a.versioning)`:                      afterApply,
+		`aws_acm_certificate.a.subject_alternative_names`:         known,
+		`length(aws_acm_certificate.c.domain_validation_options)`: afterApply,
+		`other_thing.a.id`:                                        afterApply,
+		`other_thing.a.name`:                                      known,
+		`other_thing.a.size`:                                      doubtful,
 		`[for o in aws_acm_certificate.a.domain_validation_options : o.domain_name]`: known,
 		`[for o in aws_acm_certificate.b.domain_validation_options : o.domain_name]`: afterApply,
 	} {

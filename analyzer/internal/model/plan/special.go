@@ -42,22 +42,25 @@ func (i *Instance) localFile(name string) *value.Value {
 	return value.StringOf(string(content))
 }
 
-// validatedDomains returns the set of names that a certificate validates by DNS, or nil if it is not known.
-func (i *Instance) validatedDomains() *value.Value {
+// certifiedDomains returns the set of all names in a certificate, or nil if it is not known.
+func (i *Instance) certifiedDomains() *value.Value {
 	name, others := i.Part("domain_name").Value, i.Part("subject_alternative_names").Value
-	if i.Part("validation_method").Value.Text != "DNS" || name.Kind != value.String || !others.IsKnown() || i.Block.Schema() == nil {
+	if name.Kind != value.String || !others.IsKnown() || i.Block.Schema() == nil {
 		return nil
 	}
 	return value.Convert(value.TupleOf(append([]*value.Value{name}, others.Items...)), cty.Set(cty.String))
 }
 
-// validationOptions has one item for each domain, whose name the provider fills in at plan time.
+// validationOptions has one item for each domain. For DNS the provider fills in their names at plan time.
 func (i *Instance) validationOptions(attribute *schema.Attribute) *value.Value {
-	if name := i.Part("domain_name").Value; name.Is(value.AfterApply) {
-		return i.unknownFrom(name, "domain_validation_options", attribute)
-	}
-	domains := i.validatedDomains()
-	if domains == nil {
+	const name = "domain_validation_options"
+	domains, method := i.certifiedDomains(), i.Part("validation_method").Value.Text
+	switch domain := i.Part("domain_name").Value; {
+	case domain.Is(value.AfterApply):
+		return i.unknownFrom(domain, name, attribute)
+	case method == "EMAIL" && i.Change().isNew():
+		return i.afterApply(name, attribute)
+	case method != "DNS", domains == nil:
 		return nil
 	}
 	element := attribute.Type.ElementType()
