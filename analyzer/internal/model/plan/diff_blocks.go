@@ -42,10 +42,10 @@ func (c *comparison) blocks(nested *schema.Nested, at attributePath, before, aft
 }
 
 func blocksIn(v *value.Value) (blocks []*value.Value, isKnown bool) {
-	switch {
-	case v.Kind == value.Null:
+	switch v.Kind {
+	case value.Null:
 		return nil, true
-	case v.Kind == value.Object:
+	case value.Object:
 		return []*value.Value{v}, true
 	}
 	return v.Items, v.Kind.IsSequence() && !slices.ContainsFunc(v.Items, func(item *value.Value) bool { return !item.Kind.IsMapping() })
