@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -27,18 +28,35 @@ func (u *unit) dependencies() []string {
 	return slices.Compact(slices.Sorted(slices.Values(u.gather(func(r run) []string { return r.Dependencies }))))
 }
 
-// followsDependencies is false for a unit that depends on itself, which Terragrunt rejects.
+// depths has the length of the longest chain of dependencies above each unit.
+type depths struct {
+	sync.Mutex
+	byDir map[string]int
+}
+
+// followsDependencies is false for a unit behind a cycle of them, which Terragrunt rejects.
 // Without that, work on outputs could wait for itself.
 func (s *survey) followsDependencies(u *unit) bool {
-	return s.followed.Get(u.dir, func() bool {
-		upstream := closure(func(dir string) []string {
+	s.depths.Lock()
+	defer s.depths.Unlock()
+	if s.depths.byDir == nil {
+		s.depths.byDir = map[string]int{}
+	}
+	return s.depth(u) < maxUpstream
+}
+
+func (s *survey) depth(u *unit) int {
+	depth, known := s.depths.byDir[u.dir]
+	if !known {
+		s.depths.byDir[u.dir] = maxUpstream // what a cycle sees
+		for _, dir := range u.dependencies() {
 			if other := s.unit(dir); other != nil {
-				return other.dependencies()
+				depth = max(depth, s.depth(other)+1)
 			}
-			return nil
-		}, u.dependencies()...)
-		return !upstream[u.dir] && len(upstream) <= maxUpstream
-	})
+		}
+		s.depths.byDir[u.dir] = depth
+	}
+	return depth
 }
 
 // withOutputs returns a run of a unit in which its dependencies are applied.

@@ -39,7 +39,7 @@ type survey struct {
 	unitDirs   func() []string
 	units      func() *units
 	loaded     memo.Map[string, *unit]
-	followed   memo.Map[string, bool]
+	depths     depths
 	applied    memo.Map[outputsKey, applied]
 	index      *plan.Index
 }

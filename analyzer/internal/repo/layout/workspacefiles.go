@@ -87,6 +87,11 @@ func (w *workspaceSearch) filesFor(scope *workspaceScope, name hclsyntax.Express
 	return slices.Concat(edited, others)
 }
 
+// isMadeUp reports whether a file gives only a part of a workspace's name, so that the rest stands for any word.
+func isMadeUp(workspace, file string) bool {
+	return slices.ContainsFunc([]string{anyWord, "x"}, func(word string) bool { return hasWord(workspace, []string{word}) && !hasWord(file, []string{word}) })
+}
+
 func (s *survey) isEdited(name string) bool {
 	if s.base == nil {
 		return false

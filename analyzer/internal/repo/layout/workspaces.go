@@ -104,7 +104,9 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 	}
 	for _, call := range module.FileCalls {
 		if call.Name != "fileset" && len(call.Args) > 0 && slices.ContainsFunc(call.Args[0].Variables(), scope.carries) {
-			w.add(scope, call.Args[0], w.filesFor(scope, call.Args[0]))
+			w.add(scope, call.Args[0], slices.DeleteFunc(w.filesFor(scope, call.Args[0]), func(file string) bool {
+				return slices.ContainsFunc(scope.solve(call.Args[0], file), func(name string) bool { return isMadeUp(name, file) })
+			}))
 		}
 	}
 	for _, call := range module.Calls() {

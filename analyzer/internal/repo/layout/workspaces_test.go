@@ -43,6 +43,7 @@ func TestWorkspaces(t *testing.T) {
 		`local.parts[1] == "eu" || split("_", local.ws)[0] == "us"`:            "app-eu us default",
 		`file("${path.module}/env/${local.ws}.yaml")`:                          "dev prod default",
 		`file(format("env/%s.yaml", local.env))`:                               "shop-dev shop-prod default",
+		`file("env/${local.parts[1]}.yaml")`:                                   "default",
 		`file(local.config)`:                                                   "eu default",
 		`file("${local.ws}/${local.env}.yaml")`:                                "default",
 	} {
