@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"github.com/zclconf/go-cty/cty"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/eval"
@@ -30,6 +32,8 @@ func (p *Pass) absence(e *rootplan.Error) string {
 		has = "only " + has
 	}
 	switch {
+	case isNamedIndex(fault):
+		return "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has count, so its instances go by number"
 	case fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Key.Kind == value.Number:
 		return "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + has
 	case fault.Kind == eval.NoSuchKey, fault.Kind == eval.NoSuchAttribute:
@@ -48,6 +52,10 @@ func (p *Pass) absence(e *rootplan.Error) string {
 	return name + " has " + has + ", so " + fault.Detail + "() is given " + badArgument(&fault)
 }
 
+func isNamedIndex(fault eval.Fault) bool {
+	return fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Subject.Shape().IsSequence() && value.Convert(fault.Key, cty.Number) == nil
+}
+
 func remedyForAbsence(e *rootplan.Error) string {
 	source, reader := e.Source(), e.Block.Config
 	name := source.Config.Address
@@ -58,6 +66,8 @@ func remedyForAbsence(e *rootplan.Error) string {
 	switch instances := len(source.Expansion().Instances); {
 	case e.Fault.Detail == "one" && instances > 1:
 		return "Pass on the whole list in place of one(), or allow at most one instance with a validation."
+	case isNamedIndex(e.Fault):
+		return "Pick the instance by its number, or give " + name + " a for_each with these keys and a moved block for each instance that exists."
 	case source.Module != e.Block.Module:
 		return "Test the value before it is used here, and give another where " + source.Path().Static() + " lacks the instance."
 	case instances > 0:

@@ -187,7 +187,7 @@ func summaryOf(fault eval.Fault) string {
 		return fault.Detail
 	case fault.Kind == eval.NoSuchKey && fault.Detail == "":
 		return "Invalid index"
-	case fault.Detail == "one", fault.Detail == "slice", fault.Detail == "lookup",
+	case fault.Detail == "one", fault.Detail == "slice", fault.Detail == "lookup", fault.Detail == "formatlist",
 		fault.Subject != nil && fault.Subject.Kind == value.Null && !slices.Contains([]string{"coalesce", "format", "try"}, fault.Detail):
 		return "Invalid function argument"
 	}

@@ -24,9 +24,13 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 		source := e.Source()
 		switch {
 		case e.Fault.Kind == eval.WrongForm:
+			summary := "Invalid function argument"
+			if e.Fault.Detail == "merge" || e.Fault.Detail == "element" {
+				summary = "Error in function call"
+			}
 			return &explanation{
 				problem: e.Fault.Detail + "() does not take " + nameFrom(e.Block, source) + ", which is " + formOf(source.Config),
-				summary: "Invalid function argument",
+				summary: summary,
 				remedy:  "A block with count is a list, one with for_each is a map, and any other is one object. Use " + source.Config.Address + " as what it is.",
 			}
 		case source == nil || takesBlockForSingle(e) || (source.Config.Count != nil || source.Config.Enabled != nil) && !hasOtherKeys(e):

@@ -108,6 +108,8 @@ func badArgument(fault *eval.Fault) string {
 		return "a value that it does not take"
 	case subject.Kind == value.Null:
 		return "null"
+	case fault.Detail == "zipmap", fault.Detail == "formatlist", fault.Detail == "matchkeys":
+		return "an empty list beside one that has items"
 	case len(subject.Items) == 0:
 		return "an empty list"
 	case fault.Detail == "one":

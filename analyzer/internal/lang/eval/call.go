@@ -66,7 +66,7 @@ func (c *invocation) expandFinal() *value.Value {
 		}
 		return merged.LaidOut(func() ([]value.Run, bool) { return nested(spread, (*value.Value).Runs) })
 	case spread.Kind == value.Unknown:
-		c.risk(c.expr, value.Nil, spread)
+		c.risk(c.expr, c.atStake(spread), spread)
 		return c.unknown(cty.DynamicPseudoType, c.gap()).Marked(spread.Marks & value.Secret)
 	case !spread.Kind.IsSequence():
 		return c.invalid(c.expr, "only a list can be expanded")
@@ -118,11 +118,41 @@ func (c invocation) fail(subject *value.Value) *value.Value {
 }
 
 func (c invocation) wrongType() *value.Value {
-	if first := c.args[0]; first.Origin != nil && first.Origin.Whole && slices.Contains(needsForm, c.name) {
-		return c.Fail(Fault{Kind: WrongForm, Expr: c.expr, Origin: first.Origin, Subject: first, Detail: c.name})
+	for i, arg := range c.args {
+		if arg.Origin == nil || !arg.Origin.Whole {
+			continue
+		}
+		isList, isMap := arg.Shape().IsSequence(), arg.Shape().IsMapping() || arg.Kind == value.Instance
+		if i == 0 && slices.Contains(needsForm, c.name) || isMap && slices.Contains(takesLists, c.name) || isList && c.name == "merge" {
+			return c.Fail(Fault{Kind: WrongForm, Expr: c.expr, Origin: arg.Origin, Subject: arg, Detail: c.name})
+		}
 	}
-	return c.invalid(c.expr, "an argument of "+c.name+" has the wrong type")
+	return c.invalid(c.expr, "an argument of "+c.name+"() has the wrong type")
 }
+
+// atStake returns an argument if the call fails where a block leaves it empty, and else null.
+func (c invocation) atStake(arg *value.Value) *value.Value {
+	if least, _ := arg.Bounds(); least == 0 && arg.Origin != nil && arg.Shape().IsSequence() && slices.Contains(needsItems, c.name) {
+		return arg
+	}
+	return value.Nil
+}
+
+// emptied returns the first argument that is atStake, or null.
+func (c invocation) emptied() *value.Value {
+	for _, arg := range c.args {
+		if c.atStake(arg) == arg {
+			return arg
+		}
+	}
+	return value.Nil
+}
+
+// needsItems are the functions that fail on a list which is empty, or shorter than another.
+var needsItems = []string{"zipmap", "formatlist", "matchkeys", "index", "sum", "max", "min", "coalesce", "coalescelist"}
+
+// takesLists are the functions that take no map or object.
+var takesLists = []string{"concat", "reverse", "compact", "distinct", "setproduct", "toset", "tolist", "join", "sort"}
 
 // needsForm are the functions that refuse a block's value only for its count or for_each.
 var needsForm = []string{"keys", "values", "lookup", "element", "one", "coalescelist", "slice"}

@@ -59,6 +59,7 @@ func TestWhatIsKnownAndToWhom(t *testing.T) {
 		`false && late == "a"`:        "bool false",
 		`jsondecode(file("ok.json"))`: "object { a = [1, 2.5, null] }",
 
+		`flatten({ a = late })`:    "doubtful",
 		`file("absent")`:           "known to Terraform",
 		`try(file("absent"), "")`:  `string ""`,
 		`provider::a::b("x")`:      "known to Terraform",

@@ -22,7 +22,7 @@ var afterApply = []string{"timestamp", "uuid", "bcrypt"}
 var needsWhole = []string{"format", "join", "jsonencode", "yamlencode", "sum", "transpose", "matchkeys"}
 
 // emptyWithout are the functions whose result is empty where a block has no instances.
-var emptyWithout = []string{"sort", "join", "formatlist", "chunklist", "setunion"}
+var emptyWithout = []string{"sort", "formatlist", "chunklist", "setunion"}
 
 // worthKeeping are the functions that are slow on large text.
 var worthKeeping = []string{"jsondecode", "yamldecode", "csvdecode", "file", "fileset", "fileexists", "regexall", "filesha256", "filemd5"}
@@ -48,7 +48,7 @@ func (c invocation) viaCty() *value.Value {
 		c.Reads = append(c.Reads, path.Join(c.WorkDir, c.args[0].Text))
 	}
 	key, keep := c.key()
-	if slices.Contains(emptyWithout, c.name) {
+	if c.isEmptiedByBlock() {
 		return c.compute().Marked(marks).From(c.origin())
 	} else if !keep {
 		return c.compute().Marked(marks)
@@ -65,6 +65,14 @@ func (c invocation) viaCty() *value.Value {
 		results.Store(key, result)
 	}
 	return result.Marked(marks)
+}
+
+// isEmptiedByBlock reports whether the result is as short as it is for want of instances. A text that is made from some is not.
+func (c invocation) isEmptiedByBlock() bool {
+	if c.name == "join" || c.name == "split" {
+		return len(c.args) == 2 && len(c.args[1].Items) == 0 && c.args[1].Text == ""
+	}
+	return slices.Contains(emptyWithout, c.name)
 }
 
 func (c invocation) key() (callKey, bool) {
@@ -122,7 +130,7 @@ func (c invocation) ctyFailure(err error) *value.Value {
 		if null := slices.IndexFunc(arg.Items, isAbsence); null >= 0 {
 			return c.fail(arg.Items[null])
 		}
-		if isAbsence(arg) || c.name == "sum" && arg.Origin != nil && len(arg.Items) == 0 {
+		if isAbsence(arg) || arg.Kind != value.Unknown && c.atStake(arg) == arg && arg.Origin != nil {
 			return c.fail(arg)
 		}
 	}
@@ -167,7 +175,7 @@ func (c invocation) arguments(fn function.Function) ([]*value.Value, *value.Valu
 		}
 		c.riskOfNull(arg, c.expr)
 		if arg = value.Convert(arg, param.Type); arg == nil {
-			return nil, c.invalid(c.expr, "an argument of "+c.name+"() has the wrong type")
+			return nil, c.wrongType()
 		}
 		args[i] = arg
 	}
@@ -191,7 +199,7 @@ func (c invocation) partial(result cty.Value) *value.Value {
 		}
 		for _, arg := range c.args {
 			if arg.IsOurs() {
-				c.risk(c.expr, value.Nil, arg)
+				c.risk(c.expr, c.emptied(), arg)
 				if sample, found := samples[c.name]; found && arg == c.args[0] {
 					suggest(arg, value.StringOf(sample))
 				}

@@ -93,7 +93,9 @@ func (f *flattening) add(v *value.Value) {
 }
 
 func (c invocation) flatten() *value.Value {
-	if !isSequence(c.args[0]) {
+	if fits := isSequence(c.args[0]); !fits && c.args[0].MayWait() {
+		return c.unseen(value.Doubtful, "flatten() of a map, which Terraform refuses only once it knows all of it")
+	} else if !fits {
 		return c.wrongType()
 	}
 	var f flattening

@@ -225,8 +225,11 @@ func (c invocation) zipmap() *value.Value {
 	marks := keys.DeepMarks() & (value.Secret | value.Position)
 	if gap, open := value.Blame("zipmap", c.expr.Range(), append([]*value.Value{keys, items}, keys.Items...)...); open {
 		gap.Note = "it is a key of zipmap(), so the whole map is unknown"
-		c.risk(c.expr, value.Nil, gap.Cause)
+		c.risk(c.expr, c.emptied(), gap.Cause)
 		return shaped(gap, value.Object, items).Marked(marks)
+	}
+	if empty := c.emptied(); empty.Origin != nil && len(keys.Items) != len(items.Items) {
+		return c.fail(empty)
 	}
 	if len(keys.Items) != len(items.Items) || slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull) {
 		return c.invalid(c.expr, "zipmap() is given a null key, or lists of different lengths")

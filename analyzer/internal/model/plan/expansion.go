@@ -91,7 +91,7 @@ func (b *Block) Expansion() *Expansion {
 	}
 	b.expanding = true
 	x := expander{block: b, expr: repetition.Expr, Evaluator: eval.Evaluator{Context: b.Module.Plan.Context, Scope: b.Module}}
-	x.result.Keys = x.Evaluator.Keys(x.expr)
+	x.result.Keys = x.Keys(x.expr)
 	switch keys := x.result.Keys; {
 	case keys.Is(value.Failed):
 		x.result.Open = keys
