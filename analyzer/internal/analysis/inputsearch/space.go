@@ -11,6 +11,7 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // Space is the inputs that a root may be given.
@@ -82,7 +83,7 @@ func (s *Space) slotOf(variable *config.Block) *slot {
 		known = &slot{
 			variable: variable, name: variable.Name, path: variable.Address,
 			target: declared.Type, current: current, neverNull: !variable.Input.Nullable,
-			tested: declared.Default != nil && declared.Default.Kind == value.Null || s.program.Index.Of(s.program.Root.Module).TestedForNull[variable],
+			tested: declared.Default != nil && declared.Default.Kind == value.Null || refs.Of(s.program.Root.Module).TestedForNull[variable],
 		}
 	}
 	s.slots[variable] = known

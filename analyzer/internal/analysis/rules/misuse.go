@@ -10,7 +10,6 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
-	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/refs"
 )
 
@@ -30,12 +29,12 @@ func (m Misuse) LacksKey() bool { return m.Ref.Target.Count != nil || m.Ref.Targ
 // Misuses returns those in head, brought by the change or not.
 func (p *Pass) Misuses() []Misuse {
 	if p.misuses == nil {
-		p.misuses = new(misusesIn(p.Head.Node, p.Index))
+		p.misuses = new(misusesIn(p.Head.Node))
 	}
 	return *p.misuses
 }
 
-func misusesIn(root *config.Node, index *plan.Index) []Misuse {
+func misusesIn(root *config.Node) []Misuse {
 	var misuses []Misuse
 	seen := map[*config.Module]bool{}
 	address.Walk(root, func(node *config.Node, path address.Address) {
@@ -43,7 +42,7 @@ func misusesIn(root *config.Node, index *plan.Index) []Misuse {
 			return
 		}
 		seen[node.Module] = true
-		for _, use := range index.Of(node.Module).Misused {
+		for _, use := range refs.Of(node.Module).Misused {
 			misuses = append(misuses, Misuse{Path: path, Node: node, User: use.From, Ref: use.Ref})
 		}
 	})
@@ -69,7 +68,7 @@ func (p *Pass) misuseResults(explain func(Misuse) *explanation) []*Result {
 	var results []*Result
 	var inBase []Misuse
 	if p.Base != nil && len(p.Misuses()) > 0 {
-		inBase = misusesIn(p.Base.Node, p.Index)
+		inBase = misusesIn(p.Base.Node)
 	}
 	for _, misuse := range p.Misuses() {
 		account := explain(misuse)

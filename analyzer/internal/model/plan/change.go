@@ -6,6 +6,7 @@ import (
 
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // Action is what a plan does with a managed instance, or with an object that exists.
@@ -211,7 +212,7 @@ func (c *comparison) result() *Change {
 // imports reports whether an import block may bring in instances of a block.
 func (p *Plan) imports(block *Block) bool {
 	root := p.Root.Module
-	if !slices.Contains(p.Index.Of(root).Kinds, config.Import) {
+	if !slices.Contains(refs.Of(root).Kinds, config.Import) {
 		return false
 	}
 	return root.ByAddress["import."+block.Path().Static()] != nil

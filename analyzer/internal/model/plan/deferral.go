@@ -86,7 +86,7 @@ func (i *Instance) waitsFor() *value.Value {
 			}
 		}
 		module := i.Block.Module
-		for _, ref := range module.Plan.Index.Of(module.Node.Module).Refs(i.Block.Config, "") {
+		for _, ref := range refs.Of(module.Node.Module).Refs(i.Block.Config, "") {
 			if ref.Target.Kind == config.Managed {
 				await(Wait{For: module.Block(ref.Target)}, i.Block.Config)
 			}

@@ -8,7 +8,6 @@ import (
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
-	"tfsteady/analyzer/internal/model/refs"
 )
 
 // Index remembers what all plans of an analysis share. It is safe for concurrent use.
@@ -16,9 +15,6 @@ type Index struct {
 	variables sync.Map // *config.Block to *Variable
 	memo      eval.Memo
 }
-
-// Of returns a module's graph.
-func (x *Index) Of(module *config.Module) *refs.Graph { return refs.Of(module) }
 
 // Variable is a variable's declaration as values.
 type Variable struct {

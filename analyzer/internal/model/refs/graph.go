@@ -185,6 +185,24 @@ func (g *Graph) Closure(expr hclsyntax.Expression) []*config.Block {
 	return found.([]*config.Block)
 }
 
+// ThroughLocals returns some blocks, and the locals that name them, directly or through other locals.
+func (g *Graph) ThroughLocals(isStart func(*config.Block) bool) map[*config.Block]bool {
+	found := map[*config.Block]bool{}
+	pending := slices.DeleteFunc(slices.Clone(g.module.Blocks), func(block *config.Block) bool { return !isStart(block) })
+	for ; len(pending) > 0; pending = pending[1:] {
+		if found[pending[0]] {
+			continue
+		}
+		found[pending[0]] = true
+		for _, edge := range g.Readers(pending[0]) {
+			if edge.From.Kind == config.Local {
+				pending = append(pending, edge.From)
+			}
+		}
+	}
+	return found
+}
+
 // Reaches reports whether a block refers to another, directly or not.
 func (g *Graph) Reaches(from, to *config.Block) bool {
 	var start []Ref

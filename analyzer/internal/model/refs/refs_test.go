@@ -82,6 +82,9 @@ func TestEdgesRunBothWaysAndThroughCycles(t *testing.T) {
 			t.Errorf("Reaches is %t for %s", got, address)
 		}
 	}
+	if got := graph.ThroughLocals(func(block *config.Block) bool { return block.Kind == config.Variable }); len(got) != 4 || !got[x] {
+		t.Errorf("var.v flows into %v, want itself and every local", got)
+	}
 	if got := addresses(graph.OnCycles()); got != "local.ping" {
 		t.Errorf("%q is on cycles", got)
 	}

@@ -21,6 +21,8 @@ type Facts struct {
 	ReadsFiles, UsesEach bool
 	// UsesPath is set by path.module and its like, and UsesCount by count.index.
 	UsesPath, UsesCount bool
+	// UsesWorkspace is set by terraform.workspace and its like.
+	UsesWorkspace bool
 }
 
 // Scan adds an expression's facts.
@@ -84,6 +86,7 @@ func (s *scanner) reference(traversal hcl.Traversal) {
 		return
 	}
 	s.UsesEach, s.UsesPath, s.UsesCount = s.UsesEach || root == "each", s.UsesPath || root == "path", s.UsesCount || root == "count"
+	s.UsesWorkspace = s.UsesWorkspace || config.IsWorkspace(traversal)
 	if target, steps := Resolve(s.module, traversal); target != nil {
 		s.Refs = append(s.Refs, Ref{Target: target, Traversal: traversal, Rest: traversal[steps:]})
 	}

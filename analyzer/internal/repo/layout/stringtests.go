@@ -15,8 +15,6 @@ import (
 // stringTest is a place where code tells some values of subject from the rest.
 type stringTest struct {
 	subject, against hclsyntax.Expression
-	// reads has the references in subject.
-	reads []hcl.Traversal
 	// matches gives strings that pass, from the value of against.
 	matches func(cty.Value) []string
 }
@@ -42,8 +40,8 @@ var testFunctions = map[string]struct {
 func stringTests(module *config.Module) []stringTest {
 	var tests []stringTest
 	add := func(subject, against hclsyntax.Expression, matches func(cty.Value) []string) {
-		if reads := subject.Variables(); len(reads) > 0 {
-			tests = append(tests, stringTest{subject, against, reads, matches})
+		if len(subject.Variables()) > 0 {
+			tests = append(tests, stringTest{subject, against, matches})
 		}
 	}
 	visit := func(node hclsyntax.Node) hcl.Diagnostics {

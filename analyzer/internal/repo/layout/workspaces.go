@@ -13,6 +13,7 @@ import (
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 const (
@@ -97,7 +98,7 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 	}
 	module := scope.node.Module
 	for _, test := range w.tests.Get(module, func() []stringTest { return stringTests(module) }) {
-		if !slices.ContainsFunc(test.reads, scope.carries) {
+		if !scope.carries(test.subject) {
 			continue
 		}
 		w.add(scope, test.subject, test.matches(scope.static.Value(test.against)))
@@ -111,8 +112,8 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 	}
 	for _, call := range module.Calls() {
 		child := scope.node.Children[call.Name]
-		if child != nil && (w.reads(child) || slices.ContainsFunc(call.Body.Attributes, scope.passes)) {
-			w.visit(&workspaceScope{node: child, static: scope.static.Called(call, child.Module), caller: scope, call: call})
+		if given := scope.passed(call); child != nil && (w.reads(child) || len(given) > 0) {
+			w.visit(&workspaceScope{node: child, static: scope.static.Called(call, child.Module), caller: scope, call: call, given: given})
 		}
 	}
 }
@@ -139,8 +140,9 @@ type workspaceScope struct {
 	static *config.Static
 	caller *workspaceScope
 	call   *config.Block
-	// carried says of each local and variable whether the workspace flows into it.
-	carried map[string]bool
+	// given names the variables that the call passes the workspace to, and carriers has all that hold it.
+	given    map[string]bool
+	carriers map[*config.Block]bool
 }
 
 // definition returns the expression behind a local or an argument, and its scope.
@@ -161,25 +163,26 @@ func (s *workspaceScope) definition(reference hcl.Traversal) (hclsyntax.Expressi
 	return nil, nil
 }
 
-func (s *workspaceScope) carries(reference hcl.Traversal) bool {
-	if config.IsWorkspace(reference) {
-		return true
+// carries reports whether the workspace flows into an expression, through locals and the arguments of calls.
+func (s *workspaceScope) carries(expr hclsyntax.Expression) bool {
+	graph := refs.Of(s.node.Module)
+	if s.carriers == nil {
+		s.carriers = graph.ThroughLocals(func(block *config.Block) bool {
+			return block.Kind == config.Variable && s.given[block.Name] || block.Kind == config.Local && graph.Arguments(block)[0].UsesWorkspace
+		})
 	}
-	expr, scope := s.definition(reference)
-	if expr == nil {
-		return false
-	}
-	address := reference.RootName() + "." + syntax.StepName(reference, 1)
-	if _, known := s.carried[address]; !known {
-		if s.carried == nil {
-			s.carried = map[string]bool{}
-		}
-		s.carried[address] = false // what a cycle sees
-		s.carried[address] = slices.ContainsFunc(expr.Variables(), scope.carries)
-	}
-	return s.carried[address]
+	var facts refs.Facts
+	facts.Scan(s.node.Module, expr)
+	return facts.UsesWorkspace || slices.ContainsFunc(facts.Refs, func(ref refs.Ref) bool { return s.carriers[ref.Target] })
 }
 
-func (s *workspaceScope) passes(argument *config.Attribute) bool {
-	return slices.ContainsFunc(argument.Expr.Variables(), s.carries)
+// passed returns the names of the arguments that bring the workspace into a called module.
+func (s *workspaceScope) passed(call *config.Block) map[string]bool {
+	names := map[string]bool{}
+	for _, argument := range call.Body.Attributes {
+		if s.carries(argument.Expr) {
+			names[argument.Name] = true
+		}
+	}
+	return names
 }
