@@ -9,6 +9,7 @@ package edits
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
@@ -26,6 +27,7 @@ type Set struct {
 	modules     memo.Map[[2]*config.Content, *moduleEdits]
 	calls       memo.Map[[2]*config.Node, bool]
 	lines       memo.Map[string, *fileLines]
+	readers     sync.Map // environmentOf to []Start
 }
 
 // New returns the edits between two revisions, of which changed lists the paths that differ.

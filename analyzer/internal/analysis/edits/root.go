@@ -59,3 +59,18 @@ func Variables(before, now layout.Environment) (names []string) {
 	slices.Sort(names)
 	return names
 }
+
+type environmentOf struct {
+	root *layout.Root
+	name string
+}
+
+// Readers keeps the parts that read a changed file in one environment, as it takes a plan to find them.
+func (s *Set) Readers(head *layout.Root, environment layout.Environment, find func() []Start) []Start {
+	key := environmentOf{head, environment.Name}
+	starts, isKnown := s.readers.Load(key)
+	if !isKnown {
+		starts, _ = s.readers.LoadOrStore(key, slices.Clip(find()))
+	}
+	return starts.([]Start)
+}

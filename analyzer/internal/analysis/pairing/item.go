@@ -2,6 +2,7 @@ package pairing
 
 import (
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
@@ -25,8 +26,10 @@ func Items(instance *plan.Instance) []Item {
 		return nil
 	}
 	var picks []eval.Pick
-	for _, name := range plan.Arguments(instance.Block.Config.Body) {
-		picks = append(picks, instance.Part(name).Picks...)
+	for _, piece := range instance.Block.Pieces() {
+		if isArgument := !strings.HasPrefix(piece.Part, "#"); isArgument && (piece.UsesCount || piece.UsesEach) {
+			picks = append(picks, instance.Part(piece.Part).Picks...)
+		}
 	}
 	if each := instance.Each(); each != nil && each.Marks&value.Position == 0 {
 		return []Item{{Value: each, Picks: picks}}

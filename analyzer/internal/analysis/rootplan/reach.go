@@ -111,11 +111,19 @@ func (s *Survey) loosened() []address.Address {
 }
 
 // readsOfChange returns the parts that read a changed file, or list a folder above one.
-func (t *Setting) readsOfChange() (starts []edits.Start) {
-	s := t.survey
-	if s.ReadsNoChange {
+func (t *Setting) readsOfChange() []edits.Start {
+	switch s := t.survey; {
+	case s.ReadsNoChange:
 		return nil
+	case s.Focus != nil: // the root of a trial is not seen again
+		return t.findReads()
+	default:
+		return s.Change.Readers(s.Head, t.Environment, t.findReads)
 	}
+}
+
+func (t *Setting) findReads() (starts []edits.Start) {
+	s := t.survey
 	readers := map[*config.Node]bool{}
 	enters := func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) }
 	visit := func(block *plan.Block) {

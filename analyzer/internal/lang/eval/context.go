@@ -37,6 +37,7 @@ type Context struct {
 	// templates counts those that are being rendered, the outermost at rendering.
 	templates int
 	rendering hcl.Range
+	rendered  rendered
 }
 
 // Memo keeps the work on large texts that every root would repeat. It is safe for concurrent use.

@@ -100,6 +100,9 @@ func (c invocation) compute() *value.Value {
 	if slices.ContainsFunc(args, isLargeFile) {
 		return c.unseen(value.Opaque, c.name+"() of a file that is too large to work on")
 	}
+	if at := c.indexOfText(args); at >= 0 {
+		return value.IntOf(at)
+	}
 	c.reserveConversion(args)
 	if decoded := c.decodeJSON(args); decoded != nil {
 		return decoded
@@ -120,6 +123,14 @@ func (c invocation) compute() *value.Value {
 		return known
 	}
 	return c.partial(result)
+}
+
+// indexOfText spares index, which loops call for each item, a copy of its list. It returns -1 where cty must decide.
+func (c invocation) indexOfText(args []*value.Value) int {
+	if c.name != "index" || len(args) != 2 || args[0].Kind != value.List && args[0].Kind != value.Tuple || !args[0].IsKnown() || args[1].Kind != value.String {
+		return -1
+	}
+	return slices.IndexFunc(args[0].Items, func(item *value.Value) bool { return item.Kind == value.String && item.Text == args[1].Text })
 }
 
 func (c invocation) ctyFailure(err error) *value.Value {

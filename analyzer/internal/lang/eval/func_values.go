@@ -92,6 +92,9 @@ func (c invocation) render(source *value.Value) *value.Value {
 		c.risk(c.expr, value.Nil, gap.Cause)
 		return c.unknown(cty.DynamicPseudoType, gap)
 	}
+	if last := c.rendered; last.variables == variables && last.source == source.Text {
+		return last.result
+	}
 	parsed, found := c.Memo.templates.Load(source.Text)
 	if !found {
 		expr, problem := syntax.ParseTemplate("template", []byte(source.Text))
@@ -133,7 +136,16 @@ func (c invocation) render(source *value.Value) *value.Value {
 			return failed
 		}
 	}
+	if result.IsKnown() && inner.doubt == nil && len(inner.Reads)+len(inner.Faults) == 0 {
+		c.rendered = rendered{source.Text, variables, result}
+	}
 	return relocated(result, c.expr.Range())
+}
+
+// rendered is a template's result. A loop often renders the same one for each of its items.
+type rendered struct {
+	source            string
+	variables, result *value.Value
 }
 
 // relocated cuts the steps inside a template out of a result's chain, as they have no place in the module.
