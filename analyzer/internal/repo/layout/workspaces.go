@@ -104,7 +104,7 @@ func (w *workspaceSearch) visit(scope *workspaceScope) {
 		w.add(scope, test.subject, test.matches(scope.static.Value(test.against)))
 	}
 	for _, call := range module.FileCalls {
-		if call.Name != "fileset" && len(call.Args) > 0 && slices.ContainsFunc(call.Args[0].Variables(), scope.carries) {
+		if call.Name != "fileset" && len(call.Args) > 0 && scope.carries(call.Args[0]) {
 			w.add(scope, call.Args[0], slices.DeleteFunc(w.filesFor(scope, call.Args[0]), func(file string) bool {
 				return slices.ContainsFunc(scope.solve(call.Args[0], file), func(name string) bool { return isMadeUp(name, file) })
 			}))
