@@ -32,3 +32,14 @@ output "id" { value = terraform_data.r[0].id }
 		}
 	}
 }
+
+func TestProofEvaluatesOnlyWhatThePatchReaches(t *testing.T) {
+	const pastALimit = `resource "terraform_data" "huge" { input = setproduct(range(1000), range(1000), range(1000)) }` + "\n"
+	named := func(name string) revision {
+		return revision{"main.tf": pastALimit + fmt.Sprintf("resource \"terraform_data\" %q { input = \"x\" }\n", name)}
+	}
+	report := analyse(t, named("old").tree(), named("new").tree(), analyzer.Options{})
+	if len(report.Findings) != 1 || report.Findings[0].Fix == nil {
+		t.Errorf("got %+v", report)
+	}
+}

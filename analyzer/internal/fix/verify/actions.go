@@ -52,10 +52,11 @@ func (t *trial) actionProblems() []problem {
 		}
 		renamed := t.renamedIn(earlier[i])
 		for n, object := range scenario.Head.Prior.Objects {
-			if instance, _ := scenario.Head.Top.Instance(object.At); object.Data || instance != nil && !t.reaches(instance.Block) {
+			old := earlier[i].Head.Prior.Objects[n]
+			instance, _ := scenario.Head.Top.Instance(object.At)
+			if object.Data || instance != nil && !t.reaches(instance.Block) && slices.Equal(old.At, object.At) {
 				continue
 			}
-			old := earlier[i].Head.Prior.Objects[n]
 			before, after := plannedIn(earlier[i].Head, old), plannedIn(scenario.Head, object)
 			if t.isWorse(scenario, object, before, after) || t.isMisled(renamed, old, object, before, after) ||
 				harmed[object.Was.String()] && t.isStillHarmed(after) {

@@ -19,7 +19,7 @@ type trial struct {
 	before, after *rules.Pass
 	// own has the root's results that the patch is to mend, by their block.
 	own map[blockPlace][]target
-	// reach is nil where the patch may reach any block.
+	// reach has the blocks that the patch is to mend, and all that it can make a difference to.
 	reach map[blockPlace]bool
 }
 
@@ -49,14 +49,18 @@ func (b *Baseline) verify(o offer) (problems []problem) {
 	if edited == nil {
 		return []problem{{}}
 	}
-	head, _ := change.Head.Reload(edited) // what no longer parses shows as a missing module
+	head, _ := change.Head.Reload(edited.files) // what no longer parses shows as a missing module
 	if head == nil || countMissing(head) != countMissing(change.Head) || len(head.Environments) < len(change.Head.Environments) {
 		return []problem{{}}
 	}
 	head.Environments, head.Workspaces, change.Head = change.Head.Environments, change.Head.Workspaces, head
 	stop := v.note(v.Steps.Phase(b.Budget, func() {
 		b.Budget.Spend(stepsPerBlock * len(head.Node.Module.Blocks))
-		t.before, t.after = b.root().Pass, v.NewPass(change, edited, b.Budget, t.focus())
+		t.reach = placesIn(edited.edits.Reach(b.Target.Head, head, head.Environments[0]), head)
+		for place := range t.own {
+			t.reach[place] = true
+		}
+		t.before, t.after = b.root().Pass, v.NewPass(change, edited.files, b.Budget, t.focus())
 		problems = t.run()
 	}))
 	if stop != nil {
@@ -88,9 +92,6 @@ func countMissing(root *layout.Root) (n int) {
 }
 
 func (t *trial) run() []problem {
-	if !t.patch.Has(fix.Moves | fix.Rekeys) {
-		t.reach = reachOf(t.patch, t.before.Head)
-	}
 	// The search for inputs costs the most, so it comes last.
 	if problems := t.valueProblems(); len(problems) > 0 {
 		return problems
@@ -122,7 +123,7 @@ func (t *trial) isWorthSearching(site rootplan.Site) bool {
 }
 
 func (t *trial) reaches(block *plan.Block) bool {
-	return t.reach == nil || t.reach[placeOfBlock(block)]
+	return t.reach[placeOfBlock(block)]
 }
 
 // mends reports whether the patch is for any result of some kind.

@@ -28,7 +28,7 @@ func (t *trial) valueProblems() []problem {
 		problems = append(problems, t.newErrors(w)...)
 		switch {
 		case t.patch.Has(fix.Rekeys) && !t.mends(isError):
-			problems = append(problems, changedContents(w)...)
+			problems = append(problems, t.changedContents(w)...)
 		case t.patch.Has(fix.Rekeys): // each part was compared alone
 		case t.mends(func(r *rules.Result) bool { return r.Misuse != nil }): // Terraform evaluated nothing before
 		default:
@@ -113,10 +113,10 @@ type content struct {
 	digests []value.Digest
 }
 
-func contents(p *plan.Plan) map[string]content {
+func (t *trial) contents(p *plan.Plan) map[string]content {
 	digests, all := keylessDigester(), map[string]content{}
 	p.Top.Walk(false, func(block *plan.Block) {
-		if !isObservable(block) {
+		if !t.reaches(block) || !isObservable(block) {
 			return
 		}
 		name := block.Path().Static()
@@ -131,8 +131,8 @@ func contents(p *plan.Plan) map[string]content {
 }
 
 // changedContents finds the blocks that make something else.
-func changedContents(w worlds) (problems []problem) {
-	before, after := contents(w.before), contents(w.after)
+func (t *trial) changedContents(w worlds) (problems []problem) {
+	before, after := t.contents(w.before), t.contents(w.after)
 	either := maps.Clone(before)
 	maps.Copy(either, after)
 	for name, made := range either {

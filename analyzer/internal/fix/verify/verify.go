@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
@@ -24,11 +25,17 @@ type verifier struct {
 	// usersOf has the known roots that load each file. It has them all for the files in asked.
 	usersOf      map[string][]*Baseline
 	known, asked map[string]bool
-	// applied is the latest patch and edited its tree, which the next root often needs too.
-	applied fix.Patch
-	edited  *tree.Tree
+	// latest is kept, as the next root often needs the same patch.
+	latest *patched
 	// bug is the first panic that was no limit.
 	bug *budget.Stop
+}
+
+// patched is head with a patch made, and what that edits.
+type patched struct {
+	patch fix.Patch
+	files *tree.Tree
+	edits *edits.Set
 }
 
 // blockPlace names a declaration in any revision of the tree.
@@ -148,9 +155,9 @@ func (v *verifier) reachesAll(o offer) bool {
 }
 
 // with returns head with a patch made, or nil if it does not apply.
-func (v *verifier) with(patch fix.Patch) *tree.Tree {
-	if v.edited != nil && slices.Equal(patch.Changes, v.applied.Changes) {
-		return v.edited
+func (v *verifier) with(patch fix.Patch) *patched {
+	if v.latest != nil && slices.Equal(patch.Changes, v.latest.patch.Changes) {
+		return v.latest
 	}
 	files, applies := patch.Apply(v.Head)
 	if !applies {
@@ -159,8 +166,9 @@ func (v *verifier) with(patch fix.Patch) *tree.Tree {
 	for _, content := range files {
 		v.Steps.Spend(stepsPerByte * len(content))
 	}
-	v.applied, v.edited = patch, v.Head.With(files)
-	return v.edited
+	edited := v.Head.With(files)
+	v.latest = &patched{patch, edited, edits.New(v.Head, edited, patch.Files())}
+	return v.latest
 }
 
 func placeOf(result *rules.Result) blockPlace {

@@ -140,14 +140,31 @@ func (s *State) relocate(object *Object, to address.Address) bool {
 	return true
 }
 
-// within has the objects that are, or have been, in each block or module call.
-type within map[string][]*Object
+// within has the objects that are, or have been, in each block or module call, and in each of its instances.
+type within map[selection][]*Object
+
+// selection is an address without keys, and the key of its last step unless it stands for them all.
+type selection struct {
+	block   string
+	key     address.Key
+	isWhole bool
+}
 
 func (w within) add(object *Object) {
 	for length := range object.At {
 		name := object.At[:length+1].Static()
-		w[name] = append(w[name], object)
+		for _, in := range []selection{{block: name, isWhole: true}, {block: name, key: object.At[length].Key}} {
+			w[in] = append(w[in], object)
+		}
 	}
+}
+
+func (w within) selectedBy(move address.Move) []*Object {
+	in := selection{block: slices.Concat(move.Module, move.From).Static(), isWhole: move.IsWhole()}
+	if !in.isWhole {
+		in.key = move.From.Last().Key
+	}
+	return w[in]
 }
 
 func (s *State) applyAll(moves []address.Move) {
@@ -174,7 +191,7 @@ func (s *State) apply(move address.Move, objects within) (progress bool) {
 		}
 		return to
 	}
-	for _, object := range objects[slices.Concat(move.Module, move.From).Static()] {
+	for _, object := range objects.selectedBy(move) {
 		if to := target(object); to != nil && s.relocate(object, to) {
 			object.Moves, progress = append(object.Moves, move), true
 			objects.add(object)
