@@ -15,7 +15,7 @@ import (
 
 // A call costs in proportion to the size of the type. Of a type with more than
 // largeType arguments, only the shallowest few are studied one by one, and the
-// rest in batches, unless it is a hugeType.
+// rest in batches, unless it is a hugeType. Only the older SDK plans a batch of unchecked values.
 const largeType, hugeType, fewArguments = 1000, 40_000, 60
 
 // Provider answers as package plugin does.
@@ -76,7 +76,7 @@ func (subject Subject) Behaviour(ctx context.Context, resourceType string, block
 			s.Unlearnt(resourceType, f.path, faultText(faults))
 		}
 	}
-	if len(deep) < hugeType && least.faults == nil {
+	if len(deep) < hugeType && least.faults == nil && s.learnt.Legacy {
 		s.inBatches(deep)
 	}
 	s.doubtEditsInSets()
