@@ -115,7 +115,8 @@ func TestCallersAreOneCommentAndARowEach(t *testing.T) {
 	o.github.Repo("acme/handbook", fakegithub.Files{"README.md": "# Handbook\n"})
 	o.shows(o.check("failure"), true,
 		"| ❌ | `acme/payroll` | `main` (follows this branch) | 0 | **2** | 0 |", "| ⚠️ | `acme/billing` | `v1` | 0 | **2** | 0 |",
-		"|  | `acme/website` | `main` (follows this branch) | 0 | 0 | 0 |", "1 repository calls this module and was not checked")
+		"|  | `acme/website` | `main` (follows this branch) | 0 | 0 | 0 |", "1 repository calls this module and was not checked",
+		"0 destroyed, 4 replaced in callers; 1 failure")
 	comments := o.pull.Comments()
 	if len(comments) != 1 || comments[0].Last != 6 {
 		t.Fatalf("comments: %+v", comments)

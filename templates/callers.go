@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tfsteady/analyzer/finding"
@@ -30,6 +31,21 @@ func (v findingView) Hits() list[hitView] {
 
 // Callers are the rows of the summary's table.
 func (v reportView) Callers() list[finding.Caller] { return first(v.Report.Callers, v.rows) }
+
+// totalsInCallers has only what goes, and only in the callers whose figures the table shows.
+func (v reportView) totalsInCallers() (t totals) {
+	for _, c := range v.Report.Callers {
+		if c.NotChecked == "" {
+			t.Destroyed, t.Replaced = t.Destroyed+c.Destroyed, t.Replaced+c.Replaced
+		}
+	}
+	return t
+}
+
+// HasUncheckedCaller reports whether the table says why a caller has no figures.
+func (v reportView) HasUncheckedCaller() bool {
+	return slices.ContainsFunc(v.Report.Callers, func(c finding.Caller) bool { return c.NotChecked != "" })
+}
 
 // CallersLeftOut says how many callers were not checked, or is empty.
 func (v reportView) CallersLeftOut() string {

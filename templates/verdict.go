@@ -17,10 +17,14 @@ func (v reportView) Title() string { return v.verdict(len(v.Report.Plans) > 0) }
 
 func (v reportView) verdict(withNoLosses bool) string {
 	text := v.outcome()
+	inCallers := v.totalsInCallers()
+	if inCallers.lost() > 0 {
+		text = inCallers.losses() + " in callers; " + lowerFirst(text)
+	}
 	switch t := totalsOf(v.Report.Plans...); {
 	case t.lost() > 0:
 		text = t.losses() + "; " + lowerFirst(text)
-	case withNoLosses && !isBlocked(v.Report):
+	case withNoLosses && !isBlocked(v.Report) && inCallers.lost() == 0:
 		text += "; " + t.losses()
 	}
 	if v.isPartial() {
