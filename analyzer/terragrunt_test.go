@@ -136,6 +136,14 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 			revision{"u/terragrunt.hcl": unitOf("users", stageFile), "vars/dev.yaml": "users: [bea]", "vars/prod.yaml": "users: " + someUsers},
 			shift + "u@prod",
 		},
+		"one whose release of the module is not known": {
+			revision{
+				"u/terragrunt.hcl": `terraform { source = get_env("STAGE") == "prod" ? "github.com/acme/m?ref=${get_env("V")}" : "../modules/users" }` + "\n" +
+					dependsOn("../a") + "locals { names = dependency.d.outputs.names }\n" + strings.Replace(stageFile, "= ", "= merge({ x = local.names }, ", 1) + ")",
+				"vars/dev.yaml": "users: [bea]", "vars/prod.yaml": "users: " + someUsers,
+			},
+			"warning index-shift in u@prod",
+		},
 		"one that the settings rule out": {
 			revision{
 				"u/terragrunt.hcl": unitOf("users", stageFile), "vars/dev.yaml": "users: [bea]", "vars/prod.yaml": "users: " + someUsers,
@@ -213,7 +221,7 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 		},
 		"a provider that differs by environment": {
 			revision{
-				"u/terragrunt.hcl": withUsers(someUsers) + strings.ReplaceAll(switched, "v.tf", "provider.tf"), "snippets/more.tf": `provider "aws" {}`,
+				"u/terragrunt.hcl": withUsers(someUsers) + strings.ReplaceAll(switched, "v.tf", "generated-aws-provider.tf"), "snippets/more.tf": `provider "aws" {}`,
 				".tfsteady.hcl": stages("dev", "prod"),
 			},
 			shift + "u@dev; " + shift + "u@prod",

@@ -5,11 +5,13 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
+	"tfsteady/analyzer/internal/repo/terragrunt"
 )
 
 // Change is a root that a change may affect.
@@ -129,11 +131,14 @@ func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 	}
 	var skips []finding.Skip
 	change.Base, skips = r.before.root(dir)
+	isOfUnit := func(skip finding.Skip) bool {
+		return skip.Unchecked && strings.Contains(skip.Reason, terragrunt.Name(dir))
+	}
 	change.BaseBroken = change.Base == nil && len(skips) > 0
 	if change.Base != nil {
 		alignNames(change.Base.Environments, head.Environments)
-	} else if u := r.after.unit(dir); u != nil && len(skips) > 0 && skips[0].Unchecked {
-		return change, []finding.Skip{{File: u.runs[0].File, Line: 1, Reason: "before this change, " + skips[0].Reason, Unchecked: true}}
+	} else if at := slices.IndexFunc(skips, isOfUnit); at >= 0 && r.after.isUnit(dir) {
+		return change, []finding.Skip{{File: r.after.unit(dir).runs[0].File, Line: 1, Reason: "before this change, " + skips[at].Reason, Unchecked: true}}
 	}
 	return change, nil
 }

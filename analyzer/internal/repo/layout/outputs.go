@@ -21,7 +21,7 @@ import (
 
 // This file works out what a unit hands to those that depend on it, once it is applied.
 
-// maxUpstream bounds the units that may lead to one unit's outputs.
+// maxUpstream bounds a chain of units that lead to one's outputs.
 const maxUpstream = 1000
 
 func (u *unit) dependencies() []string {
@@ -136,7 +136,7 @@ func (o *outputs) applied(followed bool) applied {
 		if followed {
 			around = s.withOutputs(o.unit, o.run, o.env)
 		}
-		root, _ := s.rootOfRuns([]run{{s.terragrunt().Load(o.unit.dir, around), o.run.environment}}) // its own review names the skips
+		root, _ := s.rootOfRuns([]run{s.reload(o.run, around)}) // its own review names the skips
 		if root != nil {
 			budget.Guard(func() { result = s.apply(root) })
 		}

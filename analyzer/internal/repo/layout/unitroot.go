@@ -23,11 +23,20 @@ func (s *survey) unitRoot(u *unit) (*Root, []finding.Skip) {
 	runs := slices.Clone(u.runs)
 	for i, run := range runs {
 		if len(run.Dependencies) > 0 {
-			runs[i].Unit = s.terragrunt().Load(u.dir, s.withOutputs(u, run, run.Env))
+			runs[i] = s.reload(run, s.withOutputs(u, run, run.Env))
 		}
 	}
 	root, skips := s.rootOfRuns(runs)
 	return root, append(skips, u.skips...)
+}
+
+// reload evaluates a run again where more is known. A source that was guessed stays.
+func (s *survey) reload(r run, around terragrunt.Run) run {
+	again := s.terragrunt().Load(r.Dir, around)
+	if again.Source.Problem != "" && r.Source.Guessed {
+		again.Source = r.Source
+	}
+	return run{again, r.environment}
 }
 
 func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {

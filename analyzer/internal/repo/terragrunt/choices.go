@@ -55,6 +55,9 @@ func (r *Repository) choose(open *Unit, isValue func(string) bool, times int) (c
 			further = []Choice{{Unit: unit}}
 		}
 		for _, choice := range further {
+			if choice.Source.Problem != "" && open.Source.Guessed {
+				choice.Source = open.Source
+			}
 			choice.Values = append(valuesOf(offer), choice.Values...)
 			choice.Guessed = choice.Guessed || !namesFolder(offer, open.Dir) && r.hasTwin(offer, open.Dir)
 			choices = append(choices, choice)

@@ -46,7 +46,7 @@ const placeholder = "unknown" + checkout
 // IsExact reports whether all of the file is known.
 func (g Generated) IsExact() bool { return !strings.Contains(g.text, checkout) }
 
-var setupFile = regexp.MustCompile(`^[_.\d-]*(\w+[_-])?(backend|providers?|state|versions?)([_.-][\w-]+)*\.(tf|tofu)$`)
+var setupFile = regexp.MustCompile(`^([\w.-]*[_.-])?(backend|providers?|state|versions?)([_.-][\w-]+)*\.(tf|tofu)$`)
 
 // IsSetup reports whether the file is named as one that only sets up providers and the backend.
 func (g Generated) IsSetup() bool { return setupFile.MatchString(g.Name) }
