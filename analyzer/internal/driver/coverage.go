@@ -28,7 +28,7 @@ func coverage(pass *rules.Pass) finding.Coverage {
 	var order []*outcome
 	outcomes := map[string]*outcome{}
 	for _, scenario := range pass.Scenarios() {
-		if scenario.Setting.Environment.Open && slices.ContainsFunc(pass.Head.Environments, isReadable) {
+		if scenario.Environment.Open && slices.ContainsFunc(pass.Head.Environments, isReadable) {
 			continue // it is a named skip
 		}
 		scenario.Head.Top.Walk(false, func(block *plan.Block) {
@@ -59,7 +59,7 @@ func coverage(pass *rules.Pass) finding.Coverage {
 		}
 		at := pass.Place(o.block.Module.Path(), o.block.Config.Repetition().Range)
 		counted.Undecided = append(counted.Undecided, finding.Undecided{
-			Root: pass.Head.Dir, Address: o.block.Path().Static(), File: at.Filename, Line: at.Start.Line, Reason: o.reason(pass.Survey),
+			Root: pass.Head.Dir, Address: o.block.Path().Static(), File: at.Filename, Line: at.Start.Line, Reason: o.reason(pass.Plans),
 		})
 		if o.opaque != nil && !pass.Head.Library && !pass.Head.NeverApplied() { // their inputs are their callers' to choose
 			counted.Undecided[len(counted.Undecided)-1].Needs = needs(o.scenario, o.block)
@@ -70,12 +70,12 @@ func coverage(pass *rules.Pass) finding.Coverage {
 
 // lacksOwnFile reports whether keys wait for a file in a workspace that is only tried, and so most likely does not exist.
 func lacksOwnFile(scenario *rootplan.Scenario, open *value.Value) bool {
-	return len(scenario.Setting.Scenarios) > 1 && open.Chain()[0].Outside == value.File
+	return len(scenario.Environment.Scenarios) > 1 && open.Chain()[0].Outside == value.File
 }
 
 func isReadable(environment layout.Environment) bool { return !environment.Open }
 
-func (o *outcome) reason(s *rootplan.Survey) string {
+func (o *outcome) reason(s *rootplan.Plans) string {
 	if o.opaque != nil {
 		return "depends on " + o.opaque.Chain()[0].Note
 	}

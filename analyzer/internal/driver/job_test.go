@@ -80,7 +80,7 @@ func TestTroubleCostsOnlyItsRootAndPhase(t *testing.T) {
 		"none":                   {first: failsToday + failsLater, want: "a failure, a warning, b failure"},
 		"a limit":                {first: pastALimit, want: "b failure, a blocks"},
 		"a bug":                  {first: failsToday, beforePlan: func(r *review) { r.target.Head.Node = nil }, want: "b failure, a is unchecked"},
-		"a bug in the search":    {first: failsToday + failsLater, beforeSearch: func(r *review) { r.pass.Settings[0] = nil }, want: "a failure, b failure, a is unchecked"},
+		"a bug in the search":    {first: failsToday + failsLater, beforeSearch: func(r *review) { r.pass.Environments[0] = nil }, want: "a failure, b failure, a is unchecked"},
 		"a limit in the search":  {first: failsToday + failsLater, beforeSearch: func(r *review) { r.planned = -1 << 40 }, want: "a failure, b failure, a is noted"},
 		"plans that were let go": {first: failsLater, beforeSearch: func(r *review) { r.pass = nil }, want: "a warning, b failure"},
 	} {

@@ -23,9 +23,9 @@ type Loss struct {
 }
 
 // Losses returns the outputs that had a known shape at base, or are new and hide one behind try.
-func Losses(s *rootplan.Survey, allowance *budget.Allowance) []Loss {
-	setting := s.Settings[0]
-	own := setting.Scenarios[0]
+func Losses(s *rootplan.Plans, allowance *budget.Allowance) []Loss {
+	environment := s.Environments[0]
+	own := environment.Scenarios[0]
 	var losses []Loss
 	for _, declared := range s.Head.Node.Module.Blocks {
 		if declared.Kind != config.Output || declared.Value == nil {
@@ -37,7 +37,7 @@ func Losses(s *rootplan.Survey, allowance *budget.Allowance) []Loss {
 		}
 		loss := Loss{Output: output, Unknown: lostIn(output, own.BaseFresh)}
 		if loss.Unknown == nil && s.Base != nil {
-			loss = search(setting, declared, allowance)
+			loss = search(environment, declared, allowance)
 		}
 		if loss.Unknown != nil {
 			losses = append(losses, loss)
@@ -46,8 +46,8 @@ func Losses(s *rootplan.Survey, allowance *budget.Allowance) []Loss {
 	return losses
 }
 
-func search(setting *rootplan.Setting, declared *config.Block, allowance *budget.Allowance) (loss Loss) {
-	loss.Witness, _ = setting.Space().Find(inputsearch.Goal{
+func search(environment *rootplan.Environment, declared *config.Block, allowance *budget.Allowance) (loss Loss) {
+	loss.Witness, _ = environment.Space().Find(inputsearch.Goal{
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			output := p.Top.Block(declared)
 			switch v := output.Value(); {
@@ -59,12 +59,12 @@ func search(setting *rootplan.Setting, declared *config.Block, allowance *budget
 			return nil, nil
 		},
 		Accept: func(w *inputsearch.Witness) bool {
-			return lostIn(w.Plan.Top.Block(declared), setting.BaseWith(w)) != nil
+			return lostIn(w.Plan.Top.Block(declared), environment.BaseWith(w)) != nil
 		},
 	}, allowance)
 	if loss.Witness != nil {
 		loss.Output = loss.Witness.Plan.Top.Block(declared)
-		loss.Unknown = lostIn(loss.Output, setting.BaseWith(loss.Witness))
+		loss.Unknown = lostIn(loss.Output, environment.BaseWith(loss.Witness))
 	}
 	return loss
 }

@@ -30,13 +30,13 @@ type Need struct {
 }
 
 // Needs returns the inputs that the change makes needed at plan time.
-func Needs(s *rootplan.Survey, allowance *budget.Allowance) []Need {
+func Needs(s *rootplan.Plans, allowance *budget.Allowance) []Need {
 	if s.Base == nil {
 		return nil
 	}
 	var needs []Need
-	setting := s.Settings[0]
-	setting.WalkReached(setting.Space().Open(), func(block *plan.Block) {
+	environment := s.Environments[0]
+	environment.WalkReached(environment.Space().Open(), func(block *plan.Block) {
 		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
 		if block.Config.Repetition() == nil || allowance.IsSpent() || !s.FollowsEdit(keys) || s.FollowsUnreadInBase(keys) {
 			return
@@ -48,7 +48,7 @@ func Needs(s *rootplan.Survey, allowance *budget.Allowance) []Need {
 			}
 			target := s.Index.Variable(variable).Type
 			if slices.ContainsFunc(lateValues(target), func(late *value.Value) bool {
-				return !allowance.IsSpent() && isNewlyNeeded(setting, Need{Variable: variable, Block: block}, late, target.Convert(late), allowance)
+				return !allowance.IsSpent() && isNewlyNeeded(environment, Need{Variable: variable, Block: block}, late, target.Convert(late), allowance)
 			}) {
 				needs = append(needs, Need{Variable: variable, Block: block})
 			}
@@ -113,12 +113,12 @@ func required(target *value.Target, n int) map[string]*value.Value {
 	return attributes
 }
 
-func isNewlyNeeded(setting *rootplan.Setting, need Need, late, converted *value.Value, allowance *budget.Allowance) bool {
+func isNewlyNeeded(environment *rootplan.Environment, need Need, late, converted *value.Value, allowance *budget.Allowance) bool {
 	if converted == nil {
 		return false
 	}
 	block, variable := need.Block, need.Variable
-	found, _ := setting.SpaceWith(variable, converted).Find(inputsearch.Goal{
+	found, _ := environment.SpaceWith(variable, converted).Find(inputsearch.Goal{
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			var next value.Hole
 			for _, same := range p.Top.Find(block.Path()) {
@@ -134,7 +134,7 @@ func isNewlyNeeded(setting *rootplan.Setting, need Need, late, converted *value.
 		},
 		Accept: func(w *inputsearch.Witness) bool {
 			w.Changed[variable.Name] = late
-			return plansAtBase(setting.BaseWith(w), block)
+			return plansAtBase(environment.BaseWith(w), block)
 		},
 	}, allowance)
 	return found != nil

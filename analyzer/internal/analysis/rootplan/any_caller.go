@@ -7,8 +7,8 @@ import (
 
 // AnyCaller returns the scenario of a library's caller of whose inputs nothing is known,
 // but that it leaves the new variables to their defaults. It returns nil without a base.
-func (s *Survey) AnyCaller() *Scenario {
-	if s.anyCaller != nil || s.Base == nil || s.Settings[0].inBase() == nil {
+func (s *Plans) AnyCaller() *Scenario {
+	if s.anyCaller != nil || s.Base == nil || s.Environments[0].inBase() == nil {
 		return s.anyCaller
 	}
 	_, base := s.Symbolic()
@@ -19,6 +19,6 @@ func (s *Survey) AnyCaller() *Scenario {
 		}
 		return s.unset(variable)
 	}
-	s.anyCaller = &Scenario{Setting: s.Settings[0], Workspace: s.Settings[0].Scenarios[0].Workspace, Base: base, Head: s.head.Over(base.State(), inputs)}
+	s.anyCaller = &Scenario{Environment: s.Environments[0], Workspace: s.Environments[0].Scenarios[0].Workspace, Base: base, Head: s.head.Over(base.State(), inputs)}
 	return s.anyCaller
 }

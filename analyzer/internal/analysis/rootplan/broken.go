@@ -16,7 +16,7 @@ import (
 )
 
 // NewCycle returns a cycle of references that the change brings, or nil.
-func (s *Survey) NewCycle() []plan.Vertex {
+func (s *Plans) NewCycle() []plan.Vertex {
 	cycle := s.head.Cycle()
 	if cycle == nil || s.base != nil && s.base.Cycle() != nil {
 		return nil
@@ -26,7 +26,7 @@ func (s *Survey) NewCycle() []plan.Vertex {
 
 // BrokenKeys returns each count and for_each that the change leaves with no value,
 // through an error that is not about instances and that Terraform surely stops at.
-func (s *Survey) BrokenKeys() []*Error {
+func (s *Plans) BrokenKeys() []*Error {
 	broken := s.OwnErrors(Sought{
 		Parts: func(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart || piece.HasDynamic },
 		Is:    func(site Site) bool { return site.Fault.Kind == eval.BrokenKeys },
@@ -36,17 +36,17 @@ func (s *Survey) BrokenKeys() []*Error {
 
 // isSure leaves out the errors that may come from what the repository does not hold.
 func (e *Error) isSure() bool {
-	t, cause := e.Setting, eval.CauseOf(e.Fault.Subject)
+	t, cause := e.Environment, eval.CauseOf(e.Fault.Subject)
 	switch {
 	case cause.Document.Filename != "":
 		return true
-	case e.Certainty != Sure, t.survey.FollowsAbsentFile(e.Vertex()):
+	case e.Certainty != Sure, t.plans.FollowsAbsentFile(e.Vertex()):
 		return false
-	case cause.Undeclared && !t.survey.declaredAll(e.Site, cause.Expr.Range()):
+	case cause.Undeclared && !t.plans.declaredAll(e.Site, cause.Expr.Range()):
 		return false
 	}
 	inputs := t.Scenarios[0].Fresh.Inputs
-	if t.Environment.Workspace == "" {
+	if t.Workspace == "" {
 		inputs.Workspace = value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
 	}
 	// Defaults that gave base no keys may be placeholders, which every real run overrides.
@@ -55,15 +55,15 @@ func (e *Error) isSure() bool {
 			if given := own(variable); given != nil {
 				return given
 			}
-			return t.survey.unset(variable)
+			return t.plans.unset(variable)
 		}
 	}
-	same, _ := e.in(t.survey.head.Fresh(inputs))
+	same, _ := e.in(t.plans.head.Fresh(inputs))
 	return same != nil
 }
 
 func (e *Error) wasDecided() bool {
-	return slices.ContainsFunc(e.Setting.Scenarios, func(scenario *Scenario) bool {
+	return slices.ContainsFunc(e.Environment.Scenarios, func(scenario *Scenario) bool {
 		return scenario.Base != nil && slices.ContainsFunc(scenario.Base.Top.Find(e.Block.Path()), func(old *plan.Block) bool {
 			return len(old.Expansion().Instances) > 0
 		})
@@ -76,7 +76,7 @@ func (e *Error) hasOldCause() bool {
 	for before := range e.Vertex().Before() {
 		for _, piece := range before.Pieces() {
 			if slices.ContainsFunc(before.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == cause.Expr }) {
-				return e.Setting.existedEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
+				return e.Environment.existedEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
 			}
 		}
 	}
@@ -85,7 +85,7 @@ func (e *Error) hasOldCause() bool {
 
 // FollowsAbsentFile reports whether a step, or one that it waits for, looks for a file or folder that is not committed.
 // What the code makes of its absence need not be what a real run sees.
-func (s *Survey) FollowsAbsentFile(step plan.Vertex) bool {
+func (s *Plans) FollowsAbsentFile(step plan.Vertex) bool {
 	readsAbsent := func(step plan.Vertex) bool {
 		return slices.ContainsFunc(step.Block.Reads(), func(name string) bool { return !s.HeadTree.Exists(name) })
 	}
@@ -99,7 +99,7 @@ func (s *Survey) FollowsAbsentFile(step plan.Vertex) bool {
 
 // declaredAll reports whether base's copy of the module at a range declares all
 // that it names. One that does not, and any that Terragrunt runs, may be completed by files that are generated.
-func (s *Survey) declaredAll(site Site, at hcl.Range) bool {
+func (s *Plans) declaredAll(site Site, at hcl.Range) bool {
 	if s.Base == nil || s.Head.Source.Filename != "" {
 		return false
 	}

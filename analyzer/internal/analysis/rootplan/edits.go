@@ -22,17 +22,17 @@ type Edit struct {
 }
 
 // Edits returns the nearest edits on the way to a step, the farthest first, each at its first changed line.
-func (s *Survey) Edits(setting *Setting, vertex plan.Vertex) []Edit {
-	if setting.inBase() == nil {
+func (s *Plans) Edits(environment *Environment, vertex plan.Vertex) []Edit {
+	if environment.inBase() == nil {
 		return nil
 	}
-	variables := edits.Variables(*setting.inBase(), setting.Environment)
-	found := setting.editsAt(vertex, variables)
+	variables := edits.Variables(*environment.inBase(), environment.Environment)
+	found := environment.editsAt(vertex, variables)
 	for before := range vertex.Before() {
 		if len(found) >= mostEdits {
 			break
 		}
-		found = append(found, setting.editsAt(before, variables)...)
+		found = append(found, environment.editsAt(before, variables)...)
 	}
 	found = found[:min(len(found), mostEdits)]
 	for i := range found {
@@ -45,9 +45,9 @@ func (s *Survey) Edits(setting *Setting, vertex plan.Vertex) []Edit {
 }
 
 // editsAt returns what the change touches in one step: its value in the environment, its code, and files that it reads.
-func (t *Setting) editsAt(step plan.Vertex, variables []string) (found []Edit) {
-	s, declared := t.survey, step.Block.Config
-	if given, isSet := t.Environment.Values[declared.Name]; isSet && isRootVariable(step.Block) && slices.Contains(variables, declared.Name) {
+func (t *Environment) editsAt(step plan.Vertex, variables []string) (found []Edit) {
+	s, declared := t.plans, step.Block.Config
+	if given, isSet := t.Values[declared.Name]; isSet && isRootVariable(step.Block) && slices.Contains(variables, declared.Name) {
 		found = append(found, Edit{At: given.Range, What: "the value of " + declared.Address})
 	}
 	if s.IsEdited(step) {
@@ -73,7 +73,7 @@ func rangeOf(step plan.Vertex) hcl.Range {
 }
 
 // IsEdited reports whether a step's own code differs from base's.
-func (s *Survey) IsEdited(vertex plan.Vertex) bool {
+func (s *Plans) IsEdited(vertex plan.Vertex) bool {
 	if s.Base == nil {
 		return true
 	}

@@ -29,7 +29,7 @@ type Error struct {
 	Certainty Certainty
 	// Environments has those that show it. The first does so with Witness, if there is one.
 	Environments []finding.Environment
-	Setting      *Setting
+	Environment  *Environment
 	Witness      *inputsearch.Witness
 	// FirstApply is set where only a new workspace shows it.
 	FirstApply bool
@@ -42,21 +42,21 @@ type Error struct {
 }
 
 // Errors returns the errors about instances that the repository's own inputs show
-// and, once [Survey.Search] has run, those that other inputs or older versions do.
-func (s *Survey) Errors() []*Error {
-	if s.surveyed {
+// and, once [Plans.Search] has run, those that other inputs or older versions do.
+func (s *Plans) Errors() []*Error {
+	if s.hasErrors {
 		return s.errors
 	}
-	s.surveyed = true
+	s.hasErrors = true
 	if s.older != nil {
 		// The keys go first, so that only what they lean on is noted by now.
 		for _, scenario := range s.Scenarios() {
-			sitesIn(scenario.Fresh, scenario.Setting.judged(), false, onlyKeys)
+			sitesIn(scenario.Fresh, scenario.Environment.judged(), false, onlyKeys)
 		}
 		s.keysDiffer = s.older.Unknowns
 	}
-	for _, setting := range s.Settings {
-		setting.gatherOwn(s.Focus.hasPart)
+	for _, environment := range s.Environments {
+		environment.gatherOwn(s.Focus.hasPart)
 	}
 	// Later steps edit the errors in place, and results keep these.
 	for _, e := range s.errors {
@@ -67,7 +67,7 @@ func (s *Survey) Errors() []*Error {
 }
 
 // Search tries other inputs and older versions. It is the costly part of a review, and is done once.
-func (s *Survey) Search() {
+func (s *Plans) Search() {
 	s.Errors()
 	s.errors = s.own
 	s.gatherOther(s.Focus.hasPart, s.Focus.hasSite)
@@ -82,62 +82,62 @@ func everyPart(*plan.Block, plan.Piece) bool { return true }
 func onlyKeys(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart }
 
 // gatherOther adds the errors that other inputs show.
-func (s *Survey) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
+func (s *Plans) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
 	var open [][]Site
-	for _, setting := range s.Settings {
-		open = append(open, setting.risks(parts))
+	for _, environment := range s.Environments {
+		open = append(open, environment.risks(parts))
 	}
 	defer s.pauseOlder()()
 	allowance := budget.ForErrors(s.SearchSteps)
 	settled := map[siteKey]*inputsearch.Witness{}
-	for i, setting := range s.Settings {
+	for i, environment := range s.Environments {
 		for _, risk := range open[i] {
-			if !worthSearching(risk) || !setting.isWorthSearching(risk) {
+			if !worthSearching(risk) || !environment.isWorthSearching(risk) {
 				continue
 			}
 			found, isSettled := settled[risk.key()]
 			switch {
 			case found != nil:
-				setting.confirm(risk, setting.Space().Try(setting.goal(risk), found))
+				environment.confirm(risk, environment.Space().Try(environment.goal(risk), found))
 			case isSettled:
 			case allowance.IsSpent() && isLongShot(risk):
 			case allowance.IsSpent():
 				s.giveUpAll()
 			default:
-				setting.search(risk, settled, allowance)
+				environment.search(risk, settled, allowance)
 			}
 		}
-		if setting.space != nil {
-			setting.space.Forget()
+		if environment.space != nil {
+			environment.space.Forget()
 		}
 	}
 }
 
 // gatherOwn adds the errors that the repository's own inputs show.
-func (t *Setting) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
+func (t *Environment) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 	for _, scenario := range t.Scenarios {
-		t.gatherShown(&t.survey.errors, scenario, aboutInstances(parts))
+		t.gatherShown(&t.plans.errors, scenario, aboutInstances(parts))
 		if scenario.Head == scenario.Fresh {
 			continue
 		}
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
-				t.add(&t.survey.errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+				t.add(&t.plans.errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
 		}
 	}
 }
 
 // OwnErrors returns the errors of another kind that the change brings with the repository's own inputs.
-func (s *Survey) OwnErrors(sought Sought) (found []*Error) {
+func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 	s.Errors()
 	parts := sought.Parts
 	sought.Parts = func(block *plan.Block, piece plan.Piece) bool {
 		return parts(block, piece) && s.Focus.hasPart(block, piece)
 	}
 	for _, scenario := range s.Scenarios() {
-		scenario.Setting.gatherShown(&found, scenario, sought)
+		scenario.Environment.gatherShown(&found, scenario, sought)
 	}
 	for _, e := range found {
 		e.Hidden = e.Hidden || slices.ContainsFunc(s.errors, func(other *Error) bool { return other.Always })
@@ -145,7 +145,7 @@ func (s *Survey) OwnErrors(sought Sought) (found []*Error) {
 	return found
 }
 
-func (t *Setting) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
+func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
 	for _, site := range sought.in(scenario.Head, t.judged(), false) {
 		certainty := Possible
 		if t.failsEverywhere(site) {
@@ -157,33 +157,33 @@ func (t *Setting) gatherShown(found *[]*Error, scenario *Scenario, sought Sought
 	}
 }
 
-func (t *Setting) failsEverywhere(site Site) bool {
+func (t *Environment) failsEverywhere(site Site) bool {
 	for _, scenario := range t.Scenarios {
 		if same, _ := site.in(scenario.Head); same == nil && !site.isOutOfReach(scenario.Head) {
 			return false
 		}
 	}
-	if !t.Environment.Guessed {
+	if !t.Guessed {
 		return true
 	}
 	// Files that may belong to another root prove nothing, so the fault must hold without them.
 	unpaired := t.Scenarios[0].Fresh.Inputs
-	unpaired.Variable = t.survey.unset
-	same, _ := site.in(t.survey.head.Fresh(unpaired))
+	unpaired.Variable = t.plans.unset
+	same, _ := site.in(t.plans.head.Fresh(unpaired))
 	return same != nil
 }
 
-func (t *Setting) existedEverywhere(site Site) bool {
+func (t *Environment) existedEverywhere(site Site) bool {
 	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base) })
 }
 
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
-func (t *Setting) add(found *[]*Error, e *Error, workspace string) {
-	s := t.survey
+func (t *Environment) add(found *[]*Error, e *Error, workspace string) {
+	s := t.plans
 	if e.Certainty != Sure && s.FollowsUnreadInBase(e.Vertex()) {
 		return
 	}
-	e.Setting, e.Environments = t, []finding.Environment{t.Describe(workspace)}
+	e.Environment, e.Environments = t, []finding.Environment{t.Describe(workspace)}
 	for node := e.Block.Module; node.Call != nil && e.Certainty == Sure; node = node.Call.Block.Module {
 		if node.Node.Unpinned {
 			e.Certainty = Possible
@@ -198,7 +198,7 @@ func (t *Setting) add(found *[]*Error, e *Error, workspace string) {
 	kept, other := known[at], e
 	if e.Always && !kept.Always {
 		// A plan that shows the same fault knows more about it, which a fix can use.
-		e.Site, e.Setting, e.Witness, known[at] = kept.Site, kept.Setting, kept.Witness, e
+		e.Site, e.Environment, e.Witness, known[at] = kept.Site, kept.Environment, kept.Witness, e
 		return
 	}
 	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && kept.Certainty < e.Certainty {

@@ -12,7 +12,7 @@ import (
 // Head, but for an example that is never applied: there it is base's own code
 // and inputs calling head's modules, so that only the modules' edits show.
 func (c *Scenario) Judged() *plan.Plan {
-	s := c.Setting.survey
+	s := c.Environment.plans
 	if c.judged != nil {
 		return c.judged
 	}

@@ -11,7 +11,7 @@ import (
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-func (t *Setting) inputs(environment layout.Environment, workspace string) plan.Inputs {
+func (t *Environment) inputs(environment layout.Environment, workspace string) plan.Inputs {
 	converted := map[*config.Block]*value.Value{}
 	return plan.Inputs{Workspace: value.StringOf(workspace), Supplied: environment.Supplied(), Variable: func(variable *config.Block) *value.Value {
 		v, found := converted[variable]
@@ -23,33 +23,33 @@ func (t *Setting) inputs(environment layout.Environment, workspace string) plan.
 	}}
 }
 
-func (s *Survey) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
+func (s *Plans) unset(variable *config.Block) *value.Value { return s.Index.Variable(variable).Unset }
 
-func (t *Setting) input(environment layout.Environment, variable *config.Block) *value.Value {
+func (t *Environment) input(environment layout.Environment, variable *config.Block) *value.Value {
 	if _, isSet := environment.Values[variable.Name]; !isSet && t.stored().Variables[variable.Name] != nil {
 		environment.Values = map[string]layout.Value{variable.Name: {Value: t.stored().Variables[variable.Name]}}
 	}
-	return environment.Input(variable, t.survey.Index)
+	return environment.Input(variable, t.plans.Index)
 }
 
 // Space returns the other inputs that the environment may be planned with.
-func (t *Setting) Space() *inputsearch.Space {
+func (t *Environment) Space() *inputsearch.Space {
 	if t.space == nil {
-		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.survey.HoldsSecret, t.workspacesToTry())
+		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.plans.HoldsSecret, t.workspacesToTry())
 	}
 	return t.space
 }
 
 // workspacesToTry adds one where the code reads the workspace and compares it with no name.
-func (t *Setting) workspacesToTry() []string {
-	if t.Environment.Workspace == "" && slices.Equal(t.survey.Head.Workspaces, []string{"default"}) {
+func (t *Environment) workspacesToTry() []string {
+	if t.Workspace == "" && slices.Equal(t.plans.Head.Workspaces, []string{"default"}) {
 		return []string{"default", "other"}
 	}
 	return t.workspaces()
 }
 
 // SpaceWith is Space with one variable fixed.
-func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *inputsearch.Space {
+func (t *Environment) SpaceWith(fixed *config.Block, v *value.Value) *inputsearch.Space {
 	own := t.Scenarios[0].Fresh.Inputs
 	inputs := plan.Inputs{Workspace: own.Workspace, Variable: func(variable *config.Block) *value.Value {
 		if variable == fixed {
@@ -58,15 +58,15 @@ func (t *Setting) SpaceWith(fixed *config.Block, v *value.Value) *inputsearch.Sp
 		return own.Variable(variable)
 	}}
 	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
-	return inputsearch.NewSpace(t.survey.head.Fresh(inputs), varies, t.survey.HoldsSecret, t.workspacesToTry())
+	return inputsearch.NewSpace(t.plans.head.Fresh(inputs), varies, t.plans.HoldsSecret, t.workspacesToTry())
 }
 
-// Open returns the plan in which every input that may vary is unknown, or nil where none may.
-func (t *Setting) Open() *plan.Plan {
+// OpenPlan returns the plan in which every input that may vary is unknown, or nil where none may.
+func (t *Environment) OpenPlan() *plan.Plan {
 	if len(t.workspacesToTry()) > len(t.Scenarios) {
 		return t.Space().Open()
 	}
-	for _, declared := range t.survey.Head.Node.Module.Blocks {
+	for _, declared := range t.plans.Head.Node.Module.Blocks {
 		if declared.Input != nil && t.varies(declared) {
 			return t.Space().Open()
 		}
@@ -74,9 +74,9 @@ func (t *Setting) Open() *plan.Plan {
 	return nil
 }
 
-func (t *Setting) varies(variable *config.Block) bool {
-	root := t.survey.Head
-	if _, isSet := t.Environment.Values[variable.Name]; isSet && variable.Sensitive || t.stored().Variables[variable.Name] != nil {
+func (t *Environment) varies(variable *config.Block) bool {
+	root := t.plans.Head
+	if _, isSet := t.Values[variable.Name]; isSet && variable.Sensitive || t.stored().Variables[variable.Name] != nil {
 		return false
 	}
 	for _, environment := range root.Environments {
@@ -88,25 +88,25 @@ func (t *Setting) varies(variable *config.Block) bool {
 }
 
 // BaseWith returns base's first plan with a witness's inputs, or nil where base lacks the environment.
-func (t *Setting) BaseWith(w *inputsearch.Witness) *plan.Plan {
+func (t *Environment) BaseWith(w *inputsearch.Witness) *plan.Plan {
 	before := t.Scenarios[0].BaseFresh
 	if before == nil {
 		return nil
 	}
-	return t.survey.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
+	return t.plans.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
 		given := w.Changed[variable.Name]
-		if atHead := t.survey.heirOf(variable, w); given == nil && atHead != nil && w.Chose(atHead) {
+		if atHead := t.plans.heirOf(variable, w); given == nil && atHead != nil && w.Chose(atHead) {
 			given = w.Plan.Inputs.Variable(atHead)
 		}
 		if given == nil {
 			return before.Inputs.Variable(variable)
 		}
-		return t.survey.Index.Variable(variable).Type.Convert(given)
+		return t.plans.Index.Variable(variable).Type.Convert(given)
 	}})
 }
 
 // heirOf returns a variable of base as head has it, under its own name or, with the same default, under a new one.
-func (s *Survey) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block {
+func (s *Plans) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block {
 	head := s.Head.Node.Module
 	if same := head.ByAddress[old.Address]; same != nil {
 		return same
@@ -122,7 +122,7 @@ func (s *Survey) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block
 
 // Supposing returns the scenario of a caller who applied base with inputs that
 // give a block of head an instance. It returns nil where none are found.
-func (t *Setting) Supposing(block *plan.Block, allowance *budget.Allowance) *Scenario {
+func (t *Environment) Supposing(block *plan.Block, allowance *budget.Allowance) *Scenario {
 	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 		for _, same := range p.Top.Find(block.Path()) {
 			if next := same.OpenInput(); next != nil {
@@ -136,8 +136,8 @@ func (t *Setting) Supposing(block *plan.Block, allowance *budget.Allowance) *Sce
 	if found == nil || t.inBase() == nil {
 		return nil
 	}
-	scenario := &Scenario{Setting: t, Workspace: found.Workspace, Fresh: found.Plan, BaseFresh: t.BaseWith(found)}
-	scenario.Base = t.survey.base.Apply(scenario.BaseFresh.Inputs)
-	scenario.Head = t.survey.head.Over(scenario.Base.State(), found.Plan.Inputs)
+	scenario := &Scenario{Environment: t, Workspace: found.Workspace, Fresh: found.Plan, BaseFresh: t.BaseWith(found)}
+	scenario.Base = t.plans.base.Apply(scenario.BaseFresh.Inputs)
+	scenario.Head = t.plans.head.Over(scenario.Base.State(), found.Plan.Inputs)
 	return scenario
 }

@@ -13,7 +13,7 @@ var lastBefore = []engine.Engine{
 }
 
 // gatherOlder adds, as notices, the errors that only an older allowed version gives.
-func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
+func (s *Plans) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 	oldest, inUse := s.Head.Oldest, s.Head.Engine
 	hidden := differences.Hidden
 	for _, version := range lastBefore {
@@ -21,13 +21,13 @@ func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 		if !allowed || !keysDiffer && len(hidden) == 0 {
 			continue
 		}
-		older := newSurvey(s.Subject, version)
+		older := newPlans(s.Subject, version)
 		parts := onlyKeys
 		if len(hidden) > 0 {
 			parts = everyPart
 		}
-		for _, setting := range older.Settings {
-			setting.gatherOwn(parts)
+		for _, environment := range older.Environments {
+			environment.gatherOwn(parts)
 		}
 		older.gatherOther(parts, func(risk Site) bool { return hidden[risk.Fault.Expr] })
 		for _, e := range older.errors {
@@ -42,7 +42,7 @@ func (s *Survey) gatherOlder(keysDiffer bool, differences *eval.Differences) {
 
 // pauseOlder is for work on plans that say nothing of older versions. In all others the
 // differences are noted whoever evaluates them first, so that the order of the rules does not count.
-func (s *Survey) pauseOlder() (resume func()) {
+func (s *Plans) pauseOlder() (resume func()) {
 	s.head.Context.Older = nil
 	return func() { s.head.Context.Older = s.older }
 }

@@ -19,19 +19,19 @@ func IsReached(subject Subject) bool {
 		return false
 	}
 	subject.Base = nil
-	return slices.ContainsFunc(New(subject).Settings, func(setting *Setting) bool { return len(setting.readsOfChange()) > 0 })
+	return slices.ContainsFunc(New(subject).Environments, func(environment *Environment) bool { return len(environment.readsOfChange()) > 0 })
 }
 
 // FollowsEdit reports whether an edit reaches a step, in any environment.
-func (s *Survey) FollowsEdit(vertex plan.Vertex) bool {
-	return slices.ContainsFunc(s.Settings, func(setting *Setting) bool {
-		return reachIn(setting.reach(), vertex.Block.Module).Has(vertex.Block.Config, vertex.Part)
+func (s *Plans) FollowsEdit(vertex plan.Vertex) bool {
+	return slices.ContainsFunc(s.Environments, func(environment *Environment) bool {
+		return reachIn(environment.reach(), vertex.Block.Module).Has(vertex.Block.Config, vertex.Part)
 	})
 }
 
 // WalkReached visits the blocks of the judged plan that may plan otherwise than in base.
 func (c *Scenario) WalkReached(visit func(*plan.Block)) {
-	reach := c.Setting.judged()
+	reach := c.Environment.judged()
 	if c.Judged() != c.Head {
 		reach = edits.Everything // its top module is base's
 	}
@@ -47,18 +47,18 @@ func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*pla
 }
 
 // WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
-func (t *Setting) WalkReached(p *plan.Plan, visit func(*plan.Block)) {
+func (t *Environment) WalkReached(p *plan.Plan, visit func(*plan.Block)) {
 	walkReached(p, t.reach(), true, visit)
 }
 
 // Reaches reports whether the change can make a block of the scenario's head differ from base's.
 func (c *Scenario) Reaches(block *plan.Block) bool {
-	return reachIn(c.Setting.judged(), block.Module).Has(block.Config, "")
+	return reachIn(c.Environment.judged(), block.Module).Has(block.Config, "")
 }
 
 // reach returns what the change can make differ in the environment, with its own inputs or any others.
-func (t *Setting) reach() *edits.Reach {
-	if s := t.survey; t.reached == nil && (s.Change == nil || t.inBase() == nil) {
+func (t *Environment) reach() *edits.Reach {
+	if s := t.plans; t.reached == nil && (s.Change == nil || t.inBase() == nil) {
 		t.reached = edits.Everything
 	} else if t.reached == nil {
 		t.starts = t.readsOfChange()
@@ -68,7 +68,7 @@ func (t *Setting) reach() *edits.Reach {
 }
 
 // judged is reach, but for a real state, which may differ from base anywhere.
-func (t *Setting) judged() *edits.Reach {
+func (t *Environment) judged() *edits.Reach {
 	if t.stored().State != nil {
 		return edits.Everything
 	}
@@ -76,8 +76,8 @@ func (t *Setting) judged() *edits.Reach {
 }
 
 // searched adds to reach what follows the inputs that a condition of base kept out, and head may let through.
-func (t *Setting) searched() *edits.Reach {
-	s := t.survey
+func (t *Environment) searched() *edits.Reach {
+	s := t.plans
 	if t.reach() == edits.Everything || len(s.loosened()) == 0 {
 		return t.reach()
 	}
@@ -103,7 +103,7 @@ func (t *Setting) searched() *edits.Reach {
 }
 
 // loosened returns the blocks of base that lose a validation or condition.
-func (s *Survey) loosened() []address.Address {
+func (s *Plans) loosened() []address.Address {
 	if s.losesConditions == nil {
 		s.losesConditions = new(s.Change.Loosened(s.Base.Node, s.Head.Node))
 	}
@@ -111,8 +111,8 @@ func (s *Survey) loosened() []address.Address {
 }
 
 // readsOfChange returns the parts that read a changed file, or list a folder above one.
-func (t *Setting) readsOfChange() []edits.Start {
-	switch s := t.survey; {
+func (t *Environment) readsOfChange() []edits.Start {
+	switch s := t.plans; {
 	case s.ReadsNoChange:
 		return nil
 	case s.Focus != nil: // the root of a trial is not seen again
@@ -122,8 +122,8 @@ func (t *Setting) readsOfChange() []edits.Start {
 	}
 }
 
-func (t *Setting) findReads() (starts []edits.Start) {
-	s := t.survey
+func (t *Environment) findReads() (starts []edits.Start) {
+	s := t.plans
 	readers := map[*config.Node]bool{}
 	enters := func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) }
 	visit := func(block *plan.Block) {
@@ -142,7 +142,7 @@ func (t *Setting) findReads() (starts []edits.Start) {
 	for _, scenario := range t.Scenarios {
 		scenario.Fresh.Top.WalkCalls(true, enters, visit)
 	}
-	if open := t.Open(); open != nil {
+	if open := t.OpenPlan(); open != nil {
 		open.Top.WalkCalls(true, enters, visit)
 	}
 	return starts

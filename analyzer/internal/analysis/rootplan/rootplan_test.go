@@ -15,7 +15,7 @@ const (
 	optional = on + `block a { count = var.on ? 1 : 0;};`
 )
 
-func summary(s *rootplan.Survey) string {
+func summary(s *rootplan.Plans) string {
 	var lines []string
 	for _, e := range s.Errors() {
 		line := fmt.Sprint(map[rootplan.Certainty]string{rootplan.Sure: "sure", rootplan.Possible: "possible", rootplan.Former: "former"}[e.Certainty], " in ", e.Block.Path().Static())
@@ -62,7 +62,7 @@ func TestErrors(t *testing.T) {
 			// A rule may evaluate anything between the two.
 			s = rootplan.New(fixture.Subject(t, c.code))
 			s.Errors()
-			if open := s.Settings[0].Open(); open != nil {
+			if open := s.Environments[0].OpenPlan(); open != nil {
 				open.Top.Walk(true, func(block *plan.Block) { block.Value() })
 			}
 			if s.Search(); summary(s) != c.searched {

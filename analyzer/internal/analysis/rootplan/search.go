@@ -14,7 +14,7 @@ import (
 )
 
 // search notes under settled what other environments need not search for again.
-func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness, allowance *budget.Allowance) {
+func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Witness, allowance *budget.Allowance) {
 	found, outcome := t.Space().Find(t.goal(risk), allowance)
 	if t.confirm(risk, found); outcome != inputsearch.Absent {
 		settled[risk.key()] = found
@@ -24,16 +24,16 @@ func (t *Setting) search(risk Site, settled map[siteKey]*inputsearch.Witness, al
 	}
 	switch outcome {
 	case inputsearch.OutOfSteps:
-		t.survey.giveUp(risk, "ran out of steps")
+		t.plans.giveUp(risk, "ran out of steps")
 	case inputsearch.Unsatisfied:
-		t.survey.giveUp(risk, "found no value that the validation of a required variable takes")
+		t.plans.giveUp(risk, "found no value that the validation of a required variable takes")
 	default:
 	}
 }
 
 // SearchForCallers runs some searches for what a library's callers might pass, and says so where they run out of steps.
 // Each use has steps of its own, so that none depends on another.
-func (s *Survey) SearchForCallers(searches func(*budget.Allowance)) {
+func (s *Plans) SearchForCallers(searches func(*budget.Allowance)) {
 	allowance := budget.ForCallers(s.SearchSteps)
 	if searches(allowance); allowance.IsSpent() {
 		s.noteSkip("the searches for what callers might pass to " + RootName(s.Head.Dir) + " ran out of steps, so some were not made")
@@ -41,8 +41,8 @@ func (s *Survey) SearchForCallers(searches func(*budget.Allowance)) {
 }
 
 // risks returns the faults that other inputs might bring about.
-func (t *Setting) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
-	s, open := t.survey, t.Open()
+func (t *Environment) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
+	s, open := t.plans, t.OpenPlan()
 	if open == nil {
 		return nil
 	}
@@ -61,14 +61,14 @@ func isLongShot(risk Site) bool {
 
 // LeavesToAnother reports whether a module instance is in the code that an example shows.
 // That code's other inputs are tried where it is a root, or by its callers.
-func (s *Survey) LeavesToAnother(module *plan.Module) bool {
+func (s *Plans) LeavesToAnother(module *plan.Module) bool {
 	return s.Head.Example && module.Call != nil && !strings.HasPrefix(module.Node.Module.Dir, s.Head.Dir+"/")
 }
 
-func (t *Setting) isWorthSearching(risk Site) bool {
-	s := t.survey
+func (t *Environment) isWorthSearching(risk Site) bool {
+	s := t.plans
 	for _, known := range s.errors {
-		isHere := func(environment finding.Environment) bool { return environment.Name == t.Environment.Name }
+		isHere := func(environment finding.Environment) bool { return environment.Name == t.Name }
 		if known.key() == risk.key() && !known.Hidden && (known.Certainty == Sure || slices.ContainsFunc(known.Environments, isHere)) {
 			return false
 		}
@@ -77,7 +77,7 @@ func (t *Setting) isWorthSearching(risk Site) bool {
 }
 
 // goal is inputs that make a risk an error at head, and not at base.
-func (t *Setting) goal(risk Site) inputsearch.Goal {
+func (t *Environment) goal(risk Site) inputsearch.Goal {
 	return inputsearch.Goal{
 		Brief: isLongShot(risk),
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
@@ -93,7 +93,7 @@ func (t *Setting) goal(risk Site) inputsearch.Goal {
 				return false
 			}
 			base := t.BaseWith(w)
-			return !site.existedIn(base) || len(t.survey.loosened()) > 0 && w.IsRefusedBy(base)
+			return !site.existedIn(base) || len(t.plans.loosened()) > 0 && w.IsRefusedBy(base)
 		},
 	}
 }
@@ -113,14 +113,14 @@ func (s Site) needsEqualInputs(w *inputsearch.Witness) bool {
 	return true
 }
 
-func (t *Setting) confirm(risk Site, found *inputsearch.Witness) {
+func (t *Environment) confirm(risk Site, found *inputsearch.Witness) {
 	if found != nil {
 		site, _ := risk.in(found.Plan)
-		t.add(&t.survey.errors, &Error{Site: *site, Certainty: Possible, Witness: found}, found.Workspace)
+		t.add(&t.plans.errors, &Error{Site: *site, Certainty: Possible, Witness: found}, found.Workspace)
 	}
 }
 
-func (s *Survey) giveUp(risk Site, why string) {
+func (s *Plans) giveUp(risk Site, why string) {
 	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
 	s.Skips = append(s.Skips, finding.Skip{
 		File: at.Filename, Line: at.Start.Line,
@@ -128,12 +128,12 @@ func (s *Survey) giveUp(risk Site, why string) {
 	})
 }
 
-func (s *Survey) giveUpAll() {
+func (s *Plans) giveUpAll() {
 	s.SkippedSearches = true
 	s.noteSkip("the searches for inputs that make " + RootName(s.Head.Dir) + " fail ran out of steps, so some were not made")
 }
 
-func (s *Survey) noteSkip(reason string) {
+func (s *Plans) noteSkip(reason string) {
 	if skip := (finding.Skip{File: s.Head.Dir, Reason: reason}); !slices.Contains(s.Skips, skip) {
 		s.Skips = append(s.Skips, skip)
 	}

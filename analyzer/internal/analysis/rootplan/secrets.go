@@ -23,7 +23,7 @@ func (s secrets) add(v *value.Value) {
 }
 
 // variableSecrets returns the values, at head and at base, of every variable that head calls sensitive.
-func (s *Survey) variableSecrets() secrets {
+func (s *Plans) variableSecrets() secrets {
 	if s.secrets != nil {
 		return s.secrets
 	}
@@ -45,7 +45,7 @@ func (s *Survey) variableSecrets() secrets {
 }
 
 // NoteSecrets remembers the arguments of a resource instance that its provider calls sensitive.
-func (s *Survey) NoteSecrets(instance *plan.Instance) {
+func (s *Plans) NoteSecrets(instance *plan.Instance) {
 	known := instance.Block.Schema()
 	for _, argument := range instance.Block.Config.Body.Attributes {
 		if known != nil && known.Attributes[argument.Name] != nil && known.Attributes[argument.Name].Sensitive {
@@ -55,12 +55,12 @@ func (s *Survey) NoteSecrets(instance *plan.Instance) {
 }
 
 // HoldsSecret reports whether any part of a value must not be shown.
-func (s *Survey) HoldsSecret(v *value.Value) bool {
+func (s *Plans) HoldsSecret(v *value.Value) bool {
 	return v.DeepMarks()&value.Secret != 0 || v.Kind == value.String && s.variableSecrets()[v.Text] || slices.ContainsFunc(v.Items, s.HoldsSecret)
 }
 
 // QuotesSecret reports whether a text has a secret in it.
-func (s *Survey) QuotesSecret(text string) bool {
+func (s *Plans) QuotesSecret(text string) bool {
 	for secret := range s.variableSecrets() {
 		if strings.Contains(text, secret) {
 			return true
@@ -70,9 +70,9 @@ func (s *Survey) QuotesSecret(text string) bool {
 }
 
 // Show describes a value without its secrets.
-func (s *Survey) Show(v *value.Value) string { return s.marked(v).Describe() }
+func (s *Plans) Show(v *value.Value) string { return s.marked(v).Describe() }
 
-func (s *Survey) marked(v *value.Value) *value.Value {
+func (s *Plans) marked(v *value.Value) *value.Value {
 	if !s.HoldsSecret(v) {
 		return v
 	} else if len(v.Items) == 0 {

@@ -75,7 +75,7 @@ func (c *Scenario) trace(start traced) *Trace {
 		step := queue[0]
 		if vertex := (plan.Vertex{Block: step.now, Part: step.part}); !seen[vertex] && !step.isUnchanged() {
 			seen[vertex] = true
-			c.Setting.survey.Budget.Spend(1)
+			c.Environment.plans.Budget.Spend(1)
 			if edit, isEdited := c.editIn(step); isEdited {
 				return &Trace{Edit: edit, Through: step.through()}
 			}
@@ -113,10 +113,10 @@ func (t *traced) isGiven() bool {
 }
 
 func (c *Scenario) editIn(t *traced) (edit Edit, isEdited bool) {
-	s, declared, environment := c.Setting.survey, t.now.Config, c.Setting.Environment
+	s, declared, environment := c.Environment.plans, t.now.Config, c.Environment.Environment
 	edit = Edit{Module: t.now.Module.Path(), At: declared.PartRange(t.part), What: declared.Address}
 	given, isSet := environment.Values[declared.Name]
-	_, wasSet := c.Setting.inBase().Values[declared.Name]
+	_, wasSet := c.Environment.inBase().Values[declared.Name]
 	isChanged := func(name string) bool { return s.Change.HasPath(name) && !s.HeadTree.IsDir(name) }
 	switch reads := t.now.Reads(); {
 	case isRootVariable(t.now) && (isSet || wasSet):

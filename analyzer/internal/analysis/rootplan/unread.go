@@ -19,7 +19,7 @@ func (s Subject) UnreadModules() []finding.Skip {
 
 // UnreadModules names each call whose module could not be had. It is Unchecked
 // where the change edits the call or what it is given, or only one revision has the module.
-func (s *Survey) UnreadModules() []finding.Skip {
+func (s *Plans) UnreadModules() []finding.Skip {
 	return append(s.unreadAtHead(s.editsUnread), s.unreadInBase()...)
 }
 
@@ -54,7 +54,7 @@ func withSkip(skips []finding.Skip, at hcl.Range, reason string, unchecked bool)
 }
 
 // editsUnread reports whether the change bears on a call whose module head cannot read.
-func (s *Survey) editsUnread(path address.Address, node *config.Node, call *config.Block) bool {
+func (s *Plans) editsUnread(path address.Address, node *config.Node, call *config.Block) bool {
 	if s.Change == nil || s.Base == nil {
 		return s.Change != nil
 	}
@@ -63,16 +63,16 @@ func (s *Survey) editsUnread(path address.Address, node *config.Node, call *conf
 		return true
 	}
 	at := path.Child(call.Address, address.Key{})
-	return s.Change.MovesInto(s.Base.Node, s.Head.Node, at) || slices.ContainsFunc(s.Settings, func(setting *Setting) bool {
-		return setting.inBase() == nil || setting.reach().At(s.Head.Node, path).Has(call, "") && setting.passesOtherValues(at)
+	return s.Change.MovesInto(s.Base.Node, s.Head.Node, at) || slices.ContainsFunc(s.Environments, func(environment *Environment) bool {
+		return environment.inBase() == nil || environment.reach().At(s.Head.Node, path).Has(call, "") && environment.passesOtherValues(at)
 	})
 }
 
 // passesOtherValues reports whether a call gets other keys or arguments than in base, with the environment's inputs or with any.
-func (t *Setting) passesOtherValues(call address.Address) bool {
+func (t *Environment) passesOtherValues(call address.Address) bool {
 	differ := func(head, base *plan.Plan) bool { return !slices.Equal(givenTo(head, call), givenTo(base, call)) }
 	return slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return differ(scenario.Head, scenario.Base) }) ||
-		t.Open() != nil && differ(t.survey.Symbolic())
+		t.OpenPlan() != nil && differ(t.plans.Symbolic())
 }
 
 func givenTo(p *plan.Plan, call address.Address) (given []value.Digest) {
@@ -88,7 +88,7 @@ func givenTo(p *plan.Plan, call address.Address) (given []value.Digest) {
 }
 
 // unreadInBase names the remote modules that only base cannot read: what they hold may be moved or destroyed unseen.
-func (s *Survey) unreadInBase() (skips []finding.Skip) {
+func (s *Plans) unreadInBase() (skips []finding.Skip) {
 	if s.Base == nil || len(s.States) > 0 {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (s *Survey) unreadInBase() (skips []finding.Skip) {
 
 // FollowsUnreadInBase reports whether a step is in, or waits for, a module that only base
 // cannot read. Nobody can then say that base did not have the same fault.
-func (s *Survey) FollowsUnreadInBase(vertex plan.Vertex) bool {
+func (s *Plans) FollowsUnreadInBase(vertex plan.Vertex) bool {
 	if s.Base == nil {
 		return false
 	}

@@ -11,10 +11,10 @@ import (
 
 // gatherInvalid adds the errors that Terraform gives before it plans, and so
 // also in blocks that are switched off. They hide all others.
-func (s *Survey) gatherInvalid() {
+func (s *Plans) gatherInvalid() {
 	defer s.pauseOlder()()
 	// An old one is no finding, and matters only where there is an error for it to hide.
-	reach := s.Settings[0].judged()
+	reach := s.Environments[0].judged()
 	if len(s.errors) > 0 {
 		reach = edits.Everything
 	}
@@ -33,8 +33,8 @@ func (s *Survey) gatherInvalid() {
 		if site.existedIn(base) {
 			continue
 		}
-		for _, setting := range s.Settings {
-			setting.add(&s.errors, &Error{Site: site, Certainty: Sure, Always: true}, setting.Scenarios[0].Workspace)
+		for _, environment := range s.Environments {
+			environment.add(&s.errors, &Error{Site: site, Certainty: Sure, Always: true}, environment.Scenarios[0].Workspace)
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 		result.Level = finding.Warning
 		result.Remedy += " Arguments are also set or dropped, so read the plan to see whether the provider then keeps what is moved."
 	}
-	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
+	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {
 		if last := len(object.Moves) - 1; last >= 0 {
 			move := object.Moves[last]

@@ -76,7 +76,7 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 		"Terraform will destroy any instances that "+from+" has and create them again"+outcome+". "+p.whyUndecided(rename.Old))
 	result.Possible, result.Remedy = rename, remedy
 	result.HasNoFix = rename.IsAmbiguous || rename.Stays || rename.Before != nil || !rename.IsRenamed && from != to
-	p.addEdits(result, scenario.Setting, plan.VertexOf(rename.Block, plan.KeysPart))
+	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
 	return result
 }
 
@@ -100,20 +100,20 @@ func keying(block *config.Block) string {
 // respelledForCallers reports the blocks of a library whose keys are spelled
 // anew, where its own inputs give them no instances.
 func (p *Pass) respelledForCallers(reported []*Result, allowance *budget.Allowance) (results []*Result) {
-	setting := p.Settings[0]
-	if !p.Head.Library || p.Head.Example || setting.Open() == nil {
+	environment := p.Environments[0]
+	if !p.Head.Library || p.Head.Example || environment.OpenPlan() == nil {
 		return nil
 	}
-	setting.WalkReached(setting.Open(), func(block *plan.Block) {
+	environment.WalkReached(environment.OpenPlan(), func(block *plan.Block) {
 		declared := block.Config
 		isReported := func(result *Result) bool { return result.Block.Config == declared }
 		if declared.ForEach == nil || declared.Kind != config.Managed && declared.Kind != config.Call || block.Expansion().Decided() ||
 			slices.ContainsFunc(reported, isReported) || slices.ContainsFunc(results, isReported) ||
 			!p.FollowsEdit(plan.Vertex{Block: block, Part: plan.KeysPart}) ||
-			slices.ContainsFunc(setting.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) || p.spellsKeysAlike(block) {
+			slices.ContainsFunc(environment.Scenarios[0].Head.Top.Find(block.Path()), hasInstances) || p.spellsKeysAlike(block) {
 			return
 		}
-		supposed := setting.Supposing(block, allowance)
+		supposed := environment.Supposing(block, allowance)
 		if supposed == nil {
 			return
 		}

@@ -47,7 +47,7 @@ func (p *Pass) rejectedMoves() []*Result {
 func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.Rejection) *Result {
 	level := finding.Failure
 	node := address.NodeAt(p.Head.Node, rejection.Module)
-	if node.Unpinned || scenario.Setting.Environment.Guessed && rejection.NeedsInputs {
+	if node.Unpinned || scenario.Environment.Guessed && rejection.NeedsInputs {
 		level = finding.Warning
 	}
 	result := p.newResult(level, rejection.Module, rejection.At, rejection.Problem+`, so Terraform stops with "`+rejection.Summary+`".`)

@@ -61,7 +61,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		if e.Witness != nil && !e.Always {
 			result.Inputs = inputsOf(e.Witness)
 		}
-		p.addEdits(result, e.Setting, e.Vertex())
+		p.addEdits(result, e.Environment, e.Vertex())
 		for _, cause := range append(sourceStep(e.Source()), account.causes...) {
 			p.addCause(result, cause.calls, cause.at, cause.note)
 		}
@@ -107,7 +107,7 @@ func circumstances(e *rootplan.Error) string {
 	}
 	if e.FirstApply {
 		parts = append(parts, "in a new workspace")
-	} else if e.Witness == nil && len(e.Environments) < len(e.Setting.Scenarios) && e.Certainty != rootplan.Sure || e.Witness != nil && e.Witness.Chose(nil) {
+	} else if e.Witness == nil && len(e.Environments) < len(e.Environment.Scenarios) && e.Certainty != rootplan.Sure || e.Witness != nil && e.Witness.Chose(nil) {
 		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
 	if e.Witness != nil {

@@ -26,7 +26,7 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 		var blocks [][]*plan.Instance
 		for _, instance := range p.Changed(scenario) {
 			if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || isPerpetual(instance) ||
-				told[[3]string{instance.Prior().Was.String(), scenario.Setting.Environment.Name, scenario.Workspace}] {
+				told[[3]string{instance.Prior().Was.String(), scenario.Environment.Name, scenario.Workspace}] {
 				continue
 			}
 			if last := len(blocks) - 1; last >= 0 && blocks[last][0].Block == instance.Block {

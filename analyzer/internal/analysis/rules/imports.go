@@ -31,7 +31,7 @@ func (p *Pass) importResults(rule string) []*Result {
 			}
 			result := byBlock[declared]
 			result.Environments = WithEnvironments(result.Environments, scenario.Describe())
-			if !scenario.Setting.Environment.Guessed && (found.Block == nil || !found.Block.Module.Node.Unpinned) {
+			if !scenario.Environment.Guessed && (found.Block == nil || !found.Block.Module.Node.Unpinned) {
 				result.Level = finding.Failure
 			}
 		}

@@ -53,7 +53,7 @@ func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change
 		harmed := slices.DeleteFunc(slices.Clone(move.Objects), func(object *plan.Object) bool { return !compared.IsChanged(object) })
 		result.Instances = append(result.Instances, addresses(harmed)...)
 	}
-	p.addEdits(result, scenario.Setting, plan.VertexOf(block, plan.KeysPart))
+	p.addEdits(result, scenario.Environment, plan.VertexOf(block, plan.KeysPart))
 	if items := pairing.Items(first.Next); len(items) > 0 && len(items[0].Picks) > 0 {
 		at := items[0].Picks[0].Expr.Range()
 		p.addCause(result, block.Module.Path(), at, codeOr(block.Module.Node.Module, at, "this expression")+" takes the item by its position")
@@ -197,7 +197,7 @@ func (p *Pass) renumberingResult(scenario *rootplan.Scenario, renumbering *pairi
 	}
 	result.HasNoFix = true
 	result.Remedy = "Leave the existing items where they are and add new ones at the end. Or write each item's present number beside its name, and use that in place of its position."
-	p.addEdits(result, scenario.Setting, reason.Step)
+	p.addEdits(result, scenario.Environment, reason.Step)
 	p.addCause(result, first.Block.Module.Path(), rangeOf(reason), reason.Path+" comes from the item's position, and forces replacement")
 	return result
 }

@@ -48,6 +48,6 @@ func (p *Pass) possibleShiftResult(scenario *rootplan.Scenario, shift *pairing.P
 	}
 	result := p.blockResult(finding.Warning, block, "Terraform will rewrite or replace instances of "+block.Path().Static()+", because "+reason+". "+doubt)
 	result.HasNoFix, result.Remedy, result.Finding.Shifts = true, keepTheOrder(block), p.shiftRows(shift.Slots, nil)
-	p.addEdits(result, scenario.Setting, plan.Vertex{Block: block})
+	p.addEdits(result, scenario.Environment, plan.Vertex{Block: block})
 	return result
 }

@@ -12,7 +12,7 @@ import (
 
 // Pass is one root under review. It is for one goroutine.
 type Pass struct {
-	*rootplan.Survey
+	*rootplan.Plans
 	// Departures has what the other roots lose. It is nil until they have all been planned.
 	Departures *pairing.Departures
 
@@ -27,9 +27,9 @@ type Pass struct {
 }
 
 // NewPass starts a review.
-func NewPass(s *rootplan.Survey, set *settings.Settings) *Pass {
+func NewPass(s *rootplan.Plans, set *settings.Settings) *Pass {
 	return &Pass{
-		Survey: s, settings: set, changed: map[*rootplan.Scenario][]*plan.Instance{},
+		Plans: s, settings: set, changed: map[*rootplan.Scenario][]*plan.Instance{},
 		changes: map[*rootplan.Scenario]*pairing.Change{}, found: map[string][]*Result{},
 	}
 }
@@ -98,8 +98,8 @@ func (p *Pass) Earlier() []Result {
 
 func (p *Pass) everyEnvironment() []finding.Environment {
 	var all []finding.Environment
-	for _, setting := range p.Settings {
-		all = append(all, setting.Scenarios[0].Describe())
+	for _, environment := range p.Environments {
+		all = append(all, environment.Scenarios[0].Describe())
 	}
 	return all
 }

@@ -17,7 +17,7 @@ func passWith(t *testing.T, code string) *Pass {
 	if len(mistakes) > 0 {
 		t.Fatal(mistakes)
 	}
-	return NewPass(&rootplan.Survey{Subject: rootplan.Subject{Head: &layout.Root{Dir: "."}}}, set)
+	return NewPass(&rootplan.Plans{Subject: rootplan.Subject{Head: &layout.Root{Dir: "."}}}, set)
 }
 
 // giving returns a rule with one result, which asks for a level.

@@ -14,8 +14,8 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 	var results []*Result
 	var losses []contract.Loss
 	var needs []contract.Need
-	p.SearchForCallers(func(allowance *budget.Allowance) { losses = contract.Losses(p.Survey, allowance) })
-	p.SearchForCallers(func(allowance *budget.Allowance) { needs = contract.Needs(p.Survey, allowance) })
+	p.SearchForCallers(func(allowance *budget.Allowance) { losses = contract.Losses(p.Plans, allowance) })
+	p.SearchForCallers(func(allowance *budget.Allowance) { needs = contract.Needs(p.Plans, allowance) })
 	for _, loss := range losses {
 		output := loss.Output
 		result := p.newResult(finding.Notice, nil, output.Config.Value.Expr.Range(), output.Config.Address+

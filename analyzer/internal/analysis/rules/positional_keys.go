@@ -38,11 +38,11 @@ var _ = define(Rule{ID: finding.PositionalKeys, Level: finding.Notice, Fix: KeyB
 			}
 		}
 	}
-	for _, setting := range p.Settings {
-		setting.WalkReached(setting.Scenarios[0].Fresh, visit)
+	for _, environment := range p.Environments {
+		environment.WalkReached(environment.Scenarios[0].Fresh, visit)
 	}
-	if open := p.Settings[0].Open(); open != nil {
-		p.Settings[0].WalkReached(open, visit)
+	if open := p.Environments[0].OpenPlan(); open != nil {
+		p.Environments[0].WalkReached(open, visit)
 	}
 	return results
 }})

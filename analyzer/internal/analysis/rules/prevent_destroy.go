@@ -40,7 +40,7 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	}
 	block, key := lastBlockOn(head, first.At)
 	level, name := harmLevel(scenario, block), first.At.Static()
-	if slices.ContainsFunc(scenario.Setting.Scenarios, func(other *rootplan.Scenario) bool { return len(other.Judged().Protected()[name]) == 0 }) {
+	if slices.ContainsFunc(scenario.Environment.Scenarios, func(other *rootplan.Scenario) bool { return len(other.Judged().Protected()[name]) == 0 }) {
 		level = finding.Warning
 	}
 	subject := andOthers(first.At.String(), len(objects)) + verb(len(objects), ", which has", ", which have") +
@@ -60,7 +60,7 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	result.Instances = addresses(objects)
 	result.Hidden = len(p.Misuses()) > 0 || rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart))
 	p.addCause(result, calls, declared.PreventDestroy.Range, declared.Address+" has prevent_destroy")
-	if level == finding.Warning && len(scenario.Setting.Scenarios) > 1 {
+	if level == finding.Warning && len(scenario.Environment.Scenarios) > 1 {
 		result.Message += " This happens in the workspace " + scenario.Workspace + "."
 	}
 	return result

@@ -130,14 +130,14 @@ func (p *Pass) addRemovedProviders(results *gathered, scenario *rootplan.Scenari
 		result := p.blockResult(providerLevel(scenario, provider), provider, account.afterIn("OpenTofu", "The plan cannot destroy "+object.Was.String()))
 		result.Instances = []string{object.Was.String()}
 		result.Remedy = "Keep the key in the for_each of " + name + " until this change is applied, and remove it in a later one. That needs separate collections for the provider and its resources."
-		p.addEdits(result, scenario.Setting, plan.VertexOf(provider, plan.KeysPart))
+		p.addEdits(result, scenario.Environment, plan.VertexOf(provider, plan.KeysPart))
 		results.add(result, scenario)
 	}
 }
 
 // providerLevel takes a root that reads the workspace as unsure, as not every workspace need exist.
 func providerLevel(scenario *rootplan.Scenario, block *plan.Block) finding.Level {
-	if len(scenario.Setting.Scenarios) > 1 {
+	if len(scenario.Environment.Scenarios) > 1 {
 		return finding.Warning
 	}
 	return harmLevel(scenario, block)

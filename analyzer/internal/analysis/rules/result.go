@@ -107,8 +107,8 @@ func (p *Pass) addCause(result *Result, path address.Address, at hcl.Range, mess
 }
 
 // addEdits starts the chain with what the change edits on the way to a step.
-func (p *Pass) addEdits(result *Result, setting *rootplan.Setting, vertex plan.Vertex) {
-	for _, edit := range p.Edits(setting, vertex) {
+func (p *Pass) addEdits(result *Result, environment *rootplan.Environment, vertex plan.Vertex) {
+	for _, edit := range p.Edits(environment, vertex) {
 		if edit.At.Filename != result.File || edit.At.Start.Line < result.Line || edit.At.Start.Line > result.EndLine {
 			p.addCause(result, edit.Module, edit.At, "this change edits "+edit.What)
 		}
@@ -180,7 +180,7 @@ func (g *gathered) add(result *Result, scenario *rootplan.Scenario) {
 // harmLevel is the level of harm to existing instances. Guessed inputs and a
 // source that is not pinned show only what may happen.
 func harmLevel(scenario *rootplan.Scenario, block *plan.Block) finding.Level {
-	if scenario.Setting.Environment.Guessed || block.Module.Node.Unpinned {
+	if scenario.Environment.Guessed || block.Module.Node.Unpinned {
 		return finding.Warning
 	}
 	return finding.Failure

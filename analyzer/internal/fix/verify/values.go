@@ -65,7 +65,7 @@ func (t *trial) worlds() []worlds {
 
 func witnessName(m Member) string {
 	w := m.Error.Witness
-	names := []string{m.Error.Setting.Environment.Name, w.Workspace}
+	names := []string{m.Error.Environment.Name, w.Workspace}
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
 		names = append(names, name+"="+w.Changed[name].Describe())
 	}

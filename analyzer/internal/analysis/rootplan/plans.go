@@ -23,7 +23,7 @@ import (
 	"tfsteady/analyzer/internal/repo/layout"
 )
 
-// Subject is a root to survey.
+// Subject is a root to plan.
 type Subject struct {
 	Head *layout.Root
 	// Base is nil where there is no base, or the root is new.
@@ -56,10 +56,10 @@ type Stored struct {
 	Variables map[string]*value.Value
 }
 
-// Survey is a root's plans. It is for one goroutine.
-type Survey struct {
+// Plans is a root's plans. It is for one goroutine.
+type Plans struct {
 	Subject
-	Settings []*Setting
+	Environments []*Environment
 	// Skips are the searches that were given up.
 	Skips []finding.Skip
 	// SkippedSearches is set where the steps ran out before every search for an error was begun.
@@ -72,19 +72,19 @@ type Survey struct {
 	older           *eval.Differences
 	keysDiffer      bool
 	secrets         secrets
-	surveyed        bool
+	hasErrors       bool
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
 	anyCaller       *Scenario
 }
 
-// Setting is one environment, planned in each workspace that can make a difference.
-type Setting struct {
-	Environment layout.Environment
-	Scenarios   []*Scenario
+// Environment is one of the root's, planned in each workspace that can make a difference.
+type Environment struct {
+	layout.Environment
+	Scenarios []*Scenario
 
-	survey *Survey
-	space  *inputsearch.Space
+	plans *Plans
+	space *inputsearch.Space
 	// reached follows the edits to code and values, and the starts that changed files give.
 	reached *edits.Reach
 	starts  []edits.Start
@@ -92,8 +92,8 @@ type Setting struct {
 
 // Scenario is one environment in one workspace.
 type Scenario struct {
-	Setting   *Setting
-	Workspace string
+	Environment *Environment
+	Workspace   string
 	// Head is the plan over what exists, and Fresh the first plan in a new
 	// workspace. They are one where nothing exists.
 	Head, Fresh *plan.Plan
@@ -104,10 +104,10 @@ type Scenario struct {
 }
 
 // New plans a root lazily: little is evaluated until it is asked for.
-func New(subject Subject) *Survey { return newSurvey(subject, subject.Head.Engine) }
+func New(subject Subject) *Plans { return newPlans(subject, subject.Head.Engine) }
 
-func newSurvey(subject Subject, version engine.Engine) *Survey {
-	s := &Survey{Subject: subject}
+func newPlans(subject Subject, version engine.Engine) *Plans {
+	s := &Plans{Subject: subject}
 	s.head = s.program(subject.Head, version)
 	if base := subject.Base; base != nil && version == subject.Head.Engine {
 		s.base = s.program(base, base.Engine)
@@ -118,17 +118,17 @@ func newSurvey(subject Subject, version engine.Engine) *Survey {
 		s.older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}
 		s.head.Context.Older = s.older
 	}
-	for _, environment := range subject.Head.Environments {
-		setting := &Setting{Environment: environment, survey: s}
-		for _, workspace := range setting.workspaces() {
-			setting.Scenarios = append(setting.Scenarios, setting.scenario(workspace))
+	for _, given := range subject.Head.Environments {
+		environment := &Environment{Environment: given, plans: s}
+		for _, workspace := range environment.workspaces() {
+			environment.Scenarios = append(environment.Scenarios, environment.scenario(workspace))
 		}
-		s.Settings = append(s.Settings, setting)
+		s.Environments = append(s.Environments, environment)
 	}
 	return s
 }
 
-func (s *Survey) program(root *layout.Root, version engine.Engine) *plan.Program {
+func (s *Plans) program(root *layout.Root, version engine.Engine) *plan.Program {
 	program := plan.NewProgram(root.Node, &eval.Context{Engine: version, Budget: s.Budget}, s.Schemas, s.Index)
 	program.LockFile = func() []byte {
 		content, _ := s.HeadTree.ReadFile(path.Join(s.Head.Dir, ".terraform.lock.hcl")) // most roots have none
@@ -137,17 +137,17 @@ func (s *Survey) program(root *layout.Root, version engine.Engine) *plan.Program
 	return program
 }
 
-// Scenarios returns those of every setting.
-func (s *Survey) Scenarios() []*Scenario {
+// Scenarios returns those of every environment.
+func (s *Plans) Scenarios() []*Scenario {
 	var all []*Scenario
-	for _, setting := range s.Settings {
-		all = append(all, setting.Scenarios...)
+	for _, environment := range s.Environments {
+		all = append(all, environment.Scenarios...)
 	}
 	return all
 }
 
 // Symbolic returns head and base, applied with every variable unknown. Base may be nil.
-func (s *Survey) Symbolic() (head, base *plan.Plan) {
+func (s *Plans) Symbolic() (head, base *plan.Plan) {
 	if s.symbolic[0] == nil {
 		workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
 		inputs := plan.Inputs{Variable: s.unset, Workspace: workspace}
@@ -158,20 +158,20 @@ func (s *Survey) Symbolic() (head, base *plan.Plan) {
 	return s.symbolic[0], s.symbolic[1]
 }
 
-func (t *Setting) workspaces() []string {
-	switch names := t.survey.Head.Workspaces; {
-	case t.Environment.Workspace != "":
-		return []string{t.Environment.Workspace}
+func (t *Environment) workspaces() []string {
+	switch names := t.plans.Head.Workspaces; {
+	case t.Workspace != "":
+		return []string{t.Workspace}
 	case len(names) > 0:
 		return names
 	}
 	return []string{"default"}
 }
 
-func (t *Setting) scenario(workspace string) *Scenario {
-	s := t.survey
+func (t *Environment) scenario(workspace string) *Scenario {
+	s := t.plans
 	inputs := t.inputs(t.Environment, workspace)
-	scenario := &Scenario{Setting: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
+	scenario := &Scenario{Environment: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
 	existing := t.stored().State
 	if environment := t.inBase(); environment != nil {
 		before := t.inputs(*environment, workspace)
@@ -188,20 +188,20 @@ func (t *Setting) scenario(workspace string) *Scenario {
 	return scenario
 }
 
-func (t *Setting) stored() Stored { return t.survey.States[t.Environment.Name] }
+func (t *Environment) stored() Stored { return t.plans.States[t.Name] }
 
 // inBase returns the environment as base has it, or nil where it is new.
-func (t *Setting) inBase() *layout.Environment {
-	return edits.InBase(t.survey.Base, t.survey.Head, t.Environment)
+func (t *Environment) inBase() *layout.Environment {
+	return edits.InBase(t.plans.Base, t.plans.Head, t.Environment)
 }
 
 // Describe returns the scenario as users know it.
-func (c *Scenario) Describe() finding.Environment { return c.Setting.Describe(c.Workspace) }
+func (c *Scenario) Describe() finding.Environment { return c.Environment.Describe(c.Workspace) }
 
 // Describe returns the environment, in a workspace, as users know it.
-func (t *Setting) Describe(workspace string) finding.Environment {
+func (t *Environment) Describe(workspace string) finding.Environment {
 	return finding.Environment{
-		Root: t.survey.Head.Dir, Name: t.Environment.Name, Workspace: workspace, Env: t.Environment.Env,
-		VarFiles: append([]string{}, t.Environment.VarFiles...),
+		Root: t.plans.Head.Dir, Name: t.Name, Workspace: workspace, Env: t.Env,
+		VarFiles: append([]string{}, t.VarFiles...),
 	}
 }
