@@ -31,7 +31,10 @@ func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 	}
 	// The branch that is not taken still gives the result its type and its marks.
 	untaken, typeless := e.aside(other)
-	if typeless {
+	if typeless != nil {
+		if result.Kind == value.Null {
+			result = fallback(result, typeless.Origin)
+		}
 		return result.Marked(e.conditionMarks(condition.Marks))
 	}
 	first, second, side := result, untaken, 0
@@ -81,12 +84,25 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)
 	result := e.either(condition, a, b, expr.SrcRange)
+	if result.Origin == nil && condition.Gap.Hole != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
+		result = result.From(cmp.Or(takenFrom(a), takenFrom(b)).Derived())
+	}
 	if unlike {
 		gap := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
 		gap.Note, gap.NotNull, gap.Vague = decidesConditional, true, false
 		result = value.UnknownOf(result.Type(), gap)
 	}
 	return result.Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
+}
+
+// takenFrom returns the block of whose undecided instances a value is one, or an attribute of one, or nil.
+func takenFrom(v *value.Value) *value.Origin {
+	for v.Kind == value.Unknown && v.Gap.Op == "item" && len(v.Gap.Operands) > 0 {
+		if v = v.Gap.Operands[0]; v.Origin != nil && v.Origin.Whole {
+			return v.Origin
+		}
+	}
+	return nil
 }
 
 // either returns what is known of a value that is a or b, as an unknown condition decides.

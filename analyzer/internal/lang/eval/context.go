@@ -21,6 +21,8 @@ type Context struct {
 	WorkDir string
 	Budget  *budget.Budget
 	Memo    *Memo
+	// Secrets is set where the code declares any. Without it, an operand that is not needed is not evaluated for its marks.
+	Secrets bool
 	// Private is set where values stay in this goroutine, so that their runs can wait until they are asked for.
 	Private bool
 	// Functions, if set, is asked first about each call. It returns nil to leave one to Terraform's function.

@@ -188,16 +188,19 @@ func guarded(guard *value.Value, faults []Fault) []Fault {
 }
 
 // aside evaluates an expression whose errors and picks do not count. It also
-// reports whether the expression is an error that leaves Terraform no type for it.
-func (e *Evaluator) aside(expr hclsyntax.Expression) (v *value.Value, typeless bool) {
+// returns the error, if there is one, that leaves Terraform no type for the expression.
+func (e *Evaluator) aside(expr hclsyntax.Expression) (v *value.Value, typeless *Fault) {
 	faults, picks, doubt := len(e.Faults), len(e.Picks), e.doubt
 	e.asides++
 	v = e.Value(expr)
 	e.asides--
 	_, isCall := expr.(*hclsyntax.FunctionCallExpr)
-	fails := slices.ContainsFunc(e.Faults[faults:], func(f Fault) bool { return f.Sure() && f.Kind != Invalid })
+	at := slices.IndexFunc(e.Faults[faults:], func(f Fault) bool { return f.Sure() && f.Kind != Invalid })
+	if at >= 0 && (isCall || v.Is(value.Failed) && v.Type() == cty.DynamicPseudoType) {
+		typeless = new(e.Faults[faults+at])
+	}
 	e.Faults, e.Picks, e.doubt = e.Faults[:faults], e.Picks[:picks], doubt
-	return v, fails && (isCall || v.Is(value.Failed) && v.Type() == cty.DynamicPseudoType)
+	return v, typeless
 }
 
 // primitive converts an operand that must not be null.

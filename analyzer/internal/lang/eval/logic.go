@@ -15,6 +15,10 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 	start, doubt := len(e.Faults), e.doubt
 	left := e.primitive(e.Value(expr.LHS), cty.Bool, expr.LHS)
 	if decides(left) && e.shortCircuits() && e.Older == nil {
+		if e.Secrets { // the result is as sensitive as the operand that is not needed
+			right, _ := e.aside(expr.RHS)
+			return left.Marked(right.Marks & value.Secret)
+		}
 		return left
 	}
 	middle := len(e.Faults)

@@ -46,7 +46,7 @@ type Program struct {
 // NewProgram sets the files of context to the root's.
 func NewProgram(root *config.Node, context *eval.Context, schemas *schema.Table, index *Index) *Program {
 	packages := &mounts{own: root.Module.Tree, workDir: root.Module.Dir}
-	context.Private = true
+	context.Private, context.Secrets = true, declaresSecrets(root, map[*config.Node]bool{})
 	context.Files, context.WorkDir, context.Memo = packages, root.Module.Dir, &index.memo
 	return &Program{
 		Root: root, Context: context, Schemas: schemas, Index: index, packages: packages,

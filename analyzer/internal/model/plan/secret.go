@@ -11,6 +11,16 @@ import (
 	"tfsteady/analyzer/internal/model/refs"
 )
 
+func declaresSecrets(node *config.Node, seen map[*config.Node]bool) bool {
+	seen[node] = true
+	for _, child := range node.Children {
+		if !seen[child] && declaresSecrets(child, seen) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(node.Module.Blocks, func(block *config.Block) bool { return block.Sensitive || block.IsEphemeral })
+}
+
 // SecretStep is a place where a sensitive or ephemeral value comes in, or that it passes through.
 type SecretStep struct {
 	Module *Module
