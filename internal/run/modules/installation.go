@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -121,12 +122,22 @@ func (i *Installation) resolve(ctx context.Context, r Repository, ref string) (r
 	if err != nil || ref == "" || namesCommit(ref, commit) {
 		return revision{commit, ref != ""}, err
 	}
-	tag := "tags/" + strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "tags/")
-	if _, _, err = i.source.Client.Git.GetRef(ctx, r.Owner, r.Name, tag); githubapp.Refused(err) {
-		return revision{commit, false}, nil
+	name := strings.TrimPrefix(ref, "refs/")
+	if kind, _, _ := strings.Cut(name, "/"); kind == "tags" || kind == "heads" || ref == "HEAD" || name != ref {
+		return revision{commit, kind == "tags"}, nil
 	}
-	return revision{commit, true}, err
+	// It is a tag or a branch. Asking for the likelier one keeps GitHub's refusals rare.
+	kind, isTag := "heads/", versionLike.MatchString(ref)
+	if isTag {
+		kind = "tags/"
+	}
+	if _, _, err = i.source.Client.Git.GetRef(ctx, r.Owner, r.Name, kind+ref); githubapp.Refused(err) {
+		return revision{commit, !isTag}, nil
+	}
+	return revision{commit, isTag}, err
 }
+
+var versionLike = regexp.MustCompile(`^v?\d+$|\d\.\d`)
 
 // Files implements Repositories.
 func (i *Installation) Files(ctx context.Context, r Repository, commit string) fs.FS {
