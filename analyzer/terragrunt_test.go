@@ -267,6 +267,21 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 	}
 }
 
+func TestNoNewKeysForAnEnvironmentThatIsLeftOut(t *testing.T) {
+	for contents, wantsFix := range map[string]bool{`""`: true, `get_env("S") == "dev" ? "locals {\n}" : ""`: false} {
+		with := func(users string) revision {
+			return revision{
+				"modules/users/main.tf": usersModule, "u/terragrunt.hcl": withUsers(users) + "generate \"g\" {\npath = \"g.tf\"\ncontents = " + contents + "\n}",
+				".tfsteady.hcl": "root \"u\" {\nenvironment \"dev\" { env = { S = \"dev\" } }\nenvironment \"prod\" { env = { S = \"prod\" } }\n}",
+			}
+		}
+		report := analyse(t, with(`["b"]`).tree(), with(`["a", "b"]`).tree(), analyzer.Options{})
+		if len(report.Findings) != 1 || (report.Findings[0].Fix != nil) != wantsFix {
+			t.Errorf("%s gives %+v", contents, report.Findings)
+		}
+	}
+}
+
 func TestARemoteModuleListsItsOwnFiles(t *testing.T) {
 	remote := catalog{"m/main.tf": `resource "terraform_data" "r" { for_each = fileset(path.module, "*.json") }`, "m/a.json": ""}
 	report := analyse(t, nil, mainFile(`module "m" { source = "github.com/acme/catalog//m" }`), analyzer.Options{Modules: remote, ListInstances: true})

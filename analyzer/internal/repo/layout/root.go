@@ -24,6 +24,8 @@ type Root struct {
 	Engine, Oldest engine.Engine
 	// Environments has at least one entry.
 	Environments []Environment
+	// HasUnplanned is set where a unit runs the same module in an environment that is left out.
+	HasUnplanned bool
 	// Workspaces are the names that the code compares terraform.workspace
 	// with, and one other. It is empty where no module reads the workspace.
 	Workspaces []string

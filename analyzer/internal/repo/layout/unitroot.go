@@ -46,6 +46,9 @@ func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	}
 	first := runs[0]
 	root := &Root{Dir: first.Dir, Backend: true, Generated: map[string]hcl.Range{}, Source: first.Source.Range}
+	root.HasUnplanned = slices.ContainsFunc(all, func(r run) bool {
+		return r.Source.Dir == first.Source.Dir && !r.Skip && !slices.ContainsFunc(runs, r.is)
+	})
 	for _, run := range runs {
 		environment, problems := s.unitEnvironment(run)
 		root.Environments, skips = append(root.Environments, environment), slices.Concat(skips, run.Unread, problems)
@@ -83,6 +86,8 @@ func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	}
 	return root, append(skips, s.finish(root)...)
 }
+
+func (r run) is(other run) bool { return r.Unit == other.Unit }
 
 // name has the run's environment where the unit has several.
 func (r run) name(all []run) string {
