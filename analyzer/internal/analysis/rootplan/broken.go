@@ -2,6 +2,7 @@ package rootplan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -49,10 +50,12 @@ func (e *Error) isSure() bool {
 	if t.Workspace == "" {
 		inputs.Workspace = value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
 	}
-	// Defaults that gave base no keys may be placeholders, which every real run overrides.
+	// Where they gave base no keys, defaults may be placeholders, and var files from other folders may be another root's.
 	if own := inputs.Variable; !e.wasDecided() {
 		inputs.Variable = func(variable *config.Block) *value.Value {
-			if given := own(variable); given != nil {
+			file := t.Values[variable.Name].Range.Filename
+			isFar := slices.Contains(t.VarFiles, file) && t.plans.Head.Dir != "." && !strings.HasPrefix(file, t.plans.Head.Dir+"/")
+			if given := own(variable); given != nil && !isFar {
 				return given
 			}
 			return t.plans.unset(variable)

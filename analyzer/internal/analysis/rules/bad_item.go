@@ -15,13 +15,31 @@ import (
 
 var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pass) []*Result {
 	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
-	return p.errorResults(errors, func(e *rootplan.Error) *explanation {
+	return oneForEachLack(p.errorResults(errors, func(e *rootplan.Error) *explanation {
 		if p.FollowsAbsentFile(e.Vertex()) {
 			return nil
 		}
 		return p.lackingItem(e)
-	})
+	}))
 }})
+
+// oneForEachLack lets one finding span the lines of a block that ask one value for one key.
+func oneForEachLack(results []*Result) (kept []*Result) {
+	for _, result := range results {
+		fault := result.Error.Fault
+		at := slices.IndexFunc(kept, func(first *Result) bool {
+			other := first.Error.Fault
+			return first.Block == result.Block && other.Subject == fault.Subject && fault.Key != nil && other.Key != nil && other.Key.AsText() == fault.Key.AsText() &&
+				first.File == result.File && first.Line <= result.Line && result.EndLine < first.Line+widest
+		})
+		if at < 0 {
+			kept = append(kept, result)
+		} else {
+			kept[at].EndLine = max(kept[at].EndLine, result.EndLine)
+		}
+	}
+	return kept
+}
 
 func mayReadItem(_ *plan.Block, piece plan.Piece) bool {
 	return !piece.Inert && (piece.UsesEach || piece.UsesCount || piece.HasDynamic)
