@@ -132,6 +132,10 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 	if harmed = without(harmed, c.excused(r, env)); len(harmed) == 0 {
 		return
 	}
+	if harmed = without(harmed, c.following(r, env)); len(harmed) == 0 {
+		c.Tally[Following] = 1
+		return
+	}
 	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
 		c.Tally[LeftDisturbed] = 1
 	}
@@ -153,6 +157,30 @@ func (c *comparison) excused(r repair, env environment) []string {
 	}
 	for _, f := range r.findings {
 		addresses = without(addresses, f.Instances)
+	}
+	return addresses
+}
+
+// following returns the instances that keep their address and arguments, and that head changes without the
+// fixes too. They follow another instance, by an unknown value or replace_triggered_by, and that one is judged itself.
+func (c *comparison) following(r repair, env environment) []string {
+	files := c.Head
+	plan := c.plan(files, env)
+	for len(plan.Errors) > 0 {
+		all := declarationsOf(files)
+		failed := all.withDependents(all.keysAt(plan.Errors))
+		if len(failed) == 0 {
+			return nil
+		}
+		files = all.blank(files, failed)
+		plan = c.plan(files, env)
+	}
+	had, wanted := c.apply(c.Base, env).Objects, c.apply(r.files, env).Objects
+	var addresses []string
+	for _, change := range disturbed(plan) {
+		if change.Action != "delete" && objectAt(had, change.Previous).Content == objectAt(wanted, change.Address).Content {
+			addresses = append(addresses, change.Previous)
+		}
 	}
 	return addresses
 }

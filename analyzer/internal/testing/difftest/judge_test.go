@@ -193,3 +193,17 @@ func TestAFixThatHoldsOnlyForTodaysInputsIsUnsafe(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixIsNotToBlameForWhatFollowsAnotherEdit(t *testing.T) {
+	_, judge := open(t, "terraform")
+	const moved = "moved {\n  from = terraform_data.user[1]\n  to   = terraform_data.user[\"b\"]\n}\n"
+	network := func(cidr string) string {
+		return "resource \"terraform_data\" \"network\" {\n  input = \"" + cidr + "\"\n}\n" +
+			"resource \"terraform_data\" \"vm\" {\n  lifecycle {\n    replace_triggered_by = [terraform_data.network]\n  }\n}\n"
+	}
+	judge = saying(judge, finding.Plan{}, shift(toForEach("  input    = each.key", moved), "terraform_data.user[1]"))
+	result, err := judge.Compare(t.Context(), Change{Base: usersWith(`["a", "b"]`, network("x")), Head: usersWith(`["b"]`, network("y"))})
+	if err != nil || result.Tally[Measure(UnsafeFix)] != 0 || result.Tally[Following] != 1 {
+		t.Errorf("got %v and the error %v", result.Disagreements, err)
+	}
+}

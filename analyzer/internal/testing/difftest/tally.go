@@ -39,6 +39,7 @@ const (
 	Actions          Measure = "instances that are updated or replaced"
 	ActionsPredicted Measure = "updates and replacements predicted"
 	ActionsOutside   Measure = "updates and replacements left open beside hidden inputs"
+	Following        Measure = "fixed changes in which an instance follows one that the change itself alters"
 	Unrecorded       Measure = "checks left out for want of a recorded answer"
 )
 
@@ -76,7 +77,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
-	rows = append(rows, [2]Measure{LeftDisturbed})
+	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
