@@ -16,6 +16,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // longestInputs bounds the inputs that a message spells out.
@@ -51,7 +52,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
 		result.Remedy, result.Environments = account.remedy, e.Environments
-		result.Hidden = e.Hidden || len(p.Misuses()) > 0
+		result.Hidden = e.Hidden || len(p.Misuses()) > 0 && !failsValidation(module, e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.OfKeys: // any number of blocks may read it
 			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
@@ -68,6 +69,12 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		results = append(results, result)
 	}
 	return results
+}
+
+// failsValidation reports whether a block's keys are wrong by its locals alone, which Terraform finds beside any misuse.
+func failsValidation(module *config.Module, e *rootplan.Error) bool {
+	return e.Part == plan.KeysPart && e.Certainty == rootplan.Sure &&
+		!slices.ContainsFunc(refs.Closure(module, e.Fault.Expr), func(b *config.Block) bool { return b.Kind != config.Local })
 }
 
 // sentence says when the plan fails, where and why.

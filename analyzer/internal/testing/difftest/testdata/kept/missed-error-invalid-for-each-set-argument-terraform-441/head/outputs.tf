@@ -1,0 +1,3 @@
+output "endpoint" {
+  value = terraform_data.volume[*].id
+}
