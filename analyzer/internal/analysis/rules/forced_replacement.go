@@ -67,8 +67,15 @@ var dataTypes = sync.OnceValue(func() map[string]bool {
 
 func (p *Pass) holdsData(instance *plan.Instance) bool {
 	resourceType := instance.Block.Config.Type
-	if resourceType == "google_bigquery_table" && instance.Part("view").Value.Kind != value.Null {
-		return false
+	switch resourceType {
+	case "google_bigquery_table":
+		if instance.Part("view").Value.Kind != value.Null {
+			return false
+		}
+	case "google_compute_disk":
+		if slices.Equal(instance.Change().ForcedBy(), []string{"image"}) {
+			return false // that is how a boot disk is upgraded
+		}
 	}
 	return dataTypes()[resourceType] || slices.ContainsFunc(p.DataTypes, func(pattern string) bool {
 		start, isOpen := strings.CutSuffix(pattern, "*")

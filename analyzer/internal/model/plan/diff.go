@@ -183,7 +183,8 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 		found = surely
 	case c.old.Instance == nil && after.Kind == value.Null && (declared.Computed || isZero(before)):
 		return
-	case c.old.Instance == nil && after.Kind == value.Null, c.old.Instance == nil && looksHashed(before):
+	case c.old.Instance == nil && after.Kind == value.Null && is.Kind != value.Null && argument.Change == schema.InPlace:
+	case c.old.Instance == nil && (after.Kind == value.Null || found == seemingly || looksHashed(before)):
 		found = perhaps // a provider stores what it reads back, in its own spelling
 	case holdsObjects(declared.Type) && !is.Is(value.AfterApply):
 		found = min(found, seemingly) // the table has one answer for all of their attributes
@@ -198,9 +199,11 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 	case effect != schema.Depends:
 	case left != nil, is.Kind != value.Unknown && afterApplyIn(is) != nil:
 		effect = argument.Change // it is neither unset before, nor wholly unknown after
-	case c.isResize(at, was, is):
-		c.record(at, before, after, schema.InPlace, found)
-		c.diffs[len(c.diffs)-1].unsettles = resized
+	}
+	if special, unsettles := c.special(at.key, was, is); special != schema.NotLearnt && argument != nil && !is.Is(value.AfterApply) {
+		if c.record(at, before, after, special, found); unsettles != nil {
+			c.diffs[len(c.diffs)-1].unsettles = unsettles
+		}
 		return
 	}
 	c.record(at, before, after, effect, found)

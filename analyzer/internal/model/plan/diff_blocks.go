@@ -105,7 +105,7 @@ func (c *comparison) lastBlocks(in *schema.Block, at attributePath, argument *sc
 	isKept := argument.Unset == schema.NoChange
 	if isKept && argument.Chosen {
 		return
-	} else if isKept || c.old.Instance == nil {
+	} else if isKept || c.old.Instance == nil || len(olds) == 1 && len(olds[0].Items) > 0 && !slices.ContainsFunc(olds[0].Items, isNotZero) {
 		defer c.atMost(perhaps)()
 	}
 	c.record(at, before, value.Nil, argument.Unset, surely)
@@ -113,6 +113,8 @@ func (c *comparison) lastBlocks(in *schema.Block, at attributePath, argument *sc
 		c.body(in, at.item(n), block, noBlock, isKept)
 	}
 }
+
+func isNotZero(v *value.Value) bool { return !isZero(v) }
 
 // atMost lowers how sure differences are, until its result is called.
 func (c *comparison) atMost(most difference) func() {

@@ -16,6 +16,9 @@ func (c *comparison) differTexts(before, after *value.Value, r reading) differen
 	if found != surely || r.rule != leniently {
 		return found
 	}
+	if isNumberAndWord(before.Text, after.Text) || isNumberAndWord(after.Text, before.Text) {
+		return perhaps
+	}
 	if c.differParts(olds, news, plainSpelling) != surely || mayNameOneThing(olds, news) {
 		return seemingly
 	}
@@ -25,6 +28,11 @@ func (c *comparison) differTexts(before, after *value.Value, r reading) differen
 func plainSpelling(text string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(text), "")), ".")
 }
+
+var number, word = regexp.MustCompile(`^-?\d+$`), regexp.MustCompile(`^[A-Za-z]+(v6)?$`)
+
+// isNumberAndWord is for what has both, as the protocol that is "6" and "tcp".
+func isNumberAndWord(a, b string) bool { return number.MatchString(a) && word.MatchString(b) }
 
 var linkStart = regexp.MustCompile(`^(arn:|https://[a-z.]*googleapis\.com/|projects/|/subscriptions/)`)
 

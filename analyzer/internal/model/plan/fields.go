@@ -150,7 +150,7 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 	waits := i.waitsFor()
 	switch {
 	case waits == nil:
-		if known := i.stored(name); known != nil {
+		if known := i.stored(name); known != nil && !i.asksAnew() {
 			return known
 		}
 		if supplied := i.supplied(name, attribute.Type); supplied != nil {
@@ -172,6 +172,20 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 		return mayDiffer(field)
 	}
 	return field
+}
+
+// asksAnew reports whether a data source has other arguments than those that a real state has its answer for.
+func (i *Instance) asksAnew() bool {
+	if i.policyDocument() != nil {
+		return true // the code says more than the state
+	}
+	c, arguments := newComparison(i.Prior(), i, i.Block.Module.Plan.objects), i.Arguments()
+	for n, name := range arguments.Keys {
+		if stored := i.stored(name); stored != nil && c.differ(stored, arguments.Items[n], reading{ty: cty.DynamicPseudoType}) == surely {
+			return true
+		}
+	}
+	return false
 }
 
 // stored returns an attribute from a real state, or nil.

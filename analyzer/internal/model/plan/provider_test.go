@@ -34,6 +34,11 @@ func TestActionsOfAProvider(t *testing.T) {
 			"a replaced name, b replaced name_prefix"},
 		{"a made-up name written down", aws("iam_role", "a", `«name_prefix = "ci-"|name = "ci-20240101120000000000000001"»`), "a unsure"},
 		{"a value that becomes sensitive", aws("sns_topic", "a", `display_name = «"x"|sensitive("x")»`), "a updated"},
+		{"a protocol by its number", aws("security_group_rule", "a", `protocol = "«tcp|6»"`), "a unsure"},
+		{"ports that do not count", aws("security_group_rule", "a", `protocol = "-1"; to_port = «0|65535»`), "a unsure"},
+		{"private DNS", aws("vpc_endpoint", "a", `vpc_endpoint_type = "Interface"; private_dns_enabled = «false|true»`), "a updated"},
+		{"a certificate's names", aws("acm_certificate", "a", `domain_name = "x.org"; «|subject_alternative_names = ["x.org"]»`) +
+			aws("acm_certificate", "b", `domain_name = "x.org"; «|subject_alternative_names = ["y.org"]»`), "b replaced subject_alternative_names"},
 		{"a resize", aws("instance", "a", `instance_type = "«t3.micro|m7i-flex.large»"`) + aws("instance", "b", `instance_type = "«t3|t4g».micro"`), "a updated, b unsure"},
 		{"a flag that replaces", aws("instance", "a", `user_data = "«x|y»"; user_data_replace_on_change = true`), "a replaced user_data"},
 		{"one unknown item", vpc + aws("instance", "b", `vpc_security_group_ids = [aws_vpc.a.default_security_group_id]`), "a replaced cidr_block, b updated"},

@@ -2,9 +2,7 @@ package plan
 
 import (
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -85,20 +83,4 @@ func (i *Instance) providerRegion(name string) *value.Value {
 		return value.StringOf(region.Text)
 	}
 	return nil
-}
-
-var (
-	instanceFamily = regexp.MustCompile(`^(?:[cgimprtxz]|im|is|inf|trn|hpc)\d+([a-z]*)(?:-flex)?\.`)
-	// resized is what an instance loses when it is stopped for another type.
-	resized = []string{"public_dns", "public_ip"}
-)
-
-// isResize reports whether an EC2 instance gets another type of the same architecture, which is
-// done in place. The provider asks the API for that, so it could not be learnt. A "g" stands for Arm.
-func (c *comparison) isResize(at attributePath, before, after *value.Value) bool {
-	if c.now.Block.Config.Type != "aws_instance" || at.key != "instance_type" {
-		return false
-	}
-	was, is := instanceFamily.FindStringSubmatch(before.Text), instanceFamily.FindStringSubmatch(after.Text)
-	return was != nil && is != nil && strings.HasPrefix(was[1], "g") == strings.HasPrefix(is[1], "g")
 }

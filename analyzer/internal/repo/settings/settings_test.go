@@ -167,3 +167,16 @@ func FuzzSettings(f *testing.F) {
 		}
 	})
 }
+
+func TestTypesThatHoldData(t *testing.T) {
+	for content, want := range map[string]struct{ types, mistakes int }{
+		`rule "forced-replacement" { types = ["acme_disk", "mongodbatlas_*"] }`: {2, 0},
+		`rule "forced-replacement" { types = ["acme_disk", "*_disk", ""] }`:     {1, 2},
+		`rule "index-shift" { types = ["acme_disk"] }`:                          {0, 1},
+	} {
+		parsed, mistakes := parse(File{FileName, []byte(content)}, ".")
+		if len(parsed.DataTypes) != want.types || len(mistakes) != want.mistakes {
+			t.Errorf("%s gives %q and %v", content, parsed.DataTypes, mistakes)
+		}
+	}
+}
