@@ -174,7 +174,7 @@ func TestTypesThatHoldData(t *testing.T) {
 		`rule "forced-replacement" { types = ["acme_disk", "*_disk", ""] }`:     {1, 2},
 		`rule "index-shift" { types = ["acme_disk"] }`:                          {0, 1},
 	} {
-		parsed, mistakes := parse(File{FileName, []byte(content)}, ".")
+		parsed, mistakes := settings.Load(nil, nil, &settings.File{Name: settings.FileName, Content: []byte(content)}, nil)
 		if len(parsed.DataTypes) != want.types || len(mistakes) != want.mistakes {
 			t.Errorf("%s gives %q and %v", content, parsed.DataTypes, mistakes)
 		}
