@@ -141,7 +141,7 @@ func (r *rekey) checkUses(isAdvice bool) error {
 				isInBase = old != nil || !sure
 			}
 			switch root := u.root.Head; {
-			case !u.root.Applied, isInBase && u.scenario.Environment.Guessed:
+			case !u.root.Applied, isInBase && (u.scenario.Environment.Guessed || root.HasUnplanned):
 				return Refusal("No fix is offered, as the repository does not say which instances exist in " + root.Dir + ".")
 			case root.Node.Module.ByAddress["import."+at.Static()] != nil:
 				return Refusal("No fix is offered, as an import block names an instance of " + k.block.Address + ".")
