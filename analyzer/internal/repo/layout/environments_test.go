@@ -44,6 +44,13 @@ func TestEnvironments(t *testing.T) {
 			files{"main.tf": root, "dev.tfvars": sets("a"), "prod.tfvars": sets("b"), "prod.secrets.tfvars": sets("c"), "common.tfvars": sets("a")},
 			[]string{". dev [common.tfvars dev.tfvars]", ". prod [common.tfvars prod.tfvars prod.secrets.tfvars]"},
 		},
+		"a test's file for a module with a longer name": {
+			files{
+				"modules/lb/main.tf": variables("a"), "modules/lb-global/main.tf": variables("a"), "app/main.tf": calls("../modules/lb-global"),
+				"tests/lb_global/context.tfvars": sets("a"),
+			},
+			[]string{"app default []", "modules/lb default []"},
+		},
 		"beside declarations that the roots link to": {
 			files{"vpc/main.tf": root, "variables/shared.tf": variables("a"), "variables/prod/common.tfvars": sets("a"), "variables/prod/vpc.tfvars": ""},
 			[]string{"variables default []", "vpc prod [variables/prod/common.tfvars variables/prod/vpc.tfvars]"},

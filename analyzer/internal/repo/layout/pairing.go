@@ -185,7 +185,11 @@ func (p *pairer) namedRoots(file varFile) []string {
 	}
 	var best []string
 	bestScore := 0
-	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
+	names := slices.Sorted(maps.Keys(mentioned))
+	for _, name := range names {
+		if slices.ContainsFunc(names, func(longer string) bool { return p.isNameOfOther(name, longer, file) }) {
+			continue
+		}
 		for _, dir := range p.byName[name] {
 			if within(file.name, dir) || len(file.sets) == 0 && fold(path.Base(stem(file.name))) != name || !p.takesFiles(dir) || !p.fits(dir, file) {
 				continue
@@ -205,6 +209,13 @@ func (p *pairer) namedRoots(file varFile) []string {
 		}
 	}
 	return best
+}
+
+// isNameOfOther reports whether a test's file mentions a name only as a part of a longer one, which is that of a module that it fits.
+func (p *pairer) isNameOfOther(name, longer string, file varFile) bool {
+	isPart := longer != name && strings.Contains("-"+longer+"-", "-"+name+"-")
+	return isPart && isFixture(path.Dir(file.name)) &&
+		slices.ContainsFunc(p.byName[longer], func(dir string) bool { return p.module(dir) != nil && p.fits(dir, file) })
 }
 
 const maxNameWords = 8
