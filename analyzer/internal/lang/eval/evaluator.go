@@ -142,6 +142,9 @@ func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 	v, steps := e.resolve(expr.Traversal)
 	if v == nil {
 		name := strings.TrimSuffix(expr.Traversal.RootName()+"."+syntax.StepName(expr.Traversal, 1), ".")
+		if third := syntax.StepName(expr.Traversal, 2); third != "" && expr.Traversal.RootName() == "data" {
+			name += "." + third
+		}
 		failed := e.Fail(Fault{Expr: expr, Detail: name + " is not declared", Undeclared: true})
 		failed.Gap.Note = "the undeclared name " + name
 		return failed
