@@ -200,7 +200,7 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 	case left != nil, is.Kind != value.Unknown && afterApplyIn(is) != nil:
 		effect = argument.Change // it is neither unset before, nor wholly unknown after
 	}
-	if special, unsettles := c.special(at.key, was, is); special != schema.NotLearnt && argument != nil && !is.Is(value.AfterApply) {
+	if special, unsettles := c.special(at.key, was, is); special != schema.NotLearnt && argument != nil && (special == schema.InPlace || !is.Is(value.AfterApply)) {
 		if c.record(at, before, after, special, found); unsettles != nil {
 			c.diffs[len(c.diffs)-1].unsettles = unsettles
 		}

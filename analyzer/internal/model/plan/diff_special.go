@@ -32,6 +32,12 @@ func (c *comparison) special(path string, before, after *value.Value) (effect sc
 		if protocol := c.now.Part("protocol").Value; protocol.Kind == value.Unknown || slices.Contains([]string{"-1", "all"}, strings.ToLower(protocol.AsText())) {
 			return schema.Depends, nil
 		}
+	case "aws_eks_cluster.compute_config.node_role_arn":
+		if before.Kind == value.Null {
+			return schema.InPlace, nil
+		} else if after.Kind == value.Null {
+			return schema.Depends, nil
+		}
 	case "aws_acm_certificate.subject_alternative_names":
 		// The provider adds the certificate's own name.
 		if old := c.old.Instance; old != nil && after.Kind != value.Null && old.certifiedDomains() != nil && c.now.certifiedDomains() != nil {

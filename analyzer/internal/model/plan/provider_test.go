@@ -39,6 +39,8 @@ func TestActionsOfAProvider(t *testing.T) {
 		{"private DNS", aws("vpc_endpoint", "a", `vpc_endpoint_type = "Interface"; private_dns_enabled = «false|true»`), "a updated"},
 		{"a certificate's names", aws("acm_certificate", "a", `domain_name = "x.org"; «|subject_alternative_names = ["x.org"]»`) +
 			aws("acm_certificate", "b", `domain_name = "x.org"; «|subject_alternative_names = ["y.org"]»`), "b replaced subject_alternative_names"},
+		{"a first role for nodes", aws("eks_cluster", "a", `compute_config { node_role_arn = «null|"x"» }`) + aws("eks_cluster", "b", `compute_config { node_role_arn = "«y|x»" }`),
+			"a updated, b replaced compute_config[0].node_role_arn"},
 		{"a resize", aws("instance", "a", `instance_type = "«t3.micro|m7i-flex.large»"`) + aws("instance", "b", `instance_type = "«t3|t4g».micro"`), "a updated, b unsure"},
 		{"a flag that replaces", aws("instance", "a", `user_data = "«x|y»"; user_data_replace_on_change = true`), "a replaced user_data"},
 		{"one unknown item", vpc + aws("instance", "b", `vpc_security_group_ids = [aws_vpc.a.default_security_group_id]`), "a replaced cidr_block, b updated"},
