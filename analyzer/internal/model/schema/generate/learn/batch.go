@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"tfsteady/analyzer/internal/model/schema"
 )
 
-const batchSize = 200
+const batchSize = 400
 
 // inBatches edits many attributes at once. If that replaces nothing, none of them forces
 // replacement. Otherwise nothing is learnt of any.
@@ -36,10 +37,14 @@ func (s *study) inBatches(arguments []*field) {
 		if edited == nil {
 			continue
 		}
-		// A state with no defaults can only lead to a replacement too many.
-		result := s.edit(instance{state: s.config(before)}, after, edited[0])
+		// This spares a plan. Blocks with no defaults can only lead to a replacement too many.
+		state, config := maps.Clone(s.holders[s.top].state.(map[string]any)), s.config(before)
+		for _, f := range edited {
+			state[f.top().name] = f.top().in(config)
+		}
+		result := s.edit(instance{state: state}, after, edited[0])
 		if result.effect != schema.InPlace {
-			s.Unlearnt(s.resourceType, edited[0].path+" and its batch", faultText(result.faults))
+			s.Unlearnt(s.resourceType, edited[0].path+" and its batch", fmt.Sprint(faultText(result.faults), result.forcedBy))
 			continue
 		}
 		for _, f := range edited {

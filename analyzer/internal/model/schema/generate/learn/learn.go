@@ -16,7 +16,7 @@ import (
 // A call costs in proportion to the size of the type. Of a type with more than
 // largeType arguments, only the shallowest few are studied one by one, and the
 // rest in batches, unless it is a hugeType. Only the older SDK plans a batch of unchecked values.
-const largeType, hugeType, fewArguments = 1000, 40_000, 60
+const largeType, hugeType, fewArguments = 1000, 40_000, 30
 
 // Provider answers as package plugin does.
 type Provider interface {
