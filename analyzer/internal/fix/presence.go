@@ -47,7 +47,7 @@ func (d *draft) offerPresence(n need) {
 		if strings.HasPrefix(d.text(holder.expr()), "<<") { // nothing may follow a heredoc's last line
 			changes = d.wrap(holder.expr(), opening+opposite(n.test)+" ? null : ", closing)
 		}
-		d.offer("Give null unless "+n.test+".", 0, append(changes, n.prepare...)...)
+		d.offer("Read the instance only where "+n.test+", and give null otherwise.", 0, append(changes, n.prepare...)...)
 	}
 }
 

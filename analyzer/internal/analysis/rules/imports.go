@@ -69,7 +69,7 @@ func (p *Pass) importResult(bad movecheck.BadImport) *Result {
 			account.summary = "Invalid import 'to' expression"
 		}
 	default:
-		account.problem = name + " has " + instanceCount(bad.Block) + ", and not that one"
+		account.problem = "that instance is not declared (" + name + " has " + instanceCount(bad.Block) + ")"
 		account.remedy = "Correct the key, or give the import block a for_each that is empty where the instance is not declared."
 	}
 	result := p.newResult(finding.Warning, nil, declared.Value.Expr.Range(),

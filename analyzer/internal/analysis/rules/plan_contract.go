@@ -39,6 +39,10 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 			" at plan time, so a caller that passes a value known only after apply gets unknown keys.")
 		result.Identity += " " + input.Address
 		result.Remedy = "Let a separate bool variable decide " + block.Config.Address + ", and use " + input.Address + " only in its arguments."
+		if keyword(block.Config) == "for_each" {
+			result.Remedy = "Take a map whose keys callers write out, and use its values only in the arguments of " + block.Config.Address +
+				". Or say in the description of " + input.Address + " that it must be known at plan time."
+		}
 		p.addCause(result, nil, input.Header, "callers could pass "+input.Address+" a value known only after apply")
 		results = append(results, result)
 	}
