@@ -27,3 +27,14 @@ func TestCallersValuesStayText(t *testing.T) {
 		}
 	}
 }
+
+func TestReviewBodyQuotesNothingOfACaller(t *testing.T) {
+	f := finding.Finding{
+		Rule: finding.IndexShift, Level: finding.Failure, File: "main.tf", Line: 1,
+		Message: "In acme/payroll, wages moves.", Callers: []finding.Hit{{Repository: "acme/payroll"}},
+	}
+	body := templates.PullRequest{}.ReviewBody(nil, []finding.Finding{f})
+	if strings.Contains(body, "payroll") || !strings.Contains(body, "`index-shift` hits a caller") {
+		t.Error(body)
+	}
+}

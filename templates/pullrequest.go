@@ -74,6 +74,7 @@ func suggestion(text string) string {
 }
 
 // ReviewBody heads a review. Others are the new findings that get no comment.
+// It is never rewritten, so it quotes nothing of a caller, which may withdraw its consent.
 func (p PullRequest) ReviewBody(commented, others []finding.Finding) string {
 	return fit(maxBody, commentRows, func(rows int) string {
 		return render("review", struct {
