@@ -43,8 +43,8 @@ func (t *task) withCallers(ctx context.Context, a *analysis, head fs.FS, options
 		}
 	}
 	report.UnsharedCallers, report.Unsearched = a.callers.unshared, a.callers.unsearched
-	if a.callers.partial != "" {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: a.callers.partial, Unchecked: true})
+	if reason := cmp.Or(a.callers.partial, a.callers.caveat); reason != "" {
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: reason, Unchecked: a.callers.partial != ""})
 	}
 	return report, nil
 }

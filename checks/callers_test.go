@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -338,6 +339,7 @@ func TestCheckThatDidNotWaitIsRenewed(t *testing.T) {
 			o.crowd()
 			o.repo.Commit("main", queues("var.names").With(c.more))
 			o.attempt(job.Attempt{Received: time.Now().Add(-c.waited)}, done, c.conclusion)
+			o.shows(o.pull.Runs()[0].Summary, true, "have not been searched for callers yet")
 			if err := errors.Join(o.runQueued(), o.runQueued()); err != nil { // the index, and then the check
 				t.Fatal(err)
 			}
@@ -357,4 +359,58 @@ func TestRepositoryThatKeepsFailingIsLeftOutAndCounted(t *testing.T) {
 		t.Fatal("the repository was given up at once, or never")
 	}
 	o.shows(o.check("failure"), true, "1 of the other repositories could not be searched")
+}
+
+// giveUpIndexing runs the last attempt of a background job.
+func (o *organisation) giveUpIndexing() {
+	indexing := job.Job{Action: job.Index, Installation: o.job.Installation, Delivery: "index"}
+	if err := o.runner.Run(o.Context(), indexing, job.Attempt{Failures: maxIndexFailures}); err != nil {
+		o.Fatal(err)
+	}
+}
+
+// outage fails the calls about acme/payroll until it is ended.
+func (o *organisation) outage(status int) (end func()) {
+	var over atomic.Bool
+	o.github.Intercept(func(w http.ResponseWriter, r *http.Request, serve http.Handler) {
+		if !over.Load() && strings.Contains(r.URL.Path, "/payroll/") {
+			w.WriteHeader(status)
+			return
+		}
+		serve.ServeHTTP(w, r)
+	})
+	return func() { over.Store(true) }
+}
+
+func TestKnownCallerOutlastsAnOutage(t *testing.T) {
+	for _, status := range []int{http.StatusBadGateway, http.StatusForbidden} {
+		t.Run(http.StatusText(status), func(t *testing.T) {
+			o := newOrganisation(t)
+			for n := range fewRepositories {
+				o.github.Repo(fmt.Sprint("acme/other", n), nil)
+			}
+			caller := o.github.Repo("acme/payroll", o.payroll(consent))
+			o.check("failure")
+			caller.Commit("main", o.payroll(consent+"# Edited.\n"))
+			end := o.outage(status)
+			o.giveUpIndexing()
+			o.shows(o.check("neutral"), false, private...)
+			end()
+			o.check("failure")
+		})
+	}
+}
+
+func TestRepositoryThatWasLeftOutIsTriedAgain(t *testing.T) {
+	o := newOrganisation(t)
+	o.crowd()
+	end := o.outage(http.StatusBadGateway)
+	o.giveUpIndexing()
+	end()
+	o.shows(o.check("success"), true, "1 of the other repositories could not be searched")
+	const aged = `UPDATE tfsteady_index SET entry = json_replace(entry, '$.retry_at', '2020-01-01T00:00:00Z')`
+	if _, err := o.runner.Index.DB.Exec(aged); err != nil {
+		t.Fatal(err)
+	}
+	o.check("failure")
 }

@@ -41,6 +41,8 @@ type callerSearch struct {
 	unshared, unsearched int
 	// partial says why the check cannot pass for complete, or is empty.
 	partial string
+	// caveat is the same for a repository that is not known to be a module, and changes no verdict.
+	caveat string
 }
 
 // isModule reports whether the repository has callers, or no state of its own.
@@ -152,6 +154,8 @@ func (t *task) leaveToBackground(ctx context.Context, s *callerSearch, pending i
 	}
 	if s.isModule() {
 		s.partial = fmt.Sprintf("%d of the other repositories have not been searched for callers yet; the check runs again once they are", pending)
+	} else {
+		s.caveat = fmt.Sprintf("%d of the other repositories have not been searched for callers yet; the check runs again if one of them calls this repository", pending)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (t *task) updateIndex(ctx context.Context) error {
 		return err
 	}
 	for _, r := range failed {
-		t.log.Warn("a repository is left out of the index until its next push", "left_out", r.FullName(), "error", err)
+		t.log.Warn("a repository is left out of the index for an hour, or until its next push", "left_out", r.FullName(), "error", err)
 		if err := view.GiveUp(ctx, r); err != nil {
 			return err
 		}

@@ -77,8 +77,10 @@ func (r *Repository) stamp() string {
 // Verified reports whether this job has seen that the entry is of the tip.
 func (r *Repository) Verified() bool { return r.verified }
 
-// Stale reports whether the entry is missing, or may be of an older commit.
-func (r *Repository) Stale() bool { return !r.verified && (r.Stamp == "" || r.Stamp != r.stamp()) }
+// Stale reports whether the entry is missing, may be of an older commit, or is due for another try.
+func (r *Repository) Stale() bool {
+	return !r.verified && (r.Stamp == "" || r.Stamp != r.stamp() || !r.RetryAt.IsZero() && time.Now().After(r.RetryAt))
+}
 
 // Open lists the installation, and deletes what is kept of the repositories
 // that have left it. An archived one is left out, as nobody can upgrade it.

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -58,16 +60,19 @@ func (v *View) Refresh(ctx context.Context, repositories []*Repository, mayGoOn 
 	return failed, cmp.Or(stopped, err)
 }
 
+// noCommits are GitHub's answers for a repository that is empty, or has just gone.
+var noCommits = []int{http.StatusNotFound, http.StatusConflict, http.StatusUnprocessableEntity}
+
 func (v *View) refresh(ctx context.Context, r *Repository) error {
 	fresh, stamp := r.entry, r.stamp()
 	tip, _, err := v.Source.Client.Repositories.GetCommitSHA1(ctx, r.Owner.Login, r.Name, "HEAD", "")
 	switch {
-	case githubapp.Refused(err): // it is empty, or has just gone
+	case slices.Contains(noCommits, githubapp.Status(err)):
 		fresh, err = entry{}, nil
 	case err == nil && tip != r.Commit:
 		fresh, err = v.search(ctx, r, tip)
 	}
-	if err == nil && (fresh.Commit != r.Commit || stamp != r.Stamp) {
+	if err == nil && (fresh.Commit != r.Commit || fresh.Unread != r.Unread || stamp != r.Stamp) {
 		fresh.Stamp = stamp
 		err = v.index.put(ctx, v.Installation, r.ID, fresh)
 	}
@@ -78,9 +83,17 @@ func (v *View) refresh(ctx context.Context, r *Repository) error {
 	return nil
 }
 
-// GiveUp records that a repository cannot be searched, until its next push.
+// retryAfter is how long a repository that keeps failing is left alone.
+const retryAfter = time.Hour
+
+// GiveUp records that a repository cannot be searched for now. A known caller
+// stays one, so that no check passes without it, but its consent is forgotten.
 func (v *View) GiveUp(ctx context.Context, r *Repository) error {
-	r.entry, r.verified = entry{Unread: true, Stamp: r.stamp()}, true
+	r.entry = entry{
+		Unread: true, RetryAt: time.Now().Add(retryAfter), Stamp: r.stamp(),
+		Calls: r.Calls, Unfixed: r.Unfixed, PublishedAs: r.PublishedAs,
+	}
+	r.verified = true
 	return v.index.put(ctx, v.Installation, r.ID, r.entry)
 }
 

@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"encoding/json"
+	"time"
 )
 
 // entry is what is known of a repository's default branch. It is stored as
@@ -13,6 +14,8 @@ type entry struct {
 	Stamp string `json:"stamp,omitempty"`
 	// Unread is set where the commit could not be searched.
 	Unread bool `json:"unread,omitempty"`
+	// RetryAt is set where that was for a fault which may pass.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 	// Calls has the keys of the packages that its roots call, directly or not.
 	// Unfixed are those among them whose own calls may be others by now.
 	Calls   []string `json:"calls,omitempty"`
