@@ -133,8 +133,6 @@ func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
 	return listOf(ty.ElementType(), matched), nil
 }
 
-var errNotOne = function.NewArgErrorf(0, "must be a list, set, or tuple value with either zero or one elements")
-
 func sumFunc() function.Function {
 	return scalar(cty.Number, func(args []cty.Value) (cty.Value, error) {
 		if !isSequence(args[0].Type()) || args[0].LengthInt() == 0 {

@@ -7,8 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-var errNoSuchKey = errors.New("the given key is not in the map, and there is no default")
-
 func transposeFunc() function.Function {
 	lists := cty.Map(cty.List(cty.String))
 	return scalar(lists, func(args []cty.Value) (cty.Value, error) {

@@ -10,6 +10,11 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
+var (
+	errNotOne    = function.NewArgErrorf(0, "must be a list, set, or tuple value with either zero or one elements")
+	errNoSuchKey = errors.New("the given key is not in the map, and there is no default")
+)
+
 // This file completes the table with the functions that the evaluator computes itself. The tests
 // hold hcl with that table against the real programs, and then the evaluator against it.
 func init() {

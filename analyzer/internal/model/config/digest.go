@@ -42,13 +42,6 @@ func DigestOf(exprs ...hclsyntax.Expression) Digest {
 	return sha256.Sum256(written)
 }
 
-// DigestOfBody returns the digest of a file or of what is in a block.
-func DigestOfBody(body *hclsyntax.Body) Digest {
-	var written code
-	written.body(body)
-	return sha256.Sum256(written)
-}
-
 type partCodes map[string]*code
 
 func (p partCodes) of(part string) *code {
