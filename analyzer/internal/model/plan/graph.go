@@ -2,8 +2,6 @@ package plan
 
 import (
 	"iter"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -81,7 +79,7 @@ func (v Vertex) direct() []Vertex {
 			before = module.appendTarget(before, ref, true)
 		}
 	}
-	if provider := module.provider(block.Config.Provider); provider != nil {
+	if provider := block.providerBlock(); provider != nil {
 		before = append(before, Vertex{Block: provider})
 	}
 	if module.Call == nil {
@@ -118,42 +116,4 @@ func (m *Module) appendTarget(before []Vertex, ref refs.Ref, everything bool) []
 		}
 	}
 	return before
-}
-
-// provider returns the provider block that an address means in the module, or nil.
-func (m *Module) provider(name string) *Block {
-	for name != "" {
-		if declared := m.Node.Module.ByAddress[name]; declared != nil {
-			return m.Block(declared)
-		}
-		if m.Call == nil {
-			break
-		}
-		if passed, found := m.Call.Block.Config.Providers[name]; found {
-			name = passed
-		}
-		m = m.Call.Block.Module
-	}
-	return nil
-}
-
-// IsEvaluated reports whether a plan evaluates the block: it passes over a provider that no resource uses.
-func (b *Block) IsEvaluated() bool {
-	return b.Config.Kind != config.Provider || usesProvider(b.Module.Node, b.Config.Address)
-}
-
-func usesProvider(node *config.Node, name string) bool {
-	return slices.ContainsFunc(node.Module.Blocks, func(block *config.Block) bool {
-		child := node.Children[block.Name]
-		if block.Kind != config.Call || child == nil {
-			return block.Provider == name
-		}
-		for inner, outer := range block.Providers {
-			if outer == name && usesProvider(child, inner) {
-				return true
-			}
-		}
-		isDefault := strings.Count(name, ".") == 1
-		return isDefault && len(block.Providers) == 0 && usesProvider(child, name)
-	})
 }

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -49,13 +47,4 @@ func (i *Instance) object() value.Symbol {
 		return value.Symbol{Kind: value.Existing, Name: prior.Was.String()}
 	}
 	return value.Symbol{Kind: value.Existing, Name: i.Address()}
-}
-
-// ProviderHome follows a provider's address up through the module calls. It
-// returns the module that declares the configuration, else the root, and the address there.
-func (m *Module) ProviderHome(name string) (*Module, string) {
-	for ; m.Call != nil && m.Node.Module.ByAddress[name] == nil; m = m.Call.Block.Module {
-		name = cmp.Or(m.Call.Block.Config.Providers[name], name)
-	}
-	return m, name
 }

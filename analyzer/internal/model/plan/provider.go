@@ -39,15 +39,6 @@ func (b *Block) family() string {
 	return name
 }
 
-// providerBlock returns the configuration that a resource uses, or nil where the repository has none.
-func (b *Block) providerBlock() *Block {
-	home, name := b.Module.ProviderHome(b.Config.Provider)
-	if declared := home.Node.Module.ByAddress[name]; declared != nil {
-		return home.Block(declared)
-	}
-	return nil
-}
-
 // providerSetting returns an argument of that configuration. It is null where the repository does not set it.
 func (b *Block) providerSetting(name string) *value.Value {
 	provider := b.providerBlock()
