@@ -7,12 +7,12 @@ import (
 
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/plan"
-	"tfsteady/analyzer/internal/testing/fixture"
+	"tfsteady/analyzer/internal/testing/plantest"
 )
 
 const (
 	on       = `variable "on" { default = true };`
-	optional = on + `block a { count = var.on ? 1 : 0;};`
+	optional = on + `data a { count = var.on ? 1 : 0;};`
 )
 
 func summary(s *rootplan.Plans) string {
@@ -33,16 +33,16 @@ func summary(s *rootplan.Plans) string {
 }
 
 func TestErrors(t *testing.T) {
-	const waits = `block a {};block b { for_each = toset([«"x"¦@a.id»]);}`
+	const waits = `data a {};data b { for_each = toset([«"x"|@a.id»]);}`
 	for title, c := range map[string]struct{ code, own, searched string }{
-		"with the root's own inputs": {`block a { count = 0;};output "o" { value = @a[0].id }`, "sure in output.o", "sure in output.o"},
+		"with the root's own inputs": {`data a { count = 0;};output "o" { value = @a[0].id }`, "sure in output.o", "sure in output.o"},
 		"with other inputs":          {optional + `output "o" { value = @a[0].id }`, "", "possible in output.o with other inputs"},
 		"behind a guard":             {optional + `output "o" { value = var.on ? @a[0].id : "" }`, "", ""},
-		"a guard that goes":          {optional + `output "o" { value = «var.on¦true» ? @a[0].id : "" }`, "", "possible in output.o with other inputs"},
-		"one that base has too":      {optional + `output "o" { value = "«a¦b»${@a[0].id}" }`, "", ""},
+		"a guard that goes":          {optional + `output "o" { value = «var.on|true» ? @a[0].id : "" }`, "", "possible in output.o with other inputs"},
+		"one that base has too":      {optional + `output "o" { value = "«a|b»${@a[0].id}" }`, "", ""},
 		"on a first apply":           {waits, "possible in terraform_data.b on a first apply", "possible in terraform_data.b on a first apply"},
 		"a validation that goes": {
-			`variable "on" {;default = true;«validation {;condition = var.on;error_message = "On.";};¦»};block a { count = var.on ? 1 : 0;};output "o" { value = @a[0].id }`,
+			`variable "on" {;default = true;«validation {;condition = var.on;error_message = "On.";};|»};data a { count = var.on ? 1 : 0;};output "o" { value = @a[0].id }`,
 			"", "possible in output.o with other inputs",
 		},
 		"on an older version": {
@@ -51,7 +51,7 @@ func TestErrors(t *testing.T) {
 		},
 	} {
 		t.Run(title, func(t *testing.T) {
-			s := rootplan.New(fixture.Subject(t, c.code))
+			s := rootplan.New(plantest.Subject(t, c.code))
 			if got := summary(s); got != c.own {
 				t.Errorf("its own inputs give %q, want %q", got, c.own)
 			}
@@ -60,7 +60,7 @@ func TestErrors(t *testing.T) {
 			}
 
 			// A rule may evaluate anything between the two.
-			s = rootplan.New(fixture.Subject(t, c.code))
+			s = rootplan.New(plantest.Subject(t, c.code))
 			s.Errors()
 			if open := s.Environments[0].OpenPlan(); open != nil {
 				open.Top.Walk(true, func(block *plan.Block) { block.Value() })
@@ -75,20 +75,20 @@ func TestErrors(t *testing.T) {
 func TestIsReached(t *testing.T) {
 	const reads = `locals {;names = fileset(path.module, "data/*");text = file("notes.txt");};`
 	for code, want := range map[string]bool{
-		`block a {«¦# Reviewed.»;}`:                                                false,
-		`variable "v" { description = "«Old¦New»." }`:                              false,
-		`terraform {;provider_meta "google" { module_name = "«v1¦v2»" };}`:         false,
-		`block a { input = «1¦2»;}`:                                                true,
-		on + `--- terraform.tfvars;on = «true¦false»`:                              true,
-		on + `--- terraform.tfvars;on = true«¦ # as before»`:                       false,
-		`data "local_file" "f" { filename = "notes.txt" };--- notes.txt;«old¦new»`: true,
-		reads + `--- notes.txt;«old¦new»`:                                          true,
-		reads + `--- notes.txt;same;--- data/listed;«old¦new»`:                     false,
-		reads + `--- notes.txt;same;--- data/«one¦other»;text`:                     true,
-		`module "m" { source = "./m" };--- m/main.tf;locals { a = «1¦2» }`:         true,
-		`module "m" { source = "./m" };--- m/«a¦b».tf;locals { a = «1¦(1)» }`:      false,
+		`data a {«|# Reviewed.»;}`:                                                 false,
+		`variable "v" { description = "«Old|New»." }`:                              false,
+		`terraform {;provider_meta "google" { module_name = "«v1|v2»" };}`:         false,
+		`data a { input = «1|2»;}`:                                                 true,
+		on + `--- terraform.tfvars;on = «true|false»`:                              true,
+		on + `--- terraform.tfvars;on = true«| # as before»`:                       false,
+		`data "local_file" "f" { filename = "notes.txt" };--- notes.txt;«old|new»`: true,
+		reads + `--- notes.txt;«old|new»`:                                          true,
+		reads + `--- notes.txt;same;--- data/listed;«old|new»`:                     false,
+		reads + `--- notes.txt;same;--- data/«one|other»;text`:                     true,
+		`module "m" { source = "./m" };--- m/main.tf;locals { a = «1|2» }`:         true,
+		`module "m" { source = "./m" };--- m/«a|b».tf;locals { a = «1|(1)» }`:      false,
 	} {
-		if got := rootplan.IsReached(fixture.Subject(t, code)); got != want {
+		if got := rootplan.IsReached(plantest.Subject(t, code)); got != want {
 			t.Errorf("%s: got %t", code, got)
 		}
 	}
@@ -120,7 +120,7 @@ func TestGuardsSpareTheSearch(t *testing.T) {
 		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on || var.p };input = @a[0].id", false},
 		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on };input = [for x in var.list : @a[0].id if !x.on]", false},
 	} {
-		subject := fixture.Subject(t, inputs+"block a { count = "+c.count+";};block b {"+c.reader+";}")
+		subject := plantest.Subject(t, inputs+"data a { count = "+c.count+";};data b {"+c.reader+";}")
 		subject.SearchSteps = 0
 		subject.Focus = &rootplan.Focus{
 			Blocks: func(*plan.Block) bool { return true },

@@ -1,7 +1,7 @@
-// Package plantest makes programs from one line of code, for table tests.
+// Package plantest makes programs and roots from one line of code, for table tests.
 //
 // In that line ";" ends a line, «base|head» marks an edit, "data a {" starts a terraform_data
-// resource, "@a" refers to one, and what follows "---" is the module in ./child.
+// resource, and "@a" refers to one. "--- name;" starts another file, and a bare "---" the module in ./child.
 package plantest
 
 import (
@@ -26,16 +26,20 @@ var Defaults = plan.Inputs{Variable: func(*config.Block) *value.Value { return n
 var (
 	edit     = regexp.MustCompile(`«([^|»]*)\|([^»]*)»`)
 	resource = regexp.MustCompile(`\bdata (\S+) \{`)
+	fileName = regexp.MustCompile(`^ ([\w./-]+);`)
 )
 
 // Trees returns the files before and after the edits.
 func Trees(code string) (base, head fstest.MapFS) {
 	files := func(side string) fstest.MapFS {
 		text := resource.ReplaceAllString(edit.ReplaceAllString(code, side), `resource "terraform_data" "$1" {;`)
-		root, child, hasChild := strings.Cut(strings.NewReplacer(";", "\n", "@", "terraform_data.").Replace(text), "---")
-		all := fstest.MapFS{"main.tf": {Data: []byte(root)}}
-		if hasChild {
-			all["child/main.tf"] = &fstest.MapFile{Data: []byte(child)}
+		all := fstest.MapFS{}
+		for file := range strings.SplitSeq(" main.tf;"+text, "---") {
+			name := "child/main.tf"
+			if match := fileName.FindStringSubmatch(file); match != nil {
+				name, file = match[1], file[len(match[0]):]
+			}
+			all[name] = &fstest.MapFile{Data: []byte(strings.NewReplacer(";", "\n", "@", "terraform_data.").Replace(file))}
 		}
 		return all
 	}
