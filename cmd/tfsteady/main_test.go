@@ -134,6 +134,7 @@ func TestHelpVersionAndExplain(t *testing.T) {
 	w.run("instances . -h", 0, "--state")
 	w.run("version", 0, "tfsteady ")
 	w.run("explain", 0, finding.Rules()...)
+	w.run("explain", 0, "forced-replacement  The change", "index-shift         The change")
 	w.run("explain index-shift", 0, "# index-shift", "must be replaced")
 }
 

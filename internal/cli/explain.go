@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"text/tabwriter"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/docs/rules"
@@ -17,10 +18,11 @@ func (p Program) explain(args []string) error {
 	case len(ids) > 1:
 		return usageError{errors.New("explain takes one rule")}
 	case len(ids) == 0:
+		list := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
 		for _, id := range finding.Rules() {
-			fmt.Fprintf(p.Stdout, "%-16s %s\n", id, rules.Summary(id))
+			fmt.Fprintf(list, "%s\t%s\n", id, rules.Summary(id))
 		}
-		return nil
+		return list.Flush()
 	}
 	page, ok := rules.Page(ids[0])
 	if !ok {
