@@ -37,9 +37,9 @@ func (s *study) attribute(f *field, holder instance) (*schema.Argument, []plugin
 	if faults := s.changes(a, f, first, values, sample); a.Change == schema.NotLearnt {
 		return nil, faults
 	}
-	// The older SDK has one mark for all edits of an attribute. Within blocks, where most
-	// attributes are, that saves half of the calls. Rules of their own are mostly at the top.
-	if s.learnt.Legacy && !f.atTop() && a.Change != schema.Depends && len(first.draft) == len(holder.draft.with(f, nil)) {
+	// Within the older SDK's blocks, where most attributes are, one that changes in place is taken to
+	// be set and unset in place too. That halves the calls, and can claim no false replacement.
+	if s.learnt.Legacy && !f.atTop() && a.Change != schema.Depends && a.Change != schema.Replaces && len(first.draft) == len(holder.draft.with(f, nil)) {
 		if a.ToUnknown = a.Change; !f.required {
 			if a.Set, a.Unset = a.Change, a.Change; f.computed {
 				a.Unset = schema.NoChange
