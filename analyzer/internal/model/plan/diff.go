@@ -186,7 +186,7 @@ func (c *comparison) attribute(declared *schema.Attribute, at attributePath, bef
 	case c.old.Instance == nil && after.Kind == value.Null && is.Kind != value.Null && argument.Change == schema.InPlace:
 	case c.old.Instance == nil && (after.Kind == value.Null || found == seemingly || looksHashed(before)):
 		found = perhaps // a provider stores what it reads back, in its own spelling
-	case holdsObjects(declared.Type) && !is.Is(value.AfterApply):
+	case schema.HoldsObjects(declared.Type) && !is.Is(value.AfterApply):
 		found = min(found, seemingly) // the table has one answer for all of their attributes
 	}
 	effect := c.behaviour.Effect(at.key, c.standIn(was), c.standIn(is), c.sibling)
@@ -239,13 +239,6 @@ func (c *comparison) standIn(v *value.Value) cty.Value {
 
 // sibling implements schema.Sibling.
 func (c *comparison) sibling(name string) cty.Value { return c.now.Part(name).Value.Cty() }
-
-func holdsObjects(ty cty.Type) bool {
-	for ty.IsCollectionType() {
-		ty = ty.ElementType()
-	}
-	return !ty.IsPrimitiveType()
-}
 
 // atBest returns how sure a difference can be where the comparison now is.
 func (c *comparison) atBest(found difference) difference {

@@ -64,7 +64,7 @@ func convertResource(k key, declared *tfjson.SchemaBlock, seen Observed) *Block 
 		if unknown, measured := seen[path]; measured {
 			return unknown
 		}
-		return topLevel && !holdsObjects(a.Type)
+		return topLevel && !HoldsObjects(a.Type)
 	})
 	if id, output := block.Attributes["id"], block.Attributes["output"]; k == (key{Managed, "terraform_data"}) && id != nil && output != nil {
 		id.NotNull = true
@@ -87,7 +87,8 @@ var derivedAtPlan = []string{
 	"google_service_account.member",
 }
 
-func holdsObjects(ty cty.Type) bool {
+// HoldsObjects reports whether a type is, or is a collection of, anything but a primitive.
+func HoldsObjects(ty cty.Type) bool {
 	for ty.IsCollectionType() {
 		ty = ty.ElementType()
 	}
