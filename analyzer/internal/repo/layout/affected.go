@@ -31,8 +31,8 @@ type Change struct {
 // and what could not be read in them. It parses only those, and what it takes
 // to tell that they are roots.
 func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, set *settings.Settings, options Options) ([]Change, []finding.Skip) {
-	after := newSurvey(head, loader, set, options, base)
-	before := newSurvey(base, loader, set.OfBase(), baseOptions(base, head, options), head)
+	after := newRevision(head, loader, set, options, base)
+	before := newRevision(base, loader, set.OfBase(), baseOptions(base, head, options), head)
 	after.base, before.head = before, after
 	reach := newReach(before, after, changed)
 	dirs := after.candidates()
@@ -80,7 +80,7 @@ func (r *reach) removed(changes []Change) (skips []finding.Skip) {
 // AlsoAffected returns the roots that [Affected] would have given too, had a file of
 // Terraform code changed, but for those that are known. The receiver is any root that it gave.
 func (r *Root) AlsoAffected(file string, isKnown func(dir string) bool) (changes []Change) {
-	after := r.survey
+	after := r.revision
 	dirs := slices.DeleteFunc(after.candidates(), isKnown)
 	if len(dirs) == 0 {
 		return nil

@@ -36,7 +36,7 @@ func isSyntaxError(skip finding.Skip) bool { return strings.HasPrefix(skip.Reaso
 func isLimit(skip finding.Skip) bool       { return strings.Contains(skip.Reason, "past the limit") }
 
 // mayNeverBePlanned tells a mistake in a root's own folder that may be a template or a fixture.
-func (s *survey) mayNeverBePlanned(dir string, skip finding.Skip) bool {
+func (s *revision) mayNeverBePlanned(dir string, skip finding.Skip) bool {
 	if path.Dir(skip.File) != dir || s.settings.Root(dir).Declared || isLimit(skip) {
 		return false
 	}
@@ -45,7 +45,7 @@ func (s *survey) mayNeverBePlanned(dir string, skip finding.Skip) bool {
 }
 
 // weigh returns a root's skips as they count where there is no base.
-func (s *survey) weigh(dir string, skips []finding.Skip) []finding.Skip {
+func (s *revision) weigh(dir string, skips []finding.Skip) []finding.Skip {
 	for i, skip := range skips {
 		skips[i].Blocking, skips[i].Unchecked = skip.Blocking && !s.mayNeverBePlanned(dir, skip), false
 	}
@@ -159,7 +159,7 @@ func (r *reach) editsRoot(dir string) bool {
 
 // tidy sorts skips and makes one of each. A mistake in an excluded file or in a
 // project template is still named, and changes no verdict.
-func (s *survey) tidy(skips []finding.Skip) []finding.Skip {
+func (s *revision) tidy(skips []finding.Skip) []finding.Skip {
 	slices.SortStableFunc(skips, func(a, b finding.Skip) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Reason, b.Reason))
 	})

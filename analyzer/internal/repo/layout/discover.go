@@ -55,7 +55,7 @@ func (o Options) Check() error {
 // Discover returns every root of a tree by Dir, and what could not be read.
 // A root that cannot be parsed is left out, with a Blocking skip.
 func Discover(t *tree.Tree, loader *config.Loader, set *settings.Settings, options Options) ([]*Root, []finding.Skip) {
-	s := newSurvey(t, loader, set, options)
+	s := newRevision(t, loader, set, options)
 	dirs := s.candidates()
 	roots := make([]*Root, len(dirs))
 	skips := make([][]finding.Skip, len(dirs))
@@ -78,12 +78,12 @@ func (o Options) HasTerraform(t *tree.Tree) bool {
 // Reload reads the root again from a tree in which files have been edited, with
 // the same environments. It returns nil where the root no longer parses.
 func (r *Root) Reload(edited *tree.Tree) (*Root, []finding.Skip) {
-	s := r.survey.over(edited)
+	s := r.revision.over(edited)
 	root, skips := s.root(r.Dir)
 	return root, s.tidy(skips)
 }
 
-func (s *survey) inParallel(count int, do func(i int)) {
+func (s *revision) inParallel(count int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(cmp.Or(max(s.options.Threads, 0), runtime.GOMAXPROCS(0)))
 	for i := range count {

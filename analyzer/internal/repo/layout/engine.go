@@ -38,7 +38,7 @@ type engineChoice struct {
 	forced, terraformPin, openTofuPin string
 }
 
-func (s *survey) chooseEngine(dir string) engineChoice {
+func (s *revision) chooseEngine(dir string) engineChoice {
 	declared := s.settings.Root(dir)
 	choice := engineChoice{forced: cmp.Or(s.options.Version, declared.Version)}
 	if s.options.Engine != "" && declared.Engine != "" && s.options.Engine != declared.Engine {
@@ -65,7 +65,7 @@ func (s *survey) chooseEngine(dir string) engineChoice {
 	return choice
 }
 
-func (s *survey) pinsIn(dir string) (terraform, openTofu string) {
+func (s *revision) pinsIn(dir string) (terraform, openTofu string) {
 	first := func(name string) string {
 		for _, words := range s.wordsByLine(path.Join(dir, name)) {
 			return words[0]
@@ -86,7 +86,7 @@ func (s *survey) pinsIn(dir string) (terraform, openTofu string) {
 }
 
 // wordsByLine leaves out comments and empty lines, and gives nothing for a missing file.
-func (s *survey) wordsByLine(name string) [][]string {
+func (s *revision) wordsByLine(name string) [][]string {
 	content, _ := s.tree.ReadFile(name)
 	var lines [][]string
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
@@ -107,7 +107,7 @@ func needsOpenTofu(node *config.Node) bool {
 
 // versions returns the version in use and the oldest that may be. A pin that
 // required_version rules out belongs to some other root.
-func (s *survey) versions(c engineChoice, nodes []*config.Node) (inUse, oldest engine.Engine) {
+func (s *revision) versions(c engineChoice, nodes []*config.Node) (inUse, oldest engine.Engine) {
 	if forced, ok := c.parse(c.forced); ok {
 		return forced, forced
 	}

@@ -14,7 +14,7 @@ const DefaultName = "default"
 
 // environments returns those of the flags, else of the settings, else those that
 // discover finds, if it is not nil. Their Values are not filled in.
-func (s *survey) environments(dir string, discover func() []Environment) (environments []Environment, skips []finding.Skip) {
+func (s *revision) environments(dir string, discover func() []Environment) (environments []Environment, skips []finding.Skip) {
 	if len(s.options.VarFiles) == 0 {
 		if environments, skips = s.declaredEnvironments(dir); len(environments) == 0 && discover != nil {
 			environments = discover()
@@ -33,7 +33,7 @@ func (s *survey) environments(dir string, discover func() []Environment) (enviro
 	return environments, skips
 }
 
-func (s *survey) declaredEnvironments(dir string) (environments []Environment, skips []finding.Skip) {
+func (s *revision) declaredEnvironments(dir string) (environments []Environment, skips []finding.Skip) {
 	for _, declared := range s.settings.Root(dir).Environments {
 		environment := Environment{Name: declared.Name, Workspace: declared.Workspace, supplied: declared.Supplied}
 		for _, name := range declared.VarFiles {

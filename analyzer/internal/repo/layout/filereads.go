@@ -24,7 +24,7 @@ func (r *reach) mayBeShown(root *Root) bool {
 	return false
 }
 
-func (s *survey) isFolderLink(name string) bool {
+func (s *revision) isFolderLink(name string) bool {
 	return holds(s.links, name) && s.tree.IsDir(name)
 }
 

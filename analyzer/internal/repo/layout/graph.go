@@ -33,7 +33,7 @@ func (g *callGraph) folder(dir string) *folderOutline {
 }
 
 // outlineCalls starts from the listed modules and follows calls, also into hidden folders.
-func (s *survey) outlineCalls() *callGraph {
+func (s *revision) outlineCalls() *callGraph {
 	g := &callGraph{folders: map[string]*folderOutline{}, callers: map[string][]string{}, readers: map[string][]string{}}
 	pending := slices.DeleteFunc(slices.Concat(s.moduleDirs, s.units().sourceDirs()), s.settings.Excludes)
 	for len(pending) > 0 {
@@ -56,7 +56,7 @@ func (s *survey) outlineCalls() *callGraph {
 	return g
 }
 
-func (s *survey) outline(dir string) *folderOutline {
+func (s *revision) outline(dir string) *folderOutline {
 	outline := &folderOutline{}
 	entries, _ := s.tree.ReadDir(dir) // the loader names what cannot be read
 	for _, entry := range entries {
@@ -85,7 +85,7 @@ func (s *survey) outline(dir string) *folderOutline {
 	return outline
 }
 
-func (s *survey) callee(dir, source string) string {
+func (s *revision) callee(dir, source string) string {
 	name := config.LocalPath(dir, source)
 	if resolved, err := s.tree.Resolve(name); err == nil {
 		return resolved

@@ -36,7 +36,7 @@ type depths struct {
 
 // followsDependencies is false for a unit behind a cycle of them, which Terragrunt rejects.
 // Without that, work on outputs could wait for itself.
-func (s *survey) followsDependencies(u *unit) bool {
+func (s *revision) followsDependencies(u *unit) bool {
 	s.depths.Lock()
 	defer s.depths.Unlock()
 	if s.depths.byDir == nil {
@@ -45,7 +45,7 @@ func (s *survey) followsDependencies(u *unit) bool {
 	return s.depth(u) < maxUpstream
 }
 
-func (s *survey) depth(u *unit) int {
+func (s *revision) depth(u *unit) int {
 	depth, known := s.depths.byDir[u.dir]
 	if !known {
 		s.depths.byDir[u.dir] = maxUpstream // what a cycle sees
@@ -60,7 +60,7 @@ func (s *survey) depth(u *unit) int {
 }
 
 // withOutputs returns a run of a unit in which its dependencies are applied.
-func (s *survey) withOutputs(u *unit, r run, env map[string]string) terragrunt.Run {
+func (s *revision) withOutputs(u *unit, r run, env map[string]string) terragrunt.Run {
 	return terragrunt.Run{Env: env, Outputs: func(dir string) terragrunt.Outputs {
 		if !slices.Contains(r.Dependencies, dir) || !s.followsDependencies(u) {
 			return nil
@@ -77,14 +77,14 @@ func (r run) isGuessed() bool { return r.environment.Guessed || r.Source.Guessed
 
 // outputs are those of a unit in one environment.
 type outputs struct {
-	survey *survey
-	unit   *unit
-	run    run
-	env    map[string]string
+	revision *revision
+	unit     *unit
+	run      run
+	env      map[string]string
 }
 
 // outputsOf returns nil unless the unit can be planned, in exactly one environment that agrees with env.
-func (s *survey) outputsOf(dir string, env map[string]string) *outputs {
+func (s *revision) outputsOf(dir string, env map[string]string) *outputs {
 	u := s.unit(dir)
 	if u == nil {
 		return nil
@@ -100,7 +100,7 @@ func (s *survey) outputsOf(dir string, env map[string]string) *outputs {
 	if len(agreeing) != 1 {
 		return nil
 	}
-	found := &outputs{survey: s, unit: u, run: agreeing[0], env: map[string]string{}}
+	found := &outputs{revision: s, unit: u, run: agreeing[0], env: map[string]string{}}
 	maps.Copy(found.env, env)
 	maps.Copy(found.env, found.run.Env)
 	if found.applied(false).values == nil {
@@ -130,7 +130,7 @@ type applied struct {
 }
 
 func (o *outputs) applied(followed bool) applied {
-	s := o.survey
+	s := o.revision
 	return s.applied.Get(outputsKey{o.unit.dir, fmt.Sprintf("%q", o.env), followed}, func() (result applied) {
 		around := terragrunt.Run{Env: o.env}
 		if followed {
@@ -144,7 +144,7 @@ func (o *outputs) applied(followed bool) applied {
 	})
 }
 
-func (s *survey) apply(root *Root) applied {
+func (s *revision) apply(root *Root) applied {
 	environment := root.Environments[0]
 	workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
 	if environment.Workspace != "" {

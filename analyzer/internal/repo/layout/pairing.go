@@ -26,9 +26,9 @@ type pairing struct {
 
 // pairVarFiles returns the files of each root. A file's path proposes roots,
 // and the variables that they declare confirm one.
-func (s *survey) pairVarFiles() map[string][]pairing {
+func (s *revision) pairVarFiles() map[string][]pairing {
 	files := s.looseVarFiles()
-	p := pairer{survey: s, pairs: map[string][]pairing{}, byName: map[string][]string{}}
+	p := pairer{revision: s, pairs: map[string][]pairing{}, byName: map[string][]string{}}
 	for _, dir := range s.moduleDirs {
 		name := fold(path.Base(dir))
 		p.byName[name] = append(p.byName[name], dir)
@@ -50,7 +50,7 @@ func (s *survey) pairVarFiles() map[string][]pairing {
 	return p.pairs
 }
 
-func (s *survey) looseVarFiles() []varFile {
+func (s *revision) looseVarFiles() []varFile {
 	names := slices.DeleteFunc(slices.Clone(s.varFiles), func(name string) bool {
 		dir := path.Dir(name)
 		return config.IsAutoLoaded(path.Base(name)) && holds(s.moduleDirs, dir) || s.isUnit(dir) || s.settings.Excludes(name)
@@ -94,7 +94,7 @@ func holdsBackendSettings(file varFile) bool {
 }
 
 type pairer struct {
-	*survey
+	*revision
 	pairs map[string][]pairing
 	// byName has the modules by their folder's folded name.
 	byName map[string][]string

@@ -12,7 +12,7 @@ import (
 // reach is what a set of changed paths can touch. Head's calls alone decide: if
 // none of the folders that they lead to has changed, base has the same.
 type reach struct {
-	before, after *survey
+	before, after *revision
 	// paths has what changed, with the links that lead there.
 	paths map[string]bool
 	// modules has the folders whose code, or that of a module below them, changed.
@@ -31,7 +31,7 @@ type reach struct {
 	outputs memo.Map[string, bool]
 }
 
-func newReach(before, after *survey, changed []string) *reach {
+func newReach(before, after *revision, changed []string) *reach {
 	r := &reach{before: before, after: after, paths: map[string]bool{}, inputs: map[string]bool{}}
 	for _, name := range changed {
 		r.paths[name] = true

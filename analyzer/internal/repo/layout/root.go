@@ -35,7 +35,7 @@ type Root struct {
 	// Source is where a Terragrunt unit names its module.
 	Source hcl.Range
 
-	survey *survey
+	revision *revision
 }
 
 // Environment is one set of inputs for a root.

@@ -10,7 +10,7 @@ import (
 )
 
 // isRoot parses no more than the folder and the callers that it takes to tell.
-func (s *survey) isRoot(dir string) bool {
+func (s *revision) isRoot(dir string) bool {
 	return s.rootness.Get(dir, func() bool {
 		switch {
 		case s.settings.Excludes(dir):
@@ -30,7 +30,7 @@ func (s *survey) isRoot(dir string) bool {
 	})
 }
 
-func (s *survey) isPlannedItself(dir string) bool {
+func (s *revision) isPlannedItself(dir string) bool {
 	if dir == "." || dir == s.dir() {
 		return true
 	}
@@ -44,7 +44,7 @@ func (s *survey) isPlannedItself(dir string) bool {
 // hasJudgedCaller reports whether dir is analysed through some caller. A caller
 // that is excluded or hidden counts only for its own callers. One that cannot
 // be parsed, or is an example, does not count, nor does a cycle that no root enters.
-func (s *survey) hasJudgedCaller(dir string) bool {
+func (s *revision) hasJudgedCaller(dir string) bool {
 	graph := s.graph()
 	var below map[string]bool
 	seen := map[string]bool{dir: true}
@@ -66,7 +66,7 @@ func (s *survey) hasJudgedCaller(dir string) bool {
 	return false
 }
 
-func (s *survey) calls(caller, dir string) bool {
+func (s *revision) calls(caller, dir string) bool {
 	module := s.module(caller)
 	if module == nil || len(module.Problems) > 0 {
 		return false
@@ -82,7 +82,7 @@ func (s *survey) calls(caller, dir string) bool {
 }
 
 // root builds a folder as a root. It returns nil where there is nothing to plan, and says why.
-func (s *survey) root(dir string) (*Root, []finding.Skip) {
+func (s *revision) root(dir string) (*Root, []finding.Skip) {
 	if unit := s.unit(dir); unit != nil {
 		return s.unitRoot(unit)
 	}
@@ -112,13 +112,13 @@ func isDeployed(module *config.Module) bool {
 	return module.Backend || slices.ContainsFunc(module.Blocks, func(b *config.Block) bool { return b.Kind == config.Provider })
 }
 
-func (s *survey) hasVarFiles(dir string, environments []Environment) bool {
+func (s *revision) hasVarFiles(dir string, environments []Environment) bool {
 	return len(s.autoLoaded(dir)) > 0 ||
 		slices.ContainsFunc(environments, func(e Environment) bool { return len(e.VarFiles) > 0 && !e.Guessed })
 }
 
 // link sets the root's Node and engine, and returns what cannot be parsed in it.
-func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, err error) {
+func (s *revision) link(root *Root, entry config.Entry) (problems []finding.Skip, err error) {
 	choice := s.chooseEngine(root.Dir)
 	if entry.OpenTofu && s.options.Engine == "" && s.settings.Root(root.Dir).Engine == "" {
 		choice.settled, choice.openTofu = true, true
@@ -140,7 +140,7 @@ func (s *survey) link(root *Root, entry config.Entry) (problems []finding.Skip, 
 }
 
 // hasTofuFiles looks in dir and in the modules that it may call.
-func (s *survey) hasTofuFiles(dir string) bool {
+func (s *revision) hasTofuFiles(dir string) bool {
 	if len(s.tofuDirs) == 0 { // then a base's other folders need not be read
 		return false
 	}
@@ -154,8 +154,8 @@ func (s *survey) hasTofuFiles(dir string) bool {
 
 // finish does what plain roots and Terragrunt units have in common. It
 // returns the values that are not valid, which matter only for a declared variable.
-func (s *survey) finish(root *Root) (problems []finding.Skip) {
-	root.survey = s
+func (s *revision) finish(root *Root) (problems []finding.Skip) {
+	root.revision = s
 	for _, name := range segments(root.Dir) {
 		root.Example = root.Example || isExample(name) && (name != "test" || !root.Backend)
 	}

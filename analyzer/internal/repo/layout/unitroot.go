@@ -19,7 +19,7 @@ import (
 
 // This file makes a root of a Terragrunt unit: its module, with its files and its inputs.
 
-func (s *survey) unitRoot(u *unit) (*Root, []finding.Skip) {
+func (s *revision) unitRoot(u *unit) (*Root, []finding.Skip) {
 	runs := slices.Clone(u.runs)
 	for i, run := range runs {
 		if len(run.Dependencies) > 0 {
@@ -31,7 +31,7 @@ func (s *survey) unitRoot(u *unit) (*Root, []finding.Skip) {
 }
 
 // reload evaluates a run again where more is known. A source that was guessed stays.
-func (s *survey) reload(r run, around terragrunt.Run) run {
+func (s *revision) reload(r run, around terragrunt.Run) run {
 	again := s.terragrunt().Load(r.Dir, around)
 	if again.Source.Problem != "" && r.Source.Guessed {
 		again.Source = r.Source
@@ -39,7 +39,7 @@ func (s *survey) reload(r run, around terragrunt.Run) run {
 	return run{again, r.environment}
 }
 
-func (s *survey) rootOfRuns(all []run) (*Root, []finding.Skip) {
+func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	runs, skips := plannable(all)
 	if len(runs) == 0 {
 		return nil, skips
@@ -152,7 +152,7 @@ func generatedForAll(runs []run) []terragrunt.Generated {
 }
 
 // unitEntry lays the unit's files over its module's. It notes in places where the generated ones are written.
-func (s *survey) unitEntry(r run, generated []terragrunt.Generated, places map[string]hcl.Range) config.Entry {
+func (s *revision) unitEntry(r run, generated []terragrunt.Generated, places map[string]hcl.Range) config.Entry {
 	entry := config.Entry{Dir: r.Dir, Source: r.Source.Remote, Version: r.Source.Version, OpenTofu: r.OpenTofu, Extras: map[string]config.Extra{}}
 	if r.Source.Dir != "" {
 		entry.Source = config.RelativePath(r.Dir, r.Source.Dir)
@@ -181,7 +181,7 @@ func (s *survey) unitEntry(r run, generated []terragrunt.Generated, places map[s
 }
 
 // unitEnvironment gives the values from files. Those from inputs need the module's types.
-func (s *survey) unitEnvironment(r run) (Environment, []finding.Skip) {
+func (s *revision) unitEnvironment(r run) (Environment, []finding.Skip) {
 	files := map[string]*config.Values{}
 	for _, dir := range []string{r.Source.Dir, r.FilesDir} {
 		if dir != "" {

@@ -62,7 +62,7 @@ func (u *unit) sourceDirs() []string {
 }
 
 // generateStacks gives a stack the environment variables on which all its environments agree.
-func (s *survey) generateStacks() *terragrunt.Repository {
+func (s *revision) generateStacks() *terragrunt.Repository {
 	stacks := terragrunt.Stacks{}
 	for _, dir := range s.stackDirs {
 		environments, _ := s.environments(dir, nil) // its units name what is wrong
@@ -75,7 +75,7 @@ func (s *survey) generateStacks() *terragrunt.Repository {
 }
 
 // declaredIn returns the folder whose settings give a root its environments: that of its stack, unless it has its own.
-func (s *survey) declaredIn(dir string) string {
+func (s *revision) declaredIn(dir string) string {
 	if stack := s.terragrunt().StackOf(dir); stack != "" && !s.settings.Root(dir).HasInputs() {
 		return stack
 	}
@@ -83,24 +83,24 @@ func (s *survey) declaredIn(dir string) string {
 }
 
 // listUnitDirs adds to the folders with a unit's file those that stacks generate.
-func (s *survey) listUnitDirs() []string {
+func (s *revision) listUnitDirs() []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.unitFileDirs, s.terragrunt().UnitDirs()))))
 }
 
 // isUnit takes head's word where it can, so that base need not evaluate all its units.
-func (s *survey) isUnit(dir string) bool {
+func (s *revision) isUnit(dir string) bool {
 	return holds(s.unitDirs(), dir) && (s.head != nil && s.head.isUnit(dir) || s.units().dirs[dir])
 }
 
 // unit is nil for a folder that is none.
-func (s *survey) unit(dir string) *unit {
+func (s *revision) unit(dir string) *unit {
 	if !s.isUnit(dir) {
 		return nil
 	}
 	return s.loadUnit(dir)
 }
 
-func (s *survey) loadUnit(dir string) *unit {
+func (s *revision) loadUnit(dir string) *unit {
 	return s.loaded.Get(dir, func() *unit {
 		environments, skips := s.environments(s.declaredIn(dir), nil)
 		u := &unit{dir: dir, skips: skips}
@@ -124,7 +124,7 @@ func (s *survey) loadUnit(dir string) *unit {
 	})
 }
 
-func (s *survey) loadUnits() *units {
+func (s *revision) loadUnits() *units {
 	dirs := s.unitDirs()
 	s.inParallel(len(dirs), func(i int) { s.loadUnit(dirs[i]) })
 	found := &units{dirs: map[string]bool{}, used: map[string]bool{}, read: map[string]bool{}}
@@ -169,7 +169,7 @@ func (u *units) sourceDirs() []string { return slices.Collect(maps.Keys(u.used))
 
 // holdsSnippets tells a folder of code that units read for `generate`. Files that
 // they do not read may be alternatives, unless they declare something to plan.
-func (s *survey) holdsSnippets(dir string) bool {
+func (s *revision) holdsSnippets(dir string) bool {
 	read := s.units().read
 	entries, _ := s.tree.ReadDir(dir) // it was listed before
 	if !slices.ContainsFunc(entries, func(e tree.Entry) bool { return config.IsFileName(e.Name) && read[path.Join(dir, e.Name)] }) {

@@ -72,7 +72,7 @@ func (e Environment) Supplied() map[string]*value.Value {
 }
 
 // autoLoaded returns the files in a folder that plan loads by itself, by base name.
-func (s *survey) autoLoaded(dir string) map[string]*config.Values {
+func (s *revision) autoLoaded(dir string) map[string]*config.Values {
 	files := map[string]*config.Values{}
 	entries, _ := s.tree.ReadDir(dir) // a folder that cannot be read has no module either
 	for _, entry := range entries {
@@ -84,7 +84,7 @@ func (s *survey) autoLoaded(dir string) map[string]*config.Values {
 }
 
 // loadValues reads the auto-loaded files, then the environment's, then those of the flags.
-func (s *survey) loadValues(e *Environment, auto map[string]*config.Values) (skips []finding.Skip) {
+func (s *revision) loadValues(e *Environment, auto map[string]*config.Values) (skips []finding.Skip) {
 	e.Values = map[string]Value{}
 	for _, name := range slices.SortedFunc(maps.Keys(auto), inLoadOrder) {
 		skips = append(skips, e.apply(auto[name])...)

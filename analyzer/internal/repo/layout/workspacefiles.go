@@ -92,7 +92,7 @@ func isMadeUp(workspace, file string) bool {
 	return slices.ContainsFunc([]string{anyWord, "x"}, func(word string) bool { return hasWord(workspace, []string{word}) && !hasWord(file, []string{word}) })
 }
 
-func (s *survey) isEdited(name string) bool {
+func (s *revision) isEdited(name string) bool {
 	if s.base == nil {
 		return false
 	}

@@ -27,8 +27,8 @@ const (
 
 // findWorkspaces sets the root's Workspaces, and the Workspace of each
 // environment that is named after one.
-func (s *survey) findWorkspaces(root *Root) {
-	search := workspaceSearch{survey: s, names: map[string]int{}, readers: map[*config.Node]bool{}}
+func (s *revision) findWorkspaces(root *Root) {
+	search := workspaceSearch{revision: s, names: map[string]int{}, readers: map[*config.Node]bool{}}
 	if !search.reads(root.Node) {
 		return
 	}
@@ -71,7 +71,7 @@ func inWorkspaceFolder(environment Environment) bool {
 }
 
 type workspaceSearch struct {
-	*survey
+	*revision
 	// names has each one's best place, from 1, among those of one test.
 	names      map[string]int
 	readers    map[*config.Node]bool

@@ -1,0 +1,96 @@
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/repo/terragrunt"
+)
+
+// folders is what the names in a tree show. Each list is sorted.
+type folders struct {
+	moduleDirs, tofuDirs, unitFileDirs, stackDirs, varFiles, links []string
+}
+
+// listFolders enters wanted even if it is hidden.
+func listFolders(t *tree.Tree, wanted string) folders {
+	var f folders
+	if f.visit(t, "."); slices.ContainsFunc(segments(wanted), isHidden) {
+		f.visit(t, wanted)
+	}
+	for _, names := range [][]string{f.moduleDirs, f.tofuDirs, f.unitFileDirs, f.stackDirs, f.varFiles, f.links} {
+		slices.Sort(names)
+	}
+	return f
+}
+
+// visit enters no link: what it leads to is found under its own name.
+func (f *folders) visit(t *tree.Tree, dir string) {
+	entries, _ := t.ReadDir(dir) // the tree keeps the fault or the limit
+	isModule := false
+	for _, entry := range entries {
+		switch {
+		case entry.Kind == tree.Folder:
+			if !isHidden(entry.Name) {
+				f.visit(t, path.Join(dir, entry.Name))
+			}
+		case config.IsFileName(entry.Name):
+			isModule = true
+			if config.IsTofuFileName(entry.Name) {
+				f.tofuDirs = append(f.tofuDirs, dir)
+			}
+		case entry.Name == terragrunt.FileName || entry.Name == terragrunt.FileName+".json":
+			f.unitFileDirs = append(f.unitFileDirs, dir)
+		case entry.Name == terragrunt.StackFileName:
+			f.stackDirs = append(f.stackDirs, dir)
+		case isVarFile(entry.Name) && !isHidden(entry.Name):
+			f.varFiles = append(f.varFiles, path.Join(dir, entry.Name))
+		}
+		if entry.Kind == tree.Link {
+			f.links = append(f.links, path.Join(dir, entry.Name))
+		}
+	}
+	if isModule {
+		f.moduleDirs = append(f.moduleDirs, dir)
+	}
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+func isVarFile(name string) bool {
+	return strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")
+}
+
+var exampleFolders = []string{"examples", "test", "tests", "wrappers"}
+
+func isExample(dir string) bool {
+	return slices.ContainsFunc(segments(dir), func(name string) bool { return slices.Contains(exampleFolders, name) })
+}
+
+func isTemplatePath(name string) bool {
+	return strings.Contains(name, "{{")
+}
+
+func segments(name string) []string {
+	if name == "." {
+		return nil
+	}
+	return strings.Split(name, "/")
+}
+
+// within reports whether name is dir or lies below it.
+func within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// upward yields dir and each folder above it.
+func upward(dir string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != path.Dir(dir) {
+			dir = path.Dir(dir)
+		}
+	}
+}
