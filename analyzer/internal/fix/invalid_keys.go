@@ -130,5 +130,5 @@ func (d *draft) sequenceKeys(whole expr, keys *value.Value) {
 
 // mayBeGivenIDs reports whether a caller may pass ids of new objects, which cannot be keys.
 func (d *draft) mayBeGivenIDs(items expr) bool {
-	return d.listsIDs(items) && (len(d.calls) > 0 || d.root.servesOthers() || d.result.Error.Witness != nil)
+	return d.listsIDs(items) && (len(d.calls) > 0 || d.root.servesOthers() || d.result.Error.Counterexample != nil)
 }

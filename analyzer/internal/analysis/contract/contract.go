@@ -18,8 +18,8 @@ type Loss struct {
 	Output *plan.Block
 	// Unknown is the value that stands in the way.
 	Unknown *value.Value
-	// Witness is nil where the defaults show it.
-	Witness *inputsearch.Witness
+	// Counterexample is nil where the defaults show it.
+	Counterexample *inputsearch.Counterexample
 }
 
 // Losses returns the outputs that had a known shape at base, or are new and hide one behind try.
@@ -47,7 +47,7 @@ func Losses(s *rootplan.Plans, allowance *budget.Allowance) []Loss {
 }
 
 func search(environment *rootplan.Environment, declared *config.Block, allowance *budget.Allowance) (loss Loss) {
-	loss.Witness, _ = environment.Space().Find(inputsearch.Goal{
+	loss.Counterexample, _ = environment.Space().Find(inputsearch.Goal{
 		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
 			output := p.Top.Block(declared)
 			switch v := output.Value(); {
@@ -58,13 +58,13 @@ func search(environment *rootplan.Environment, declared *config.Block, allowance
 			}
 			return nil, nil
 		},
-		Accept: func(w *inputsearch.Witness) bool {
+		Accept: func(w *inputsearch.Counterexample) bool {
 			return lostIn(w.Plan.Top.Block(declared), environment.BaseWith(w)) != nil
 		},
 	}, allowance)
-	if loss.Witness != nil {
-		loss.Output = loss.Witness.Plan.Top.Block(declared)
-		loss.Unknown = lostIn(loss.Output, environment.BaseWith(loss.Witness))
+	if loss.Counterexample != nil {
+		loss.Output = loss.Counterexample.Plan.Top.Block(declared)
+		loss.Unknown = lostIn(loss.Output, environment.BaseWith(loss.Counterexample))
 	}
 	return loss
 }

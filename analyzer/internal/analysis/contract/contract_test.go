@@ -24,7 +24,7 @@ func TestLosses(t *testing.T) {
 		s := rootplan.New(plantest.Subject(t, blocks+`output "o" { value = `+output+` }`))
 		var got []string
 		for _, loss := range contract.Losses(s, budget.ForCallers(s.SearchSteps)) {
-			if got = append(got, loss.Output.Config.Address); loss.Witness != nil {
+			if got = append(got, loss.Output.Config.Address); loss.Counterexample != nil {
 				got = append(got, "with other inputs")
 			}
 		}

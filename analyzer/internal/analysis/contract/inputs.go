@@ -132,7 +132,7 @@ func isNewlyNeeded(environment *rootplan.Environment, need Need, late, converted
 			}
 			return nil, next
 		},
-		Accept: func(w *inputsearch.Witness) bool {
+		Accept: func(w *inputsearch.Counterexample) bool {
 			w.Changed[variable.Name] = late
 			return plansAtBase(environment.BaseWith(w), block)
 		},

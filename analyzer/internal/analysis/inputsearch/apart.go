@@ -9,10 +9,10 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// Apart returns the witness's plan with each changed string and number that is part of
+// Apart returns the counterexample's plan with each changed string and number that is part of
 // a text made unlike all others, as is each string that a later item leaves null.
 // What still shows there rests on no two inputs being equal.
-func (w *Witness) Apart(text string) *plan.Plan {
+func (w *Counterexample) Apart(text string) *plan.Plan {
 	const farAbove = 70_000
 	made := 0
 	var apart func(v *value.Value, isLater bool) *value.Value

@@ -73,8 +73,8 @@ func malformedArgument(block *plan.Block) *obstacle {
 	return nil
 }
 
-// IsRefusedBy reports whether another plan with the witness's inputs turns down one that the search chose.
-func (w *Witness) IsRefusedBy(p *plan.Plan) bool {
+// IsRefusedBy reports whether another plan with the counterexample's inputs turns down one that the search chose.
+func (w *Counterexample) IsRefusedBy(p *plan.Plan) bool {
 	return refusal(p, func(block *plan.Block) bool {
 		if block.Config.Kind != config.Variable || block.Module.Call != nil {
 			return true

@@ -18,8 +18,8 @@ type Goal struct {
 	// Probe returns the step of the plan that shows the goal. Failing that it
 	// returns an input that could make it show, or nil where none can.
 	Probe func(*plan.Plan) (*plan.Vertex, value.Hole)
-	// Accept, if set, may turn a witness down, and the search goes on.
-	Accept func(*Witness) bool
+	// Accept, if set, may turn a counterexample down, and the search goes on.
+	Accept func(*Counterexample) bool
 	// Brief is set for a goal that is seldom there, and gets few steps.
 	Brief bool
 }
@@ -39,7 +39,7 @@ const (
 )
 
 // Find returns the least change of inputs that it finds to show a goal, or nil.
-func (s *Space) Find(goal Goal, allowance *budget.Allowance) (*Witness, Outcome) {
+func (s *Space) Find(goal Goal, allowance *budget.Allowance) (*Counterexample, Outcome) {
 	if allowance.IsSpent() {
 		return nil, OutOfSteps
 	}
@@ -51,7 +51,7 @@ func (s *Space) Find(goal Goal, allowance *budget.Allowance) (*Witness, Outcome)
 	limit, end := allowance.Next(goal.Brief)
 	q := &search{Goal: goal, space: s, limit: before + limit, end: before + end}
 	if st := q.run(); st != nil {
-		return q.minimise(st).witness(), Found
+		return q.minimise(st).counterexample(), Found
 	}
 	switch allowance.Spend(s.program.Context.Budget.Spent() - before); {
 	case q.hidden:
@@ -67,8 +67,8 @@ func (s *Space) Find(goal Goal, allowance *budget.Allowance) (*Witness, Outcome)
 // Forget frees the plans that are kept for later searches.
 func (s *Space) Forget() { s.kept, s.start.next = 0, nil }
 
-// Try returns a witness with the same changes as one from another space, or nil if they do not show the goal here.
-func (s *Space) Try(goal Goal, like *Witness) *Witness {
+// Try returns a counterexample with the same changes as one from another space, or nil if they do not show the goal here.
+func (s *Space) Try(goal Goal, like *Counterexample) *Counterexample {
 	st := s.start
 	for _, declared := range s.program.Root.Module.Blocks {
 		if given := like.Changed[declared.Name]; given != nil && declared.Kind == config.Variable && like.Chose(declared) {
@@ -85,7 +85,7 @@ func (s *Space) Try(goal Goal, like *Witness) *Witness {
 	if holds, _ := (&search{Goal: goal, space: s}).replay(st); !holds {
 		return nil
 	}
-	return st.witness()
+	return st.counterexample()
 }
 
 type search struct {
@@ -120,7 +120,7 @@ func (q *search) run() *state {
 	return nil
 }
 
-// look reports whether a state makes a witness. If not, it returns the input to choose next, or nil at a dead end.
+// look reports whether a state makes a counterexample. If not, it returns the input to choose next, or nil at a dead end.
 func (q *search) look(st *state) (bool, value.Hole) {
 	q.space.current = st
 	defer func() { q.space.current = q.space.start }()
@@ -171,10 +171,10 @@ func (st *state) isRefused() bool {
 	return slices.ContainsFunc(faults, func(fault eval.Fault) bool { return fault.Sure() })
 }
 
-// replay reports whether the state, completed, makes a witness. If not, it
+// replay reports whether the state, completed, makes a counterexample. If not, it
 // returns the error that stands in the way, where one does.
 func (q *search) replay(st *state) (bool, *obstacle) {
-	w := st.witness()
+	w := st.counterexample()
 	shown, _ := q.Probe(w.Plan)
 	if shown == nil || st.repeatsAnItem() || q.Accept != nil && !q.Accept(w) {
 		return false, nil
@@ -186,9 +186,9 @@ func (q *search) replay(st *state) (bool, *obstacle) {
 	return hindrance == nil, hindrance
 }
 
-// minimise gives up each change that the witness does not need.
+// minimise gives up each change that the counterexample does not need.
 func (q *search) minimise(st *state) *state {
-	changed := st.witness().Changed
+	changed := st.counterexample().Changed
 	var tried []*config.Block
 	for at := st; at.parent != nil; at = at.parent {
 		variable := at.slot.variable

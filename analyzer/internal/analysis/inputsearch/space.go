@@ -37,7 +37,7 @@ type Space struct {
 
 // NewSpace returns the inputs around those of baseline. The workspace is varied
 // among the names given, of which the first is baseline's.
-// No witness repeats a value that isSecret.
+// No counterexample repeats a value that isSecret.
 func NewSpace(baseline *plan.Plan, varies func(*config.Block) bool, isSecret func(*value.Value) bool, workspaces []string) *Space {
 	s := &Space{program: baseline.Program, fixed: baseline.Inputs, varies: varies, isSecret: isSecret, baseline: baseline, slots: map[*config.Block]*slot{}}
 	for _, name := range workspaces {
@@ -90,8 +90,8 @@ func (s *Space) slotOf(variable *config.Block) *slot {
 	return known
 }
 
-// Witness is a full set of inputs.
-type Witness struct {
+// Counterexample is a full set of inputs with which a plan shows what a [Goal] looks for.
+type Counterexample struct {
 	// Plan is a first plan with them.
 	Plan *plan.Plan
 	// Changed has the variables that differ from the repository's own inputs, or that those leave unset.
@@ -103,7 +103,7 @@ type Witness struct {
 }
 
 // Chose reports whether the search chose a variable's value, be it the one that it had.
-func (w *Witness) Chose(variable *config.Block) bool {
+func (w *Counterexample) Chose(variable *config.Block) bool {
 	for at := w.state; at.parent != nil; at = at.parent {
 		if at.slot.variable == variable {
 			return true
@@ -112,9 +112,9 @@ func (w *Witness) Chose(variable *config.Block) bool {
 	return false
 }
 
-func (st *state) witness() *Witness {
+func (st *state) counterexample() *Counterexample {
 	inputs := st.inputs(st.closed)
-	w := &Witness{Plan: st.space.program.Fresh(inputs), Changed: map[string]*value.Value{}, Workspace: inputs.Workspace.Text, state: st}
+	w := &Counterexample{Plan: st.space.program.Fresh(inputs), Changed: map[string]*value.Value{}, Workspace: inputs.Workspace.Text, state: st}
 	for at := st; at.parent != nil; at = at.parent {
 		if variable := at.slot.variable; variable != nil && w.Changed[variable.Name] == nil {
 			whole := st.space.slots[variable]

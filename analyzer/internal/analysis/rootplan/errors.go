@@ -27,10 +27,10 @@ const (
 type Error struct {
 	Site
 	Certainty Certainty
-	// Environments has those that show it. The first does so with Witness, if there is one.
-	Environments []finding.Environment
-	Environment  *Environment
-	Witness      *inputsearch.Witness
+	// Environments has those that show it. The first does so with Counterexample, if there is one.
+	Environments   []finding.Environment
+	Environment    *Environment
+	Counterexample *inputsearch.Counterexample
 	// FirstApply is set where only a new workspace shows it.
 	FirstApply bool
 	// Always is set where Terraform gives it before it plans, whatever the inputs are.
@@ -89,7 +89,7 @@ func (s *Plans) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearc
 	}
 	defer s.pauseOlder()()
 	allowance := budget.ForErrors(s.SearchSteps)
-	settled := map[siteKey]*inputsearch.Witness{}
+	settled := map[siteKey]*inputsearch.Counterexample{}
 	for i, environment := range s.Environments {
 		for _, risk := range open[i] {
 			if !worthSearching(risk) || !environment.isWorthSearching(risk) {
@@ -198,7 +198,7 @@ func (t *Environment) add(found *[]*Error, e *Error, workspace string) {
 	kept, other := known[at], e
 	if e.Always && !kept.Always {
 		// A plan that shows the same fault knows more about it, which a fix can use.
-		e.Site, e.Environment, e.Witness, known[at] = kept.Site, kept.Environment, kept.Witness, e
+		e.Site, e.Environment, e.Counterexample, known[at] = kept.Site, kept.Environment, kept.Counterexample, e
 		return
 	}
 	if kept.Hidden && !e.Hidden || kept.Hidden == e.Hidden && kept.Certainty < e.Certainty {

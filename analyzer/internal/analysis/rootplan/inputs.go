@@ -87,8 +87,8 @@ func (t *Environment) varies(variable *config.Block) bool {
 	return !root.Backend
 }
 
-// BaseWith returns base's first plan with a witness's inputs, or nil where base lacks the environment.
-func (t *Environment) BaseWith(w *inputsearch.Witness) *plan.Plan {
+// BaseWith returns base's first plan with a counterexample's inputs, or nil where base lacks the environment.
+func (t *Environment) BaseWith(w *inputsearch.Counterexample) *plan.Plan {
 	before := t.Scenarios[0].BaseFresh
 	if before == nil {
 		return nil
@@ -106,7 +106,7 @@ func (t *Environment) BaseWith(w *inputsearch.Witness) *plan.Plan {
 }
 
 // heirOf returns a variable of base as head has it, under its own name or, with the same default, under a new one.
-func (s *Plans) heirOf(old *config.Block, w *inputsearch.Witness) *config.Block {
+func (s *Plans) heirOf(old *config.Block, w *inputsearch.Counterexample) *config.Block {
 	head := s.Head.Node.Module
 	if same := head.ByAddress[old.Address]; same != nil {
 		return same

@@ -22,7 +22,7 @@ func summary(s *rootplan.Plans) string {
 		switch {
 		case e.UpTo != nil:
 			line += " on an older version"
-		case e.Witness != nil:
+		case e.Counterexample != nil:
 			line += " with other inputs"
 		case e.FirstApply:
 			line += " on a first apply"

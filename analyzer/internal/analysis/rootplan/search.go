@@ -14,7 +14,7 @@ import (
 )
 
 // search notes under settled what other environments need not search for again.
-func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Witness, allowance *budget.Allowance) {
+func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Counterexample, allowance *budget.Allowance) {
 	found, outcome := t.Space().Find(t.goal(risk), allowance)
 	if t.confirm(risk, found); outcome != inputsearch.Absent {
 		settled[risk.key()] = found
@@ -87,7 +87,7 @@ func (t *Environment) goal(risk Site) inputsearch.Goal {
 			}
 			return new(site.Vertex()), nil
 		},
-		Accept: func(w *inputsearch.Witness) bool {
+		Accept: func(w *inputsearch.Counterexample) bool {
 			site, _ := risk.in(w.Plan)
 			if site.Fault.Kind == eval.DuplicateKey && site.needsEqualInputs(w) {
 				return false
@@ -98,8 +98,8 @@ func (t *Environment) goal(risk Site) inputsearch.Goal {
 	}
 }
 
-// needsEqualInputs reports whether a witness repeats a key only because some of its values are equal.
-func (s Site) needsEqualInputs(w *inputsearch.Witness) bool {
+// needsEqualInputs reports whether a counterexample repeats a key only because some of its values are equal.
+func (s Site) needsEqualInputs(w *inputsearch.Counterexample) bool {
 	const mostKeys = 8
 	for keys := []string{s.Fault.Key.Text}; len(keys) <= mostKeys; {
 		still, _ := s.in(w.Apart(strings.Join(keys, " ")))
@@ -113,10 +113,10 @@ func (s Site) needsEqualInputs(w *inputsearch.Witness) bool {
 	return true
 }
 
-func (t *Environment) confirm(risk Site, found *inputsearch.Witness) {
+func (t *Environment) confirm(risk Site, found *inputsearch.Counterexample) {
 	if found != nil {
 		site, _ := risk.in(found.Plan)
-		t.add(&t.plans.errors, &Error{Site: *site, Certainty: Possible, Witness: found}, found.Workspace)
+		t.add(&t.plans.errors, &Error{Site: *site, Certainty: Possible, Counterexample: found}, found.Workspace)
 	}
 }
 

@@ -59,8 +59,8 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		case e.Part != plan.KeysPart || e.Fault.Origin != nil:
 			result.Identity += " " + e.Text()
 		}
-		if e.Witness != nil && !e.Always {
-			result.Inputs = inputsOf(e.Witness)
+		if e.Counterexample != nil && !e.Always {
+			result.Inputs = inputsOf(e.Counterexample)
 		}
 		p.addEdits(result, e.Environment, e.Vertex())
 		for _, cause := range append(sourceStep(e.Source()), account.causes...) {
@@ -114,11 +114,11 @@ func circumstances(e *rootplan.Error) string {
 	}
 	if e.FirstApply {
 		parts = append(parts, "in a new workspace")
-	} else if e.Witness == nil && len(e.Environments) < len(e.Environment.Scenarios) && e.Certainty != rootplan.Sure || e.Witness != nil && e.Witness.Chose(nil) {
+	} else if e.Counterexample == nil && len(e.Environments) < len(e.Environment.Scenarios) && e.Certainty != rootplan.Sure || e.Counterexample != nil && e.Counterexample.Chose(nil) {
 		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
-	if e.Witness != nil {
-		if chosen := chosenInputs(e.Witness); chosen != "" {
+	if e.Counterexample != nil {
+		if chosen := chosenInputs(e.Counterexample); chosen != "" {
 			parts = append(parts, chosen)
 		}
 	}
@@ -126,7 +126,7 @@ func circumstances(e *rootplan.Error) string {
 }
 
 // chosenInputs leaves out the required variables that are only there to let the plan run.
-func chosenInputs(w *inputsearch.Witness) string {
+func chosenInputs(w *inputsearch.Counterexample) string {
 	var names, chosen []string
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
 		if w.Chose(w.Plan.Root.Module.ByAddress["var."+name]) {
@@ -143,7 +143,7 @@ func chosenInputs(w *inputsearch.Witness) string {
 	}
 }
 
-func inputsOf(w *inputsearch.Witness) map[string]any {
+func inputsOf(w *inputsearch.Counterexample) map[string]any {
 	inputs := make(map[string]any, len(w.Changed))
 	for name, v := range w.Changed {
 		inputs[name] = plain(v)

@@ -23,8 +23,8 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 		result.Block, result.Address = output, output.Config.Address
 		result.Identity = blockIdentity(output.Module.Node.Module, output.Config)
 		result.Remedy = "Build the value without try(), compact() or distinct() around what comes after apply, for example with a conditional on length()."
-		if loss.Witness != nil {
-			result.Inputs = inputsOf(loss.Witness)
+		if loss.Counterexample != nil {
+			result.Inputs = inputsOf(loss.Counterexample)
 		}
 		for _, step := range loss.Unknown.Chain() {
 			if step.Note != "" && step.Why == value.AfterApply && step.Range != output.Config.Header {

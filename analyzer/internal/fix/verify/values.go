@@ -49,11 +49,11 @@ func (t *trial) worlds() []worlds {
 	seen := map[string]bool{}
 	for _, g := range t.findings {
 		for _, m := range g.Members {
-			if m.In != t.baseline || m.Error == nil || m.Error.Witness == nil || seen[witnessName(m)] {
+			if m.In != t.baseline || m.Error == nil || m.Error.Counterexample == nil || seen[counterexampleName(m)] {
 				continue
 			}
-			seen[witnessName(m)] = true
-			inputs := m.Error.Witness.Plan.Inputs
+			seen[counterexampleName(m)] = true
+			inputs := m.Error.Counterexample.Plan.Inputs
 			reloaded := plan.Inputs{Workspace: inputs.Workspace, Variable: func(variable *config.Block) *value.Value {
 				return inputs.Variable(declared[variable.Address])
 			}}
@@ -63,8 +63,8 @@ func (t *trial) worlds() []worlds {
 	return all
 }
 
-func witnessName(m Member) string {
-	w := m.Error.Witness
+func counterexampleName(m Member) string {
+	w := m.Error.Counterexample
 	names := []string{m.Error.Environment.Name, w.Workspace}
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
 		names = append(names, name+"="+w.Changed[name].Describe())
