@@ -48,13 +48,13 @@ func Losses(s *rootplan.Plans, allowance *budget.Allowance) []Loss {
 
 func search(environment *rootplan.Environment, declared *config.Block, allowance *budget.Allowance) (loss Loss) {
 	loss.Counterexample, _ = environment.Space().Find(inputsearch.Goal{
-		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 			output := p.Top.Block(declared)
 			switch v := output.Value(); {
 			case shapeless(v) != nil:
 				return &plan.Vertex{Block: output}, nil
 			case v.Is(value.Doubtful) && !v.Shape().IsPrimitive() && (!v.Gap.Counted || v.Shape() == value.Set):
-				return nil, v.Gap.Hole
+				return nil, v.Gap.FreeInput
 			}
 			return nil, nil
 		},

@@ -119,14 +119,14 @@ func isNewlyNeeded(environment *rootplan.Environment, need Need, late, converted
 	}
 	block, variable := need.Block, need.Variable
 	found, _ := environment.SpaceWith(variable, converted).Find(inputsearch.Goal{
-		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
-			var next value.Hole
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
+			var next value.FreeInput
 			for _, same := range p.Top.Find(block.Path()) {
 				for _, fault := range same.Faults(plan.KeysPart) {
 					if fault.Sure() && waitsForCaller(fault) {
 						return &plan.Vertex{Block: same, Part: plan.KeysPart}, nil
 					} else if next == nil {
-						next = fault.Hole
+						next = fault.FreeInput
 					}
 				}
 			}

@@ -107,12 +107,12 @@ func (o *obstacle) isIn(p *plan.Plan) bool {
 	})
 }
 
-// holeIn returns an input that bears on the obstacle in a plan with open inputs, or nil.
-func (o *obstacle) holeIn(open *plan.Plan) value.Hole {
+// freeInputIn returns an input that bears on the obstacle in a plan with open inputs, or nil.
+func (o *obstacle) freeInputIn(open *plan.Plan) value.FreeInput {
 	for _, block := range open.Top.Find(o.block.Path()) {
 		for _, fault := range block.Faults(o.part) {
 			if fault.Expr == o.expr {
-				return fault.Hole
+				return fault.FreeInput
 			}
 		}
 		expansion := block.Expansion()
@@ -123,11 +123,11 @@ func (o *obstacle) holeIn(open *plan.Plan) value.Hole {
 			}
 			result := instance.Part(o.part)
 			if at := slices.IndexFunc(result.Risks, func(risk eval.Risk) bool { return risk.Expr == o.expr }); at >= 0 {
-				return result.Risks[at].Hole
+				return result.Risks[at].FreeInput
 			}
 			values = append(values, result.Value)
 		}
-		if next := cmp.Or(value.FirstHole(values...), block.OpenInput()); next != nil {
+		if next := cmp.Or(value.FirstFreeInput(values...), block.OpenInput()); next != nil {
 			return next
 		}
 	}

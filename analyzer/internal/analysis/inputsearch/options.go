@@ -222,8 +222,8 @@ func (s *slot) keyAt(i int) string {
 	return exampleKey(i)
 }
 
-// holeType is the type that the evaluator is told an open slot has.
-func (s *slot) holeType() cty.Type {
+// freeInputType is the type that the evaluator is told an open slot has.
+func (s *slot) freeInputType() cty.Type {
 	if s.isUntyped() && s.current != nil && s.current.Kind.IsPrimitive() {
 		return s.current.Type()
 	}

@@ -17,7 +17,7 @@ const stateCost = 20
 type Goal struct {
 	// Probe returns the step of the plan that shows the goal. Failing that it
 	// returns an input that could make it show, or nil where none can.
-	Probe func(*plan.Plan) (*plan.Vertex, value.Hole)
+	Probe func(*plan.Plan) (*plan.Vertex, value.FreeInput)
 	// Accept, if set, may turn a counterexample down, and the search goes on.
 	Accept func(*Counterexample) bool
 	// Brief is set for a goal that is seldom there, and gets few steps.
@@ -121,7 +121,7 @@ func (q *search) run() *state {
 }
 
 // look reports whether a state makes a counterexample. If not, it returns the input to choose next, or nil at a dead end.
-func (q *search) look(st *state) (bool, value.Hole) {
+func (q *search) look(st *state) (bool, value.FreeInput) {
 	q.space.current = st
 	defer func() { q.space.current = q.space.start }()
 	if st.isRefused() {
@@ -141,17 +141,17 @@ func (q *search) look(st *state) (bool, value.Hole) {
 		if whole := q.space.slots[hindrance.block.Config]; whole != nil && whole.current == nil && st.chosen(whole) == nil {
 			q.unsatisfied = q.unsatisfied || hindrance.block.Module.Call == nil
 		}
-		if next = hindrance.holeIn(st.openPlan()); lessons == q.space.lessons {
+		if next = hindrance.freeInputIn(st.openPlan()); lessons == q.space.lessons {
 			return false, next
 		}
 	}
 }
 
-func (q *search) branch(st *state, next value.Hole) *state {
+func (q *search) branch(st *state, next value.FreeInput) *state {
 	if next == nil {
 		return nil
 	}
-	s := st.toChoose(next.(*hole).slot)
+	s := st.toChoose(next.(*freeInput).slot)
 	if st.chosen(s) != nil {
 		return nil
 	}

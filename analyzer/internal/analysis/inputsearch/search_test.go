@@ -32,12 +32,12 @@ func find(t *testing.T, variables, condition string) string {
 	})
 	isSecret := func(v *value.Value) bool { return v.Text == "secret" }
 	space := NewSpace(own, func(v *config.Block) bool { return v.Name != "fixed" }, isSecret, []string{"default", "prod"})
-	found, outcome := space.Find(Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+	found, outcome := space.Find(Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 		goal := p.Top.Block(node.Module.ByAddress["local.goal"])
 		if goal.Value().True {
 			return &plan.Vertex{Block: goal}, nil
 		}
-		return nil, value.FirstHole(goal.Value())
+		return nil, value.FirstFreeInput(goal.Value())
 	}}, budget.ForErrors(1_000_000))
 	if found == nil {
 		return map[Outcome]string{Absent: "none", Unsatisfied: "unsatisfied"}[outcome]

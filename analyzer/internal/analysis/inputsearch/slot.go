@@ -138,32 +138,32 @@ func (s *slot) hint(hint *value.Value, isListed bool) {
 	}
 }
 
-// hole is a slot as the evaluator sees it. It answers for the state that is
+// freeInput is a slot as the evaluator sees it. It answers for the state that is
 // being looked at, so that every state can share one unknown value for the slot.
-type hole struct {
+type freeInput struct {
 	*slot
 	space *Space
 }
 
-// Suggest implements value.Hole.
-func (h *hole) Suggest(hint *value.Value) {
+// Suggest implements value.FreeInput.
+func (h *freeInput) Suggest(hint *value.Value) {
 	if !h.space.isSecret(hint) {
 		h.hint(hint, h.space.validating && hint.Marks&value.Loose == 0)
 	}
 }
 
-// Expect implements value.Hole.
-func (h *hole) Expect(kind value.Kind) {
+// Expect implements value.FreeInput.
+func (h *freeInput) Expect(kind value.Kind) {
 	if h.expected == value.Unknown {
 		h.expected = kind
 	}
 }
 
-// Item implements value.Hole.
-func (h *hole) Item() *value.Value { return h.space.current.open(h.firstItem()) }
+// Item implements value.FreeInput.
+func (h *freeInput) Item() *value.Value { return h.space.current.open(h.firstItem()) }
 
-// Attribute implements value.Hole.
-func (h *hole) Attribute(name string, needed bool) (v *value.Value, sure bool) {
+// Attribute implements value.FreeInput.
+func (h *freeInput) Attribute(name string, needed bool) (v *value.Value, sure bool) {
 	if h.target.Kind == value.Object {
 		if h.target.Attribute(name) == nil {
 			return nil, true

@@ -132,7 +132,7 @@ func (st *state) open(s *slot) *value.Value {
 	if s.open != nil && s.open.Gap.NotNull != s.mayBeNull() && !st.space.validating {
 		return s.open
 	}
-	v := st.unknown(s, s.holeType(), s.path)
+	v := st.unknown(s, s.freeInputType(), s.path)
 	v.Gap.Open, v.Gap.NotNull = true, !s.mayBeNull()
 	if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
 		v.Gap.Shape = s.current.Kind
@@ -148,7 +148,7 @@ func (st *state) open(s *slot) *value.Value {
 
 func (st *state) unknown(s *slot, ty cty.Type, name string) *value.Value {
 	gap := value.Unbounded(value.Opaque)
-	gap.Op, gap.Hole = name, &hole{slot: s, space: st.space}
+	gap.Op, gap.FreeInput = name, &freeInput{slot: s, space: st.space}
 	return value.UnknownOf(ty, gap)
 }
 

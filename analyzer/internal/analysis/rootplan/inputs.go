@@ -123,7 +123,7 @@ func (s *Plans) heirOf(old *config.Block, w *inputsearch.Counterexample) *config
 // Supposing returns the scenario of a caller who applied base with inputs that
 // give a block of head an instance. It returns nil where none are found.
 func (t *Environment) Supposing(block *plan.Block, allowance *budget.Allowance) *Scenario {
-	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 		for _, same := range p.Top.Find(block.Path()) {
 			if next := same.OpenInput(); next != nil {
 				return nil, next

@@ -80,7 +80,7 @@ func (t *Environment) isWorthSearching(risk Site) bool {
 func (t *Environment) goal(risk Site) inputsearch.Goal {
 	return inputsearch.Goal{
 		Brief: isLongShot(risk),
-		Probe: func(p *plan.Plan) (*plan.Vertex, value.Hole) {
+		Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 			site, next := risk.in(p)
 			if site == nil {
 				return nil, next

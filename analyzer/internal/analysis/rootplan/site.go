@@ -112,8 +112,8 @@ func StopsBefore(step plan.Vertex) bool {
 }
 
 // in returns the site as another plan of head has it. Failing that, it returns an input that could bring it about.
-func (s Site) in(p *plan.Plan) (*Site, value.Hole) {
-	var next value.Hole
+func (s Site) in(p *plan.Plan) (*Site, value.FreeInput) {
+	var next value.FreeInput
 	for _, block := range p.Top.Find(s.Block.Path()) {
 		for _, fault := range block.Faults(s.Part) {
 			switch {
@@ -121,7 +121,7 @@ func (s Site) in(p *plan.Plan) (*Site, value.Hole) {
 			case fault.Sure():
 				return &Site{Block: block, Part: s.Part, Fault: fault}, nil
 			case next == nil:
-				next = fault.Hole
+				next = fault.FreeInput
 			}
 		}
 	}

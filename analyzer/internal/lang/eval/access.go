@@ -86,7 +86,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 }
 
 func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
-	item, sure := v.Gap.Hole.Attribute(name, e.attempts+e.asides == 0)
+	item, sure := v.Gap.FreeInput.Attribute(name, e.attempts+e.asides == 0)
 	if item == nil {
 		return e.invalid(expr, "there is no such attribute")
 	}
@@ -173,13 +173,13 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 	}
 	suggestKey(v, key)
 	if !surelyWithin(v, key) && !key.Is(value.AfterApply) {
-		e.riskOfLacking(expr, v, key, holeFirst(v, key))
+		e.riskOfLacking(expr, v, key, freeInputFirst(v, key))
 	}
 	return unknownItem(v, key, v.Element(), expr)
 }
 
-func holeFirst(a, b *value.Value) *value.Value {
-	if a.Gap.Hole == nil && a.IsOurs() && b.IsOurs() {
+func freeInputFirst(a, b *value.Value) *value.Value {
+	if a.Gap.FreeInput == nil && a.IsOurs() && b.IsOurs() {
 		return b
 	}
 	return a

@@ -91,8 +91,8 @@ func (c invocation) gap() value.Gap {
 // gapFrom explains a result that is unknown because of a value within the arguments.
 func (c invocation) gapFrom(cause *value.Value) value.Gap {
 	gap := value.Derive(cause, c.name, c.expr.Range(), c.args...)
-	if gap.Vague = false; gap.Hole == nil {
-		gap.Hole = value.FirstHole(c.args...)
+	if gap.Vague = false; gap.FreeInput == nil {
+		gap.FreeInput = value.FirstFreeInput(c.args...)
 	}
 	return gap
 }

@@ -77,14 +77,14 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 		}
 	}
 	// A set that fails for some inputs has no type then, and leaves the other branch a tuple.
-	if inner != nil && inner.Gap.Hole != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
+	if inner != nil && inner.Gap.FreeInput != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
 		return e.either(condition, a, b, expr.SrcRange).Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
 	}
 	// hcl bounds the result's length only where the branches have one type as written.
 	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)
 	result := e.either(condition, a, b, expr.SrcRange)
-	if result.Origin == nil && condition.Gap.Hole != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
+	if result.Origin == nil && condition.Gap.FreeInput != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
 		result = result.From(cmp.Or(takenFrom(a), takenFrom(b)).Derived())
 	}
 	if unlike {

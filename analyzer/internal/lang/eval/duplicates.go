@@ -19,24 +19,24 @@ type undecidedKey struct{ key, decider *value.Value }
 
 // riskOfEqualKeys records that two of the keys are computed alike, and that inputs decide whether both are there.
 func (e *Evaluator) riskOfEqualKeys(g *gathering) {
-	if g.expr.Group || !slices.ContainsFunc(g.undecided, func(u undecidedKey) bool { return u.decider.Gap.Hole != nil }) {
+	if g.expr.Group || !slices.ContainsFunc(g.undecided, func(u undecidedKey) bool { return u.decider.Gap.FreeInput != nil }) {
 		return
 	}
 	digests := value.NewDigester(func(source value.Source) value.Symbol { return value.Symbol{Name: fmt.Sprintf("%p", source)} })
-	taken := map[value.Digest]value.Hole{}
+	taken := map[value.Digest]value.FreeInput{}
 	for key := range g.groups {
 		taken[value.DigestOf(key)] = nil
 	}
 	for _, u := range g.undecided {
 		spellings := alternatives(u.key, deepestFormula)
 		for _, key := range spellings {
-			if earlier, found := taken[digests.Of(key)]; found && cmp.Or(earlier, u.decider.Gap.Hole) != nil {
-				e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, Hole: cmp.Or(earlier, u.decider.Gap.Hole)})
+			if earlier, found := taken[digests.Of(key)]; found && cmp.Or(earlier, u.decider.Gap.FreeInput) != nil {
+				e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, FreeInput: cmp.Or(earlier, u.decider.Gap.FreeInput)})
 				return
 			}
 		}
 		for _, key := range spellings {
-			taken[digests.Of(key)] = u.decider.Gap.Hole
+			taken[digests.Of(key)] = u.decider.Gap.FreeInput
 		}
 	}
 }
@@ -52,7 +52,7 @@ func alternatives(v *value.Value, depth int) []*value.Value {
 
 // riskOfEqualItems records that a collection which inputs decide could have two items with one key.
 func (e *Evaluator) riskOfEqualItems(expr *hclsyntax.ForExpr, collection *value.Value) {
-	if _, most := collection.Bounds(); expr.KeyExpr == nil || expr.Group || collection.Gap.Hole == nil || most < 2 {
+	if _, most := collection.Bounds(); expr.KeyExpr == nil || expr.Group || collection.Gap.FreeInput == nil || most < 2 {
 		return
 	}
 	names := expr.KeyExpr.Variables()
@@ -64,5 +64,5 @@ func (e *Evaluator) riskOfEqualItems(expr *hclsyntax.ForExpr, collection *value.
 	if uses(expr.KeyVar) || uses(expr.ValVar) && made.Cause == nil || isDistinct && hcl.ExprAsKeyword(expr.KeyExpr) == expr.ValVar {
 		return
 	}
-	e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: expr.KeyExpr, Hole: collection.Gap.Hole})
+	e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: expr.KeyExpr, FreeInput: collection.Gap.FreeInput})
 }

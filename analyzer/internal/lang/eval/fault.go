@@ -46,8 +46,8 @@ type Fault struct {
 	Subject, Key *value.Value
 	// Detail is the function's name for BadCall, and else says what is wrong.
 	Detail string
-	// Hole is set on a fault that only might happen: the input to choose next.
-	Hole value.Hole
+	// FreeInput is set on a fault that only might happen: the input to choose next.
+	FreeInput value.FreeInput
 	// If, where it is set, must be so for the fault to happen.
 	If *value.Premise
 
@@ -71,12 +71,12 @@ func CauseOf(failed *value.Value) *Fault {
 // Risk is an expression that could fail for a reason that has nothing to do
 // with instances, and the input to choose next in order to tell.
 type Risk struct {
-	Expr hclsyntax.Expression
-	Hole value.Hole
+	Expr      hclsyntax.Expression
+	FreeInput value.FreeInput
 }
 
 // Sure reports whether the fault happens, and not only might.
-func (f *Fault) Sure() bool { return f.Hole == nil }
+func (f *Fault) Sure() bool { return f.FreeInput == nil }
 
 // Matters reports whether the fault is about count, for_each or instances.
 func (f *Fault) Matters() bool {
@@ -122,12 +122,12 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 		return
 	}
 	e.addDoubt(unknown)
-	switch hole := unknown.Gap.Hole; {
-	case hole == nil:
+	switch freeInput := unknown.Gap.FreeInput; {
+	case freeInput == nil:
 	case subject.Origin != nil:
-		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, Hole: hole})
+		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, FreeInput: freeInput})
 	default:
-		e.Risks = append(e.Risks, Risk{Expr: expr, Hole: hole})
+		e.Risks = append(e.Risks, Risk{Expr: expr, FreeInput: freeInput})
 	}
 }
 
@@ -145,7 +145,7 @@ func (e *Evaluator) riskOfNull(v *value.Value, expr hclsyntax.Expression) {
 }
 
 func (e *Evaluator) addDoubt(unknown *value.Value) {
-	if e.doubt == nil || e.doubt.Gap.Hole == nil {
+	if e.doubt == nil || e.doubt.Gap.FreeInput == nil {
 		e.doubt = unknown
 	}
 }
@@ -175,13 +175,13 @@ func Guarded(guard *value.Value, faults []Fault) []Fault {
 }
 
 func guarded(guard *value.Value, faults []Fault) []Fault {
-	if !guard.IsOurs() || guard.Gap.Hole == nil {
+	if !guard.IsOurs() || guard.Gap.FreeInput == nil {
 		return faults[:0]
 	}
 	faults = slices.DeleteFunc(faults, func(f Fault) bool { return !f.Matters() })
 	for i := range faults {
-		if faults[i].Hole == nil {
-			faults[i].Hole = guard.Gap.Hole
+		if faults[i].FreeInput == nil {
+			faults[i].FreeInput = guard.Gap.FreeInput
 		}
 	}
 	return faults

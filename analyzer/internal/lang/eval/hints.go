@@ -16,7 +16,7 @@ const (
 
 // suggestReaching offers the inputs of a computed index the numbers at which it reaches a bound.
 func suggestReaching(index *value.Value, bound float64, depth int) {
-	if index.Kind != value.Unknown || index.Gap.Hole == nil || depth > deepestFormula || depth > 0 && !(bound >= 0 && bound <= mostSuggested) {
+	if index.Kind != value.Unknown || index.Gap.FreeInput == nil || depth > deepestFormula || depth > 0 && !(bound >= 0 && bound <= mostSuggested) {
 		return
 	}
 	suggest(index, value.IntOf(int64(math.Ceil(bound))))
@@ -43,8 +43,8 @@ func suggestReaching(index *value.Value, bound float64, depth int) {
 
 func suggest(unknown, hint *value.Value) {
 	// A test for null says nothing of the inputs that a value is only computed from.
-	if unknown.Kind == value.Unknown && unknown.Gap.Hole != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
-		unknown.Gap.Hole.Suggest(hint)
+	if unknown.Kind == value.Unknown && unknown.Gap.FreeInput != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
+		unknown.Gap.FreeInput.Suggest(hint)
 	}
 }
 
@@ -57,6 +57,6 @@ func suggestKey(collection, key *value.Value) {
 
 func expect(v *value.Value, kind value.Kind) {
 	if v.Kind == value.Unknown && v.Gap.Open {
-		v.Gap.Hole.Expect(kind)
+		v.Gap.FreeInput.Expect(kind)
 	}
 }

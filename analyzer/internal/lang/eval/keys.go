@@ -40,8 +40,8 @@ func (e *Evaluator) DynamicKeys(expr hclsyntax.Expression) *value.Value {
 		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is null"})
 	case keys.Kind != value.Null && keys.Shape().IsPrimitive():
 		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is a " + keys.Shape().String() + ", not a collection"})
-	case keys.Origin == nil && keys.IsOurs() && keys.Gap.Hole != nil && passesNullOn(keys, deepestFormula):
-		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, Hole: keys.Gap.Hole})
+	case keys.Origin == nil && keys.IsOurs() && keys.Gap.FreeInput != nil && passesNullOn(keys, deepestFormula):
+		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, FreeInput: keys.Gap.FreeInput})
 	}
 	return e.iterable(keys, expr)
 }
@@ -53,7 +53,7 @@ func passesNullOn(v *value.Value, depth int) bool {
 	}
 	gap := v.Gap.Defining()
 	if gap.Op != "either" {
-		return gap.Hole != nil && (gap.Cause == nil && gap.Open || v.Type() != cty.DynamicPseudoType && (gap.Cause == nil || gap.Op == "item"))
+		return gap.FreeInput != nil && (gap.Cause == nil && gap.Open || v.Type() != cty.DynamicPseudoType && (gap.Cause == nil || gap.Op == "item"))
 	}
 	isNull := func(operand *value.Value) bool { return operand.Kind == value.Null }
 	branches := gap.Operands[1:]

@@ -28,7 +28,7 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	if !result.IsOurs() {
 		return result
 	}
-	if result.Gap.Hole != nil {
+	if result.Gap.FreeInput != nil {
 		result.Gap.IfAny = e.premiseOfItems(collection, expr) // nothing else has the result yet
 		return result
 	}

@@ -84,7 +84,7 @@ func comparisonGap(op string, expr hclsyntax.Expression, a, b *value.Value) valu
 		cause = value.Leaf(cty.Bool, value.Opaque, "types", "a comparison that depends on exact types", expr.Range())
 	}
 	gap := value.Derive(cause, op, expr.Range(), a, b)
-	gap.NotNull, gap.Vague, gap.Hole = true, false, value.FirstHole(a, b)
+	gap.NotNull, gap.Vague, gap.FreeInput = true, false, value.FirstFreeInput(a, b)
 	gap.Note = "it is compared here"
 	sureOfNull := a.Kind == value.Null || b.Kind == value.Null
 	bare := func(v *value.Value) bool {

@@ -67,7 +67,7 @@ func whole(result *value.Value, expr *hclsyntax.FunctionCallExpr) *value.Value {
 		return result
 	}
 	gap := value.Derive(worst, "try", expr.Range(), result)
-	gap.Vague, gap.Hole = false, value.FirstHole(result, worst)
+	gap.Vague, gap.FreeInput = false, value.FirstFreeInput(result, worst)
 	if result.Kind != value.Unknown {
 		gap.Note = expr.Name + "() returns a wholly unknown value when any part of its result is unknown, so the " +
 			result.Kind.String() + " loses its keys and length"

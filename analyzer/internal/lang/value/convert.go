@@ -36,7 +36,7 @@ func (t *Target) Convert(v *Value) *Value {
 func convertUnknown(v *Value, t *Target) *Value {
 	have, want, ty := v.Shape(), t.Kind, t.Type
 	if v.Gap.Open {
-		v.Gap.Hole.Expect(want)
+		v.Gap.FreeInput.Expect(want)
 	}
 	switch {
 	case v.Is(Failed), have == want && !t.fills && v.ty.Equals(ty):

@@ -42,10 +42,10 @@ type Gap struct {
 	// IfAny is what is so wherever this collection has an item.
 	IfAny *Premise
 
-	// Hole is the open input to choose next in order to learn more. Open is
+	// FreeInput is the open input to choose next in order to learn more. Open is
 	// set on the input's own value.
-	Hole Hole
-	Open bool
+	FreeInput FreeInput
+	Open      bool
 
 	// Op and Operands are how the value was computed. Two values with equal
 	// ones are equal. A value with no Op is its Cause under another name.
@@ -72,9 +72,9 @@ func (g *Gap) Defining() *Gap {
 	return g
 }
 
-// Hole is an input whose value a search has not chosen yet. The evaluator
+// FreeInput is an input whose value a search has not chosen yet. The evaluator
 // tells it what the code does with it.
-type Hole interface {
+type FreeInput interface {
 	// Suggest offers a value that the code compares the input, its length or its keys with.
 	// It is marked Loose where it is a bound.
 	Suggest(*Value)
@@ -122,7 +122,7 @@ func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
 // Derive returns the gap of a result that is unknown because cause is.
 func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) Gap {
 	gap := Unbounded(cause.Gap.Why)
-	gap.Cause, gap.Hole, gap.Op, gap.Operands, gap.Range = cause, cause.Gap.Hole, op, operands, at
+	gap.Cause, gap.FreeInput, gap.Op, gap.Operands, gap.Range = cause, cause.Gap.FreeInput, op, operands, at
 	gap.Vague, gap.Err = cause.Gap.Vague, cause.Gap.Err
 	return gap
 }
@@ -131,15 +131,15 @@ func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) Gap {
 // known, or false if they are. It looks at their tops only.
 func Blame(op string, at hcl.Range, operands ...*Value) (Gap, bool) {
 	var cause *Value
-	var hole Hole
+	var freeInput FreeInput
 	ours := false
 	for _, operand := range operands {
 		if operand.Kind != Unknown {
 			continue
 		}
 		ours = ours || operand.IsOurs()
-		if hole == nil {
-			hole = operand.Gap.Hole
+		if freeInput == nil {
+			freeInput = operand.Gap.FreeInput
 		}
 		if cause == nil || operand.Gap.Why > cause.Gap.Why {
 			cause = operand
@@ -149,7 +149,7 @@ func Blame(op string, at hcl.Range, operands ...*Value) (Gap, bool) {
 		return Gap{}, false
 	}
 	gap := Derive(cause, op, at, operands...)
-	gap.Hole, gap.Vague = hole, gap.Vague || ours
+	gap.FreeInput, gap.Vague = freeInput, gap.Vague || ours
 	return gap, true
 }
 
@@ -214,7 +214,7 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 }
 
 // Worst returns the unknown value in v with the strongest reason, or nil. Of
-// equals it prefers one with a hole. It evaluates the instances that it meets.
+// equals it prefers one with a free input. It evaluates the instances that it meets.
 func (v *Value) Worst() *Value { return WorstOf(v) }
 
 // WorstOf is Worst over several values.
@@ -253,23 +253,23 @@ func (w *worstWalk) among(values []*Value) *Value {
 		case found == nil:
 		case worst == nil, found.Gap.Why > worst.Gap.Why:
 			worst = found
-		case found.Gap.Why == worst.Gap.Why && worst.Gap.Hole == nil && found.Gap.Hole != nil:
+		case found.Gap.Why == worst.Gap.Why && worst.Gap.FreeInput == nil && found.Gap.FreeInput != nil:
 			worst = found
 		}
 	}
 	return worst
 }
 
-// FirstHole returns an open input that one of the values depends on, or nil.
-func FirstHole(values ...*Value) Hole {
+// FirstFreeInput returns an open input that one of the values depends on, or nil.
+func FirstFreeInput(values ...*Value) FreeInput {
 	for _, v := range values {
 		switch {
 		case v.holds&^holdsLazy == 0:
-		case v.Kind == Unknown && v.Gap.Hole != nil:
-			return v.Gap.Hole
+		case v.Kind == Unknown && v.Gap.FreeInput != nil:
+			return v.Gap.FreeInput
 		default:
-			if hole := FirstHole(v.Items...); hole != nil {
-				return hole
+			if freeInput := FirstFreeInput(v.Items...); freeInput != nil {
+				return freeInput
 			}
 		}
 	}

@@ -191,5 +191,5 @@ func (d *deduction) same(a, b *Value) bool {
 	case first.Cause != nil:
 		return d.same(first.Cause, second.Cause)
 	}
-	return first.Hole == second.Hole && (first.Hole != nil || first.Source != nil || first.Outside != 0)
+	return first.FreeInput == second.FreeInput && (first.FreeInput != nil || first.Source != nil || first.Outside != 0)
 }

@@ -34,7 +34,7 @@ type layout struct {
 // LaidOut returns a collection that is unknown to us with its runs, which are
 // worked out when they are first asked for. A search has no use for them.
 func (v *Value) LaidOut(compute Layout) *Value {
-	if !v.IsOurs() || v.Gap.Hole != nil {
+	if !v.IsOurs() || v.Gap.FreeInput != nil {
 		return v
 	}
 	return v.Changed(v.ty, func(gap *Gap) { gap.layout = &layout{compute: compute} })
@@ -111,7 +111,7 @@ func (v *Value) KeyAt(i int) *Value {
 // AnyItem stands for each item of an unknown collection.
 func (v *Value) AnyItem(at hcl.Range) *Value {
 	if v.Gap.Open {
-		return v.Gap.Hole.Item()
+		return v.Gap.FreeInput.Item()
 	}
 	gap := Derive(v, "any item", at, v)
 	gap.NotNull = v.IsOurs() && v.Origin != nil && v.Origin.Whole

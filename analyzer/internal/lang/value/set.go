@@ -87,6 +87,6 @@ func uncountedSet(set *Value) *Value {
 		gap.Holds = cause
 	}
 	gap.Weaken()
-	gap.NotNull, gap.Min, gap.Max, gap.Hole = true, 1, float64(len(set.Items)), FirstHole(set.Items...)
+	gap.NotNull, gap.Min, gap.Max, gap.FreeInput = true, 1, float64(len(set.Items)), FirstFreeInput(set.Items...)
 	return UnknownOf(cty.Set(set.ty), gap).LaidOut(set.Runs)
 }

@@ -170,10 +170,10 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 }
 
 // OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.
-func (b *Block) OpenInput() value.Hole {
+func (b *Block) OpenInput() value.FreeInput {
 	for ; ; b = b.Module.Call.Block {
-		if keys := b.Expansion().Open; keys != nil && keys.Gap.Hole != nil {
-			return keys.Gap.Hole
+		if keys := b.Expansion().Open; keys != nil && keys.Gap.FreeInput != nil {
+			return keys.Gap.FreeInput
 		}
 		if b.Module.Call == nil {
 			return nil

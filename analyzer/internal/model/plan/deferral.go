@@ -127,7 +127,7 @@ func appendPending(reasons []*value.Value, awaited *Block, waiter *config.Block)
 		reason.Gap.Source = found.first
 	}
 	if open := awaited.Expansion().Open; open != nil {
-		reason.Gap.Hole = open.Gap.Hole
+		reason.Gap.FreeInput = open.Gap.FreeInput
 	}
 	return append(reasons, reason)
 }

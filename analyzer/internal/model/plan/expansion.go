@@ -134,8 +134,8 @@ func (x *expander) waits(unknown *value.Value) {
 func (x *expander) leaveOpen(unknown *value.Value, safe bool, key, each *value.Value) {
 	x.result.Open = unknown
 	x.result.Sample = &Instance{Block: x.block, key: key, each: each, sample: true}
-	if hole := unknown.Gap.Hole; hole != nil && (!safe || !unknown.Gap.NotNull) {
-		x.Faults = append(x.Faults, eval.Fault{Kind: eval.InvalidKeys, Expr: x.expr, Hole: hole})
+	if freeInput := unknown.Gap.FreeInput; freeInput != nil && (!safe || !unknown.Gap.NotNull) {
+		x.Faults = append(x.Faults, eval.Fault{Kind: eval.InvalidKeys, Expr: x.expr, FreeInput: freeInput})
 	}
 }
 

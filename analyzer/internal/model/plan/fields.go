@@ -168,7 +168,7 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 		return mayDiffer(field)
 	}
 	field := i.unknown(name, attribute.Type, value.Doubtful, note)
-	if field.Gap.Hole = waits.Gap.Hole; i.mayBeReadAnew {
+	if field.Gap.FreeInput = waits.Gap.FreeInput; i.mayBeReadAnew {
 		return mayDiffer(field)
 	}
 	return field

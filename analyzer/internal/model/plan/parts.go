@@ -88,7 +88,7 @@ func conditions(e *eval.Evaluator, all []*config.Condition, binding bool) *value
 			if verdict = value.BoolOf(false); binding {
 				e.Fail(eval.Fault{Kind: eval.Refused, Expr: condition.Test})
 			}
-		case holds.IsOurs() && (verdict.True || verdict.IsOurs() && verdict.Gap.Hole == nil):
+		case holds.IsOurs() && (verdict.True || verdict.IsOurs() && verdict.Gap.FreeInput == nil):
 			verdict = holds
 		}
 	}
