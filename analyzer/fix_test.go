@@ -161,8 +161,8 @@ func TestEachFixHoldsAlone(t *testing.T) {
 		before := c.before.findings(t, c.base)
 		for _, applied := range withFix(before) {
 			for _, f := range c.before.fixed(t, applied).findings(t, c.base) {
-				stood := slices.ContainsFunc(before, func(old finding.Finding) bool { return old.Fingerprint == f.Fingerprint })
-				if f.Fingerprint == applied.Fingerprint || !stood && f.Level != finding.Notice {
+				existed := slices.ContainsFunc(before, func(old finding.Finding) bool { return old.Fingerprint == f.Fingerprint })
+				if f.Fingerprint == applied.Fingerprint || !existed && f.Level != finding.Notice {
 					t.Errorf("after %q alone: %s", applied.Fix.Summary, f.Message)
 				}
 			}
