@@ -105,10 +105,10 @@ func (d *draft) isOwnToItem(loop *hclsyntax.ForExpr, part expr) bool {
 		if _, isReference := at.expr().(*hclsyntax.ScopeTraversalExpr); !isReference || !at.isSureWithin(part) {
 			return false
 		}
-		switch text := d.text(at.expr()); {
-		case text == loop.KeyVar:
+		switch text := d.text(at.expr()); text {
+		case loop.KeyVar:
 			return true
-		case text == loop.ValVar:
+		case loop.ValVar:
 			return d.result.Block.Evaluate(loop.CollExpr).IsKnown() && at.chain().expr() == at.expr() || d.holdsOwnValues(loop.CollExpr) && at.expr() == bare(part)
 		default:
 			return strings.HasPrefix(text, loop.ValVar+".") && strings.Count(text, ".") == 1 && ownAttribute.MatchString(text)
