@@ -69,6 +69,17 @@ func (c *Change) nameDigest(instance *plan.Instance) (value.Digest, bool) {
 	return 0, false
 }
 
+// hasOtherName reports whether two resources surely call their objects differently. A tag or a name for display is only a label.
+func (c *Change) hasOtherName(old, now *plan.Instance) bool {
+	if !now.Block.IsResource() {
+		return false
+	}
+	before, after := nameOfInstance(old), nameOfInstance(c.asApplied(now))
+	_, argument := nameIn(old.Block.Config.Type, old.Arguments())
+	return before != nil && after != nil && argument != "tags" && argument != "display_name" &&
+		before.IsKnown() && after.IsKnown() && !c.isSame(before, after)
+}
+
 // indexByName takes objects of one type. No provider keeps the names of terraform_data apart, so there a name that two have says nothing.
 func (c *Change) indexByName(objects []*plan.Object) map[value.Digest][]*plan.Object {
 	byName := map[value.Digest][]*plan.Object{}

@@ -81,7 +81,7 @@ func (s *search) matchByItem(gone *orphan, sibling *plan.Instance) bool {
 	same := s.unclaimed(s.withSameItem(gone, block))
 	wasAlone := gone.old != nil && len(gone.old.Block.Expansion().Instances) == 1
 	switch {
-	case len(same) == 1 && (!isSameKind || !s.wouldBeReplaced(gone.old, same[0])):
+	case len(same) == 1 && (!isSameKind || !s.hasOtherName(gone.old, same[0]) && !s.wouldBeReplaced(gone.old, same[0])):
 		s.pair(gone, same[0])
 	case isSameKind:
 		return false
