@@ -137,18 +137,6 @@ func (c *comparison) builtin(name string, before, after *value.Value) {
 	}
 }
 
-// sensitivity notes the update that Terraform plans where a value stays, and only becomes sensitive or stops being so.
-func (c *comparison) sensitivity(name string, before, after *value.Value) {
-	if (before.DeepMarks()^after.DeepMarks())&value.Sensitive == 0 || c.old.Instance == nil || c.now.Block.IsSensitive(name) {
-		return
-	}
-	diff := Diff{Path: name, Step: c.step, Before: before, After: after, Changes: value.Maybe}
-	if before.Kind.IsPrimitive() && after.Kind.IsPrimitive() && c.now.Block.Schema() != nil {
-		diff.Changes = value.Yes
-	}
-	c.diffs = append(c.diffs, diff)
-}
-
 // member compares one attribute or type of nested block. The schema may be nil.
 func (c *comparison) member(in *schema.Block, parent attributePath, name string, before, after *value.Value) {
 	switch at := parent.child(name); {
