@@ -85,7 +85,9 @@ func (p *Pass) absentKey(e *rootplan.Error) *explanation {
 
 func keysOf(block *plan.Block) string {
 	instances := block.Expansion().Instances
-	if len(instances) == 0 {
+	if !block.Expansion().Decided() {
+		return "no such key, whatever values its for_each is given"
+	} else if len(instances) == 0 {
 		return instanceCount(block)
 	}
 	keys := make([]string, len(instances))

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -164,7 +166,7 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 		return e.unknownAttribute(v, key.Text, expr)
 	case v.Shape().IsPrimitive(), ty.IsSetType():
 		return e.invalid(expr, "a "+v.Shape().String()+" is given an index, and has none")
-	case surelyBeyond(v, key):
+	case surelyBeyond(v, key), surelyLacks(v, key):
 		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: v.Origin, Subject: v, Key: key})
 	case key.Shape() == value.Number:
 		expect(v, value.List)
@@ -197,6 +199,18 @@ func surelyWithin(sequence, index *value.Value) bool {
 func surelyBeyond(sequence, index *value.Value) bool {
 	_, length := sequence.Bounds()
 	return sequence.Shape().IsSequence() && isCounted(sequence) && index.Kind == value.Number && index.Float() >= length
+}
+
+// surelyLacks reports whether a block whose for_each comes from outside has a key for no such value, as "p-${name}" is never "web".
+func surelyLacks(block, key *value.Value) bool {
+	if !block.IsOurs() || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() || !isCounted(block) || !key.Kind.IsPrimitive() {
+		return false
+	}
+	runs, _ := block.Runs()
+	wanted := value.StringOf(key.AsText())
+	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run value.Run) bool {
+		return run.Key == nil || run.Key.Shape() != value.String || value.Equal(run.Key, wanted, true) != value.No
+	})
 }
 
 func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {

@@ -67,6 +67,21 @@ func TestWhatIsKnownAndToWhom(t *testing.T) {
 		`provider::aws::b(late)`:   "after apply",
 		`provider::aws::b([late])`: "doubtful",
 
+		// What is sure of a text from outside.
+		`length("${hidden}-s") > 0`:              "bool true",
+		`length(upper("${hidden}")) > 0`:         "known to Terraform",
+		`md5(hidden) != ""`:                      "bool true",
+		`lower("p-${hidden}") != ""`:             "bool true",
+		`trimspace(" ${hidden}") != ""`:          "known to Terraform",
+		`"${hidden}-s" == "x"`:                   "bool false",
+		`"${hidden}-s" == "x-s"`:                 "known to Terraform",
+		`"${late}-s" == "x"`:                     "after apply",
+		`upper(hidden) == "web"`:                 "bool false",
+		`upper(hidden) == "WEB-1"`:               "known to Terraform",
+		`length(range(length(md5(hidden)))) > 0`: "bool true",
+		`length(compact([hidden, "a"])) > 0`:     "bool true",
+		`length(compact([hidden, ""])) > 0`:      "known to Terraform",
+
 		// The branch that is not taken.
 		`true ? 1 : lower("A")`:                  `string "1"`,
 		`true ? "a" : lower(secret)`:             "string (sensitive value)",

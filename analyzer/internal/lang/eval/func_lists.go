@@ -182,7 +182,10 @@ func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Val
 	gap := c.gapFrom(worst)
 	gap.NotNull, gap.Note = true, c.name+"() needs every item to tell how many are left"
 	if worst.IsOurs() {
-		_, gap.Max = list.Bounds()
+		var least float64
+		if least, gap.Max = list.Bounds(); worst.Is(value.Opaque) && (c.name == "distinct" && least > 0 || slices.ContainsFunc(list.Items, (*value.Value).HasText)) {
+			gap.Min = 1
+		}
 	}
 	return value.UnknownOf(cty.List(list.Element()), gap)
 }
@@ -239,6 +242,10 @@ func (c invocation) setproduct() *value.Value {
 // positions is range, whose numbers stand for positions.
 func (c invocation) positions() *value.Value {
 	list := c.compute()
+	if list.Is(value.Opaque) && len(c.args) == 1 && c.args[0].Shape() == value.Number {
+		least, _ := c.args[0].Bounds()
+		return list.Changed(list.Type(), func(gap *value.Gap) { gap.Min = max(math.Ceil(least), 0) })
+	}
 	if list.Kind != value.List {
 		return list
 	}

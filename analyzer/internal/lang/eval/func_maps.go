@@ -16,7 +16,11 @@ func (c invocation) length() *value.Value {
 	}
 	switch shape := v.Shape(); {
 	case shape == value.String:
-		return c.compute()
+		length := c.compute()
+		if length.Is(value.Opaque) && v.HasText() {
+			return length.Changed(cty.Number, func(gap *value.Gap) { gap.Min = 1 })
+		}
+		return length
 	case shape.IsPrimitive():
 		return c.wrongType()
 	}
@@ -159,7 +163,9 @@ func (c invocation) spoiledLookup(m *value.Value) *value.Value {
 }
 
 func (c invocation) lookupUnknown(m, key *value.Value) *value.Value {
-	if len(c.args) == 2 {
+	if len(c.args) == 2 && surelyLacks(m, key) {
+		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key, Detail: c.name})
+	} else if len(c.args) == 2 {
 		return c.index(m, key, c.expr)
 	}
 	start, doubt := len(c.Faults), c.doubt

@@ -85,6 +85,9 @@ func equalToInstance(a, b *Value) Truth {
 	return TruthOf(b.Kind == Object && complete && len(names) == 0)
 }
 
+// isSettled reports whether Terraform knows a value, and no search is still to choose it.
+func isSettled(unknown *Value) bool { return unknown.Is(Opaque) && unknown.Gap.FreeInput == nil }
+
 func couldBe(unknown, known *Value, refined bool) Truth {
 	gap := unknown.Gap
 	refined = refined || gap.Why != AfterApply
@@ -101,7 +104,7 @@ func couldBe(unknown, known *Value, refined bool) Truth {
 	case !refined, shape == Bool:
 		return Maybe
 	case unknown.ty == cty.String:
-		if !strings.HasPrefix(known.Text, gap.Prefix) || known.Text == "" && gap.Min >= 1 {
+		if !strings.HasPrefix(known.Text, gap.Prefix) || known.Text == "" && gap.Min >= 1 || isSettled(unknown) && !unknown.couldSpell(known.Text) {
 			return No
 		}
 		return Maybe

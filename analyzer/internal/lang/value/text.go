@@ -1,6 +1,11 @@
 package value
 
-import "regexp"
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // mostTextParts bounds the parts of a text, as templates can share theirs.
 const mostTextParts = 64
@@ -66,4 +71,46 @@ func formatParts(format *Value, arguments []*Value) []*Value {
 		parts = append(parts, arguments[i])
 	}
 	return parts
+}
+
+// neverEmpty are the functions that give text whatever they are given, and keepText those that do for any text but "".
+var (
+	neverEmpty = []string{"md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512", "jsonencode", "yamlencode"}
+	keepText   = []string{"lower", "upper", "title", "base64encode", "urlencode"}
+)
+
+// HasText reports whether v is surely a string other than "".
+func (v *Value) HasText() bool {
+	if v.Kind != Unknown {
+		return v.Text != ""
+	}
+	return v.Shape() == String && v.Gap.NotNull && slices.ContainsFunc(v.TextParts(), func(part *Value) bool {
+		for part.Kind == Unknown && slices.Contains(keepText, part.Gap.Defining().Op) && len(part.Gap.Defining().Operands) == 1 {
+			part = part.Gap.Defining().Operands[0]
+		}
+		if part.Kind != Unknown {
+			return part.Text != ""
+		}
+		return part.Shape() == String && part.Gap.Min >= 1 || part.Gap.Prefix != "" || slices.Contains(neverEmpty, part.Gap.Defining().Op)
+	})
+}
+
+// couldSpell reports whether a string that Terraform knows, and we do not, could be this text.
+func (v *Value) couldSpell(text string) bool {
+	parts := v.TextParts()
+	if len(parts) == 0 {
+		return text == ""
+	}
+	first, last := parts[0], parts[len(parts)-1]
+	switch op := v.Gap.Defining().Op; {
+	case text == "":
+		return !v.HasText()
+	case op == "upper":
+		return !strings.ContainsFunc(text, func(r rune) bool { return 'a' <= r && r <= 'z' })
+	case op == "lower":
+		return !strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' })
+	}
+	// Outside ASCII, normalisation can join a character to the one beside it.
+	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) ||
+		strings.HasPrefix(text, first.Text) && strings.HasSuffix(text, last.Text)
 }

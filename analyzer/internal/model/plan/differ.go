@@ -89,10 +89,15 @@ func (c *comparison) differ(before, after *value.Value, r reading) difference {
 	case afterApplyIn(after) != nil:
 		return surely
 	case before.Kind.IsPrimitive() != after.Kind.IsPrimitive() && before.Kind != value.Unknown && after.Kind != value.Unknown,
+		isTextAndCollection(before, after), isTextAndCollection(after, before),
 		before.Kind.IsMapping() && after.Kind.IsSequence(), before.Kind.IsSequence() && after.Kind.IsMapping():
 		return r.unlessExact()
 	}
 	return c.differTexts(before, after, r)
+}
+
+func isTextAndCollection(a, b *value.Value) bool {
+	return a.Shape() == value.String && (b.Kind.IsSequence() || b.Kind.IsMapping())
 }
 
 // plain returns a value without the wrappers that say nothing of it.

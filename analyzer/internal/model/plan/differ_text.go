@@ -77,6 +77,17 @@ func spell(parts []*value.Value, respell func(string) string) spelling {
 
 func (s spelling) knownLength() int { return len(strings.Join(s.texts, "")) }
 
+// leastLength also counts a character for each unknown part that is not empty.
+func (s spelling) leastLength() int {
+	length := s.knownLength()
+	for _, unknown := range s.unknowns {
+		if unknown.HasText() {
+			length++
+		}
+	}
+	return length
+}
+
 // differParts says surely only where the texts differ whatever their unknown parts are.
 func (c *comparison) differParts(olds, news []*value.Value, respell func(string) string) difference {
 	a, b := spell(olds, respell), spell(news, respell)
@@ -91,7 +102,7 @@ func (c *comparison) differParts(olds, news []*value.Value, respell func(string)
 	switch {
 	case m == 0 && n == 0 && a.texts[0] == b.texts[0]:
 		return same
-	case m == 0 && n == 0, m == 0 && b.knownLength() > a.knownLength(), n == 0 && a.knownLength() > b.knownLength(),
+	case m == 0 && n == 0, m == 0 && b.leastLength() > a.knownLength(), n == 0 && a.leastLength() > b.knownLength(),
 		!strings.HasPrefix(a.texts[0], b.texts[0]) && !strings.HasPrefix(b.texts[0], a.texts[0]),
 		!strings.HasSuffix(a.texts[m], b.texts[n]) && !strings.HasSuffix(b.texts[n], a.texts[m]),
 		slices.EqualFunc(a.unknowns, b.unknowns, isSame) && a.knownLength() != b.knownLength(),

@@ -219,17 +219,26 @@ func (x *expander) forEach(keys *value.Value) {
 		x.reject("is a " + shape.String() + ", not a map or a set of strings")
 	case shape == value.Set && !isImport && least > 0 && (keys.Element() == cty.Number || keys.Element() == cty.Bool) && (keys.IsOurs() || !keys.MayWait()):
 		x.reject("is a set of " + keys.Element().FriendlyName() + "s, not of strings")
+	case shape == value.Set && !isImport && holdsNull(keys):
+		x.reject("is a set that holds null")
 	case keys.Kind == value.Unknown:
 		x.forEachUnknown(keys)
 	case (shape == value.Set || isImport) && !keys.IsKnown() && keys.Worst() != nil:
 		x.forEachPartial(keys)
-	case shape == value.Set && !isImport && slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull):
-		x.reject("is a set that holds null")
 	case shape == value.Set && !isImport && len(keys.Items) > 0 && keys.Items[0].Kind != value.String:
 		x.reject("is a set of " + keys.Items[0].Kind.String() + "s, not of strings")
 	default:
 		x.forEachKnown(keys)
 	}
+}
+
+// holdsNull reports whether a set surely has a null item. One that waits for the apply is refused for that first.
+func holdsNull(set *value.Value) bool {
+	if worst := set.Worst(); worst != nil && !worst.IsOurs() {
+		return false
+	}
+	runs, _ := set.Runs()
+	return slices.ContainsFunc(runs, func(run value.Run) bool { return run.Over == nil && len(run.If) == 0 && run.Item.Kind == value.Null })
 }
 
 // forEachLoose is for a list that Terraform may hold as a set. If the block plans at all, it does.
