@@ -105,7 +105,7 @@ func (p parent) open(ref TreeRef) (fs.FS, error) {
 		if err != nil {
 			return nil, err
 		}
-		return ref.Folder.on(root), nil
+		return ref.Folder.on(walked(root)), nil
 	case ref.Number != 0:
 		return servedTree{p, ref.Number}, nil
 	}

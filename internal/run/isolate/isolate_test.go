@@ -167,6 +167,22 @@ func TestServedTreeIsAFileSystem(t *testing.T) {
 	}
 }
 
+func TestWalkedFolderIsAFileSystem(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{"a.tf": {}, "m/a.tf": {Data: []byte("m")}, "m/n/a.tf": {Data: []byte("n")}, "m/z.tf": {}}); err != nil {
+		t.Fatal(err)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	files := walked(root).(*walkedFolder)
+	if err := errors.Join(fstest.TestFS(files, "a.tf", "m/a.tf", "m/n/a.tf", "m/z.tf"), files.last.Close()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestLocalFolderKeepsItsBounds(t *testing.T) {
 	outer := t.TempDir()
 	inner := filepath.Join(outer, "inner")
