@@ -20,7 +20,9 @@ func (j *Job) plans(pass *rules.Pass) []finding.Plan {
 			summary.Instances, summary.Undecided = listInstances(scenario.Head, config.Managed, config.Data)
 			summary.Undecided = withUnlisted(summary.Undecided, scenario.Head.Prior)
 		}
-		if compared := pass.Change(scenario); compared != nil {
+		switch compared := pass.Change(scenario); {
+		case pass.HasOldRejectedMove(): // base was never applied as it stands, so nobody can say what exists
+		case compared != nil:
 			summary.Added = sorted(compared.Added, (*plan.Instance).Path)
 			summary.Destroyed = sorted(compared.Destroyed, func(object *plan.Object) address.Address { return object.Was })
 			for _, object := range slices.SortedFunc(slices.Values(compared.Moved), byOldAddress) {
@@ -31,7 +33,7 @@ func (j *Job) plans(pass *rules.Pass) []finding.Plan {
 			} else {
 				summary.Destroyed = nil
 			}
-		} else if j.Base != nil {
+		case j.Base != nil:
 			summary.Added, _ = listInstances(scenario.Head, config.Managed)
 		}
 		plans = append(plans, summary)

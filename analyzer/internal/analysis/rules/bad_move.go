@@ -15,6 +15,11 @@ var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Run: func(p *Pa
 	return oneForEachCause(slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 }))
 }})
 
+// HasOldRejectedMove reports whether Terraform rejects a moved or removed block in base too.
+func (p *Pass) HasOldRejectedMove() bool {
+	return slices.ContainsFunc(p.rejectedMoves(), func(result *Result) bool { return len(result.Environments) == 0 })
+}
+
 // rejectedMoves returns the moved and removed blocks that Terraform rejects at
 // head. Those that the change does not bring have no environments.
 func (p *Pass) rejectedMoves() []*Result {
