@@ -200,8 +200,9 @@ func (c *Scenario) Describe() finding.Environment { return c.Environment.Describ
 
 // Describe returns the environment, in a workspace, as users know it.
 func (t *Environment) Describe(workspace string) finding.Environment {
-	return finding.Environment{
-		Root: t.plans.Head.Dir, Name: t.Name, Workspace: workspace, Env: t.Env,
-		VarFiles: append([]string{}, t.VarFiles...),
+	described := finding.Environment{Root: t.plans.Head.Dir, Name: t.Name, Workspace: workspace, VarFiles: append([]string{}, t.VarFiles...)}
+	if len(t.Env) > 0 { // an empty one would come back from the child as nil
+		described.Env = t.Env
 	}
+	return described
 }
