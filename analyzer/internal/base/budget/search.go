@@ -3,7 +3,7 @@ package budget
 const (
 	// The searches for inputs in all roots share allSearchSteps, and each root gets at least leastSearchSteps.
 	// A search that finds something is not counted, and seldom takes more than a few thousand.
-	allSearchSteps, leastSearchSteps = 1_200_000, 20_000
+	allSearchSteps, leastSearchSteps = 1_200_000, 120_000
 	// One search may take mostSteps. Once a third of its allowance is gone, it gets only fewSteps.
 	mostSteps, fewSteps = 150_000, 15_000
 	// callersShare divides a root's steps, to give those of the searches on behalf of a library's callers.
