@@ -28,10 +28,22 @@ func (s *search) isRekeyed(gone *orphan, created *plan.Instance) bool {
 		return true
 	}
 	isEdited := created.Block.IsResource() && s.content(gone.old) != s.content(created)
+	if rewritten && !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
+		return true
+	}
 	if (!rewritten || isEdited) && !s.hasSameItem(gone, created) {
 		return false
 	}
 	return usesEach(now) && s.isUnlikeItsSiblings(gone.old)
+}
+
+// isOnlyNamedInstance reports whether a resource has one instance, whose arguments name its object. A trigger alone does not.
+func isOnlyNamedInstance(instance *plan.Instance) bool {
+	if !instance.Block.IsResource() || len(instance.Block.Expansion().Instances) != 1 {
+		return false
+	}
+	name, argument := nameIn(instance.Block.Config.Type, instance.Arguments())
+	return name != nil && argument != "triggers_replace"
 }
 
 func usesEach(block *plan.Block) bool {

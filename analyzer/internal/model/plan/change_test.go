@@ -43,6 +43,8 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"a part stays sensitive", data("a", `input = [sensitive(«"1"|"${"1"}"»)]`), ""},
 		{"an id gives way to no text", data("a", ``) + data("b", `input = "x«${terraform_data.a.id}|»"`), "b updated"},
 		{"an id gives way to a list", data("a", ``) + data("b", `input = «terraform_data.a.id|[terraform_data.a.id]»`), "b updated"},
+		{"an id gives way to a number", data("a", ``) + data("b", `input = { x = «terraform_data.a.id|1» }`), "b updated"},
+		{"or to a text that it may be", data("a", ``) + data("b", `input = { x = «terraform_data.a.id|"1"» }`), "b unsure"},
 		{"ignored", data("a", `triggers_replace = «1|2»; lifecycle { ignore_changes = [triggers_replace] }`) + data("b", `input = terraform_data.a.triggers_replace`), ""},
 		{"ignored key", data("a", `input = { x = «1|2», y = 1 }; lifecycle { ignore_changes = [input["x"]] }`), ""},
 		{"beside an ignored key", data("a", `input = { x = 1, y = «1|2» }; lifecycle { ignore_changes = [input["x"]] }`), "a updated"},

@@ -93,7 +93,16 @@ func (c *comparison) differ(before, after *value.Value, r reading) difference {
 		before.Kind.IsMapping() && after.Kind.IsSequence(), before.Kind.IsSequence() && after.Kind.IsMapping():
 		return r.unlessExact()
 	}
+	if r.rule == exactly && r.ty == cty.DynamicPseudoType && haveOtherTypes(before, after) {
+		return surely
+	}
 	return c.differTexts(before, after, r)
+}
+
+// haveOtherTypes reports whether an unknown primitive surely has another type than a known one.
+func haveOtherTypes(a, b *value.Value) bool {
+	return (a.Kind == value.Unknown) != (b.Kind == value.Unknown) && (a.Marks|b.Marks)&value.Loose == 0 &&
+		a.Shape().IsPrimitive() && b.Shape().IsPrimitive() && a.Shape() != b.Shape()
 }
 
 func isTextAndCollection(a, b *value.Value) bool {
