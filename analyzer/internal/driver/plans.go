@@ -100,8 +100,14 @@ func withUnlisted(undecided []string, prior *plan.State) []string {
 		listed[name] = true
 	}
 	for _, block := range prior.Open {
-		if name := block.At.WithKey(address.Key{}).String(); !listed[name] {
-			listed[name], undecided = true, append(undecided, name)
+		if listed[block.At.WithKey(address.Key{}).String()] {
+			continue
+		}
+		// What is destroyed goes by its address before the moves.
+		for _, at := range []address.Address{block.At, block.Was} {
+			if name := at.WithKey(address.Key{}).String(); !listed[name] {
+				listed[name], undecided = true, append(undecided, name)
+			}
 		}
 	}
 	return undecided

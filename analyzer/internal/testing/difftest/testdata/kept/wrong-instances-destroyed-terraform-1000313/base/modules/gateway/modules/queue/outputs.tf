@@ -1,0 +1,11 @@
+output "id" {
+  value = terraform_data.volume.id
+}
+
+output "result" {
+  value = terraform_data.volume.id
+}
+
+output "endpoint" {
+  value = local.resolved
+}

@@ -1,0 +1,5 @@
+resource "terraform_data" "role" {
+  input = {
+    name = "${var.prefix}-role"
+  }
+}

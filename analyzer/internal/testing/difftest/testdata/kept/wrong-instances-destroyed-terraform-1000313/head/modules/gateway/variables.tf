@@ -1,0 +1,7 @@
+variable "prefix" {
+  type = string
+}
+
+variable "copies_2" {
+  type = number
+}

@@ -1,0 +1,4 @@
+moved {
+  from = module.gateway
+  to   = module.primary[10]
+}
