@@ -104,6 +104,9 @@ func TestShifts(t *testing.T) {
 		{"a follower shifts too", counted(`[«|"a",» "b"]`) + `data b { count = length(@a); triggers_replace = @a[count.index].id ;}`, "a[0] shifts to [1], b[0] shifts to [1]"},
 		{"all pairs of two lists", `locals {; u = ["a", "b"]; p = ["x", "y"«|, "z"»] ;}; data a { count = length(local.u) * length(local.p);
 			input = [count.index, local.u[floor(count.index / length(local.p))], element(local.p, count.index)] ;}`, "a[2] shifts to [3]"},
+		{"workers are spread over their hosts another way", `locals { hosts = ["x", "y", "z"] }; data a { count = «4|5»;
+			input = { name = "w${count.index}", host = local.hosts[«count.index % 2|ceil(count.index / 2)»] } ;}`, ""},
+		{"an item that is there twice", counted(`[«"a",|» "b", "b"]`), "a[2] shifts to [0]"},
 		{"more copies of each item", `locals {; l = ["a", "b"]; n = «2|3» ;}; data a { count = length(local.l) * local.n;
 			input = "${local.l[floor(count.index / local.n)]}-${count.index % local.n}" ;}`, "a[2] shifts to [3]"},
 		{"keys are positions", `data a { for_each = { for i, x in [«|"a",» "b"] : i => x }; input = each.value ;}`, `a["0"] shifts to ["1"]`},

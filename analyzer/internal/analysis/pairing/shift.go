@@ -124,7 +124,7 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	explained := len(items[first]) == 0 && !readsCountedList(block)
 	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
-		if shift := c.harmful(block, followed); shift != nil {
+		if shift := c.harmful(block, followed); shift != nil && !c.movesOnlySharedItems(followed) {
 			shift.Source = column.Source
 			return shift
 		}
@@ -160,6 +160,23 @@ func (c *Change) repeats(slots []Slot, items map[*plan.Instance][]Item, source s
 		}
 	}
 	return false
+}
+
+// movesOnlySharedItems reports whether each displaced item is taken by several instances before and after,
+// as a host is by its workers. Such an item does not say which instance is which.
+func (c *Change) movesOnlySharedItems(slots []Slot) bool {
+	before, after := map[value.Digest]int{}, map[value.Digest]int{}
+	for _, slot := range slots {
+		if slot.Before != nil {
+			before[c.digests.Of(slot.Before)]++
+		}
+		if slot.After != nil {
+			after[c.digests.Of(slot.After)]++
+		}
+	}
+	return !slices.ContainsFunc(slots, func(slot Slot) bool {
+		return slot.Next != nil && slot.Next != slot.Now && min(before[c.digests.Of(slot.Before)], after[c.digests.Of(slot.Before)]) < 2
+	})
 }
 
 func allOf(items []Item) *value.Value {
