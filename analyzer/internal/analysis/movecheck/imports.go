@@ -1,13 +1,6 @@
 package movecheck
 
 import (
-	"slices"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"tfsteady/analyzer/internal/lang/eval"
-	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -49,12 +42,11 @@ func Imports(p *plan.Plan) (bad []BadImport) {
 
 func checkImport(instance *plan.Instance) *BadImport {
 	p := instance.Block.Module.Plan
-	target := targetReader{Evaluator: eval.Evaluator{Context: p.Context, Scope: instance}}
-	to, err := address.FromTraversal(target.read(instance.Block.Config.Value.Expr))
-	if err != nil || target.isUnknown || len(to) == 0 || to.Last().IsModule() {
+	to, isSecret := instance.ImportTarget()
+	if to == nil {
 		return nil
 	}
-	bad := BadImport{Import: instance.Block, To: to, IsSecret: target.isSecret}
+	bad := BadImport{Import: instance.Block, To: to, IsSecret: isSecret}
 	for bad.Step = range to {
 		var sure bool
 		if bad.Block, sure = p.Top.At(to[:bad.Step+1]); !sure {
@@ -70,27 +62,5 @@ func checkImport(instance *plan.Instance) *BadImport {
 			return &bad
 		}
 	}
-	return nil
-}
-
-// targetReader evaluates the keys in an import's target.
-type targetReader struct {
-	eval.Evaluator
-	isUnknown, isSecret bool
-}
-
-func (r *targetReader) read(expr hclsyntax.Expression) hcl.Traversal {
-	switch expr := expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		return expr.Traversal
-	case *hclsyntax.RelativeTraversalExpr:
-		return slices.Concat(r.read(expr.Source), expr.Traversal)
-	case *hclsyntax.IndexExpr:
-		if key := r.Value(expr.Key); key.Kind.IsPrimitive() {
-			r.isSecret = r.isSecret || key.Marks&value.Secret != 0
-			return append(slices.Clip(r.read(expr.Collection)), hcl.TraverseIndex{Key: key.Unmarked(value.Secret).Cty()})
-		}
-	}
-	r.isUnknown = true
 	return nil
 }

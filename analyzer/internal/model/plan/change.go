@@ -6,7 +6,6 @@ import (
 
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
-	"tfsteady/analyzer/internal/model/refs"
 )
 
 // Action is what a plan does with a managed instance, or with an object that exists.
@@ -164,7 +163,7 @@ func (i *Instance) decideChange() *Change {
 	case plan.Applied:
 		return unchanged
 	case prior != nil:
-	case plan.imports(i.Block), plan.Prior != nil && (i.IsSample() || plan.Prior.MayHold(i.Path())):
+	case plan.mayImport(i), plan.Prior != nil && (i.IsSample() || plan.Prior.MayHold(i.Path())):
 		return unsure
 	default:
 		return created
@@ -207,15 +206,6 @@ func (c *comparison) result() *Change {
 		change.Action = Updated
 	}
 	return change
-}
-
-// imports reports whether an import block may bring in instances of a block.
-func (p *Plan) imports(block *Block) bool {
-	root := p.Root.Module
-	if !slices.Contains(refs.Of(root).Kinds, config.Import) {
-		return false
-	}
-	return root.ByAddress["import."+block.Path().Static()] != nil
 }
 
 // afterApplyIn returns a part of a value that Terraform surely knows only after apply, or nil.

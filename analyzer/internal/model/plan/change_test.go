@@ -29,6 +29,8 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"moved and replaced", data("«a|b»", `triggers_replace = «1|2»`) + `«|moved {; from = terraform_data.a; to = terraform_data.b; }»`, "b replaced triggers_replace"},
 		{"forgotten", `«resource "terraform_data" "a" {}|removed {; from = terraform_data.a; lifecycle { destroy = false }; }»`, "a forgotten"},
 		{"imported", `«|import {; to = terraform_data.a; id = "x"; }; resource "terraform_data" "a" {}»`, "a unsure"},
+		{"one of two is imported", `«|import {; for_each = ["x"]; to = terraform_data.a[each.value]; id = "x"; }; resource "terraform_data" "a" { for_each = toset(["x", "y"]) }»`, `a["x"] unsure, a["y"] created`},
+		{"any may be imported", `variable "v" {}; «|import {; for_each = var.v; to = terraform_data.a[each.value]; id = "x"; }; resource "terraform_data" "a" { for_each = toset(["y"]) }»`, `a["y"] unsure`},
 		{"an update keeps the id", data("a", `input = «1|2»`) + data("b", `triggers_replace = terraform_data.a.id`), "a updated"},
 		{"and not the output", data("a", `input = «1|2»`) + data("b", `triggers_replace = terraform_data.a.output`), "a updated, b replaced triggers_replace"},
 		{"a replacement keeps the arguments", data("a", `triggers_replace = «1|2»; input = 1`) + data("b", `input = terraform_data.a.input`), "a replaced triggers_replace"},

@@ -129,6 +129,7 @@ type Plan struct {
 	// createdFirst has the blocks that one with create_before_destroy depends on.
 	createdFirst memo[map[*Block]bool]
 	removals     memo[map[string]*config.Removal]
+	imported     memo[map[string]bool]
 	protected    memo[map[string][]*Object]
 }
 
