@@ -106,6 +106,8 @@ func TestShifts(t *testing.T) {
 			input = [count.index, local.u[floor(count.index / length(local.p))], element(local.p, count.index)] ;}`, "a[2] shifts to [3]"},
 		{"workers are spread over their hosts another way", `locals { hosts = ["x", "y", "z"] }; data a { count = «4|5»;
 			input = { name = "w${count.index}", host = local.hosts[«count.index % 2|ceil(count.index / 2)»] } ;}`, ""},
+		{"and so that none shares one", `data h { count = 3; input = count.index ;}; data a { count = 3;
+			input = { name = "w${count.index}", host = @h[«floor(count.index / 2)|count.index % 3»].id } ;}`, ""},
 		{"an item that is there twice", counted(`[«"a",|» "b", "b"]`), "a[2] shifts to [0]"},
 		{"more copies of each item", `locals {; l = ["a", "b"]; n = «2|3» ;}; data a { count = length(local.l) * local.n;
 			input = "${local.l[floor(count.index / local.n)]}-${count.index % local.n}" ;}`, "a[2] shifts to [3]"},

@@ -124,7 +124,7 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	explained := len(items[first]) == 0 && !readsCountedList(block)
 	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
-		if shift := c.harmful(block, followed); shift != nil && !c.movesOnlySharedItems(followed) {
+		if shift := c.harmful(block, followed); shift != nil && !c.movesOnlySharedItems(followed) && !c.isSpreadAnew(followed, items, column) {
 			shift.Source = column.Source
 			return shift
 		}
@@ -176,6 +176,27 @@ func (c *Change) movesOnlySharedItems(slots []Slot) bool {
 	}
 	return !slices.ContainsFunc(slots, func(slot Slot) bool {
 		return slot.Next != nil && slot.Next != slot.Now && min(before[c.digests.Of(slot.Before)], after[c.digests.Of(slot.Before)]) < 2
+	})
+}
+
+// isSpreadAnew reports whether instances that keep their own names share the items of an unchanged list in another way.
+func (c *Change) isSpreadAnew(slots []Slot, items map[*plan.Instance][]Item, column Item) bool {
+	isShared, takers := false, map[value.Digest][2]int{}
+	for _, slot := range slots {
+		for side, item := range []*value.Value{slot.Before, slot.After} {
+			if item != nil {
+				seen := takers[c.digests.Of(item)]
+				seen[side]++
+				takers[c.digests.Of(item)], isShared = seen, isShared || seen[side] > 1
+			}
+		}
+	}
+	isFromSameList := func(old Item) bool {
+		return len(old.Picks) > 0 && len(column.Picks) > 0 && c.isSame(old.Picks[0].Of, column.Picks[0].Of)
+	}
+	return isShared && !slices.ContainsFunc(slots, func(slot Slot) bool {
+		return slot.Next != nil && slot.Next != slot.Now && (slot.Now == nil || !slices.ContainsFunc(items[slot.old], isFromSameList) ||
+			c.hasOtherName(slot.old, slot.Now) || !c.hasOtherName(slot.old, slot.Next))
 	})
 }
 
