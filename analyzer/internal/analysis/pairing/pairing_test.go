@@ -204,7 +204,7 @@ func TestPossibleShifts(t *testing.T) {
 		{"a list for an item before", counted(`concat(«["a"]|var.other», var.list)`), ""},
 		{"two lists swap", counted(`«concat(var.list, var.other)|concat(var.other, var.list)»`), shifts},
 		{"an item that may not be there", counted(`concat(«|var.flag ? ["a"] : [],» var.list)`), ""},
-		{"an item before, and none twice", counted(`distinct(concat(«|["a"],» var.list))`), shifts},
+		{"an item before, and none twice", counted(`distinct(concat(«|["a"],» var.list))`), ""},
 		{"an item that may be there already", counted(`distinct(concat(var.list, «|["a"],» ["last"]))`), ""},
 		{"sorted", counted(`sort(concat(«|["a"],» var.list))`), ""},
 		{"remote state", counted(`concat(«|["a"],» data.terraform_remote_state.net.outputs.ids)`), shifts},

@@ -70,20 +70,7 @@ func sameEntries(function string, collection *value.Value, at hcl.Range) ([]valu
 	if function == "compact" {
 		return slices.DeleteFunc(runs, func(run value.Run) bool { return run.Item.Kind != value.Unknown && run.Item.AsText() == "" }), ordered
 	}
-	return runs, function == "distinct" && ordered && startsWithDistinctItems(runs)
-}
-
-// startsWithDistinctItems reports whether all runs but the last are one known item each, and no two the same.
-// distinct() leaves those in place, and the rest behind them.
-func startsWithDistinctItems(runs []value.Run) bool {
-	var items []*value.Value
-	for _, run := range runs[:max(len(runs)-1, 0)] {
-		if run.Over != nil || len(run.If) > 0 || !run.Item.IsKnown() {
-			return false
-		}
-		items = append(items, run.Item)
-	}
-	return len(value.Distinct(items)) == len(items)
+	return runs, false
 }
 
 func condition(op string, operand *value.Value, at hcl.Range) *value.Value {
