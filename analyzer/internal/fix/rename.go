@@ -28,6 +28,16 @@ func (r renaming) isKeyed() bool {
 	return r.from.Last().Key.Kind == address.StringKey || r.to.Last().Key.Kind == address.StringKey || r.from.Last().Key.Int+r.to.Last().Key.Int > 0
 }
 
+// mayStay reports whether the instance leaves a block that is still there, and whose inputs decide if it has that instance.
+func (r renaming) mayStay() bool {
+	old, _ := address.Declared(r.in.Head.Node, r.from)
+	if old == nil || old.Repetition() == nil || r.from.Static() == r.to.Static() {
+		return false
+	}
+	module := address.NodeAt(r.in.Head.Node, r.from[:len(r.from)-1]).Module
+	return len(source{module}.inputsOf(old.Repetition().Expr)) > 0
+}
+
 func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	var each []renaming
 	var template renaming
@@ -42,6 +52,10 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 			return nil, err
 		}
 		each = append(each, found...)
+	}
+	if slices.ContainsFunc(each, renaming.mayStay) {
+		return nil, Refusal("No fix is offered, as other inputs declare the old instance again, and Terraform then rejects a moved block. " +
+			"Undo the edit, or move the instance with terraform state mv in each environment that it changes in.")
 	}
 	var patches []Patch
 	isGuessed := slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Possible == nil && e.Level != finding.Failure })
