@@ -66,6 +66,8 @@ type Skip struct {
 	Unchecked bool `json:"unchecked,omitempty"`
 	// Internal is set where the cause is a bug in tfsteady.
 	Internal bool `json:"internal,omitempty"`
+	// PastLimit is set where a Blocking skip is for one of tfsteady's counted limits, and not for a mistake in the code.
+	PastLimit bool `json:"-"`
 }
 
 // Coverage counts the count and for_each blocks that were reached, and those

@@ -1,7 +1,7 @@
 package driver
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -115,7 +115,7 @@ func (j *Job) searchRoot(r *review) stream.Root {
 }
 
 func cutOf(stop *budget.Stop) stream.Cut {
-	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal}
+	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal, PastLimit: errors.Is(stop.Err, budget.ErrPastLimit)}
 }
 
 // judge runs some more rules.
@@ -157,7 +157,7 @@ func (j *Job) newPass(target layout.Change, head *tree.Tree, steps *budget.Budge
 func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budget) rootplan.Subject {
 	for _, root := range []*layout.Root{target.Head, target.Base} {
 		if root != nil && root.Node.Calls > config.MaxCalls {
-			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d module calls in one root", config.MaxCalls)})
+			panic(budget.Stop{Err: budget.PastLimit(config.MaxCalls, "module calls in one root")})
 		}
 	}
 	subject := rootplan.Subject{

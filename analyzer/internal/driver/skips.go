@@ -6,7 +6,7 @@ import (
 )
 
 func limitSkip(limit *tree.LimitError) finding.Skip {
-	return finding.Skip{File: limit.Path, Reason: limit.Error(), Blocking: true}
+	return finding.Skip{File: limit.Path, Reason: limit.Error(), Blocking: true, PastLimit: true}
 }
 
 func (j *Job) limitSkips() []finding.Skip {

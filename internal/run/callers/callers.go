@@ -124,7 +124,7 @@ func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
 
 // stopsPlan tells an error that the change brings from a caller that is past a limit, which is not the module's fault.
 func stopsPlan(skip finding.Skip) bool {
-	return skip.Blocking && skip.File != "" && !strings.Contains(skip.Reason, "past the limit")
+	return skip.Blocking && skip.File != "" && !skip.PastLimit
 }
 
 // someOf names the first few callers, and counts the rest.

@@ -3,10 +3,7 @@
 // [Budget], and each phase of the work on that root gets a part of it.
 package budget
 
-import (
-	"context"
-	"fmt"
-)
+import "context"
 
 // checkEvery is how many steps pass between two looks at the context.
 const checkEvery = 1 << 14
@@ -39,7 +36,7 @@ func (b *Budget) Spend(steps int) {
 		panic(Stop{Err: err})
 	}
 	if b.spent > b.end {
-		panic(Stop{Err: fmt.Errorf("past the limit of %d evaluation steps for one root", b.allowed)})
+		panic(Stop{Err: PastLimit(b.allowed, "evaluation steps for one root")})
 	}
 }
 

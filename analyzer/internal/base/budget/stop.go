@@ -1,11 +1,20 @@
 package budget
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"runtime"
 	"strings"
 )
+
+// ErrPastLimit is wrapped by the error of a [Stop] at a counted limit.
+var ErrPastLimit = errors.New("past the limit")
+
+// PastLimit returns the error for more than so many of something.
+func PastLimit(limit int, what string) error {
+	return fmt.Errorf("%w of %d %s", ErrPastLimit, limit, what)
+}
 
 // Stop says why some work ended early. File is empty where no one place is to blame.
 type Stop struct {

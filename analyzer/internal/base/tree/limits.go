@@ -37,6 +37,9 @@ func (e *LimitError) Error() string {
 	return e.Path + " is past the limit of " + e.Limit
 }
 
+// IsLimit reports whether an error is or wraps a [LimitError].
+func IsLimit(err error) bool { return errors.As(err, new(*LimitError)) }
+
 // Err returns the first fault of the file system, such as a failed download.
 // After one, no result that rests on the tree can be trusted.
 func (t *Tree) Err() error {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -125,5 +126,14 @@ func TestFixesAndInputsArriveUnchanged(t *testing.T) {
 	}}}).Report(nil)
 	if f := report.Findings[0]; !reflect.DeepEqual(f.Fix, fix) || !reflect.DeepEqual(f.Inputs, inputs) || report.UntriedFixes != 1 {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestALimitOutlastsTheEncoding(t *testing.T) {
+	skips := []finding.Skip{{File: "a", Blocking: true}, {File: "b", Blocking: true, PastLimit: true}}
+	ofRoot := []finding.Skip{{File: "c", Blocking: true, PastLimit: true}, {File: "d", Blocking: true}}
+	report := collected(t, &Collector{}, start, Update{Skips: skips}, Update{Root: &Root{Done: true, Skips: ofRoot}}, done(1)).Report(nil)
+	if want := slices.Concat(skips, ofRoot); !slices.Equal(report.Skipped, want) {
+		t.Errorf("got %+v, want %+v", report.Skipped, want)
 	}
 }

@@ -92,6 +92,8 @@ type Fix struct {
 type encoded struct {
 	Update
 	EditTexts [][]byte
+	// PastLimit is that of each skip, which a report's JSON leaves out.
+	PastLimit []bool
 }
 
 // Encode returns the update for another process.
@@ -99,6 +101,9 @@ func (u Update) Encode() ([]byte, error) {
 	wire := encoded{Update: u}
 	for _, edit := range u.edits() {
 		wire.EditTexts = append(wire.EditTexts, []byte(edit.Text))
+	}
+	for _, skip := range u.skips() {
+		wire.PastLimit = append(wire.PastLimit, skip.PastLimit)
 	}
 	return json.Marshal(wire)
 }
@@ -115,7 +120,21 @@ func Decode(data []byte) (Update, error) {
 	for i := range min(len(edits), len(wire.EditTexts)) {
 		edits[i].Text = string(wire.EditTexts[i])
 	}
+	skips := wire.skips()
+	for i := range min(len(skips), len(wire.PastLimit)) {
+		skips[i].PastLimit = wire.PastLimit[i]
+	}
 	return wire.Update, nil
+}
+
+func (u Update) skips() (skips []*finding.Skip) {
+	for i := range u.Skips {
+		skips = append(skips, &u.Skips[i])
+	}
+	for i := 0; u.Root != nil && i < len(u.Root.Skips); i++ {
+		skips = append(skips, &u.Root.Skips[i])
+	}
+	return skips
 }
 
 func (u Update) edits() (edits []*finding.Edit) {

@@ -33,7 +33,7 @@ func (e *Evaluator) refuse(at hcl.Range, err error) {
 }
 
 func pastLimit(limit int, unit string) error {
-	return fmt.Errorf("%w: past the limit of %d %s", funcs.ErrTooLarge, limit, unit)
+	return fmt.Errorf("%w: %w", funcs.ErrTooLarge, budget.PastLimit(limit, unit))
 }
 
 // admit refuses a value that is cheap only as long as its parts are shared, or a number is not written out.

@@ -47,12 +47,16 @@ func screen(name string, content []byte, start mode) *finding.Skip {
 		return &finding.Skip{File: name, Line: 1, Reason: "the file is saved as UTF-16, and Terraform reads only UTF-8", Blocking: true}
 	}
 	if offset := tooDeep(content, start); offset >= 0 {
-		return &finding.Skip{File: name, Line: 1 + bytes.Count(content[:offset], []byte("\n")), Reason: nestingReason, Blocking: true}
+		return nestingProblem(name, 1+bytes.Count(content[:offset], []byte("\n")))
 	}
 	return nil
 }
 
 var nestingReason = fmt.Sprintf("past the limit of %d levels of nesting", maxNesting)
+
+func nestingProblem(name string, line int) *finding.Skip {
+	return &finding.Skip{File: name, Line: line, Reason: nestingReason, Blocking: true, PastLimit: true}
+}
 
 // Problem returns a Blocking skip for the first error, as the later ones tend
 // to follow from it. Name is the file of one that has no range.
@@ -69,18 +73,18 @@ func Problem(name string, diagnostics hcl.Diagnostics) *finding.Skip {
 func ScreenJSON(name string, content []byte) *finding.Skip { return screen(name, content, inJSON) }
 
 // ParseString parses the text of a string as a template, or else as an
-// expression. It returns the result, or the reason why there is none.
-func ParseString(text string, asTemplate bool, name string, start hcl.Pos) (_ hclsyntax.Expression, reason string) {
+// expression. It returns the result, or a Blocking skip that says why there is none.
+func ParseString(text string, asTemplate bool, name string, start hcl.Pos) (hclsyntax.Expression, *finding.Skip) {
 	parse, first := hclsyntax.ParseExpression, inCode
 	if asTemplate {
 		parse, first = hclsyntax.ParseTemplate, inTemplate
 	}
 	if tooDeep([]byte(text), first) >= 0 {
-		return nil, nestingReason
+		return nil, nestingProblem(name, start.Line)
 	}
 	expr, diagnostics := parse([]byte(text), name, start)
 	if diagnostics.HasErrors() {
-		return nil, Problem(name, diagnostics).Reason
+		return nil, Problem(name, diagnostics)
 	}
-	return expr, ""
+	return expr, nil
 }

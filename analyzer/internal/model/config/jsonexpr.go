@@ -58,9 +58,10 @@ func (r *jsonReader) text(value hcl.Expression, as reading) hclsyntax.Expression
 	if as == asLiteral || as == asTemplate && !isTemplate {
 		return literal
 	}
-	expr, reason := syntax.ParseString(text, as != asExpression || strings.HasPrefix(text, "${"), whole.Filename, hcl.InitialPos)
+	expr, problem := syntax.ParseString(text, as != asExpression || strings.HasPrefix(text, "${"), whole.Filename, hcl.InitialPos)
 	if expr == nil {
-		r.fail(problemAt(whole, "%s", reason))
+		problem.File, problem.Line = whole.Filename, whole.Start.Line
+		r.fail(*problem)
 		return literal
 	}
 	place := func(pos hcl.Pos) hcl.Pos {

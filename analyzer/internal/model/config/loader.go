@@ -136,5 +136,5 @@ func unreadable(name string, err error) finding.Skip {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return finding.Skip{File: name, Line: 1, Reason: "cannot be read: " + err.Error(), Blocking: true}
+	return finding.Skip{File: name, Line: 1, Reason: "cannot be read: " + err.Error(), Blocking: true, PastLimit: tree.IsLimit(err)}
 }

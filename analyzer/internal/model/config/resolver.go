@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/lang/value"
@@ -162,7 +163,7 @@ func (l *linker) link(at place, scope *Static) linked {
 func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) {
 	source, version, reach := call.SourceText, call.VersionText, everywhere
 	if l.calls++; l.calls > MaxCalls {
-		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d module calls", MaxCalls)
+		return linked{reach: thisRoot}, blockedAt(call, budget.PastLimit(MaxCalls, "module calls"))
 	}
 	if !hasSource(call) {
 		source, version, reach = scope.Text(call.Source), scope.Text(call.Version), thisCall
@@ -184,10 +185,10 @@ func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) 
 
 func (l *linker) enter(at place, scope *Static, call *Block) (linked, error) {
 	if slices.Contains(l.stack, at) {
-		return linked{reach: thisRoot}, blockedAt(call, "the calls of %s lead back to it", at.prefix+at.dir)
+		return linked{reach: thisRoot}, blockedAt(call, fmt.Errorf("the calls of %s lead back to it", at.prefix+at.dir))
 	}
 	if len(l.stack) > maxCallDepth {
-		return linked{reach: thisRoot}, blockedAt(call, "past the limit of %d nested module calls", maxCallDepth)
+		return linked{reach: thisRoot}, blockedAt(call, budget.PastLimit(maxCallDepth, "nested module calls"))
 	}
 	if known, ok := l.private[at]; ok && (known.reach == thisRoot || l.fits(known)) {
 		return known, nil
@@ -252,8 +253,9 @@ type blockedError struct {
 
 func (e *blockedError) Error() string { return e.reason }
 
-func blockedAt(call *Block, format string, args ...any) error {
-	problem := problemAt(call.Source.Range, format, args...)
+func blockedAt(call *Block, cause error) error {
+	problem := problemAt(call.Source.Range, "%v", cause)
+	problem.PastLimit = errors.Is(cause, budget.ErrPastLimit)
 	return &blockedError{problem.Reason, []finding.Skip{problem}}
 }
 

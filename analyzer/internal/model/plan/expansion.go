@@ -142,7 +142,7 @@ func (x *expander) leaveOpen(unknown *value.Value, safe bool, key, each *value.V
 func (x *expander) reserve(instances int64) {
 	if instances > MostInstances {
 		at := x.expr.Range()
-		err := fmt.Errorf("%s is past the limit of %d instances for one block", x.block.Config.Address, MostInstances)
+		err := fmt.Errorf("%s is %w", x.block.Config.Address, budget.PastLimit(MostInstances, "instances for one block"))
 		panic(budget.Stop{Err: err, File: at.Filename, Line: at.Start.Line})
 	}
 	x.Budget.Spend(int(instances) * instanceCost)

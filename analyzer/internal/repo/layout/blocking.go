@@ -33,11 +33,10 @@ func isTemplate(source []byte, problem finding.Skip) bool {
 }
 
 func isSyntaxError(skip finding.Skip) bool { return strings.HasPrefix(skip.Reason, "syntax error") }
-func isLimit(skip finding.Skip) bool       { return strings.Contains(skip.Reason, "past the limit") }
 
 // mayNeverBePlanned tells a mistake in a root's own folder that may be a template or a fixture.
 func (s *revision) mayNeverBePlanned(dir string, skip finding.Skip) bool {
-	if path.Dir(skip.File) != dir || s.settings.Root(dir).Declared || isLimit(skip) {
+	if path.Dir(skip.File) != dir || s.settings.Root(dir).Declared || skip.PastLimit {
 		return false
 	}
 	source, _ := s.tree.ReadFile(skip.File) // the skip names what cannot be read
@@ -69,7 +68,7 @@ func (r *reach) weigh(dir string, root *Root, skips []finding.Skip) []finding.Sk
 			continue
 		}
 		excused := r.wasBroken(skip, old) || !existed && r.after.mayNeverBePlanned(dir, skip)
-		skips[i].Blocking = skip.Blocking && (isLimit(skip) || !excused)
+		skips[i].Blocking = skip.Blocking && (skip.PastLimit || !excused)
 		skips[i].Unchecked = !skips[i].Blocking && r.edits(dir, root, skip)
 	}
 	return skips

@@ -1,6 +1,9 @@
 package layout
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestOnlyWhatTheChangeBreaksBlocks(t *testing.T) {
 	const provider, resource = "provider \"aws\" {}\n", "resource \"a\" \"b\" {}\n"
@@ -31,6 +34,7 @@ func TestOnlyWhatTheChangeBreaksBlocks(t *testing.T) {
 		"a root that lends a file":   {files{"live/snip/main.tf": resource, "live/snip/off.tf": "{"}, []string{"skip live/snip/off.tf:1 blocking"}},
 		"a new template":             {files{"gen/main.tf": "a = {{ .Name }}"}, []string{"skip gen/main.tf:1 unchecked"}},
 		"a new fixture":              {files{"lint/testdata/bad/main.tf": "{"}, []string{"skip lint/testdata/bad/main.tf:1 unchecked"}},
+		"a fixture past a limit":     {files{"lint/testdata/deep/main.tf": "a = " + strings.Repeat("[", 100_000)}, []string{"skip lint/testdata/deep/main.tf:1 blocking"}},
 		"a placeholder in a root":    {files{"unit/main.tf": "a = {{ .Name }}"}, []string{"skip unit/main.tf:1 blocking"}},
 		"a unit with no module":      {files{"live/remote/terragrunt.hcl": before["live/remote/terragrunt.hcl"] + "\ninputs = { a = 1 }"}, []string{"skip live/remote/terragrunt.hcl:1 unchecked"}},
 	} {

@@ -196,6 +196,7 @@ func (p *parser) pattern(text string, at hcl.Range) (string, bool) {
 		p.fail(at, "%q is not a valid pattern", text)
 	case strings.Count(pattern, "{") > maxAlternatives:
 		p.fail(at, "%q is past the limit of %d groups in braces", text, maxAlternatives)
+		p.skips[len(p.skips)-1].PastLimit = true
 	default:
 		return path.Join(literal.Replace(p.dir), pattern), true
 	}

@@ -117,7 +117,7 @@ func read(t *tree.Tree, dir string, fallback *File) (*Settings, []finding.Skip) 
 	case err == nil:
 		return parse(File{name, content}, dir)
 	case !errors.Is(err, fs.ErrNotExist):
-		return Default(), []finding.Skip{{File: name, Line: 1, Reason: err.Error(), Blocking: true}}
+		return Default(), []finding.Skip{{File: name, Line: 1, Reason: err.Error(), Blocking: true, PastLimit: tree.IsLimit(err)}}
 	case dir != path.Dir(dir):
 		return read(t, path.Dir(dir), fallback)
 	case fallback != nil:

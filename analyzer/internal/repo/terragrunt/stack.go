@@ -189,7 +189,7 @@ func (e *evaluation) generate(dir string, above []string) {
 	}
 	for _, c := range declared {
 		if len(e.components) >= maxComponents {
-			panic(budget.Stop{Err: fmt.Errorf("past the limit of %d units in one stack", maxComponents)})
+			panic(budget.Stop{Err: budget.PastLimit(maxComponents, "units in one stack")})
 		}
 		target, placed := c.owner(e).target(c.block, dir)
 		reason := e.findSource(c, above)

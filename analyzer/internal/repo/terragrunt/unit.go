@@ -4,6 +4,7 @@ package terragrunt
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -132,7 +133,10 @@ func (e *evaluation) unit() *Unit {
 
 func stopped(stop *budget.Stop, file, what string) *finding.Skip {
 	reason := fmt.Sprintf("%s is not analysed: %v", what, stop.Err)
-	return &finding.Skip{File: file, Line: 1, Reason: reason, Blocking: !stop.Internal, Unchecked: stop.Internal, Internal: stop.Internal}
+	return &finding.Skip{
+		File: file, Line: 1, Reason: reason, Blocking: !stop.Internal, Unchecked: stop.Internal,
+		Internal: stop.Internal, PastLimit: errors.Is(stop.Err, budget.ErrPastLimit),
+	}
 }
 
 // Name returns what a message calls the unit in a folder.
