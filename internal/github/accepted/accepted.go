@@ -20,7 +20,7 @@ const retention = 180 * 24 * time.Hour
 // Eligible reports whether a finding can be meant. Any other is a plan that
 // fails, which nobody can accept away.
 func Eligible(f finding.Finding) bool {
-	return finding.CanBeMeant(f.Rule)
+	return finding.TraitsOf(f.Rule).CanBeMeant
 }
 
 // Store keeps acceptances in the service's database.

@@ -31,7 +31,7 @@ func written(moves []move) string {
 
 // moves returns the moved blocks that the caller's own fix adds to one file.
 func (h *hit) moves() (file string, moves []move) {
-	if h.Rule != finding.AddressChange || h.Fix == nil {
+	if !finding.TraitsOf(h.Rule).FixMoves || h.Fix == nil {
 		return "", nil
 	}
 	for _, edit := range h.Fix.Edits {

@@ -52,7 +52,7 @@ func (h *hit) isFoundBy(own finding.Finding) bool {
 
 // hasComeTrue reports whether a notice of the module's own only foretells what a hit shows.
 func hasComeTrue(own finding.Finding, hits []*hit) bool {
-	foretold := map[string]string{finding.PositionalKeys: finding.IndexShift, finding.PlanContract: finding.UnknownKeys}[own.Rule]
+	foretold := finding.TraitsOf(own.Rule).Foretells
 	return own.Level == finding.Notice && slices.ContainsFunc(hits, func(h *hit) bool {
 		own.Rule = foretold
 		return h.isFoundBy(own)
@@ -85,11 +85,9 @@ func (h *hit) inModule() finding.Finding {
 
 // remedy is for the module's author. The analyzer's is for whoever owns the caller.
 func (h *hit) remedy() string {
-	switch {
-	case h.Rule == finding.IndexShift:
-		return "Keep the items in their order and add new ones at the end, or release this as a breaking change."
-	case h.Rule == finding.AddressChange:
-		return "Add moved blocks to the module. Where the addresses depend on a caller's values, release this as a breaking change: each caller then needs its own."
+	switch ofRule := finding.TraitsOf(h.Rule).ModuleRemedy; {
+	case ofRule != "":
+		return ofRule
 	case len(h.Instances) > 0:
 		return "Keep the old value for existing callers, such as behind a new variable, or release this as a breaking change."
 	case h.InModule.Package == headPackage && h.Remedy != "":
