@@ -16,7 +16,7 @@ import (
 // keying is how a block's for_each is written.
 type keying struct {
 	// code is the whole expression, and spelling its key expressions.
-	code, spelling string
+	code, spelling config.Digest
 }
 
 func (c *Change) keysOf(block *plan.Block) keying {
@@ -28,22 +28,22 @@ func (c *Change) keysOf(block *plan.Block) keying {
 	return known
 }
 
-func keysCode(block *plan.Block) string {
+func keysCode(block *plan.Block) config.Digest {
 	if block.Config.ForEach == nil {
-		return ""
+		return config.DigestOf()
 	}
-	return strings.Join(strings.Fields(block.Module.Node.Module.Text(block.Config.ForEach.Expr.Range())), "")
+	return config.DigestOf(block.Config.ForEach.Expr)
 }
 
 // keyExpressions returns how the for expressions behind a block's for_each spell their keys.
-func keyExpressions(block *plan.Block) string {
-	var keys []string
+func keyExpressions(block *plan.Block) config.Digest {
+	var keys []hclsyntax.Expression
 	visitForEach(block, func(node hclsyntax.Node) {
 		if loop, ok := node.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
-			keys = append(keys, strings.Fields(block.Module.Node.Module.Text(loop.KeyExpr.Range()))...)
+			keys = append(keys, loop.KeyExpr)
 		}
 	})
-	return strings.Join(keys, "")
+	return config.DigestOf(keys...)
 }
 
 // visitForEach visits the code of a block's for_each, and of the locals behind it.
