@@ -44,7 +44,11 @@ func run(ctx context.Context, base, head fs.FS, options Options, send func(strea
 	}
 	job.Send = send
 	if options.Inquiry != nil {
-		return job, job.Answer(options.Inquiry.answer(job))
+		answers := options.Inquiry.answer(job)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return job, job.Answer(answers)
 	}
 	if err := job.Run(ctx); err != nil {
 		return nil, err
@@ -72,7 +76,7 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 	job := &driver.Job{
 		Base: treeOf(base), Head: tree.New(head), Changed: options.Changed,
 		Layout:  layout.Options{Dir: options.Dir, Engine: options.Engine, Version: options.Version, Threads: options.Threads},
-		Loader:  config.NewLoader(remote(ctx, options.Modules)),
+		Loader:  config.NewLoader(ctx, remote(ctx, options.Modules)),
 		Schemas: schema.Builtin(), ListInstances: options.ListInstances, AllFixes: options.AllFixes,
 		Collector: NewCollector(options).updates,
 	}

@@ -90,7 +90,7 @@ func (j *Job) Answer(answers *finding.Answers) error { return j.send(stream.Upda
 
 func (j *Job) start(ctx context.Context) ([]*review, error) {
 	targets, err := j.targets()
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	start, reviews := &stream.Start{}, make([]*review, len(targets))

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -32,7 +33,7 @@ func jobOf(roots ...string) *Job {
 	for i, code := range roots {
 		files[fmt.Sprintf("%c/main.tf", 'a'+i)] = &fstest.MapFile{Data: []byte(code)}
 	}
-	return &Job{Head: tree.New(files), Layout: layout.Options{Threads: 1}, Loader: config.NewLoader(nil), Settings: settings.Default(), Schemas: schema.Builtin()}
+	return &Job{Head: tree.New(files), Layout: layout.Options{Threads: 1}, Loader: config.NewLoader(context.Background(), nil), Settings: settings.Default(), Schemas: schema.Builtin()}
 }
 
 func verdict(j *Job) string {

@@ -27,7 +27,7 @@ locals {
 func blockWith(t *testing.T, argument string) (source, *config.Block) {
 	t.Helper()
 	code := declarations + "resource \"terraform_data\" \"x\" {\n" + argument + "\n}\n"
-	module := config.NewLoader(nil).Resolver(treeOf("main.tf", code)).Module(".", false)
+	module := config.NewLoader(t.Context(), nil).Resolver(treeOf("main.tf", code)).Module(".", false)
 	if module == nil || module.Problems != nil {
 		t.Fatalf("%s does not load: %+v", argument, module)
 	}

@@ -76,7 +76,7 @@ func edited(t *testing.T, old, replacement string) (set *Set, base, head *layout
 	}
 	baseTree, headTree := tree.New(before), tree.New(after)
 	loaded, _ := settings.Load(baseTree, headTree, nil, nil)
-	roots, skips := layout.Affected(baseTree, headTree, changed, config.NewLoader(nil), loaded, layout.Options{})
+	roots, skips := layout.Affected(baseTree, headTree, changed, config.NewLoader(t.Context(), nil), loaded, layout.Options{})
 	if len(changed) != 1 || len(roots) != 1 || len(skips) > 0 {
 		t.Fatalf("%q is in %v, and gives %d roots and %v", old, changed, len(roots), skips)
 	}

@@ -22,7 +22,7 @@ import (
 func find(t *testing.T, variables, condition string) string {
 	t.Helper()
 	code := strings.ReplaceAll(variables, ";", "\n") + "\nlocals {\ngoal = " + condition + "\n}\n"
-	node, err := config.NewLoader(nil).Resolver(tree.New(fstest.MapFS{"main.tf": {Data: []byte(code)}})).Node(config.Entry{Dir: "."})
+	node, err := config.NewLoader(t.Context(), nil).Resolver(tree.New(fstest.MapFS{"main.tf": {Data: []byte(code)}})).Node(config.Entry{Dir: "."})
 	if err != nil || len(node.Module.Problems) > 0 {
 		t.Fatal(err, node.Module.Problems)
 	}

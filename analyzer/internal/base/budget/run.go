@@ -9,10 +9,6 @@ const (
 	// RootSteps bounds the evaluation of one root, over all its environments and phases.
 	RootSteps = 60_000_000
 
-	// Finding the roots comes before their budgets. SourceSteps bounds what decides the modules that one calls,
-	// UnitSteps a Terragrunt unit or a stack with those below it, and OutputSteps what a unit gives to others.
-	SourceSteps, UnitSteps, OutputSteps = 2_000_000, 10_000_000, 2_000_000
-
 	// keptSteps bounds the plans that wait in memory for their root's search.
 	keptSteps = 3_000_000
 	// changeSteps bounds the proofs of the fixes of one change. A whole tree may

@@ -37,7 +37,7 @@ output "id%[1]d" { value = %[2]s }
 // reviewed returns a fixer for the findings of one root, and the number of plans that it has made so far.
 func reviewed(t *testing.T, code string, steps *budget.Pool) (*fixer, *int) {
 	head, set, index, plans := tree.New(fstest.MapFS{"main.tf": {Data: []byte(code)}}), settings.Default(), &plan.Index{}, 0
-	roots, _ := layout.Discover(head, config.NewLoader(nil), set, layout.Options{})
+	roots, _ := layout.Discover(head, config.NewLoader(t.Context(), nil), set, layout.Options{})
 	b := &Baseline{Target: layout.Change{Head: roots[0]}, Budget: budget.New(t.Context(), budget.RootSteps)}
 	job := Job{Head: head, Roots: []*Baseline{b}, Steps: steps, Progress: func(int) {}, Others: func(string, func(string) bool) []*Baseline { return nil }}
 	job.NewPass = func(target layout.Change, files *tree.Tree, steps *budget.Budget, focus *rootplan.Focus) *rules.Pass {

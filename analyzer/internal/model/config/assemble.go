@@ -6,11 +6,13 @@ import (
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tfsteady/analyzer/internal/base/budget"
 )
 
 // assemble joins a folder's files. It never changes their blocks, which other
 // modules share: one that must differ is copied.
-func assemble(sources []source) *Content {
+func assemble(sources []source, budgets budget.Discovery) *Content {
 	a := assembly{
 		Content: &Content{Sources: map[string][]byte{}, ByAddress: map[string]*Block{}, ProviderSources: map[string]string{}},
 		index:   map[string]int{}, imports: map[string]int{},
@@ -25,7 +27,7 @@ func assemble(sources []source) *Content {
 			a.override(s.file)
 		}
 	}
-	a.settleSources()
+	a.settleSources(budgets)
 	return a.Content
 }
 
@@ -169,8 +171,8 @@ func generatedType(block *hclsyntax.Block) string {
 }
 
 // settleSources works out the sources and versions that come from locals alone.
-func (a *assembly) settleSources() {
-	scope := &Static{Module: &Module{Content: a.Content}}
+func (a *assembly) settleSources(budgets budget.Discovery) {
+	scope := &Static{Module: &Module{Content: a.Content}, Budgets: budgets}
 	for _, call := range a.Calls() {
 		if !hasSource(call) {
 			settled := *call

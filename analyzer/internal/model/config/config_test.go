@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"reflect"
@@ -33,7 +34,7 @@ func (f files) tree() *tree.Tree { return tree.New(f.fs()) }
 
 func load(t *testing.T, f files) *Module {
 	t.Helper()
-	module := NewLoader(nil).Resolver(f.tree()).Module(".", false)
+	module := NewLoader(t.Context(), nil).Resolver(f.tree()).Module(".", false)
 	if module == nil || module.Problems != nil {
 		t.Fatalf("got %+v", module)
 	}
@@ -250,7 +251,7 @@ resource "a" "b" {
   other { x = var.other }
   lifecycle { ignore_changes = [kept] }
 }`
-	loader := NewLoader(nil)
+	loader := NewLoader(t.Context(), nil)
 	m := loader.Resolver(files{"main.tf": base, "a_override.tf": `
 terraform { required_version = "1.5.0" }
 locals { a = var.new }
@@ -278,7 +279,7 @@ func TestFilesOfEachEngine(t *testing.T) {
 		"a.tf": `locals { tf = 1 }`, "a.tofu": `locals { tofu = 1 }`, "b.tf": "-> shared/b.txt", "shared/b.txt": `locals { linked = 1 }`,
 		".hidden.tf": "{", "c.tf~": "{", "d.tf/x": "{",
 	}.tree()
-	loader := NewLoader(nil)
+	loader := NewLoader(t.Context(), nil)
 	equal(t, "Terraform", addresses(loader.Resolver(folder).Module(".", false)), "local.tf local.linked")
 	equal(t, "OpenTofu", addresses(loader.Resolver(folder).Module(".", true)), "local.tofu local.linked")
 	equal(t, "link", loader.Resolver(folder).Module(".", true).ByAddress["local.linked"].Range.Filename, "shared/b.txt")
@@ -286,7 +287,7 @@ func TestFilesOfEachEngine(t *testing.T) {
 }
 
 func TestEqualFilesShareBlocks(t *testing.T) {
-	loader := NewLoader(nil)
+	loader := NewLoader(t.Context(), nil)
 	base, head := files{"a.tf": native, "b.tf": `locals { x = 1 }`}.tree(), files{"a.tf": native, "b.tf": `locals { x = 2 }`}.tree()
 	before, after := loader.Resolver(base).Module(".", false), loader.Resolver(head).Module(".", false)
 	if before.ByAddress["aws_vpc.main"] != after.ByAddress["aws_vpc.main"] || before.ByAddress["local.x"] == after.ByAddress["local.x"] {
@@ -316,7 +317,7 @@ func TestProblems(t *testing.T) {
 		"a.tf.json:2: syntax error: Missing expression":       {"a.tf.json": "{\"locals\":\n{\"a\": \"\\n\\n${\"}}"},
 		"a.tf.json:1: syntax error: Missing value":            {"a.tf.json": ""},
 	} {
-		problems := NewLoader(nil).Resolver(f.tree()).Module(".", false).Problems
+		problems := NewLoader(t.Context(), nil).Resolver(f.tree()).Module(".", false).Problems
 		if len(problems) != 1 || !problems[0].Blocking || !strings.HasPrefix(fmt.Sprintf("%s:%d: %s", problems[0].File, problems[0].Line, problems[0].Reason), want) {
 			t.Errorf("got %+v\nwant %s", problems, want)
 		}
@@ -348,7 +349,7 @@ func FuzzModule(f *testing.F) {
 	f.Add(`module "m" { source = local.a }`, `{"locals": {"a": "./\u0061${\"b\"[*]}"}}`)
 	f.Fuzz(func(t *testing.T, native, json string) {
 		for _, folder := range []files{{"a.tf": native}, {"a.tf.json": json}, {"a.tf": native, "override.tf.json": json}} {
-			m := NewLoader(nil).Resolver(folder.tree()).Module(".", false)
+			m := NewLoader(context.Background(), nil).Resolver(folder.tree()).Module(".", false)
 			for _, block := range m.Blocks {
 				block.Expressions(func(expr hclsyntax.Expression) {
 					_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
 )
@@ -29,6 +31,9 @@ type Package struct {
 // Loader parses each version of a file once, for all the trees of an analysis.
 // Equal files give equal *Block pointers. It is safe for concurrent use.
 type Loader struct {
+	// Budgets bound whatever is evaluated in order to load code.
+	Budgets budget.Discovery
+
 	// remote serves every tree but base, where baseRemote is set.
 	remote, baseRemote *fetcher
 	base               *tree.Tree
@@ -48,8 +53,8 @@ type fileKey struct {
 
 // NewLoader returns an empty loader. Without remote, which may be nil, remote
 // modules come from .terraform/modules alone.
-func NewLoader(remote Remote) *Loader {
-	return &Loader{remote: &fetcher{remote: remote}}
+func NewLoader(ctx context.Context, remote Remote) *Loader {
+	return &Loader{Budgets: budget.ForDiscovery(ctx), remote: &fetcher{remote: remote}}
 }
 
 // SetBaseRemote gives one tree remote modules of its own. It is part of making the loader.
@@ -97,7 +102,7 @@ func (l *Loader) module(at place, extras map[string]Extra) *Module {
 		}
 		fmt.Fprintf(&key, "%p\n", sources[i].file)
 	}
-	content := l.contents.Get(key.String(), func() *Content { return assemble(sources) })
+	content := l.contents.Get(key.String(), func() *Content { return assemble(sources, l.Budgets) })
 	return &Module{Tree: at.tree, Dir: dir, Prefix: at.prefix, Content: content}
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ func TestDeepNestingIsAProblemOfTheModule(t *testing.T) {
 		"for.tf": "a = {for a in b : a => " + deep("!\n"), "if.tf": `a = "` + deep("%{if a}"),
 		"a.tf.json": deep(`["]",`), "string.tf.json": `{"locals": {"a": "${` + deep(`\u005b`) + `"}}`,
 	} {
-		if problems := NewLoader(nil).Resolver(files{name: content}.tree()).Module(".", false).Problems; !strings.Contains(problems[0].Reason, "levels of nesting") {
+		if problems := NewLoader(t.Context(), nil).Resolver(files{name: content}.tree()).Module(".", false).Problems; !strings.Contains(problems[0].Reason, "levels of nesting") {
 			t.Errorf("%s: got %+v", name, problems)
 		}
 	}
@@ -32,7 +33,7 @@ func FuzzOutline(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		var outline Outline
 		outline.Add("a.tf", []byte(content))
-		m := NewLoader(nil).Resolver(files{"a.tf": content}.tree()).Module(".", false)
+		m := NewLoader(context.Background(), nil).Resolver(files{"a.tf": content}.tree()).Module(".", false)
 		if m.Backend && !outline.HasBackend {
 			t.Errorf("the backend is not in %+v", outline)
 		}

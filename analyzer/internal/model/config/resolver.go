@@ -99,7 +99,7 @@ func (r *Resolver) Node(entry Entry) (*Node, error) {
 	if root == nil {
 		return nil, errNoFiles(at)
 	}
-	return l.link(at, &Static{Module: root, Input: entry.Input}).node, nil
+	return l.link(at, &Static{Module: root, Budgets: r.loader.Budgets, Input: entry.Input}).node, nil
 }
 
 func errNoFiles(at place) error {

@@ -24,7 +24,7 @@ func resolve(t *testing.T, resolver *Resolver, entry Entry) *Node {
 }
 
 func TestLocalCalls(t *testing.T) {
-	resolver := NewLoader(nil).Resolver(files{
+	resolver := NewLoader(t.Context(), nil).Resolver(files{
 		"a/main.tf": call("one", "../m") + call("two", `..\link`) + call("gone", "./vendor") + call("out", "../../x") +
 			call("broken", "../broken") + call("remote", "a/b/c") + call("cycle", "../cycle"),
 		"b/main.tf": call("m", "../m/"), "m/main.tf": "", "link": "-> m", "broken/main.tf": "{", "cycle/main.tf": call("back", "../a"),
@@ -50,7 +50,7 @@ func TestCallLimits(t *testing.T) {
 	for i := range maxCallDepth + 10 { // each calls the next twice, so that paths double
 		chain[fmt.Sprintf("m%d/main.tf", i)] = call("a", fmt.Sprint("../m", i+1)) + call("b", fmt.Sprint("../m", i+1))
 	}
-	resolver := NewLoader(nil).Resolver(chain.tree())
+	resolver := NewLoader(t.Context(), nil).Resolver(chain.tree())
 	short := resolve(t, resolver, Entry{Dir: "m50"}).Nodes()
 	equal(t, "a short chain", len(short[len(short)-1].Problems), 0)
 	long := resolve(t, resolver, Entry{Dir: "m0"}).Nodes()
@@ -59,7 +59,7 @@ func TestCallLimits(t *testing.T) {
 }
 
 func TestSourcesFromLocalsAndVariables(t *testing.T) {
-	resolver := NewLoader(nil).Resolver(files{
+	resolver := NewLoader(t.Context(), nil).Resolver(files{
 		"main.tf": `
 variable "kind" { default = "x" }
 variable "unset" {}
@@ -83,7 +83,7 @@ module "loop" { source = local.loop }
 
 func TestRemoteCalls(t *testing.T) {
 	asked := 0
-	loader := NewLoader(func(source, version string) (Package, error) {
+	loader := NewLoader(t.Context(), func(source, version string) (Package, error) {
 		asked++
 		contents := files{"mod/main.tf": call("sibling", "../lib") + call("out", "../../m") + call("next", "pinned") + call("bad", "../bad"), "lib/main.tf": "locals { a = 1 }", "bad/main.tf": "{"}
 		switch source {
@@ -115,7 +115,7 @@ func TestInstalledModules(t *testing.T) {
 		  {"Key": "vpc", "Source": "registry.terraform.io/acme/vpc/aws//modules/sub", "Version": "5.1.0", "Dir": ".terraform/modules/vpc/modules/sub"},
 		  {"Key": "net", "Source": "git::https://github.com/acme/net.git?ref=v1.2.3", "Dir": ".terraform/modules/net"}]}`,
 	}.tree()
-	loader := NewLoader(nil)
+	loader := NewLoader(t.Context(), nil)
 	for _, resolver := range []*Resolver{loader.Resolver(head), loader.Resolver(files{"r/main.tf": code}.tree(), head)} {
 		root := resolve(t, resolver, Entry{Dir: "r"})
 		equal(t, "missing", fmt.Sprint(len(root.Missing), root.Missing["bumped"] != "", root.Missing["ref"] != ""), "2 true true")

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"context"
 	"errors"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,7 +18,8 @@ import (
 // variables, through functions. Anything else is unknown. It is not safe
 // for concurrent use.
 type Static struct {
-	Module *Module
+	Module  *Module
+	Budgets budget.Discovery
 	// Input returns the value that a variable is given, or nil for none.
 	// Where Input is nil, every variable is unknown.
 	Input func(name string) *value.Value
@@ -59,7 +59,7 @@ func (s *Static) Text(attribute *Attribute) string {
 
 // Called returns the scope of a module that s calls.
 func (s *Static) Called(call *Block, module *Module) *Static {
-	return &Static{Module: module, WorkDir: s.WorkDir, context: s.context, Input: func(name string) *value.Value {
+	return &Static{Module: module, Budgets: s.Budgets, WorkDir: s.WorkDir, context: s.context, Input: func(name string) *value.Value {
 		if argument := call.Body.Attribute(name); argument != nil {
 			return s.evaluate(argument.Expr)
 		}
@@ -71,7 +71,7 @@ func (s *Static) evaluate(expr hclsyntax.Expression) *value.Value {
 	if s.context == nil {
 		s.context = &eval.Context{
 			Engine: engine.NewestTerraform, Files: noFiles{}, WorkDir: s.WorkDir, Memo: &eval.Memo{},
-			Budget: budget.New(context.Background(), budget.SourceSteps),
+			Budget: s.Budgets.Source(),
 		}
 		if s.readsFiles() {
 			s.context.Files = s.Module.Tree

@@ -28,7 +28,7 @@ func programOf(t *testing.T, code string) *Program {
 	t.Helper()
 	root, child, _ := strings.Cut(strings.ReplaceAll(code, ";", "\n"), "---")
 	files := tree.New(fstest.MapFS{"main.tf": {Data: []byte(root)}, "child/main.tf": {Data: []byte(child)}})
-	node, err := config.NewLoader(nil).Resolver(files).Node(config.Entry{Dir: "."})
+	node, err := config.NewLoader(t.Context(), nil).Resolver(files).Node(config.Entry{Dir: "."})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,7 +34,7 @@ locals {
 func moduleWith(t *testing.T, value string) (*config.Module, *config.Block) {
 	t.Helper()
 	files := tree.New(fstest.MapFS{"main.tf": {Data: []byte(declarations + "locals {\n x = " + value + "\n}")}})
-	module := config.NewLoader(nil).Resolver(files).Module(".", false)
+	module := config.NewLoader(t.Context(), nil).Resolver(files).Module(".", false)
 	if len(module.Problems) > 0 {
 		t.Fatal(value, module.Problems)
 	}

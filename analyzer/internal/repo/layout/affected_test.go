@@ -19,7 +19,7 @@ func affected(t testing.TB, before, after files, options Options) ([]Change, []f
 		t.Fatal(err)
 	}
 	set, _ := settings.Load(base, head, nil, nil)
-	return Affected(base, head, changed, config.NewLoader(nil), set, options)
+	return Affected(base, head, changed, config.NewLoader(t.Context(), nil), set, options)
 }
 
 const namedBackend = "terraform {\nbackend \"s3\" { key = \"dns\" }\n}\n"

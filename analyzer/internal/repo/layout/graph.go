@@ -72,7 +72,7 @@ func (s *revision) outline(dir string) *folderOutline {
 	}
 	if outline.Unsure {
 		for _, openTofu := range slices.Compact([]bool{false, holds(s.tofuDirs, dir)}) {
-			sources, variable := localSources(s.resolver.Module(dir, openTofu))
+			sources, variable := s.localSources(s.resolver.Module(dir, openTofu))
 			outline.Sources, outline.variableSources = append(outline.Sources, sources...), outline.variableSources || variable
 		}
 	}
@@ -94,11 +94,11 @@ func (s *revision) callee(dir, source string) string {
 }
 
 // localSources takes a source that uses variables at their defaults. The module may be nil.
-func localSources(module *config.Module) (sources []string, variable bool) {
+func (s *revision) localSources(module *config.Module) (sources []string, variable bool) {
 	if module == nil {
 		return nil, false
 	}
-	defaults := config.Static{Module: module, Input: func(string) *value.Value { return nil }}
+	defaults := config.Static{Module: module, Budgets: s.loader.Budgets, Input: func(string) *value.Value { return nil }}
 	for _, call := range module.Calls() {
 		source := call.SourceText
 		if source == "" {

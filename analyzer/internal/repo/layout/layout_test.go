@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -41,7 +42,7 @@ func (f files) with(edits files) files {
 func (f files) discover(options Options) ([]*Root, []finding.Skip) {
 	t := f.tree()
 	set, _ := settings.Load(nil, t, nil, nil)
-	return Discover(t, config.NewLoader(nil), set, options)
+	return Discover(t, config.NewLoader(context.Background(), nil), set, options)
 }
 
 const backend = "terraform {\nbackend \"s3\" {}\n}\n"

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -150,7 +149,7 @@ func (s *revision) apply(root *Root) applied {
 	if environment.Workspace != "" {
 		workspace = value.StringOf(environment.Workspace)
 	}
-	context := &eval.Context{Engine: root.Engine, Budget: budget.New(context.Background(), budget.OutputSteps)}
+	context := &eval.Context{Engine: root.Engine, Budget: s.loader.Budgets.Outputs()}
 	world := plan.NewProgram(root.Node, context, schema.Builtin(), s.index).Apply(plan.Inputs{
 		Workspace: workspace, Supplied: environment.Supplied(),
 		Variable: func(variable *config.Block) *value.Value { return environment.Input(variable, s.index) },

@@ -73,7 +73,7 @@ func (s *revision) calls(caller, dir string) bool {
 	}
 	return s.callees.Get(caller, func() map[string]bool {
 		callees := map[string]bool{}
-		sources, _ := localSources(module)
+		sources, _ := s.localSources(module)
 		for _, source := range sources {
 			callees[s.callee(caller, source)] = true
 		}

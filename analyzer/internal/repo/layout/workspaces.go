@@ -35,7 +35,7 @@ func (s *revision) findWorkspaces(root *Root) {
 	for _, environment := range root.Environments {
 		search.usedInputs = false
 		search.visit(&workspaceScope{node: root.Node, static: &config.Static{
-			Module: root.Node.Module, WorkDir: root.Node.Module.Dir,
+			Module: root.Node.Module, Budgets: s.loader.Budgets, WorkDir: root.Node.Module.Dir,
 			Input: func(name string) *value.Value {
 				search.usedInputs = true
 				return commonValue([]Environment{environment}, name)

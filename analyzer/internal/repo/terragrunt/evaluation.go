@@ -1,7 +1,6 @@
 package terragrunt
 
 import (
-	"context"
 	"errors"
 	"path"
 	"slices"
@@ -46,7 +45,7 @@ type evaluation struct {
 
 func (r *Repository) evaluate(unitDir string, run Run) *evaluation {
 	return &evaluation{
-		Repository: r, unitDir: unitDir, run: run, budget: budget.New(context.Background(), budget.UnitSteps),
+		Repository: r, unitDir: unitDir, run: run, budget: r.configs.Budgets.Unit(),
 		read: map[string]bool{}, listed: map[string]bool{}, dependencies: map[string]bool{}, namesFiles: map[string]*value.Value{},
 		files: map[[2]string]*file{}, results: map[string]*value.Value{},
 	}

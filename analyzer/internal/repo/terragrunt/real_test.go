@@ -1,6 +1,7 @@
 package terragrunt_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -40,7 +41,7 @@ func onDisk(top string, stackDirs ...string) *terragrunt.Repository {
 	for _, dir := range stackDirs {
 		stacks[dir] = nil
 	}
-	return terragrunt.Open(tree.New(os.DirFS(top)), config.NewLoader(nil), stacks)
+	return terragrunt.Open(tree.New(os.DirFS(top)), config.NewLoader(context.Background(), nil), stacks)
 }
 
 type rendering struct {

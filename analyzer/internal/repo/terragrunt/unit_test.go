@@ -1,6 +1,7 @@
 package terragrunt_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -28,7 +29,7 @@ func open(pairs ...string) *terragrunt.Repository {
 			stacks[path.Dir(pair[0])] = nil
 		}
 	}
-	return terragrunt.Open(tree.New(files), config.NewLoader(nil), stacks)
+	return terragrunt.Open(tree.New(files), config.NewLoader(context.Background(), nil), stacks)
 }
 
 // tryLoad takes the unit's text, then pairs of name and text.
@@ -260,4 +261,14 @@ func FuzzLoad(f *testing.F) {
 			t.Errorf("the source is neither given nor refused: %+v", s)
 		}
 	})
+}
+
+func TestAUnitEndsWithTheRun(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	files := tree.New(fstest.MapFS{unitFile: {Data: []byte(`inputs = { a = upper("b") }`)}})
+	unit := terragrunt.Open(files, config.NewLoader(ctx, nil), nil).Load(path.Dir(unitFile), terragrunt.Run{})
+	if unit.Problem == nil || !strings.Contains(unit.Problem.Reason, context.Canceled.Error()) {
+		t.Errorf("the problem is %+v", unit.Problem)
+	}
 }

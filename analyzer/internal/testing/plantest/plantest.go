@@ -62,7 +62,7 @@ func Head(t *testing.T, code string) *plan.Program {
 
 func programOf(t *testing.T, files fstest.MapFS) *plan.Program {
 	t.Helper()
-	node, err := config.NewLoader(nil).Resolver(tree.New(files)).Node(config.Entry{Dir: "."})
+	node, err := config.NewLoader(t.Context(), nil).Resolver(tree.New(files)).Node(config.Entry{Dir: "."})
 	if err != nil || len(node.Problems) > 0 {
 		t.Fatal(err, node)
 	}
