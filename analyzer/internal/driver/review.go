@@ -52,7 +52,7 @@ func (j *Job) planRoot(r *review) stream.Root {
 		}
 		pass = rules.NewPass(rootplan.New(subject), j.Settings)
 		if r.sent.Done = j.ListInstances; !j.ListInstances {
-			j.judge(r, pass, func(rule rules.Rule) bool { return !pass.IsAdvice(rule) })
+			j.judge(r, pass, pass.Run(func(rule rules.Rule) bool { return !pass.IsAdvice(rule) }))
 			r.sent.Skips = append(r.sent.Skips, pass.Broken()...)
 			if j.shares.Roots > 1 {
 				r.departures = pass.Departing()
@@ -78,7 +78,7 @@ func (j *Job) planRoot(r *review) stream.Root {
 // salvage keeps the results of the rules that had finished when a root was stopped.
 func (j *Job) salvage(r *review, pass *rules.Pass, stop *budget.Stop) {
 	if pass != nil && r.results == nil {
-		j.record(r, pass.Run(func(rules.Rule) bool { return false }), func(*rules.Result) []hcl.Range { return nil })
+		j.record(r, pass.Results(), func(*rules.Result) []hcl.Range { return nil })
 	}
 	skip := cutOf(stop).NotPlanned(r.target.Head.Dir)
 	if stop.File != "" && !rootplan.IsRemote(hcl.Range{Filename: stop.File}) && j.Head.Exists(stop.File) {
@@ -95,12 +95,12 @@ func (j *Job) searchRoot(r *review) stream.Root {
 		if pass == nil {
 			pass = j.newPass(r.target, j.Head, r.steps, nil)
 		}
-		if pass.Departures = &j.departures; !j.departures.IsEmpty() {
-			j.judge(r, pass, func(rule rules.Rule) bool { return rule.CrossesRoots })
+		if !j.departures.IsEmpty() {
+			j.judge(r, pass, pass.RunAcross(&j.departures))
 		}
 		pass.Search()
-		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice })
-		j.judge(r, pass, func(rule rules.Rule) bool { return rule.Level == finding.Notice })
+		j.judge(r, pass, pass.Run(func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice }))
+		j.judge(r, pass, pass.Run(func(rule rules.Rule) bool { return rule.Level == finding.Notice }))
 	})
 	if pass != nil {
 		r.sent.Skips = append(r.sent.Skips, pass.Skips...)
@@ -118,9 +118,8 @@ func cutOf(stop *budget.Stop) stream.Cut {
 	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal, PastLimit: errors.Is(stop.Err, budget.ErrPastLimit)}
 }
 
-// judge runs some more rules.
-func (j *Job) judge(r *review, pass *rules.Pass, wanted func(rules.Rule) bool) {
-	results := pass.Run(wanted)
+// judge records the results of a pass, with the comments that bear on them.
+func (j *Job) judge(r *review, pass *rules.Pass, results []*rules.Result) {
 	hasComments, mistakes := j.commentsOf(r.target.Head.Node)
 	r.sent.Skips = append(r.sent.Skips, mistakes...)
 	j.record(r, results, func(result *rules.Result) []hcl.Range {

@@ -9,7 +9,13 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddMoves, CrossesRoots: true, Run: func(p *Pass) []*Result {
+var _ = define(Rule{
+	ID: finding.AddressChange, Level: finding.Failure, Fix: AddMoves,
+	Run:       func(p *Pass) []*Result { return p.addressChanges(nil) },
+	RunAcross: (*Pass).addressChanges,
+})
+
+func (p *Pass) addressChanges(departures *pairing.Departures) []*Result {
 	// Until its moved blocks are accepted, nobody can say where a root's objects end up.
 	if len(p.rejectedMoves()) > 0 {
 		return nil
@@ -23,8 +29,8 @@ var _ = define(Rule{ID: finding.AddressChange, Level: finding.Failure, Fix: AddM
 		}
 	}
 	results = append(results, p.possibleRenames(results)...)
-	return append(results, p.arrivals(results)...)
-}})
+	return append(results, p.arrivals(departures, results)...)
+}
 
 func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename) *Result {
 	harmed := slices.Clone(rename.Unpaired)

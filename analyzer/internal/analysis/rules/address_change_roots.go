@@ -16,7 +16,7 @@ func (p *Pass) hasOwnState() bool {
 	return !p.Head.Library && !p.Head.NeverApplied() && !p.BaseUnreadable && len(p.States) == 0
 }
 
-// Departing returns what the root loses, for the [Pass.Departures] of the others.
+// Departing returns what the root loses, for [Pass.RunAcross] on the others.
 func (p *Pass) Departing() (departures []pairing.Departure) {
 	for _, scenario := range p.Scenarios() {
 		if scenario.Base != nil && p.hasOwnState() {
@@ -26,8 +26,8 @@ func (p *Pass) Departing() (departures []pairing.Departure) {
 	return departures
 }
 
-func (p *Pass) arrivals(withinRoot []*Result) []*Result {
-	if p.Departures.IsEmpty() || !p.hasOwnState() {
+func (p *Pass) arrivals(departures *pairing.Departures, withinRoot []*Result) []*Result {
+	if departures.IsEmpty() || !p.hasOwnState() {
 		return nil
 	}
 	var base *config.Node
@@ -40,7 +40,7 @@ func (p *Pass) arrivals(withinRoot []*Result) []*Result {
 	}
 	var results gathered
 	for _, scenario := range p.Scenarios() {
-		arrivals := p.Departures.Arrivals(p.Head.Dir, scenario.Head.Apply(scenario.Head.Inputs), base)
+		arrivals := departures.Arrivals(p.Head.Dir, scenario.Head.Apply(scenario.Head.Inputs), base)
 		arrivals = slices.DeleteFunc(arrivals, func(a pairing.Arrival) bool {
 			for call := a.To; call != nil; call = call.Block.Module.Call {
 				if isReported[call.Block.Config] {

@@ -13,8 +13,6 @@ import (
 // Pass is one root under review. It is for one goroutine.
 type Pass struct {
 	*rootplan.Plans
-	// Departures has what the other roots lose. It is nil until they have all been planned.
-	Departures *pairing.Departures
 
 	settings *settings.Settings
 	changes  map[*rootplan.Scenario]*pairing.Change
@@ -47,16 +45,33 @@ func (p *Pass) IsAdvice(rule Rule) bool {
 	return rule.Level == finding.Notice && p.settings.Level(rule.ID, rule.Level) == finding.Notice
 }
 
-// Run applies the rules that are on and wanted, and returns the latest results of every rule that has run on the pass.
+// Run applies the rules that are on and wanted, and returns [Pass.Results].
 func (p *Pass) Run(wanted func(Rule) bool) []*Result {
-	var results []*Result
 	for _, rule := range All() {
 		if p.settings.Enabled(rule.ID) && wanted(rule) {
 			p.found[rule.ID] = p.apply(rule)
 		}
-		results = append(results, p.found[rule.ID]...)
+	}
+	return p.Results()
+}
+
+// Results returns the latest results of every rule that has run on the pass.
+func (p *Pass) Results() (results []*Result) {
+	for _, id := range finding.Rules() {
+		results = append(results, p.found[id]...)
 	}
 	return results
+}
+
+// RunAcross is Run for the rules that compare roots, given what all the roots lose.
+func (p *Pass) RunAcross(departures *pairing.Departures) []*Result {
+	for _, rule := range All() {
+		if p.settings.Enabled(rule.ID) && rule.RunAcross != nil {
+			rule.Run = func(p *Pass) []*Result { return rule.RunAcross(p, departures) }
+			p.found[rule.ID] = p.apply(rule)
+		}
+	}
+	return p.Results()
 }
 
 func (p *Pass) apply(rule Rule) []*Result {

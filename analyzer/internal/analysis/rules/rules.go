@@ -2,7 +2,10 @@
 // and one value, and [finding.Rules] is the list of them.
 package rules
 
-import "tfsteady/analyzer/finding"
+import (
+	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/pairing"
+)
 
 // Rule is one kind of mistake.
 type Rule struct {
@@ -13,10 +16,10 @@ type Rule struct {
 	Fix   FixKind
 	// Searches is set where the rule reads the errors that other inputs show. It runs again once they are known.
 	Searches bool
-	// CrossesRoots is set where the rule reads [Pass.Departures]. It runs again if there are any.
-	CrossesRoots bool
 	// Run only reads the pass, and does no I/O.
 	Run func(*Pass) []*Result
+	// RunAcross, if set, is Run given what the other roots lose. It runs once all are planned, if they lose anything.
+	RunAcross func(*Pass, *pairing.Departures) []*Result
 }
 
 // FixKind is the kind of edit that may mend a rule's findings.
