@@ -44,36 +44,7 @@ func (c invocation) decodeJSON(args []*value.Value) *value.Value {
 	if decoder.Decode(&document) != nil {
 		return nil
 	}
-	return fromJSON(document)
-}
-
-func fromJSON(document any) *value.Value {
-	switch document := document.(type) {
-	case bool:
-		return value.BoolOf(document)
-	case string:
-		return value.StringOf(cty.NormalizeString(document))
-	case json.Number:
-		if whole, err := document.Int64(); err == nil {
-			return value.IntOf(whole)
-		} else if number, err := cty.ParseNumberVal(document.String()); err == nil {
-			return value.Constant(number)
-		}
-		return value.Constant(cty.UnknownVal(cty.Number))
-	case []any:
-		items := make([]*value.Value, len(document))
-		for i, item := range document {
-			items[i] = fromJSON(item)
-		}
-		return value.TupleOf(items)
-	case map[string]any:
-		attributes := make(map[string]*value.Value, len(document))
-		for name, item := range document {
-			attributes[cty.NormalizeString(name)] = fromJSON(item)
-		}
-		return value.ObjectOf(attributes)
-	}
-	return value.Nil
+	return value.FromJSON(document, cty.NormalizeString)
 }
 
 var lineInError = regexp.MustCompile(`\bline (\d+)`)

@@ -9,7 +9,6 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
-	"maps"
 	"strings"
 	"sync"
 
@@ -32,15 +31,6 @@ func Lookup(name string, e engine.Engine) (function.Function, bool) {
 		return function.Function{}, false
 	}
 	return f, true
-}
-
-// All returns a new table of the functions that any engine has or had. File paths start at workDir.
-func All(files Files, workDir string) map[string]function.Function {
-	table := maps.Clone(pure())
-	for name, build := range fileFunctions() {
-		table[name] = build(folder{files, workDir})
-	}
-	return table
 }
 
 var pure = sync.OnceValue(func() map[string]function.Function {

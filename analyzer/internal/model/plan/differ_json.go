@@ -73,31 +73,7 @@ func parseDocument(text string) *value.Value {
 	if start := strings.TrimSpace(text); start == "" || start[0] != '{' && start[0] != '[' || json.Unmarshal([]byte(text), &document) != nil {
 		return nil
 	}
-	return fromJSON(document)
-}
-
-func fromJSON(raw any) *value.Value {
-	switch raw := raw.(type) {
-	case string:
-		return value.StringOf(raw)
-	case bool:
-		return value.BoolOf(raw)
-	case float64:
-		return value.Constant(cty.NumberFloatVal(raw))
-	case []any:
-		items := make([]*value.Value, len(raw))
-		for n, item := range raw {
-			items[n] = fromJSON(item)
-		}
-		return value.TupleOf(items)
-	case map[string]any:
-		items := make(map[string]*value.Value, len(raw))
-		for key, item := range raw {
-			items[key] = fromJSON(item)
-		}
-		return value.ObjectOf(items)
-	}
-	return value.Nil
+	return value.FromJSON(document, asWritten)
 }
 
 // policyDocument returns what an aws_iam_policy_document renders, or nil. It is

@@ -7,26 +7,30 @@ import (
 
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/schema"
 )
 
 // differTexts compares two primitives, of which we may see only parts.
 func (c *comparison) differTexts(before, after *value.Value, r reading) difference {
 	olds, news := textParts(before), textParts(after)
-	found := c.differParts(olds, news, func(text string) string { return text })
+	found := c.differParts(olds, news, asWritten)
 	if found != surely || r.rule != leniently {
 		return found
 	}
 	if isNumberAndWord(before.Text, after.Text) || isNumberAndWord(after.Text, before.Text) {
 		return perhaps
 	}
-	if c.differParts(olds, news, plainSpelling) != surely || mayNameOneThing(olds, news) {
+	if c.differParts(olds, news, lenientSpelling) != surely || mayNameOneThing(olds, news) {
 		return seemingly
 	}
 	return surely
 }
 
-func plainSpelling(text string) string {
-	return strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(text), "")), ".")
+func asWritten(text string) string { return text }
+
+// lenientSpelling also drops the dot that may end a DNS name.
+func lenientSpelling(text string) string {
+	return strings.TrimSuffix(schema.PlainSpelling(text), ".")
 }
 
 var number, word = regexp.MustCompile(`^-?\d+$`), regexp.MustCompile(`^[A-Za-z]+(v6)?$`)

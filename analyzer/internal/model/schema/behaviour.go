@@ -132,7 +132,7 @@ func (b *Behaviour) zeroForNull(a *Argument, zero cty.Value) Effect {
 
 func (a *Argument) between(before, after string) Effect {
 	switch {
-	case before == after, a.Respelt && plainSpelling(before) == plainSpelling(after),
+	case before == after, a.Respelt && PlainSpelling(before) == PlainSpelling(after),
 		a.TrailingDot && strings.TrimSuffix(before, ".") == strings.TrimSuffix(after, "."):
 		return NoChange
 	case a.Qualified && path.Base(before) == path.Base(after):
@@ -186,7 +186,8 @@ func Text(v cty.Value) string {
 	return v.AsString()
 }
 
-func plainSpelling(text string) string {
+// PlainSpelling returns a text in lower case and without white space.
+func PlainSpelling(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(text), ""))
 }
 

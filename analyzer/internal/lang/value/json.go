@@ -1,0 +1,40 @@
+package value
+
+import (
+	"encoding/json"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// FromJSON converts what encoding/json has decoded. Each string and name goes
+// through spell, as Terraform normalizes them and a provider does not.
+func FromJSON(document any, spell func(string) string) *Value {
+	switch document := document.(type) {
+	case bool:
+		return BoolOf(document)
+	case string:
+		return StringOf(spell(document))
+	case float64:
+		return Constant(cty.NumberFloatVal(document))
+	case json.Number:
+		if whole, err := document.Int64(); err == nil {
+			return IntOf(whole)
+		} else if number, err := cty.ParseNumberVal(document.String()); err == nil {
+			return Constant(number)
+		}
+		return Constant(cty.UnknownVal(cty.Number))
+	case []any:
+		items := make([]*Value, len(document))
+		for i, item := range document {
+			items[i] = FromJSON(item, spell)
+		}
+		return TupleOf(items)
+	case map[string]any:
+		attributes := make(map[string]*Value, len(document))
+		for name, item := range document {
+			attributes[spell(name)] = FromJSON(item, spell)
+		}
+		return ObjectOf(attributes)
+	}
+	return Nil
+}
