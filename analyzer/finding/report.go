@@ -66,7 +66,7 @@ type Skip struct {
 	Unchecked bool `json:"unchecked,omitempty"`
 	// Internal is set where the cause is a bug in tfsteady.
 	Internal bool `json:"internal,omitempty"`
-	// PastLimit is set where a Blocking skip is for one of tfsteady's counted limits, and not for a mistake in the code.
+	// PastLimit is set where a Blocking skip is for one of tfsteady's limits, and not for a mistake in the code.
 	PastLimit bool `json:"-"`
 }
 

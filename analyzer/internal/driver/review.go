@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -115,7 +114,7 @@ func (j *Job) searchRoot(r *review) stream.Root {
 }
 
 func cutOf(stop *budget.Stop) stream.Cut {
-	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal, PastLimit: errors.Is(stop.Err, budget.ErrPastLimit)}
+	return stream.Cut{Reason: stop.Err.Error(), Internal: stop.Internal}
 }
 
 // judge records the results of a pass, with the comments that bear on them.

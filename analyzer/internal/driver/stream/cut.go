@@ -10,8 +10,6 @@ type Cut struct {
 	Reason string
 	// Internal is set for a bug of ours, and not for a limit.
 	Internal bool
-	// PastLimit is set for a counted limit.
-	PastLimit bool
 }
 
 // NotPlanned is for a root whose own inputs were not judged, which must never read as a pass.
@@ -34,6 +32,6 @@ func (c Cut) NotFixed() finding.Skip {
 
 // fatal fails the check for a limit, which the code is to blame for. A bug of ours leaves it partial.
 func (c Cut) fatal(skip finding.Skip) finding.Skip {
-	skip.Blocking, skip.Unchecked, skip.Internal, skip.PastLimit = !c.Internal, c.Internal, c.Internal, c.PastLimit
+	skip.Blocking, skip.Unchecked, skip.Internal, skip.PastLimit = !c.Internal, c.Internal, c.Internal, !c.Internal
 	return skip
 }

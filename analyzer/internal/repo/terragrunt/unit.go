@@ -4,7 +4,6 @@ package terragrunt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -135,7 +134,7 @@ func stopped(stop *budget.Stop, file, what string) *finding.Skip {
 	reason := fmt.Sprintf("%s is not analysed: %v", what, stop.Err)
 	return &finding.Skip{
 		File: file, Line: 1, Reason: reason, Blocking: !stop.Internal, Unchecked: stop.Internal,
-		Internal: stop.Internal, PastLimit: errors.Is(stop.Err, budget.ErrPastLimit),
+		Internal: stop.Internal, PastLimit: !stop.Internal,
 	}
 }
 
