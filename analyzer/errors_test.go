@@ -2,7 +2,6 @@ package analyzer_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,30 +11,24 @@ import (
 
 // TestErrorsAreExplained runs the archives in testdata/errors, whose "want" has each error as a reviewer reads it.
 func TestErrorsAreExplained(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/errors/*.txtar")
-	if len(archives) == 0 {
-		t.Fatal("no archives")
-	}
-	for _, name := range archives {
-		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
-			base, head, want := readArchive(t, name)
-			report := analyse(t, base, head, analyzer.Options{})
-			var got []string
-			for _, f := range report.Findings {
-				got = append(got, fmt.Sprintf("%s %s %s:%d", f.Level, f.Rule, f.File, f.Line), "  "+f.Message)
-				for _, cause := range f.Causes {
-					got = append(got, fmt.Sprintf("  %s:%d %s", cause.File, cause.Line, cause.Message))
-				}
+	eachArchive(t, "errors", func(t *testing.T, name string) {
+		base, head, want := readArchive(t, name)
+		report := analyse(t, base, head, analyzer.Options{})
+		var got []string
+		for _, f := range report.Findings {
+			got = append(got, fmt.Sprintf("%s %s %s:%d", f.Level, f.Rule, f.File, f.Line), "  "+f.Message)
+			for _, cause := range f.Causes {
+				got = append(got, fmt.Sprintf("  %s:%d %s", cause.File, cause.Line, cause.Message))
 			}
-			for _, skip := range report.Skipped {
-				got = append(got, fmt.Sprintf("skip %s:%d blocking=%t", skip.File, skip.Line, skip.Blocking), "  "+skip.Reason)
-			}
-			if !slices.Equal(got, want) {
-				t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-			}
-			if strings.Contains(fmt.Sprint(report.Findings, report.Skipped), "SECRET") {
-				t.Error("a secret is shown")
-			}
-		})
-	}
+		}
+		for _, skip := range report.Skipped {
+			got = append(got, fmt.Sprintf("skip %s:%d blocking=%t", skip.File, skip.Line, skip.Blocking), "  "+skip.Reason)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+		if strings.Contains(fmt.Sprint(report.Findings, report.Skipped), "SECRET") {
+			t.Error("a secret is shown")
+		}
+	})
 }

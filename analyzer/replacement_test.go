@@ -2,7 +2,6 @@ package analyzer_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,27 +11,21 @@ import (
 
 // TestReplacements runs the archives in testdata/replacements, whose "want" has each finding with its chain.
 func TestReplacements(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/replacements/*.txtar")
-	if len(archives) == 0 {
-		t.Fatal("no archives")
-	}
-	for _, name := range archives {
-		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
-			base, head, want := readArchive(t, name)
-			var got []string
-			for _, f := range analyse(t, base, head, analyzer.Options{}).Findings {
-				got = append(got, fmt.Sprintf("%s %s %s:%d %s %s", f.Level, f.Rule, f.File, f.Line, f.Address, f.Instances))
-				if f.Rule != "prevent-destroy" && f.Rule != "forced-replacement" {
-					continue
-				}
-				got = append(got, "  "+f.Message)
-				for _, cause := range f.Causes {
-					got = append(got, fmt.Sprintf("  %s:%d %s", cause.File, cause.Line, cause.Message))
-				}
+	eachArchive(t, "replacements", func(t *testing.T, name string) {
+		base, head, want := readArchive(t, name)
+		var got []string
+		for _, f := range analyse(t, base, head, analyzer.Options{}).Findings {
+			got = append(got, fmt.Sprintf("%s %s %s:%d %s %s", f.Level, f.Rule, f.File, f.Line, f.Address, f.Instances))
+			if f.Rule != "prevent-destroy" && f.Rule != "forced-replacement" {
+				continue
 			}
-			if !slices.Equal(got, want) {
-				t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+			got = append(got, "  "+f.Message)
+			for _, cause := range f.Causes {
+				got = append(got, fmt.Sprintf("  %s:%d %s", cause.File, cause.Line, cause.Message))
 			}
-		})
-	}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+	})
 }

@@ -18,30 +18,24 @@ import (
 // TestRules runs the archives in testdata/rules. Each has files under head/
 // and base/ or both/, and a file "want" with a line for each finding and each skip.
 func TestRules(t *testing.T) {
-	archives, _ := filepath.Glob("testdata/rules/*.txtar")
-	if len(archives) == 0 {
-		t.Fatal("no archives")
-	}
-	for _, name := range archives {
-		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
-			base, head, want := readArchive(t, name)
-			report := analyse(t, base, head, analyzer.Options{})
-			var got []string
-			for _, f := range report.Findings {
-				line := fmt.Sprintf("%s %s %s:%d %s", f.Level, f.Rule, f.File, f.Line, f.Address)
-				if len(f.Inputs) > 0 {
-					line += fmt.Sprint(" ", f.Inputs)
-				}
-				got = append(got, line)
+	eachArchive(t, "rules", func(t *testing.T, name string) {
+		base, head, want := readArchive(t, name)
+		report := analyse(t, base, head, analyzer.Options{})
+		var got []string
+		for _, f := range report.Findings {
+			line := fmt.Sprintf("%s %s %s:%d %s", f.Level, f.Rule, f.File, f.Line, f.Address)
+			if len(f.Inputs) > 0 {
+				line += fmt.Sprint(" ", f.Inputs)
 			}
-			for _, skip := range report.Skipped {
-				got = append(got, fmt.Sprintf("skip %s:%d blocking=%t", skip.File, skip.Line, skip.Blocking))
-			}
-			if !slices.Equal(got, want) {
-				t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-			}
-		})
-	}
+			got = append(got, line)
+		}
+		for _, skip := range report.Skipped {
+			got = append(got, fmt.Sprintf("skip %s:%d blocking=%t", skip.File, skip.Line, skip.Blocking))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+	})
 }
 
 func readArchive(t *testing.T, name string) (base, head fs.FS, want []string) {
@@ -77,5 +71,16 @@ func TestNoSecretIsReported(t *testing.T) {
 		if report, _ := json.Marshal(analyse(t, base, head, analyzer.Options{})); strings.Contains(string(report), "SECRET") {
 			t.Errorf("%s: %s", name, report)
 		}
+	}
+}
+
+// eachArchive runs a subtest for each archive in a folder of testdata.
+func eachArchive(t *testing.T, folder string, test func(t *testing.T, name string)) {
+	archives, _ := filepath.Glob("testdata/" + folder + "/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("no archives")
+	}
+	for _, name := range archives {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) { test(t, name) })
 	}
 }
