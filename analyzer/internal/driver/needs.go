@@ -16,15 +16,15 @@ import (
 // block's keys, and none where they cannot.
 func needs(scenario *rootplan.Scenario, block *plan.Block) (found []finding.Need) {
 	for _, outside := range deciding(block.Expansion().Open) {
-		instance, _ := outside.Gap.Source.(*plan.Instance)
+		instance, _ := outside.Unknown.Source.(*plan.Instance)
 		var more []finding.Need
 		switch {
-		case outside.Gap.Outside == value.Environment:
+		case outside.Unknown.Outside == value.Environment:
 			more = []finding.Need{{Setting: "env", Name: outside.OutsideName(), Type: "string"}}
 		case instance == nil:
 			more = variablesHolding(scenario, block, outside)
 		case instance.Block.Config.Kind != config.Managed:
-			more = []finding.Need{{Setting: "inputs", Name: instance.SuppliedAs(outside.Gap.Op), Type: typeexpr.TypeString(outside.Type())}}
+			more = []finding.Need{{Setting: "inputs", Name: instance.SuppliedAs(outside.Unknown.Op), Type: typeexpr.TypeString(outside.Type())}}
 		}
 		if len(more) == 0 {
 			return nil
@@ -45,10 +45,10 @@ func deciding(v *value.Value) (found []*value.Value) {
 	for pending := []*value.Value{v}; len(pending) > 0; pending = pending[1:] {
 		switch next := pending[0]; {
 		case next == nil || next.Kind != value.Unknown || seen[next]:
-		case next.Gap.Outside != 0 || next.Gap.Source != nil:
+		case next.Unknown.Outside != 0 || next.Unknown.Source != nil:
 			seen[next], found = true, append(found, next)
 		default:
-			seen[next], pending = true, append(append(pending, next.Gap.Cause), next.Gap.Operands...)
+			seen[next], pending = true, append(append(pending, next.Unknown.Cause), next.Unknown.Operands...)
 		}
 	}
 	return found
@@ -56,7 +56,9 @@ func deciding(v *value.Value) (found []*value.Value) {
 
 // variablesHolding returns the root's variables through which an outside value comes to a block's keys.
 func variablesHolding(scenario *rootplan.Scenario, block *plan.Block, outside *value.Value) (found []finding.Need) {
-	isSame := func(v *value.Value) bool { return v.Gap.Op == outside.Gap.Op && v.Gap.Range == outside.Gap.Range }
+	isSame := func(v *value.Value) bool {
+		return v.Unknown.Op == outside.Unknown.Op && v.Unknown.Range == outside.Unknown.Range
+	}
 	for _, variable := range readByKeys(scenario, block, outside) {
 		if slices.ContainsFunc(variable.Value().OutsideValues(), isSame) {
 			found = append(found, finding.Need{Setting: "inputs", Name: variable.Config.Name, Type: typeexpr.TypeString(variable.Config.Input.Type)})
@@ -68,7 +70,7 @@ func variablesHolding(scenario *rootplan.Scenario, block *plan.Block, outside *v
 // readByKeys returns the root's variables that may lead from an outside value to a block's keys.
 func readByKeys(scenario *rootplan.Scenario, block *plan.Block, outside *value.Value) (variables []*plan.Block) {
 	top := scenario.Head.Top
-	if declared := top.Node.Module.ByAddress[outside.Gap.Op]; declared != nil && outside.Gap.Outside == value.Variable {
+	if declared := top.Node.Module.ByAddress[outside.Unknown.Op]; declared != nil && outside.Unknown.Outside == value.Variable {
 		return []*plan.Block{top.Block(declared)}
 	}
 	for before := range (plan.Vertex{Block: block, Part: plan.KeysPart}).Before() {

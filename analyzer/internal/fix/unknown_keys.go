@@ -121,9 +121,9 @@ func (d *draft) holdsOwnValues(collection expr) bool {
 	seen := map[any]bool{}
 	for _, item := range d.result.Block.Evaluate(collection).Items {
 		var owner any = item.Fields
-		for ; item != nil && item.Kind == value.Unknown && owner == nil; item = item.Gap.Cause {
-			if item.Gap.Source != nil && ownAttribute.MatchString("."+item.Gap.Op) {
-				owner = item.Gap.Source
+		for ; item != nil && item.Kind == value.Unknown && owner == nil; item = item.Unknown.Cause {
+			if item.Unknown.Source != nil && ownAttribute.MatchString("."+item.Unknown.Op) {
+				owner = item.Unknown.Source
 			}
 		}
 		if owner == nil || seen[owner] {

@@ -53,8 +53,8 @@ func search(environment *rootplan.Environment, declared *config.Block, allowance
 			switch v := output.Value(); {
 			case shapeless(v) != nil:
 				return &plan.Vertex{Block: output}, nil
-			case v.Is(value.Doubtful) && !v.Shape().IsPrimitive() && (!v.Gap.Counted || v.Shape() == value.Set):
-				return nil, v.Gap.FreeInput
+			case v.Is(value.Doubtful) && !v.Shape().IsPrimitive() && (!v.Unknown.Counted || v.Shape() == value.Set):
+				return nil, v.Unknown.FreeInput
 			}
 			return nil, nil
 		},
@@ -89,7 +89,7 @@ func lostIn(output *plan.Block, base *plan.Plan) *value.Value {
 			return lost(base.Top.Block(old).Value(), now)
 		}
 	}
-	hidesItems := func(step *value.Gap) bool { return step.Op == "try" && len(step.Operands[0].Items) > 0 }
+	hidesItems := func(step *value.UnknownInfo) bool { return step.Op == "try" && len(step.Operands[0].Items) > 0 }
 	if now.Is(value.AfterApply) && slices.ContainsFunc(now.Chain(), hidesItems) {
 		return now
 	}

@@ -137,9 +137,9 @@ func relocated(base, head *config.Node) (parts []refs.Edge) {
 	}
 	graph := refs.Of(head.Module)
 	for _, block := range head.Module.Blocks {
-		for _, argument := range graph.Arguments(block) {
-			if argument.ReadsFiles || argument.UsesPath {
-				parts = append(parts, refs.Edge{From: block, Part: argument.Part})
+		for _, part := range graph.Parts(block) {
+			if part.ReadsFiles || part.UsesPath {
+				parts = append(parts, refs.Edge{From: block, Part: part.Name})
 			}
 		}
 	}

@@ -28,9 +28,9 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 		if found := malformedArgument(before.Block); found != nil {
 			return found
 		}
-		for _, piece := range before.Pieces() {
-			for _, fault := range before.Block.Faults(piece.Part) {
-				found := &obstacle{block: before.Block, part: piece.Part, expr: fault.Expr, reported: fault.Matters()}
+		for _, part := range before.Parts() {
+			for _, fault := range before.Block.Faults(part.Name) {
+				found := &obstacle{block: before.Block, part: part.Name, expr: fault.Expr, reported: fault.Matters()}
 				// An error that the repository's own inputs have too is more likely ours: a file that is generated, say.
 				switch {
 				case fault.Kind == eval.BrokenKeys: // its cause is an earlier step
@@ -46,8 +46,8 @@ func (s *Space) earlierError(shown plan.Vertex) *obstacle {
 
 // showsAgain reports whether an earlier step's fault is the one that a step has.
 func showsAgain(shown plan.Vertex, earlier eval.Fault) bool {
-	return slices.ContainsFunc(shown.Pieces(), func(piece plan.Piece) bool {
-		return slices.ContainsFunc(shown.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == earlier.Expr })
+	return slices.ContainsFunc(shown.Parts(), func(part plan.Part) bool {
+		return slices.ContainsFunc(shown.Block.Faults(part.Name), func(fault eval.Fault) bool { return fault.Expr == earlier.Expr })
 	})
 }
 

@@ -129,16 +129,16 @@ func (st *state) open(s *slot) *value.Value {
 	if o := st.chosen(s); o != nil {
 		return st.build(s, *o, st.open)
 	}
-	if s.open != nil && s.open.Gap.NotNull != s.mayBeNull() && !st.space.validating {
+	if s.open != nil && s.open.Unknown.NotNull != s.mayBeNull() && !st.space.validating {
 		return s.open
 	}
 	v := st.unknown(s, s.freeInputType(), s.path)
-	v.Gap.Open, v.Gap.NotNull = true, !s.mayBeNull()
+	v.Unknown.Open, v.Unknown.NotNull = true, !s.mayBeNull()
 	if s.isUntyped() && s.current != nil && s.current.Kind >= value.List {
-		v.Gap.Shape = s.current.Kind
+		v.Unknown.Shape = s.current.Kind
 	}
 	if v.Shape() == value.Number && len(s.listed) == 0 && (s.current == nil || s.current.Float() >= 0) {
-		v.Gap.Min = 0
+		v.Unknown.Min = 0
 	}
 	if !st.space.validating {
 		s.open = v
@@ -147,9 +147,9 @@ func (st *state) open(s *slot) *value.Value {
 }
 
 func (st *state) unknown(s *slot, ty cty.Type, name string) *value.Value {
-	gap := value.Unbounded(value.Opaque)
-	gap.Op, gap.FreeInput = name, &freeInput{slot: s, space: st.space}
-	return value.UnknownOf(ty, gap)
+	info := value.Unbounded(value.Opaque)
+	info.Op, info.FreeInput = name, &freeInput{slot: s, space: st.space}
+	return value.UnknownOf(ty, info)
 }
 
 // closed returns a slot's value with all that is not chosen left as it is, or made up.

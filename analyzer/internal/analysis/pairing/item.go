@@ -26,9 +26,9 @@ func Items(instance *plan.Instance) []Item {
 		return nil
 	}
 	var picks []eval.Pick
-	for _, piece := range instance.Block.Pieces() {
-		if isArgument := !strings.HasPrefix(piece.Part, "#"); isArgument && (piece.UsesCount || piece.UsesEach) {
-			picks = append(picks, instance.Part(piece.Part).Picks...)
+	for _, part := range instance.Block.Parts() {
+		if isArgument := !strings.HasPrefix(part.Name, "#"); isArgument && (part.UsesCount || part.UsesEach) {
+			picks = append(picks, instance.Part(part.Name).Picks...)
 		}
 	}
 	if each := instance.Each(); each != nil && each.Marks&value.Position == 0 {
@@ -63,8 +63,8 @@ func Items(instance *plan.Instance) []Item {
 // its count does, and so may take an item from it in a way that leaves no pick.
 func readsCountedList(block *plan.Block) bool {
 	counted := block.Closure(block.Config.Repetition().Expr)
-	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool {
-		return piece.Part != plan.KeysPart && slices.ContainsFunc(piece.Refs, func(ref refs.Ref) bool {
+	return slices.ContainsFunc(block.Parts(), func(part plan.Part) bool {
+		return part.Name != plan.KeysPart && slices.ContainsFunc(part.Refs, func(ref refs.Ref) bool {
 			return slices.Contains(counted, ref.Target) && len(block.Module.Block(ref.Target).Value().Items) > 0
 		})
 	})

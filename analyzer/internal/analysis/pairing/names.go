@@ -108,7 +108,7 @@ func (c *Change) indexByName(objects []*plan.Object) map[value.Digest][]*plan.Ob
 // isNamedByInput reports whether an instance's name is not the same in every call of its module.
 func isNamedByInput(instance *plan.Instance) bool {
 	_, argument := nameIn(instance.Block.Config.Type, instance.Arguments())
-	return slices.ContainsFunc(instance.Block.Pieces(), func(piece plan.Piece) bool { return piece.Part == argument && len(piece.Refs) > 0 })
+	return slices.ContainsFunc(instance.Block.Parts(), func(part plan.Part) bool { return part.Name == argument && len(part.Refs) > 0 })
 }
 
 // isEditedNamesake reports whether an instance has an object's name, and a moved block would save the object.
@@ -176,9 +176,9 @@ func (c *Change) isOtherHandle(v, other *value.Value) bool {
 }
 
 func handleOf(v *value.Value) *plan.Instance {
-	if v.Kind != value.Unknown || !slices.Contains(handles, v.Gap.Defining().Op) {
+	if v.Kind != value.Unknown || !slices.Contains(handles, v.Unknown.Defining().Op) {
 		return nil
 	}
-	instance, _ := v.Gap.Defining().Source.(*plan.Instance)
+	instance, _ := v.Unknown.Defining().Source.(*plan.Instance)
 	return instance
 }

@@ -126,10 +126,10 @@ func (c *Change) shiftOfPicks(old, block *plan.Block, isDecided bool) *PossibleS
 // isSameIndex reports whether two instances take the same place of their lists. The first of a known count takes 0.
 func (c *Change) isSameIndex(a, b *value.Value) bool {
 	isOwnIndex := func(key *value.Value) bool {
-		if key.Kind == value.Unknown && key.Gap.Defining().Op == "%" {
-			key = key.Gap.Defining().Operands[0]
+		if key.Kind == value.Unknown && key.Unknown.Defining().Op == "%" {
+			key = key.Unknown.Defining().Operands[0]
 		}
-		return key.IsWhole() && key.Int == 0 || key.Kind == value.Unknown && key.Gap.Defining().Op == "count.index"
+		return key.IsWhole() && key.Int == 0 || key.Kind == value.Unknown && key.Unknown.Defining().Op == "count.index"
 	}
 	return isOwnIndex(a) && isOwnIndex(b) || c.isSame(a, b)
 }

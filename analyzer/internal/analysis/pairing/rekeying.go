@@ -47,7 +47,7 @@ func isOnlyNamedInstance(instance *plan.Instance) bool {
 }
 
 func usesEach(block *plan.Block) bool {
-	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.UsesEach })
+	return slices.ContainsFunc(block.Parts(), func(part plan.Part) bool { return part.UsesEach })
 }
 
 // hasSameItem reports whether a new instance is for the item that an orphan was for.

@@ -102,5 +102,5 @@ func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
 }
 
 func takesInputs(block *plan.Block) bool {
-	return slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.Part != plan.KeysPart && len(piece.Refs) > 0 })
+	return slices.ContainsFunc(block.Parts(), func(part plan.Part) bool { return part.Name != plan.KeysPart && len(part.Refs) > 0 })
 }

@@ -59,8 +59,8 @@ func blocksBehind(reader *plan.Instance) map[*plan.Block]bool {
 		source, _ := v.Fields.(*plan.Instance)
 		parts := v.Items
 		if v.Kind == value.Unknown {
-			source, _ = v.Gap.Source.(*plan.Instance)
-			parts = append(slices.Clip(v.Gap.Operands), v.Gap.Cause)
+			source, _ = v.Unknown.Source.(*plan.Instance)
+			parts = append(slices.Clip(v.Unknown.Operands), v.Unknown.Cause)
 		}
 		if source != nil {
 			blocks[source.Block] = true

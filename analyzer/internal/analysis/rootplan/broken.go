@@ -29,7 +29,7 @@ func (s *Plans) NewCycle() []plan.Vertex {
 // through an error that is not about instances and that Terraform surely stops at.
 func (s *Plans) BrokenKeys() []*Error {
 	broken := s.OwnErrors(Sought{
-		Parts: func(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart || piece.HasDynamic },
+		Parts: func(_ *plan.Block, part plan.Part) bool { return part.Name == plan.KeysPart || part.HasDynamic },
 		Is:    func(site Site) bool { return site.Fault.Kind == eval.BrokenKeys },
 	})
 	return slices.DeleteFunc(broken, func(e *Error) bool { return e.Hidden || !e.isSure() || e.hasOldCause() })
@@ -77,9 +77,9 @@ func (e *Error) wasDecided() bool {
 func (e *Error) hasOldCause() bool {
 	cause := eval.CauseOf(e.Fault.Subject)
 	for before := range e.Vertex().Before() {
-		for _, piece := range before.Pieces() {
-			if slices.ContainsFunc(before.Block.Faults(piece.Part), func(fault eval.Fault) bool { return fault.Expr == cause.Expr }) {
-				return e.Environment.existedEverywhere(Site{Block: before.Block, Part: piece.Part, Fault: *cause})
+		for _, part := range before.Parts() {
+			if slices.ContainsFunc(before.Block.Faults(part.Name), func(fault eval.Fault) bool { return fault.Expr == cause.Expr }) {
+				return e.Environment.existedEverywhere(Site{Block: before.Block, Part: part.Name, Fault: *cause})
 			}
 		}
 	}

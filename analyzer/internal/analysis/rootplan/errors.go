@@ -77,12 +77,12 @@ func (s *Plans) Search() {
 	}
 }
 
-func everyPart(*plan.Block, plan.Piece) bool { return true }
+func everyPart(*plan.Block, plan.Part) bool { return true }
 
-func onlyKeys(_ *plan.Block, piece plan.Piece) bool { return piece.Part == plan.KeysPart }
+func onlyKeys(_ *plan.Block, part plan.Part) bool { return part.Name == plan.KeysPart }
 
 // gatherOther adds the errors that other inputs show.
-func (s *Plans) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearching func(Site) bool) {
+func (s *Plans) gatherOther(parts func(*plan.Block, plan.Part) bool, worthSearching func(Site) bool) {
 	var open [][]Site
 	for _, environment := range s.Environments {
 		open = append(open, environment.risks(parts))
@@ -114,7 +114,7 @@ func (s *Plans) gatherOther(parts func(*plan.Block, plan.Piece) bool, worthSearc
 }
 
 // gatherOwn adds the errors that the repository's own inputs show.
-func (t *Environment) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
+func (t *Environment) gatherOwn(parts func(*plan.Block, plan.Part) bool) {
 	for _, scenario := range t.Scenarios {
 		t.gatherShown(&t.plans.errors, scenario, aboutInstances(parts))
 		if scenario.Head == scenario.Fresh {
@@ -133,8 +133,8 @@ func (t *Environment) gatherOwn(parts func(*plan.Block, plan.Piece) bool) {
 func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 	s.Errors()
 	parts := sought.Parts
-	sought.Parts = func(block *plan.Block, piece plan.Piece) bool {
-		return parts(block, piece) && s.Focus.hasPart(block, piece)
+	sought.Parts = func(block *plan.Block, part plan.Part) bool {
+		return parts(block, part) && s.Focus.hasPart(block, part)
 	}
 	for _, scenario := range s.Scenarios() {
 		scenario.Environment.gatherShown(&found, scenario, sought)

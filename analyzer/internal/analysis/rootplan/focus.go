@@ -9,6 +9,6 @@ type Focus struct {
 	Sites  func(Site) bool
 }
 
-func (f *Focus) hasPart(block *plan.Block, _ plan.Piece) bool { return f == nil || f.Blocks(block) }
+func (f *Focus) hasPart(block *plan.Block, _ plan.Part) bool { return f == nil || f.Blocks(block) }
 
 func (f *Focus) hasSite(site Site) bool { return f == nil || f.Sites(site) }

@@ -19,7 +19,7 @@ func (s Site) existedIn(base *plan.Plan) bool {
 		return false
 	}
 	for _, block := range base.Top.Find(s.Block.Path()) {
-		if !slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool { return piece.Part == s.Part }) {
+		if !slices.ContainsFunc(block.Parts(), func(part plan.Part) bool { return part.Name == s.Part }) {
 			continue
 		}
 		for _, fault := range block.Faults(s.Part) {
@@ -29,9 +29,9 @@ func (s Site) existedIn(base *plan.Plan) bool {
 		}
 	}
 	head := s.Block.Module.Plan.Root
-	isTouched := func(block *plan.Block, piece plan.Piece) bool {
+	isTouched := func(block *plan.Block, part plan.Part) bool {
 		now, _ := address.Declared(head, block.Path())
-		return now != block.Config && (piece.Part == plan.KeysPart) == (s.Part == plan.KeysPart)
+		return now != block.Config && (part.Name == plan.KeysPart) == (s.Part == plan.KeysPart)
 	}
 	sought := aboutInstances(isTouched)
 	if !s.Fault.Matters() {

@@ -130,9 +130,9 @@ func (t *Environment) findReads() (starts []edits.Start) {
 		if !block.Module.Node.Module.ReadsFiles || !slices.ContainsFunc(block.Reads(), s.Change.HasRead) {
 			return
 		}
-		for _, piece := range block.Pieces() {
-			if piece.ReadsFiles {
-				starts = append(starts, edits.Start{Block: block.Path(), Part: piece.Part})
+		for _, part := range block.Parts() {
+			if part.ReadsFiles {
+				starts = append(starts, edits.Start{Block: block.Path(), Part: part.Name})
 			}
 		}
 	}

@@ -41,13 +41,13 @@ func (s *Plans) SearchForCallers(searches func(*budget.Allowance)) {
 }
 
 // risks returns the faults that other inputs might bring about.
-func (t *Environment) risks(parts func(*plan.Block, plan.Piece) bool) []Site {
+func (t *Environment) risks(parts func(*plan.Block, plan.Part) bool) []Site {
 	s, open := t.plans, t.OpenPlan()
 	if open == nil {
 		return nil
 	}
-	sites := sitesIn(open, t.searched(), true, func(block *plan.Block, piece plan.Piece) bool {
-		return parts(block, piece) && !s.LeavesToAnother(block.Module)
+	sites := sitesIn(open, t.searched(), true, func(block *plan.Block, part plan.Part) bool {
+		return parts(block, part) && !s.LeavesToAnother(block.Module)
 	})
 	longShots := slices.DeleteFunc(slices.Clone(sites), func(risk Site) bool { return !isLongShot(risk) })
 	return append(slices.DeleteFunc(sites, isLongShot), longShots...)

@@ -43,21 +43,21 @@ func (s Site) Source() *plan.Block {
 
 // Sought says which faults to gather, and in which parts to look for them.
 type Sought struct {
-	Parts func(*plan.Block, plan.Piece) bool
+	Parts func(*plan.Block, plan.Part) bool
 	Is    func(Site) bool
 }
 
 // aboutInstances seeks the faults that are about keys or instances, in the parts that wanted accepts.
-func aboutInstances(wanted func(*plan.Block, plan.Piece) bool) Sought {
+func aboutInstances(wanted func(*plan.Block, plan.Part) bool) Sought {
 	return Sought{
-		Parts: func(block *plan.Block, piece plan.Piece) bool {
-			return wanted(block, piece) && block.ConcernsInstances(piece)
+		Parts: func(block *plan.Block, part plan.Part) bool {
+			return wanted(block, part) && block.ConcernsInstances(part)
 		},
 		Is: func(site Site) bool { return site.Fault.Matters() },
 	}
 }
 
-func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.Block, plan.Piece) bool) []Site {
+func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.Block, plan.Part) bool) []Site {
 	return aboutInstances(wanted).in(p, reach, samples)
 }
 
@@ -66,12 +66,12 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 	var sites []Site
 	seen := map[siteKey]int{}
 	walkReach(p, reach, samples, func(block *plan.Block, reached *edits.Reach) {
-		for _, piece := range block.Pieces() {
-			if !reached.Has(block.Config, piece.Part) || !q.Parts(block, piece) || !block.IsEvaluated() {
+		for _, part := range block.Parts() {
+			if !reached.Has(block.Config, part.Name) || !q.Parts(block, part) || !block.IsEvaluated() {
 				continue
 			}
-			for _, fault := range block.Faults(piece.Part) {
-				site := Site{Block: block, Part: piece.Part, Fault: fault}
+			for _, fault := range block.Faults(part.Name) {
+				site := Site{Block: block, Part: part.Name, Fault: fault}
 				if !q.Is(site) {
 					continue
 				}
@@ -101,9 +101,9 @@ func StopsBefore(step plan.Vertex) bool {
 		if block := before.Block; block.Config.PreventDestroy != nil && len(block.Module.Plan.Protected()[block.Path().Static()]) > 0 {
 			return true
 		}
-		for _, piece := range before.Pieces() {
+		for _, part := range before.Parts() {
 			hides := func(fault eval.Fault) bool { return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused) }
-			if slices.ContainsFunc(before.Block.Faults(piece.Part), hides) {
+			if slices.ContainsFunc(before.Block.Faults(part.Name), hides) {
 				return true
 			}
 		}

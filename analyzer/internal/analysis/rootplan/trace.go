@@ -175,7 +175,7 @@ func (t *traced) sources() (sources []*traced) {
 		case ref.Target.Body.Attribute(ref.Output()) != nil:
 			add(now, old, ref.Output(), names...)
 		case ref.Output() == "" || ref.Target.Kind != config.Managed:
-			for _, name := range plan.Arguments(ref.Target.Body) {
+			for _, name := range ref.Target.Body.Names() {
 				add(now, old, name, names...)
 			}
 		}

@@ -39,7 +39,7 @@ func (s *Plans) gatherInvalid() {
 	}
 }
 
-func mayBeInvalid(_ *plan.Block, piece plan.Piece) bool {
+func mayBeInvalid(_ *plan.Block, part plan.Part) bool {
 	takesCall := func(ref refs.Ref) bool { return ref.Target.Kind == config.Call }
-	return piece.Part == plan.KeysPart || piece.HasDynamic || piece.BuildsKeys || slices.ContainsFunc(piece.Refs, takesCall)
+	return part.Name == plan.KeysPart || part.HasDynamic || part.BuildsKeys || slices.ContainsFunc(part.Refs, takesCall)
 }

@@ -41,8 +41,8 @@ func oneForEachLack(results []*Result) (kept []*Result) {
 	return kept
 }
 
-func mayReadItem(_ *plan.Block, piece plan.Piece) bool {
-	return !piece.Inert && (piece.UsesEach || piece.UsesCount || piece.HasDynamic)
+func mayReadItem(_ *plan.Block, part plan.Part) bool {
+	return !part.Inert && (part.UsesEach || part.UsesCount || part.HasDynamic)
 }
 
 // readsWhatItemLacks leaves alone what a provider or a module decides, which the repository does not hold.

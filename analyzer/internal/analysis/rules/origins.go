@@ -48,8 +48,8 @@ func (p *Pass) Origins(r *Result) []hcl.Range {
 // Steps returns those in which Terraform evaluates the result's block.
 func (r *Result) Steps() []plan.Vertex {
 	steps := []plan.Vertex{plan.VertexOf(r.Block, plan.KeysPart)}
-	for _, piece := range r.Block.Pieces() {
-		if step := plan.VertexOf(r.Block, piece.Part); step != steps[len(steps)-1] {
+	for _, part := range r.Block.Parts() {
+		if step := plan.VertexOf(r.Block, part.Name); step != steps[len(steps)-1] {
 			steps = append(steps, step)
 		}
 	}

@@ -88,7 +88,7 @@ func (p *Pass) positionalResult(instance *plan.Instance) *Result {
 // listPick returns where a count instance takes an item from the list that sets
 // the count. One that follows another block's instances is that block's concern.
 func listPick(instance *plan.Instance) *eval.Pick {
-	if keys := instance.Block.Expansion().Keys; keys.Kind == value.Unknown && keys.Gap.Max <= 1 {
+	if keys := instance.Block.Expansion().Keys; keys.Kind == value.Unknown && keys.Unknown.Max <= 1 {
 		return nil
 	}
 	module := instance.Block.Module.Node.Module

@@ -16,10 +16,10 @@ var _ = define(Rule{ID: finding.UnknownKeys, Level: finding.Failure, Fix: Static
 		}
 		account := lateValue(e)
 		account.summary = "Invalid " + keyword(e.Block.Config) + " argument"
-		for _, gap := range e.Fault.Subject.Chain() {
-			if gap.Note != "" && gap.Why == value.AfterApply {
-				_, calls := e.HolderOf(gap.Range)
-				account.causes = append(account.causes, step{calls, gap.Range, gap.Note})
+		for _, info := range e.Fault.Subject.Chain() {
+			if info.Note != "" && info.Why == value.AfterApply {
+				_, calls := e.HolderOf(info.Range)
+				account.causes = append(account.causes, step{calls, info.Range, info.Note})
 			}
 		}
 		return account
@@ -36,11 +36,11 @@ func lateValue(e *rootplan.Error) *explanation {
 		account.remedy = "Give it a map whose keys are written in the code, keep that value in the map's values, and read it with each.value."
 	}
 	var origin *plan.Instance
-	for _, gap := range chain {
-		if source, ok := gap.Source.(*plan.Instance); ok && source.Block.Config.Kind == config.Data {
+	for _, info := range chain {
+		if source, ok := info.Source.(*plan.Instance); ok && source.Block.Config.Kind == config.Data {
 			return lateRead(e, depends, source)
 		} else if ok && origin == nil {
-			origin, account.problem = source, depends+nameFrom(e.Block, source.Block)+source.Key.String()+"."+gap.Op+", which is known only after apply"
+			origin, account.problem = source, depends+nameFrom(e.Block, source.Block)+source.Key.String()+"."+info.Op+", which is known only after apply"
 		}
 	}
 	switch {
@@ -50,8 +50,8 @@ func lateValue(e *rootplan.Error) *explanation {
 	case origin == nil:
 		account.problem = depends + chain[0].Op + "(), which is known only after apply"
 	}
-	for _, gap := range chain {
-		if gap.Op == "try" && gap.Note != "" {
+	for _, info := range chain {
+		if info.Op == "try" && info.Note != "" {
 			account.problem += ", and try() or can() makes its whole result unknown where any part is"
 			account.remedy = "Replace try() or can() there with lookup() or a conditional, which keep the keys and the length."
 			break

@@ -111,7 +111,7 @@ func (t *trial) losesValue(before, after planned) bool {
 	if before.instance == nil || prior == nil {
 		return false
 	}
-	return slices.ContainsFunc(plan.Arguments(before.instance.Block.Config.Body), func(name string) bool {
+	return slices.ContainsFunc(before.instance.Block.Config.Body.Names(), func(name string) bool {
 		if !before.instance.Part(name).Value.HasFailed() {
 			return false
 		}
@@ -138,7 +138,7 @@ func turnsNull(old, now *value.Value) bool {
 
 func (t *trial) isEditedByChange(before, after planned) bool {
 	if before.instance != nil {
-		return slices.ContainsFunc(plan.Arguments(before.instance.Block.Config.Body), func(name string) bool {
+		return slices.ContainsFunc(before.instance.Block.Config.Body.Names(), func(name string) bool {
 			return t.before.IsEdited(plan.Vertex{Block: before.instance.Block, Part: name})
 		})
 	}

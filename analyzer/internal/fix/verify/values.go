@@ -102,8 +102,8 @@ func (t *trial) newErrors(w worlds) []problem {
 }
 
 func hasFault(block *plan.Block, matches func(eval.Fault) bool) bool {
-	return block.IsEvaluated() && slices.ContainsFunc(block.Pieces(), func(piece plan.Piece) bool {
-		return slices.ContainsFunc(block.Faults(piece.Part), matches)
+	return block.IsEvaluated() && slices.ContainsFunc(block.Parts(), func(part plan.Part) bool {
+		return slices.ContainsFunc(block.Faults(part.Name), matches)
 	})
 }
 
@@ -199,8 +199,8 @@ func isKept(old, block *plan.Block, digests *value.Digester) bool {
 }
 
 func hasFailed(instance *plan.Instance) bool {
-	return slices.ContainsFunc(instance.Block.Pieces(), func(piece plan.Piece) bool {
-		return piece.Part != plan.KeysPart && (len(instance.Part(piece.Part).Faults) > 0 || instance.Part(piece.Part).Value.HasFailed())
+	return slices.ContainsFunc(instance.Block.Parts(), func(part plan.Part) bool {
+		return part.Name != plan.KeysPart && (len(instance.Part(part.Name).Faults) > 0 || instance.Part(part.Name).Value.HasFailed())
 	})
 }
 
@@ -208,8 +208,8 @@ func hasFailed(instance *plan.Instance) bool {
 func agrees(before, after *value.Value, digests *value.Digester) bool {
 	switch {
 	case before.Kind == value.Unknown:
-		isAttribute := before.Gap.Source != nil
-		return !isAttribute || after.Kind == value.Unknown && (after.Gap.Source == nil || digests.Of(before) == digests.Of(after))
+		isAttribute := before.Unknown.Source != nil
+		return !isAttribute || after.Kind == value.Unknown && (after.Unknown.Source == nil || digests.Of(before) == digests.Of(after))
 	case before.HasFailed() && (!before.Kind.IsMapping() || !after.Kind.IsMapping()):
 		return true
 	case (before.Marks^after.Marks)&value.Secret != 0:

@@ -71,7 +71,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 	switch shape := v.Shape(); {
 	case v.Is(value.Failed):
 		return v
-	case v.Gap.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Gap.NotNull):
+	case v.Unknown.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Unknown.NotNull):
 		return e.openAttribute(v, name, expr)
 	case v.Origin != nil && v.Origin.Whole && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
 		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
@@ -88,7 +88,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 }
 
 func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Expression) *value.Value {
-	item, sure := v.Gap.FreeInput.Attribute(name, e.attempts+e.asides == 0)
+	item, sure := v.Unknown.FreeInput.Attribute(name, e.attempts+e.asides == 0)
 	if item == nil {
 		return e.invalid(expr, "there is no such attribute")
 	}
@@ -99,10 +99,10 @@ func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Ex
 }
 
 func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
-	gap, _ := value.Blame("item", expr.Range(), collection, key)
-	gap.Cover(collection)
-	gap.NotNull = gap.Why <= value.Doubtful && collection.Origin != nil && collection.Origin.Whole
-	return itemOf(collection, value.UnknownOf(ty, gap))
+	info, _ := value.Blame("item", expr.Range(), collection, key)
+	info.Cover(collection)
+	info.NotNull = info.Why <= value.Doubtful && collection.Origin != nil && collection.Origin.Whole
+	return itemOf(collection, value.UnknownOf(ty, info))
 }
 
 func (e *Evaluator) index(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
@@ -162,7 +162,7 @@ func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.
 func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
 	ty := v.Type()
 	switch {
-	case key.Kind == value.String && (ty.IsObjectType() || v.Gap.Open && ty == cty.DynamicPseudoType):
+	case key.Kind == value.String && (ty.IsObjectType() || v.Unknown.Open && ty == cty.DynamicPseudoType):
 		return e.unknownAttribute(v, key.Text, expr)
 	case v.Shape().IsPrimitive(), ty.IsSetType():
 		return e.invalid(expr, "a "+v.Shape().String()+" is given an index, and has none")
@@ -181,7 +181,7 @@ func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression)
 }
 
 func freeInputFirst(a, b *value.Value) *value.Value {
-	if a.Gap.FreeInput == nil && a.IsOurs() && b.IsOurs() {
+	if a.Unknown.FreeInput == nil && a.IsOurs() && b.IsOurs() {
 		return b
 	}
 	return a
@@ -237,7 +237,7 @@ func (e *Evaluator) splat(expr *hclsyntax.SplatExpr) *value.Value {
 		return e.nullUse(source, expr, "Splat of null value")
 	case source.Kind == value.Null:
 		return itemOf(source, value.TupleOf(nil)).From(source.Origin.Derived())
-	case source.Kind == value.Unknown && (shape.IsSequence() || shape == value.Unknown || !source.Gap.NotNull):
+	case source.Kind == value.Unknown && (shape.IsSequence() || shape == value.Unknown || !source.Unknown.NotNull):
 		result := e.splatUnknown(source, expr)
 		if !shape.IsSequence() {
 			return result
@@ -292,20 +292,20 @@ func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr)
 	start := len(e.Faults)
 	result := e.splatItem(expr, source.AnyItem(expr.Range()))
 	e.Under(source, start)
-	gap := value.Derive(source, "splat", expr.SrcRange, source, result)
-	gap.Counted = source.Gap.Counted
-	gap.Cover(result)
+	info := value.Derive(source, "splat", expr.SrcRange, source, result)
+	info.Counted = source.Unknown.Counted
+	info.Cover(result)
 	ty := cty.DynamicPseudoType
 	if shape := source.Shape(); shape.IsSequence() {
-		gap.NotNull, gap.Shape = true, shape
-		gap.Min, gap.Max = source.Bounds()
+		info.NotNull, info.Shape = true, shape
+		info.Min, info.Max = source.Bounds()
 		if source.Type().IsCollectionType() {
 			ty = cty.List(result.Type())
 		}
 	} else if source.IsOurs() {
-		gap.NotNull = true
+		info.NotNull = true
 	}
-	return itemOf(source, value.UnknownOf(ty, gap)).From(source.Origin.Derived())
+	return itemOf(source, value.UnknownOf(ty, info)).From(source.Origin.Derived())
 }
 
 // AnyEntry stands for each key and item of an unknown collection.

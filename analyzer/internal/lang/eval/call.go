@@ -60,14 +60,14 @@ func (c *invocation) expandFinal() *value.Value {
 	case spread.Kind == value.Null:
 		return c.nullUse(spread, c.expr, "Invalid expanding argument value")
 	case spread.Kind == value.Unknown && c.name == "merge":
-		merged := shaped(c.gap(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
+		merged := shaped(c.info(), value.Object, c.args...).Marked(spread.Marks & value.Secret)
 		if last > 0 {
 			return merged
 		}
 		return merged.LaidOut(func() ([]value.Run, bool) { return nested(spread, (*value.Value).Runs) })
 	case spread.Kind == value.Unknown:
 		c.risk(c.expr, c.atStake(spread), spread)
-		return c.unknown(cty.DynamicPseudoType, c.gap()).Marked(spread.Marks & value.Secret)
+		return c.unknown(cty.DynamicPseudoType, c.info()).Marked(spread.Marks & value.Secret)
 	case !spread.Kind.IsSequence():
 		return c.invalid(c.expr, "only a list can be expanded")
 	}
@@ -81,26 +81,26 @@ func (c *invocation) expandFinal() *value.Value {
 	return nil
 }
 
-// gap explains a result that is unknown because an argument is.
-func (c invocation) gap() value.Gap {
-	gap, _ := value.Blame(c.name, c.expr.Range(), c.args...)
-	gap.Vague = false
-	return gap
+// info explains a result that is unknown because an argument is.
+func (c invocation) info() value.UnknownInfo {
+	info, _ := value.Blame(c.name, c.expr.Range(), c.args...)
+	info.Vague = false
+	return info
 }
 
-// gapFrom explains a result that is unknown because of a value within the arguments.
-func (c invocation) gapFrom(cause *value.Value) value.Gap {
-	gap := value.Derive(cause, c.name, c.expr.Range(), c.args...)
-	if gap.Vague = false; gap.FreeInput == nil {
-		gap.FreeInput = value.FirstFreeInput(c.args...)
+// infoFrom explains a result that is unknown because of a value within the arguments.
+func (c invocation) infoFrom(cause *value.Value) value.UnknownInfo {
+	info := value.Derive(cause, c.name, c.expr.Range(), c.args...)
+	if info.Vague = false; info.FreeInput == nil {
+		info.FreeInput = value.FirstFreeInput(c.args...)
 	}
-	return gap
+	return info
 }
 
 // unknown returns an unknown result that may hold parts of the arguments.
-func (c invocation) unknown(ty cty.Type, gap value.Gap) *value.Value {
-	gap.Cover(c.args...)
-	return value.UnknownOf(ty, gap)
+func (c invocation) unknown(ty cty.Type, info value.UnknownInfo) *value.Value {
+	info.Cover(c.args...)
+	return value.UnknownOf(ty, info)
 }
 
 func (c invocation) origin() *value.Origin {

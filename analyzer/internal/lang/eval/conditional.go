@@ -77,28 +77,28 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 		}
 	}
 	// A set that fails for some inputs has no type then, and leaves the other branch a tuple.
-	if inner != nil && inner.Gap.FreeInput != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
+	if inner != nil && inner.Unknown.FreeInput != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
 		return e.either(condition, a, b, expr.SrcRange).Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
 	}
 	// hcl bounds the result's length only where the branches have one type as written.
 	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)
 	result := e.either(condition, a, b, expr.SrcRange)
-	if result.Origin == nil && condition.Gap.FreeInput != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
+	if result.Origin == nil && condition.Unknown.FreeInput != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
 		result = result.From(cmp.Or(takenFrom(a), takenFrom(b)).Derived())
 	}
 	if unlike {
-		gap := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
-		gap.Note, gap.NotNull, gap.Vague = decidesConditional, true, false
-		result = value.UnknownOf(result.Type(), gap)
+		info := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
+		info.Note, info.NotNull, info.Vague = decidesConditional, true, false
+		result = value.UnknownOf(result.Type(), info)
 	}
 	return result.Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
 }
 
 // takenFrom returns the block of whose undecided instances a value is one, or an attribute of one, or nil.
 func takenFrom(v *value.Value) *value.Origin {
-	for v.Kind == value.Unknown && v.Gap.Op == "item" && len(v.Gap.Operands) > 0 {
-		if v = v.Gap.Operands[0]; v.Origin != nil && v.Origin.Whole {
+	for v.Kind == value.Unknown && v.Unknown.Op == "item" && len(v.Unknown.Operands) > 0 {
+		if v = v.Unknown.Operands[0]; v.Origin != nil && v.Origin.Whole {
 			return v.Origin
 		}
 	}
@@ -117,8 +117,8 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 		}
 		return a.WithItems(items)
 	}
-	gap := value.Derive(condition, "either", at, condition, a, b)
-	gap.Note = decidesConditional
+	info := value.Derive(condition, "either", at, condition, a, b)
+	info.Note = decidesConditional
 	if condition.IsOurs() {
 		// The plan goes on only down a branch that does not fail.
 		if a.Is(value.Failed) {
@@ -126,15 +126,15 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 		} else if b.Is(value.Failed) {
 			b = a
 		}
-		gap.Counted = gap.Why == value.Opaque && isCounted(a) && isCounted(b)
-		gap.Cover(a, b)
+		info.Counted = info.Why == value.Opaque && isCounted(a) && isCounted(b)
+		info.Cover(a, b)
 		if a.Is(value.AfterApply) && b.Is(value.AfterApply) {
-			gap.Why, gap.Cause, gap.Vague, gap.Note = value.AfterApply, a, true, ""
+			info.Why, info.Cause, info.Vague, info.Note = value.AfterApply, a, true, ""
 		}
 	} else {
-		gap.Vague = a.IsOurs() || b.IsOurs()
+		info.Vague = a.IsOurs() || b.IsOurs()
 	}
-	result := spanning(gap, a, b)
+	result := spanning(info, a, b)
 	if result.Is(value.AfterApply) {
 		return e.narrowed(result, a, b)
 	}
@@ -145,7 +145,7 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 }
 
 func isCounted(v *value.Value) bool {
-	return v.Kind != value.Unknown && (v.Kind != value.Set || !v.MayWait()) || v.Is(value.Opaque) || v.IsOurs() && v.Gap.Counted
+	return v.Kind != value.Unknown && (v.Kind != value.Set || !v.MayWait()) || v.Is(value.Opaque) || v.IsOurs() && v.Unknown.Counted
 }
 
 func sameKeys(a, b *value.Value) bool {
@@ -154,8 +154,8 @@ func sameKeys(a, b *value.Value) bool {
 }
 
 // spanning returns an unknown value with what a and b have in common.
-func spanning(gap value.Gap, a, b *value.Value) *value.Value {
-	gap.NotNull = !a.MayBeNull() && !b.MayBeNull()
+func spanning(info value.UnknownInfo, a, b *value.Value) *value.Value {
+	info.NotNull = !a.MayBeNull() && !b.MayBeNull()
 	if a.Kind == value.Null {
 		a = b
 	} else if b.Kind == value.Null {
@@ -164,22 +164,22 @@ func spanning(gap value.Gap, a, b *value.Value) *value.Value {
 	ty, shape, theirs := cty.DynamicPseudoType, a.Shape(), b.Shape()
 	switch {
 	case shape == value.Unknown || shape == value.Instance || a.Kind == value.Null:
-		return value.UnknownOf(ty, gap)
+		return value.UnknownOf(ty, info)
 	case shape == theirs && a.Type().Equals(b.Type()):
 		ty = a.Type()
 	case shape == theirs && shape == value.Set:
 		ty = cty.Set(cty.DynamicPseudoType)
 	case shape.IsMapping() && theirs.IsMapping(), shape != value.Set && shape.IsSequence() && theirs != value.Set && theirs.IsSequence():
 	default:
-		return value.UnknownOf(ty, gap)
+		return value.UnknownOf(ty, info)
 	}
-	gap.Shape = shape
+	info.Shape = shape
 	if shape != value.Bool && shape != value.String {
 		lowA, highA := a.Bounds()
 		lowB, highB := b.Bounds()
-		gap.Min, gap.Max = min(lowA, lowB), max(highA, highB)
+		info.Min, info.Max = min(lowA, lowB), max(highA, highB)
 	}
-	return value.UnknownOf(ty, gap)
+	return value.UnknownOf(ty, info)
 }
 
 // mayCoincide reports whether two values could be both null, equal numbers, or collections of one length.
@@ -198,17 +198,17 @@ func (e *Evaluator) narrowed(v, a, b *value.Value) *value.Value {
 	switch {
 	case a.Kind == value.Null && b.Kind == value.Null && e.refines(v):
 		return a
-	case !v.Gap.NotNull || v.Gap.Min != v.Gap.Max || ty != cty.Number && !ty.IsCollectionType():
-		if v.Gap.Vague && mayCoincide(a, b) {
-			return v.Changed(ty, (*value.Gap).Weaken)
+	case !v.Unknown.NotNull || v.Unknown.Min != v.Unknown.Max || ty != cty.Number && !ty.IsCollectionType():
+		if v.Unknown.Vague && mayCoincide(a, b) {
+			return v.Changed(ty, (*value.UnknownInfo).Weaken)
 		}
 		return v
 	case !e.refines(v):
 		return v
-	case ty == cty.Number && a.Kind == value.Number, v.Gap.Max == 0 && a.Kind != value.Unknown:
+	case ty == cty.Number && a.Kind == value.Number, v.Unknown.Max == 0 && a.Kind != value.Unknown:
 		return a
-	case ty.IsListType(), ty.IsSetType() && v.Gap.Max == 1:
-		return value.Itemised(v, ty, int(v.Gap.Max))
+	case ty.IsListType(), ty.IsSetType() && v.Unknown.Max == 1:
+		return value.Itemised(v, ty, int(v.Unknown.Max))
 	}
 	return v
 }

@@ -41,7 +41,7 @@ func evaluator(t *testing.T, code string) (*eval.Evaluator, hclsyntax.Expression
 
 func outcome(v *value.Value) string {
 	if v.Kind == value.Unknown {
-		return [...]string{value.Opaque: "known to Terraform", value.Doubtful: "doubtful", value.AfterApply: "after apply", value.Failed: "error"}[v.Gap.Why]
+		return [...]string{value.Opaque: "known to Terraform", value.Doubtful: "doubtful", value.AfterApply: "after apply", value.Failed: "error"}[v.Unknown.Why]
 	}
 	return v.Kind.String() + " " + v.Describe()
 }

@@ -19,7 +19,7 @@ type undecidedKey struct{ key, decider *value.Value }
 
 // riskOfEqualKeys records that two of the keys are computed alike, and that inputs decide whether both are there.
 func (e *Evaluator) riskOfEqualKeys(g *gathering) {
-	if g.expr.Group || !slices.ContainsFunc(g.undecided, func(u undecidedKey) bool { return u.decider.Gap.FreeInput != nil }) {
+	if g.expr.Group || !slices.ContainsFunc(g.undecided, func(u undecidedKey) bool { return u.decider.Unknown.FreeInput != nil }) {
 		return
 	}
 	digests := value.NewDigester(func(source value.Source) value.Symbol { return value.Symbol{Name: fmt.Sprintf("%p", source)} })
@@ -30,39 +30,39 @@ func (e *Evaluator) riskOfEqualKeys(g *gathering) {
 	for _, u := range g.undecided {
 		spellings := alternatives(u.key, deepestFormula)
 		for _, key := range spellings {
-			if earlier, found := taken[digests.Of(key)]; found && cmp.Or(earlier, u.decider.Gap.FreeInput) != nil {
-				e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, FreeInput: cmp.Or(earlier, u.decider.Gap.FreeInput)})
+			if earlier, found := taken[digests.Of(key)]; found && cmp.Or(earlier, u.decider.Unknown.FreeInput) != nil {
+				e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, FreeInput: cmp.Or(earlier, u.decider.Unknown.FreeInput)})
 				return
 			}
 		}
 		for _, key := range spellings {
-			taken[digests.Of(key)] = u.decider.Gap.FreeInput
+			taken[digests.Of(key)] = u.decider.Unknown.FreeInput
 		}
 	}
 }
 
 // alternatives returns the branches of an undecided conditional, or else the value.
 func alternatives(v *value.Value, depth int) []*value.Value {
-	if v.Kind != value.Unknown || depth == 0 || v.Gap.Defining().Op != "either" {
+	if v.Kind != value.Unknown || depth == 0 || v.Unknown.Defining().Op != "either" {
 		return []*value.Value{v}
 	}
-	operands := v.Gap.Defining().Operands
+	operands := v.Unknown.Defining().Operands
 	return append(alternatives(operands[1], depth-1), alternatives(operands[2], depth-1)...)
 }
 
 // riskOfEqualItems records that a collection which inputs decide could have two items with one key.
 func (e *Evaluator) riskOfEqualItems(expr *hclsyntax.ForExpr, collection *value.Value) {
-	if _, most := collection.Bounds(); expr.KeyExpr == nil || expr.Group || collection.Gap.FreeInput == nil || most < 2 {
+	if _, most := collection.Bounds(); expr.KeyExpr == nil || expr.Group || collection.Unknown.FreeInput == nil || most < 2 {
 		return
 	}
 	names := expr.KeyExpr.Variables()
 	uses := func(name string) bool {
 		return slices.ContainsFunc(names, func(traversal hcl.Traversal) bool { return traversal.RootName() == name })
 	}
-	made := collection.Gap.Defining()
+	made := collection.Unknown.Defining()
 	isDistinct := collection.Shape() == value.Set || made.Op == "keys" || made.Op == "distinct"
 	if uses(expr.KeyVar) || uses(expr.ValVar) && made.Cause == nil || isDistinct && hcl.ExprAsKeyword(expr.KeyExpr) == expr.ValVar {
 		return
 	}
-	e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: expr.KeyExpr, FreeInput: collection.Gap.FreeInput})
+	e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: expr.KeyExpr, FreeInput: collection.Unknown.FreeInput})
 }

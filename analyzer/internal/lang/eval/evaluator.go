@@ -146,7 +146,7 @@ func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 			name += "." + third
 		}
 		failed := e.Fail(Fault{Expr: expr, Detail: name + " is not declared", Undeclared: true})
-		failed.Gap.Note = "the undeclared name " + name
+		failed.Unknown.Note = "the undeclared name " + name
 		return failed
 	}
 	return e.traverse(v, expr.Traversal[steps:], expr)
@@ -188,12 +188,12 @@ func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *value.Value {
 		attributes[key.Text] = v
 	}
 	known := value.ObjectOf(attributes)
-	gap, open := value.Blame("object", expr.SrcRange, unknownKeys...)
+	info, open := value.Blame("object", expr.SrcRange, unknownKeys...)
 	if !open {
 		return known.Marked(marks)
 	}
-	gap.Operands, gap.Note = append(parts, known), "it is used as a key, so the whole map is unknown"
-	return shaped(gap, value.Object, gap.Operands...).Marked(marks).LaidOut(func() ([]value.Run, bool) { return objectRuns(known, parts) })
+	info.Operands, info.Note = append(parts, known), "it is used as a key, so the whole map is unknown"
+	return shaped(info, value.Object, info.Operands...).Marked(marks).LaidOut(func() ([]value.Run, bool) { return objectRuns(known, parts) })
 }
 
 func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *value.Value {
@@ -205,11 +205,11 @@ func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *value.Value {
 
 // shaped returns an unknown tuple or object that holds these parts. Terraform
 // knows nothing of one that comes after apply, not even its kind.
-func shaped(gap value.Gap, shape value.Kind, parts ...*value.Value) *value.Value {
-	if gap.Why <= value.Doubtful {
-		gap.Counted = gap.Counted || gap.Why == value.Opaque
-		gap.Shape, gap.NotNull = shape, true
-		gap.Cover(parts...)
+func shaped(info value.UnknownInfo, shape value.Kind, parts ...*value.Value) *value.Value {
+	if info.Why <= value.Doubtful {
+		info.Counted = info.Counted || info.Why == value.Opaque
+		info.Shape, info.NotNull = shape, true
+		info.Cover(parts...)
 	}
-	return value.UnknownOf(cty.DynamicPseudoType, gap)
+	return value.UnknownOf(cty.DynamicPseudoType, info)
 }

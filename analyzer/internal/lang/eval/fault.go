@@ -64,7 +64,7 @@ func (f *Fault) Error() string { return f.Detail }
 
 // CauseOf returns the fault that a Failed value comes from, or nil.
 func CauseOf(failed *value.Value) *Fault {
-	fault, _ := errors.AsType[*Fault](failed.Gap.Err)
+	fault, _ := errors.AsType[*Fault](failed.Unknown.Err)
 	return fault
 }
 
@@ -91,14 +91,14 @@ func (e *Evaluator) Fail(fault Fault) *value.Value {
 		note = "keys that are known only after apply"
 	}
 	failed := FailedAt(fault.Expr.Range(), note)
-	failed.Gap.Err = &fault
+	failed.Unknown.Err = &fault
 	return failed
 }
 
 // Rejected returns the value of an input that Terraform refuses. The note names it, and the detail says what is wrong.
 func Rejected(at hcl.Range, note, detail string) *value.Value {
 	failed := FailedAt(at, note)
-	failed.Gap.Err = &Fault{Expr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}, Detail: detail}
+	failed.Unknown.Err = &Fault{Expr: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}, Detail: detail}
 	return failed
 }
 
@@ -122,7 +122,7 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 		return
 	}
 	e.addDoubt(unknown)
-	switch freeInput := unknown.Gap.FreeInput; {
+	switch freeInput := unknown.Unknown.FreeInput; {
 	case freeInput == nil:
 	case subject.Origin != nil:
 		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, FreeInput: freeInput})
@@ -139,13 +139,13 @@ func (e *Evaluator) Require(v *value.Value, expr hclsyntax.Expression) {
 }
 
 func (e *Evaluator) riskOfNull(v *value.Value, expr hclsyntax.Expression) {
-	if v.Kind == value.Unknown && !v.Gap.NotNull {
+	if v.Kind == value.Unknown && !v.Unknown.NotNull {
 		e.risk(expr, v, v)
 	}
 }
 
 func (e *Evaluator) addDoubt(unknown *value.Value) {
-	if e.doubt == nil || e.doubt.Gap.FreeInput == nil {
+	if e.doubt == nil || e.doubt.Unknown.FreeInput == nil {
 		e.doubt = unknown
 	}
 }
@@ -175,13 +175,13 @@ func Guarded(guard *value.Value, faults []Fault) []Fault {
 }
 
 func guarded(guard *value.Value, faults []Fault) []Fault {
-	if !guard.IsOurs() || guard.Gap.FreeInput == nil {
+	if !guard.IsOurs() || guard.Unknown.FreeInput == nil {
 		return faults[:0]
 	}
 	faults = slices.DeleteFunc(faults, func(f Fault) bool { return !f.Matters() })
 	for i := range faults {
 		if faults[i].FreeInput == nil {
-			faults[i].FreeInput = guard.Gap.FreeInput
+			faults[i].FreeInput = guard.Unknown.FreeInput
 		}
 	}
 	return faults

@@ -50,9 +50,9 @@ func (c invocation) one() *value.Value {
 		if high > 1 {
 			c.risk(c.expr, list, list)
 		}
-		return c.unknown(list.Element(), c.gap()).From(list.Origin.Derived())
+		return c.unknown(list.Element(), c.info()).From(list.Origin.Derived())
 	case low != high:
-		return c.unknown(list.Element(), c.gapFrom(list.Worst()))
+		return c.unknown(list.Element(), c.infoFrom(list.Worst()))
 	case high == 0:
 		return value.NullOf(list.Element()).From(list.Origin.Derived())
 	case high == 1:
@@ -68,7 +68,7 @@ func (c invocation) coalesce() *value.Value {
 		case arg.Kind == value.Unknown:
 			suggest(arg, value.Nil)
 			return c.firstPresent(i, func(v *value.Value) bool {
-				return !v.MayBeNull() && (v.Text != "" || v.Shape() != value.String || v.Kind == value.Unknown && v.Gap.Prefix != "")
+				return !v.MayBeNull() && (v.Text != "" || v.Shape() != value.String || v.Kind == value.Unknown && v.Unknown.Prefix != "")
 			})
 		case arg.Kind == value.Null, arg.Kind == value.String && arg.Text == "":
 		case arg.Kind.IsPrimitive() && hasText:
@@ -108,18 +108,18 @@ func (c invocation) firstPresent(from int, surelyPresent func(*value.Value) bool
 	if !slices.ContainsFunc(rest, surelyPresent) {
 		c.risk(c.expr, value.Nil.From(c.origin()), first)
 	}
-	gap := c.gapFrom(first)
-	gap.NotNull = true
+	info := c.infoFrom(first)
+	info.NotNull = true
 	ty := cty.DynamicPseudoType
 	switch shape := first.Shape(); {
 	case c.name == "coalescelist" && first.IsOurs():
-		gap.Shape, gap.Min = value.Tuple, 1
+		info.Shape, info.Min = value.Tuple, 1
 	case shape == value.String, shape.IsPrimitive() && !slices.ContainsFunc(c.args, func(v *value.Value) bool { return v.Shape() != shape }):
 		ty = first.Type()
 	case first.IsOurs() && shape.IsMapping():
-		gap.Shape = shape
+		info.Shape = shape
 	}
-	return c.unknown(ty, gap)
+	return c.unknown(ty, info)
 }
 
 func (c invocation) contains() *value.Value {
@@ -134,10 +134,10 @@ func (c invocation) contains() *value.Value {
 	case list.Kind == value.Unknown:
 		suggest(list, wanted)
 		c.riskOfNull(list, c.expr)
-		return c.unknownBool(c.gap())
+		return c.unknownBool(c.info())
 	}
 	if wanted.Is(value.AfterApply) {
-		return c.unknownBool(c.gap())
+		return c.unknownBool(c.info())
 	}
 	found := value.No
 	for _, item := range list.Items {
@@ -146,12 +146,12 @@ func (c invocation) contains() *value.Value {
 	if found != value.Maybe {
 		return value.BoolOf(found == value.Yes)
 	}
-	return value.UnknownOf(cty.Bool, comparisonGap("contains", c.expr, list, wanted))
+	return value.UnknownOf(cty.Bool, comparisonInfo("contains", c.expr, list, wanted))
 }
 
-func (c invocation) unknownBool(gap value.Gap) *value.Value {
-	gap.NotNull = true
-	return c.unknown(cty.Bool, gap)
+func (c invocation) unknownBool(info value.UnknownInfo) *value.Value {
+	info.NotNull = true
+	return c.unknown(cty.Bool, info)
 }
 
 // truths is alltrue and anytrue. alltrue stops at the first item that is not known to be true.
@@ -175,14 +175,14 @@ func (c invocation) truths() *value.Value {
 			break
 		}
 	}
-	gap, open := value.Blame(c.name, c.expr.Range(), unknown...)
+	info, open := value.Blame(c.name, c.expr.Range(), unknown...)
 	if !open {
 		return value.BoolOf(!decisive)
 	}
-	if gap.Operands = c.args; slices.ContainsFunc(unknown, (*value.Value).IsOurs) {
-		gap.Weaken()
+	if info.Operands = c.args; slices.ContainsFunc(unknown, (*value.Value).IsOurs) {
+		info.Weaken()
 	}
-	return c.unknownBool(gap)
+	return c.unknownBool(info)
 }
 
 // extreme is max and min.
@@ -202,12 +202,12 @@ func (c invocation) extreme() *value.Value {
 			best = numbers[i]
 		}
 	}
-	gap, open := value.Blame(c.name, c.expr.Range(), numbers...)
-	if !open || gap.Why == value.Opaque && low == high && best != nil && best.Float() == low {
+	info, open := value.Blame(c.name, c.expr.Range(), numbers...)
+	if !open || info.Why == value.Opaque && low == high && best != nil && best.Float() == low {
 		return best
 	}
-	if gap.NotNull, gap.Vague = true, false; gap.Why <= value.Doubtful {
-		gap.Min, gap.Max = low, high
+	if info.NotNull, info.Vague = true, false; info.Why <= value.Doubtful {
+		info.Min, info.Max = low, high
 	}
-	return value.UnknownOf(cty.Number, gap)
+	return value.UnknownOf(cty.Number, info)
 }

@@ -32,7 +32,7 @@ type callKey struct{ name, first, second string }
 func (c invocation) viaCty() *value.Value {
 	if slices.Contains(afterApply, c.name) {
 		leaf := value.Leaf(cty.String, value.AfterApply, c.name, c.name+"() is unknown in every plan", c.expr.Range())
-		return leaf.Changed(cty.String, func(gap *value.Gap) { gap.NotNull = true })
+		return leaf.Changed(cty.String, func(info *value.UnknownInfo) { info.NotNull = true })
 	}
 	var marks value.Marks
 	for _, arg := range c.args {
@@ -166,9 +166,9 @@ func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin !=
 
 // unseen returns a result that we do not work out.
 func (c invocation) unseen(why value.Why, note string) *value.Value {
-	gap := value.Unbounded(why)
-	gap.Op, gap.Operands, gap.Note, gap.Range = c.name, c.args, note, c.expr.Range()
-	result := value.UnknownOf(cty.DynamicPseudoType, gap)
+	info := value.Unbounded(why)
+	info.Op, info.Operands, info.Note, info.Range = c.name, c.args, note, c.expr.Range()
+	result := value.UnknownOf(cty.DynamicPseudoType, info)
 	c.addDoubt(result)
 	return result
 }
@@ -198,15 +198,15 @@ func (c invocation) partial(result cty.Value) *value.Value {
 	cause := value.WorstOf(c.args...)
 	if cause == nil {
 		unseen := c.unseen(value.Opaque, c.name+"(), which depends on the machine or the moment")
-		return value.FromCty(result, *unseen.Gap)
+		return value.FromCty(result, *unseen.Unknown)
 	}
-	gap := c.gapFrom(cause)
+	info := c.infoFrom(cause)
 	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
-		gap.Vague = true
+		info.Vague = true
 		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
 		direct = direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool
 		if !direct && !slices.Contains(needsWhole, c.name) {
-			gap.Weaken()
+			info.Weaken()
 		}
 		for _, arg := range c.args {
 			if arg.IsOurs() {
@@ -219,18 +219,18 @@ func (c invocation) partial(result cty.Value) *value.Value {
 				suggest(cause, extended(c.name, arg))
 			}
 		}
-	} else if cause.Gap.Vague && result.Type() == cty.Bool {
-		gap.Weaken()
+	} else if cause.Unknown.Vague && result.Type() == cty.Bool {
+		info.Weaken()
 	}
 	if !result.IsKnown() && !result.Type().IsPrimitiveType() {
-		gap.Note = c.name + "() of an unknown value has unknown keys and length"
+		info.Note = c.name + "() of an unknown value has unknown keys and length"
 	}
 	if low, high := c.args[0].Bounds(); c.name == "sort" && low == high && !result.IsKnown() {
-		gap.Weaken() // Terraform keeps a length that only the type gives
+		info.Weaken() // Terraform keeps a length that only the type gives
 	}
-	out := value.FromCty(result, gap)
+	out := value.FromCty(result, info)
 	if c.name == "sort" && cause.Is(value.AfterApply) && !c.refines(cause) {
-		return value.UnknownOf(result.Type(), gap)
+		return value.UnknownOf(result.Type(), info)
 	}
 	return out
 }

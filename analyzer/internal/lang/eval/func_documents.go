@@ -22,11 +22,11 @@ const notCommitted = "a file that is not in the repository"
 func (c invocation) absentFile() *value.Value {
 	if c.attempts > 0 && c.asides == 0 {
 		failed := c.invalid(c.expr, "it reads "+notCommitted)
-		failed.Gap.Note = notCommitted
+		failed.Unknown.Note = notCommitted
 		return failed
 	}
 	content := value.Outside(value.File, path.Join(c.WorkDir, c.args[0].Text), cty.String, notCommitted, c.expr.Range(), value.StringOf(c.name))
-	content.Gap.NotNull = true
+	content.Unknown.NotNull = true
 	return content
 }
 

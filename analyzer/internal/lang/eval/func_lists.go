@@ -34,8 +34,8 @@ func (c invocation) concat() *value.Value {
 		items = append(items, arg.Items...)
 	}
 	result := value.TupleOf(items)
-	if gap, open := value.Blame("concat", c.expr.Range(), c.args...); open {
-		return c.unknownSequence(gap, c.args, result)
+	if info, open := value.Blame("concat", c.expr.Range(), c.args...); open {
+		return c.unknownSequence(info, c.args, result)
 	}
 	if allLists && len(items) == 0 {
 		return value.ListOf(c.args[0].Element(), nil)
@@ -48,20 +48,20 @@ func (c invocation) concat() *value.Value {
 }
 
 // unknownSequence returns the items of several parts, of which those in known are sure to be there.
-func (c invocation) unknownSequence(gap value.Gap, parts []*value.Value, known *value.Value) *value.Value {
-	gap.Operands, gap.Vague = c.args, false
-	if gap.Why > value.Doubtful {
-		return value.UnknownOf(cty.DynamicPseudoType, gap)
+func (c invocation) unknownSequence(info value.UnknownInfo, parts []*value.Value, known *value.Value) *value.Value {
+	info.Operands, info.Vague = c.args, false
+	if info.Why > value.Doubtful {
+		return value.UnknownOf(cty.DynamicPseudoType, info)
 	}
-	gap.Min, gap.Max, gap.Counted = 0, 0, true
+	info.Min, info.Max, info.Counted = 0, 0, true
 	for _, part := range parts {
 		low, high := part.Bounds()
-		gap.Min, gap.Max, gap.Counted = gap.Min+low, gap.Max+high, gap.Counted && isCounted(part)
+		info.Min, info.Max, info.Counted = info.Min+low, info.Max+high, info.Counted && isCounted(part)
 	}
 	if at := slices.IndexFunc(known.Items, func(v *value.Value) bool { return v.Is(value.AfterApply) }); at >= 0 {
-		gap.Holds = known.Items[at]
+		info.Holds = known.Items[at]
 	}
-	return shaped(gap, value.Tuple, c.args...)
+	return shaped(info, value.Tuple, c.args...)
 }
 
 // flattening is a flatten under way.
@@ -102,14 +102,14 @@ func (c invocation) flatten() *value.Value {
 	f.add(c.args[0])
 	c.reserveItems(len(f.items)+len(f.unknown), c.expr)
 	result := value.TupleOf(f.items)
-	if gap, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
+	if info, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
 		if !c.Engine.AtLeast(0, 14) {
-			gap.Weaken()
+			info.Weaken()
 		}
-		gap.Note = "flatten() cannot tell how many items it gives"
-		result = c.unknownSequence(gap, []*value.Value{result}, result)
-		result = result.Changed(cty.DynamicPseudoType, func(g *value.Gap) {
-			g.Max, g.Counted = math.Inf(1), gap.Why == value.Opaque
+		info.Note = "flatten() cannot tell how many items it gives"
+		result = c.unknownSequence(info, []*value.Value{result}, result)
+		result = result.Changed(cty.DynamicPseudoType, func(g *value.UnknownInfo) {
+			g.Max, g.Counted = math.Inf(1), info.Why == value.Opaque
 		})
 	}
 	return result.Marked(f.marks).From(f.origin)
@@ -121,10 +121,10 @@ func (c invocation) slice() *value.Value {
 	if !isSequence(list) || list.Kind == value.Set {
 		return c.wrongType()
 	}
-	if gap, open := value.Blame("slice", c.expr.Range(), list, from, to); open {
-		c.risk(c.expr, list, gap.Cause)
-		gap.Vague = false
-		return shaped(gap, value.Tuple, list)
+	if info, open := value.Blame("slice", c.expr.Range(), list, from, to); open {
+		c.risk(c.expr, list, info.Cause)
+		info.Vague = false
+		return shaped(info, value.Tuple, list)
 	}
 	switch {
 	case !from.IsWhole() || !to.IsWhole() || from.Int < 0 || from.Int > to.Int:
@@ -179,15 +179,15 @@ func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Val
 	} else if worst == nil {
 		return c.unseen(value.Opaque, c.name+" of whole modules")
 	}
-	gap := c.gapFrom(worst)
-	gap.NotNull, gap.Note = true, c.name+"() needs every item to tell how many are left"
+	info := c.infoFrom(worst)
+	info.NotNull, info.Note = true, c.name+"() needs every item to tell how many are left"
 	if worst.IsOurs() {
 		var least float64
-		if least, gap.Max = list.Bounds(); worst.Is(value.Opaque) && (c.name == "distinct" && least > 0 || slices.ContainsFunc(list.Items, (*value.Value).HasText)) {
-			gap.Min = 1
+		if least, info.Max = list.Bounds(); worst.Is(value.Opaque) && (c.name == "distinct" && least > 0 || slices.ContainsFunc(list.Items, (*value.Value).HasText)) {
+			info.Min = 1
 		}
 	}
-	return value.UnknownOf(cty.List(list.Element()), gap)
+	return value.UnknownOf(cty.List(list.Element()), info)
 }
 
 func (c invocation) compact() *value.Value {
@@ -208,11 +208,11 @@ func (c invocation) setproduct() *value.Value {
 		ordered = ordered && arg.Shape() != value.Set
 		total = min(total*len(factors[i].Items), value.MostItems+1)
 	}
-	if gap, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
-		if gap.Vague = gap.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
-			gap.Weaken()
+	if info, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
+		if info.Vague = info.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
+			info.Weaken()
 		}
-		return shaped(gap, value.Unknown, c.args...)
+		return shaped(info, value.Unknown, c.args...)
 	}
 	c.reserveItems(total, c.expr)
 	parts := float64(total)
@@ -244,7 +244,7 @@ func (c invocation) positions() *value.Value {
 	list := c.compute()
 	if list.Is(value.Opaque) && len(c.args) == 1 && c.args[0].Shape() == value.Number {
 		least, _ := c.args[0].Bounds()
-		return list.Changed(list.Type(), func(gap *value.Gap) { gap.Min = max(math.Ceil(least), 0) })
+		return list.Changed(list.Type(), func(info *value.UnknownInfo) { info.Min = max(math.Ceil(least), 0) })
 	}
 	if list.Kind != value.List {
 		return list

@@ -18,7 +18,7 @@ func (c invocation) length() *value.Value {
 	case shape == value.String:
 		length := c.compute()
 		if length.Is(value.Opaque) && v.HasText() {
-			return length.Changed(cty.Number, func(gap *value.Gap) { gap.Min = 1 })
+			return length.Changed(cty.Number, func(info *value.UnknownInfo) { info.Min = 1 })
 		}
 		return length
 	case shape.IsPrimitive():
@@ -28,21 +28,21 @@ func (c invocation) length() *value.Value {
 	if low == high && (v.Kind != value.Unknown || v.Is(value.Opaque) || !v.Type().IsCollectionType() || c.refines(v)) {
 		return value.IntOf(int64(low))
 	}
-	var gap value.Gap
+	var info value.UnknownInfo
 	switch {
 	case v.Kind == value.Unknown:
-		gap = value.FromKeys(v, "length", c.expr.Range())
+		info = value.FromKeys(v, "length", c.expr.Range())
 	case !c.Engine.AtLeast(0, 14):
 		return value.IntOf(len(v.Items))
 	default:
-		gap = c.gapFrom(v.Worst())
-		gap.Note = "unknown items of a set may turn out equal, so its length is unknown"
+		info = c.infoFrom(v.Worst())
+		info.Note = "unknown items of a set may turn out equal, so its length is unknown"
 	}
-	gap.NotNull = true
+	info.NotNull = true
 	if v.Shape() != value.Unknown || v.IsOurs() {
-		gap.Min, gap.Max = low, high
+		info.Min, info.Max = low, high
 	}
-	return value.UnknownOf(cty.Number, gap)
+	return value.UnknownOf(cty.Number, info)
 }
 
 // mapping returns an argument that must be a map or object, or nil.
@@ -54,10 +54,10 @@ func mapping(v *value.Value) *value.Value {
 	if shape := v.Shape(); shape != value.Unknown && !shape.IsMapping() {
 		return nil
 	}
-	if ty := v.Type; v.Kind == value.Unknown && !v.Gap.Open && (v.Gap.NotNull || v.Is(value.AfterApply)) && ty().IsObjectType() {
+	if ty := v.Type; v.Kind == value.Unknown && !v.Unknown.Open && (v.Unknown.NotNull || v.Is(value.AfterApply)) && ty().IsObjectType() {
 		attributes := map[string]*value.Value{}
 		for name, attribute := range ty().AttributeTypes() {
-			attributes[name] = value.UnknownOf(attribute, value.Derive(v, "item", v.Gap.Range, v, value.StringOf(name)))
+			attributes[name] = value.UnknownOf(attribute, value.Derive(v, "item", v.Unknown.Range, v, value.StringOf(name)))
 		}
 		return value.ObjectOf(attributes)
 	}
@@ -70,14 +70,14 @@ func (c invocation) keys() *value.Value {
 		return c.wrongType()
 	}
 	if m.Kind == value.Unknown {
-		gap := value.FromKeys(m, "keys", c.expr.Range())
-		gap.NotNull = true
-		gap.Min, gap.Max = m.Bounds()
+		info := value.FromKeys(m, "keys", c.expr.Range())
+		info.NotNull = true
+		info.Min, info.Max = m.Bounds()
 		if m.Shape() == value.Unknown && !m.IsOurs() {
-			return value.UnknownOf(cty.DynamicPseudoType, gap)
+			return value.UnknownOf(cty.DynamicPseudoType, info)
 		}
-		gap.Shape = value.List
-		return value.UnknownOf(cty.DynamicPseudoType, gap)
+		info.Shape = value.List
+		return value.UnknownOf(cty.DynamicPseudoType, info)
 	}
 	items := make([]*value.Value, len(m.Keys))
 	for i := range items {
@@ -94,10 +94,10 @@ func (c invocation) mapValues() *value.Value {
 	case m == nil:
 		return c.wrongType()
 	case m.Kind == value.Unknown:
-		gap := value.Derive(m, "values", c.expr.Range(), m)
-		gap.Counted = m.Gap.Counted
-		gap.Min, gap.Max = m.Bounds()
-		return shaped(gap, value.Tuple)
+		info := value.Derive(m, "values", c.expr.Range(), m)
+		info.Counted = m.Unknown.Counted
+		info.Min, info.Max = m.Bounds()
+		return shaped(info, value.Tuple)
 	case m.Kind == value.Map:
 		return value.ListOf(m.Element(), m.Items)
 	default:
@@ -157,9 +157,9 @@ func (c invocation) spoiledLookup(m *value.Value) *value.Value {
 	if worst == nil || worst.Is(value.Opaque) {
 		return nil
 	}
-	gap := c.gapFrom(worst)
-	gap.Note = "before Terraform 0.14, lookup() is unknown when any part of its map is"
-	return value.UnknownOf(cty.DynamicPseudoType, gap)
+	info := c.infoFrom(worst)
+	info.Note = "before Terraform 0.14, lookup() is unknown when any part of its map is"
+	return value.UnknownOf(cty.DynamicPseudoType, info)
 }
 
 func (c invocation) lookupUnknown(m, key *value.Value) *value.Value {
@@ -209,12 +209,12 @@ func (c invocation) merge() *value.Value {
 			merged[key] = m.Items[i]
 		}
 	}
-	if gap, open := value.Blame("merge", c.expr.Range(), unknown...); open {
-		gap.Operands, gap.Counted = c.args, !slices.ContainsFunc(unknown, func(v *value.Value) bool { return !isCounted(v) })
-		if gap.Why <= value.Doubtful {
-			gap.Min = float64(len(merged))
+	if info, open := value.Blame("merge", c.expr.Range(), unknown...); open {
+		info.Operands, info.Counted = c.args, !slices.ContainsFunc(unknown, func(v *value.Value) bool { return !isCounted(v) })
+		if info.Why <= value.Doubtful {
+			info.Min = float64(len(merged))
 		}
-		return shaped(gap, value.Object, c.args...).Marked(marks)
+		return shaped(info, value.Object, c.args...).Marked(marks)
 	}
 	result := value.ObjectOf(merged).Marked(marks)
 	if allMaps && c.args[0].Shape() == value.Map {
@@ -229,10 +229,10 @@ func (c invocation) zipmap() *value.Value {
 		return c.wrongType()
 	}
 	marks := keys.DeepMarks() & (value.Secret | value.Position)
-	if gap, open := value.Blame("zipmap", c.expr.Range(), append([]*value.Value{keys, items}, keys.Items...)...); open {
-		gap.Note = "it is a key of zipmap(), so the whole map is unknown"
-		c.risk(c.expr, c.emptied(), gap.Cause)
-		return shaped(gap, value.Object, items).Marked(marks)
+	if info, open := value.Blame("zipmap", c.expr.Range(), append([]*value.Value{keys, items}, keys.Items...)...); open {
+		info.Note = "it is a key of zipmap(), so the whole map is unknown"
+		c.risk(c.expr, c.emptied(), info.Cause)
+		return shaped(info, value.Object, items).Marked(marks)
 	}
 	if empty := c.emptied(); empty.Origin != nil && len(keys.Items) != len(items.Items) {
 		return c.fail(empty)

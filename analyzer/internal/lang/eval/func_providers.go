@@ -26,11 +26,11 @@ func (c invocation) providerFunction() *value.Value {
 		c.addDoubt(result)
 		return result
 	}
-	gap := c.gapFrom(cause)
-	if gap.Vague = true; !slices.Contains(strictProviders, provider) || !slices.Contains(c.args, cause) {
-		gap.Weaken()
+	info := c.infoFrom(cause)
+	if info.Vague = true; !slices.Contains(strictProviders, provider) || !slices.Contains(c.args, cause) {
+		info.Weaken()
 	}
-	result := value.UnknownOf(cty.DynamicPseudoType, gap)
+	result := value.UnknownOf(cty.DynamicPseudoType, info)
 	if result.IsOurs() {
 		c.addDoubt(result)
 	}

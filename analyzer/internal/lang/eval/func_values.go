@@ -49,9 +49,9 @@ func (c invocation) issensitive() *value.Value {
 	if v := c.args[0]; v.Marks&value.Sensitive != 0 || v.Kind != value.Unknown {
 		return value.BoolOf(v.Marks&value.Sensitive != 0)
 	}
-	gap := c.gap()
-	gap.Weaken()
-	return c.unknownBool(gap)
+	info := c.info()
+	info.Weaken()
+	return c.unknownBool(info)
 }
 
 func (c invocation) ephemeralasnull() *value.Value { return withoutEphemeral(c.args[0]) }
@@ -88,9 +88,9 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if variables == nil {
 		return c.wrongType()
 	}
-	if gap, open := value.Blame(c.name, c.expr.Range(), source, variables); open {
-		c.risk(c.expr, value.Nil, gap.Cause)
-		return c.unknown(cty.DynamicPseudoType, gap)
+	if info, open := value.Blame(c.name, c.expr.Range(), source, variables); open {
+		c.risk(c.expr, value.Nil, info.Cause)
+		return c.unknown(cty.DynamicPseudoType, info)
 	}
 	if last := c.rendered; last.variables == variables && last.source == source.Text {
 		return last.result
@@ -153,10 +153,10 @@ func relocated(result *value.Value, at hcl.Range) *value.Value {
 	if result.Kind != value.Unknown {
 		return result
 	}
-	return result.Changed(result.Type(), func(gap *value.Gap) {
-		for gap.Cause != nil && gap.Cause.Gap.Range.Filename == gap.Range.Filename {
-			gap.Cause = gap.Cause.Gap.Cause
+	return result.Changed(result.Type(), func(info *value.UnknownInfo) {
+		for info.Cause != nil && info.Cause.Unknown.Range.Filename == info.Range.Filename {
+			info.Cause = info.Cause.Unknown.Cause
 		}
-		gap.Range, gap.Note = at, ""
+		info.Range, info.Note = at, ""
 	})
 }

@@ -16,22 +16,22 @@ const (
 
 // suggestReaching offers the inputs of a computed index the numbers at which it reaches a bound.
 func suggestReaching(index *value.Value, bound float64, depth int) {
-	if index.Kind != value.Unknown || index.Gap.FreeInput == nil || depth > deepestFormula || depth > 0 && !(bound >= 0 && bound <= mostSuggested) {
+	if index.Kind != value.Unknown || index.Unknown.FreeInput == nil || depth > deepestFormula || depth > 0 && !(bound >= 0 && bound <= mostSuggested) {
 		return
 	}
 	suggest(index, value.IntOf(int64(math.Ceil(bound))))
-	gap := index.Gap.Defining()
-	for i, operand := range gap.Operands {
+	info := index.Unknown.Defining()
+	for i, operand := range info.Operands {
 		wanted := bound
-		if len(gap.Operands) == 2 && gap.Operands[1-i].Kind == value.Number {
-			switch other := gap.Operands[1-i].Float(); {
-			case gap.Op == "+":
+		if len(info.Operands) == 2 && info.Operands[1-i].Kind == value.Number {
+			switch other := info.Operands[1-i].Float(); {
+			case info.Op == "+":
 				wanted -= other
-			case gap.Op == "-" && i == 0:
+			case info.Op == "-" && i == 0:
 				wanted += other
-			case gap.Op == "*":
+			case info.Op == "*":
 				wanted /= other
-			case gap.Op == "/" && i == 0:
+			case info.Op == "/" && i == 0:
 				wanted *= other
 			}
 		}
@@ -43,20 +43,20 @@ func suggestReaching(index *value.Value, bound float64, depth int) {
 
 func suggest(unknown, hint *value.Value) {
 	// A test for null says nothing of the inputs that a value is only computed from.
-	if unknown.Kind == value.Unknown && unknown.Gap.FreeInput != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Gap.Open) {
-		unknown.Gap.FreeInput.Suggest(hint)
+	if unknown.Kind == value.Unknown && unknown.Unknown.FreeInput != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Unknown.Open) {
+		unknown.Unknown.FreeInput.Suggest(hint)
 	}
 }
 
 // suggestKey passes on a key only where the input decides the collection's keys.
 func suggestKey(collection, key *value.Value) {
-	if collection.Gap.Open || collection.Origin != nil || collection.Shape() != value.Unknown {
+	if collection.Unknown.Open || collection.Origin != nil || collection.Shape() != value.Unknown {
 		suggest(collection, key)
 	}
 }
 
 func expect(v *value.Value, kind value.Kind) {
-	if v.Kind == value.Unknown && v.Gap.Open {
-		v.Gap.FreeInput.Expect(kind)
+	if v.Kind == value.Unknown && v.Unknown.Open {
+		v.Unknown.FreeInput.Expect(kind)
 	}
 }

@@ -40,24 +40,24 @@ func (e *Evaluator) DynamicKeys(expr hclsyntax.Expression) *value.Value {
 		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is null"})
 	case keys.Kind != value.Null && keys.Shape().IsPrimitive():
 		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is a " + keys.Shape().String() + ", not a collection"})
-	case keys.Origin == nil && keys.IsOurs() && keys.Gap.FreeInput != nil && passesNullOn(keys, deepestFormula):
-		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, FreeInput: keys.Gap.FreeInput})
+	case keys.Origin == nil && keys.IsOurs() && keys.Unknown.FreeInput != nil && passesNullOn(keys, deepestFormula):
+		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, FreeInput: keys.Unknown.FreeInput})
 	}
 	return e.iterable(keys, expr)
 }
 
 // passesNullOn reports whether a value may be an input's null, or one in the code, that no test for null keeps out.
 func passesNullOn(v *value.Value, depth int) bool {
-	if v.Kind != value.Unknown || v.Gap.NotNull || depth == 0 {
+	if v.Kind != value.Unknown || v.Unknown.NotNull || depth == 0 {
 		return v.Kind == value.Null
 	}
-	gap := v.Gap.Defining()
-	if gap.Op != "either" {
-		return gap.FreeInput != nil && (gap.Cause == nil && gap.Open || v.Type() != cty.DynamicPseudoType && (gap.Cause == nil || gap.Op == "item"))
+	info := v.Unknown.Defining()
+	if info.Op != "either" {
+		return info.FreeInput != nil && (info.Cause == nil && info.Open || v.Type() != cty.DynamicPseudoType && (info.Cause == nil || info.Op == "item"))
 	}
 	isNull := func(operand *value.Value) bool { return operand.Kind == value.Null }
-	branches := gap.Operands[1:]
-	if slices.ContainsFunc(gap.Operands[0].Gap.Defining().Operands, isNull) {
+	branches := info.Operands[1:]
+	if slices.ContainsFunc(info.Operands[0].Unknown.Defining().Operands, isNull) {
 		return slices.ContainsFunc(branches, isNull)
 	}
 	return slices.ContainsFunc(branches, func(branch *value.Value) bool { return passesNullOn(branch, depth-1) })

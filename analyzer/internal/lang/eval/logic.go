@@ -24,31 +24,31 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 	middle := len(e.Faults)
 	right := e.primitive(e.Value(expr.RHS), cty.Bool, expr.RHS)
 	marks := (left.Marks | right.Marks) & value.Secret
-	gap, open := value.Blame(op, expr.SrcRange, left, right)
+	info, open := value.Blame(op, expr.SrcRange, left, right)
 	if !open {
 		return value.BoolOf(decisive == (decides(left) || decides(right))).Marked(marks)
 	}
-	gap.NotNull = true
+	info.NotNull = true
 	decided := decides(left) || decides(right)
 	switch {
-	case !e.shortCircuits() && decided && gap.Why == value.Opaque:
+	case !e.shortCircuits() && decided && info.Why == value.Opaque:
 		return value.BoolOf(decisive).Marked(marks)
 	case !e.shortCircuits():
 	case decided:
-		e.noteHidden(e.Faults[start:], gap.Why != value.Opaque)
+		e.noteHidden(e.Faults[start:], info.Why != value.Opaque)
 		e.Faults, e.doubt = e.Faults[:start], doubt
 		return value.BoolOf(decisive).Marked(marks)
 	default:
 		e.guardEachOther(left, right, start, middle)
-		gap = hiddenBehind(gap, left, right)
+		info = hiddenBehind(info, left, right)
 	}
-	return value.UnknownOf(cty.Bool, gap).Marked(marks)
+	return value.UnknownOf(cty.Bool, info).Marked(marks)
 }
 
 // guardEachOther makes the faults of each operand depend on the other.
 func (e *Evaluator) guardEachOther(left, right *value.Value, start, middle int) {
 	if left.Kind == value.Unknown && !left.Is(value.Failed) {
-		e.noteHidden(e.Faults[middle:], left.Gap.Why != value.Opaque || right.MayWait())
+		e.noteHidden(e.Faults[middle:], left.Unknown.Why != value.Opaque || right.MayWait())
 		e.behind(left, middle)
 	}
 	if right.IsOurs() && middle > start {
@@ -60,20 +60,20 @@ func (e *Evaluator) guardEachOther(left, right *value.Value, start, middle int) 
 	}
 }
 
-// hiddenBehind corrects the gap of an undecided && or ||, where an operand
+// hiddenBehind corrects what is known of an undecided && or ||, where an operand
 // that we cannot see may settle the result.
-func hiddenBehind(gap value.Gap, left, right *value.Value) value.Gap {
+func hiddenBehind(info value.UnknownInfo, left, right *value.Value) value.UnknownInfo {
 	switch {
 	case left.IsOurs() && right.Is(value.Failed):
-		gap.Why, gap.Cause = left.Gap.Why, left
+		info.Why, info.Cause = left.Unknown.Why, left
 	case right.IsOurs() && left.Is(value.Failed):
-		gap.Why, gap.Cause = right.Gap.Why, right
+		info.Why, info.Cause = right.Unknown.Why, right
 	case left.Is(value.AfterApply) && right.Is(value.Failed):
-		gap.Why, gap.Cause = value.AfterApply, left
+		info.Why, info.Cause = value.AfterApply, left
 	case left.IsOurs() || right.IsOurs():
-		gap.Weaken()
+		info.Weaken()
 	}
-	return gap
+	return info
 }
 
 func (e *Evaluator) noteHidden(faults []Fault, unknown bool) {

@@ -28,8 +28,8 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	if !result.IsOurs() {
 		return result
 	}
-	if result.Gap.FreeInput != nil {
-		result.Gap.IfAny = e.premiseOfItems(collection, expr) // nothing else has the result yet
+	if result.Unknown.FreeInput != nil {
+		result.Unknown.IfAny = e.premiseOfItems(collection, expr) // nothing else has the result yet
 		return result
 	}
 	later := e.later()
@@ -59,13 +59,13 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 		return g.known().Marked(g.marks).From(origin)
 	}
 	e.riskOfEqualKeys(g)
-	gap, _ := value.Blame("for", expr.SrcRange, g.blockers...)
-	gap.Operands, gap.Vague = g.parts, false
-	gap.Note = "it decides a key or a filter of this for expression, so the whole result is unknown"
-	if gap.Why <= value.Doubtful {
-		gap.Min, gap.Max = float64(len(g.items)+len(g.groups)), float64(len(collection.Items))
+	info, _ := value.Blame("for", expr.SrcRange, g.blockers...)
+	info.Operands, info.Vague = g.parts, false
+	info.Note = "it decides a key or a filter of this for expression, so the whole result is unknown"
+	if info.Why <= value.Doubtful {
+		info.Min, info.Max = float64(len(g.items)+len(g.groups)), float64(len(collection.Items))
 	}
-	return shaped(gap, g.shape(), g.parts...).Marked(g.marks).From(origin)
+	return shaped(info, g.shape(), g.parts...).Marked(g.marks).From(origin)
 }
 
 // iterable checks that a for expression or a dynamic block can walk v.
@@ -83,29 +83,29 @@ func (e *Evaluator) iterable(v *value.Value, expr hclsyntax.Expression) *value.V
 }
 
 func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Value {
-	gap := value.Derive(collection, "for", g.expr.SrcRange, collection)
+	info := value.Derive(collection, "for", g.expr.SrcRange, collection)
 	if !collection.IsOurs() {
-		gap.Vague = false
-		return value.UnknownOf(cty.DynamicPseudoType, gap).Marked(g.marks)
+		info.Vague = false
+		return value.UnknownOf(cty.DynamicPseudoType, info).Marked(g.marks)
 	}
 	start := len(e.Faults)
 	key, item := AnyEntry(collection, g.expr)
 	e.visit(g, key, item)
 	e.Under(collection, start)
 	e.riskOfEqualItems(g.expr, collection)
-	gap.Operands = append(gap.Operands, g.parts...)
-	gap.Min, gap.Max = collection.Bounds()
+	info.Operands = append(info.Operands, g.parts...)
+	info.Min, info.Max = collection.Bounds()
 	if g.expr.CondExpr != nil {
-		gap.Min = 0
+		info.Min = 0
 	} else if g.expr.KeyExpr != nil {
-		gap.Min = min(gap.Min, 1)
+		info.Min = min(info.Min, 1)
 	}
-	gap.Counted = isCounted(collection)
-	gap.Cover(g.blockers...)
+	info.Counted = isCounted(collection)
+	info.Cover(g.blockers...)
 	for _, blocker := range g.blockers {
-		gap.Counted = gap.Counted && blocker.Is(value.Opaque)
+		info.Counted = info.Counted && blocker.Is(value.Opaque)
 	}
-	return shaped(gap, g.shape(), g.parts...).Marked(g.marks).From(collection.Origin.Derived())
+	return shaped(info, g.shape(), g.parts...).Marked(g.marks).From(collection.Origin.Derived())
 }
 
 func (e *Evaluator) visit(g *gathering, key, item *value.Value) {
@@ -144,7 +144,7 @@ func (e *Evaluator) gatherMaybe(g *gathering, condition *value.Value) {
 		g.undecided = append(g.undecided, undecidedKey{trial.parts[0], condition})
 	}
 	if len(trial.blockers) > 0 && !trial.blockers[0].Is(value.Opaque) && !trial.blockers[0].Is(value.Failed) {
-		condition = condition.Changed(cty.Bool, func(gap *value.Gap) { gap.Why = value.Doubtful })
+		condition = condition.Changed(cty.Bool, func(info *value.UnknownInfo) { info.Why = value.Doubtful })
 	}
 	g.blockers = append(g.blockers, condition)
 	g.parts = append(append(g.parts, condition), trial.parts...)

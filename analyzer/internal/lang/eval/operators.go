@@ -17,9 +17,9 @@ func (e *Evaluator) unary(expr *hclsyntax.UnaryOpExpr) *value.Value {
 	if v.Kind == value.Bool {
 		return value.BoolOf(!v.True).Marked(v.Marks & value.Secret)
 	}
-	gap := value.Derive(v, "!", expr.SrcRange, v)
-	gap.NotNull = true
-	return itemOf(v, value.UnknownOf(cty.Bool, gap))
+	info := value.Derive(v, "!", expr.SrcRange, v)
+	info.NotNull = true
+	return itemOf(v, value.UnknownOf(cty.Bool, info))
 }
 
 var symbols = map[*hclsyntax.Operation]string{
@@ -54,8 +54,8 @@ func (e *Evaluator) equality(expr *hclsyntax.BinaryOpExpr, op string, wanted boo
 	if equal := e.equal(a, b); equal != value.Maybe {
 		return value.BoolOf((equal == value.Yes) == wanted).Marked(marks)
 	}
-	gap := comparisonGap(op, expr, a, b)
-	return value.UnknownOf(cty.Bool, gap).Marked(marks)
+	info := comparisonInfo(op, expr, a, b)
+	return value.UnknownOf(cty.Bool, info).Marked(marks)
 }
 
 func (e *Evaluator) equal(a, b *value.Value) value.Truth {
@@ -66,7 +66,7 @@ func (e *Evaluator) equal(a, b *value.Value) value.Truth {
 	switch {
 	case a.HasFailed() || b.HasFailed():
 		return value.Maybe
-	case a.Kind == value.Unknown && a.Gap.Open && b.Kind == value.Null:
+	case a.Kind == value.Unknown && a.Unknown.Open && b.Kind == value.Null:
 		// Code that tests an input for null makes null one of its values.
 		return value.Maybe
 	}
@@ -77,25 +77,25 @@ func (e *Evaluator) equal(a, b *value.Value) value.Truth {
 	return equal
 }
 
-// comparisonGap explains a comparison that is not decided.
-func comparisonGap(op string, expr hclsyntax.Expression, a, b *value.Value) value.Gap {
+// comparisonInfo explains a comparison that is not decided.
+func comparisonInfo(op string, expr hclsyntax.Expression, a, b *value.Value) value.UnknownInfo {
 	cause := value.WorstOf(a, b)
 	if cause == nil {
 		cause = value.Leaf(cty.Bool, value.Opaque, "types", "a comparison that depends on exact types", expr.Range())
 	}
-	gap := value.Derive(cause, op, expr.Range(), a, b)
-	gap.NotNull, gap.Vague, gap.FreeInput = true, false, value.FirstFreeInput(a, b)
-	gap.Note = "it is compared here"
+	info := value.Derive(cause, op, expr.Range(), a, b)
+	info.NotNull, info.Vague, info.FreeInput = true, false, value.FirstFreeInput(a, b)
+	info.Note = "it is compared here"
 	sureOfNull := a.Kind == value.Null || b.Kind == value.Null
 	bare := func(v *value.Value) bool {
-		return v.Is(value.AfterApply) && v.Gap.Prefix == "" && !v.Gap.NotNull && !v.Gap.Vague
+		return v.Is(value.AfterApply) && v.Unknown.Prefix == "" && !v.Unknown.NotNull && !v.Unknown.Vague
 	}
 	switch {
 	case cause.Is(value.Failed), bare(a), bare(b):
-	case a.HasOurs() || b.HasOurs(), cause.Gap.Vague && (!sureOfNull || !cause.Gap.NotNull):
-		gap.Weaken()
+	case a.HasOurs() || b.HasOurs(), cause.Unknown.Vague && (!sureOfNull || !cause.Unknown.NotNull):
+		info.Weaken()
 	}
-	return gap
+	return info
 }
 
 func (e *Evaluator) comparison(expr *hclsyntax.BinaryOpExpr, left, right *value.Value) *value.Value {
@@ -117,7 +117,7 @@ func (e *Evaluator) comparison(expr *hclsyntax.BinaryOpExpr, left, right *value.
 	if (holds || fails) && !left.HasFailed() && !right.HasFailed() && e.refines(left) && e.refines(right) {
 		return value.BoolOf(holds)
 	}
-	return value.UnknownOf(cty.Bool, comparisonGap(symbols[expr.Op], expr, left, right))
+	return value.UnknownOf(cty.Bool, comparisonInfo(symbols[expr.Op], expr, left, right))
 }
 
 // exactUpTo keeps sums and products of whole numbers within an int64.
@@ -125,12 +125,12 @@ const exactUpTo = math.MaxInt32
 
 func (e *Evaluator) arithmetic(op *hclsyntax.Operation, symbol string, a, b *value.Value, expr hclsyntax.Expression) *value.Value {
 	marks := (a.Marks | b.Marks) & carried
-	if gap, open := value.Blame(symbol, expr.Range(), a, b); open {
-		gap.NotNull, gap.Vague = true, false
-		if gap.Why <= value.Doubtful {
-			gap.Min, gap.Max = arithmeticBounds(op, a, b)
+	if info, open := value.Blame(symbol, expr.Range(), a, b); open {
+		info.NotNull, info.Vague = true, false
+		if info.Why <= value.Doubtful {
+			info.Min, info.Max = arithmeticBounds(op, a, b)
 		}
-		return value.UnknownOf(cty.Number, gap).Marked(marks)
+		return value.UnknownOf(cty.Number, info).Marked(marks)
 	}
 	if a.IsWhole() && b.IsWhole() && max(a.Int, -a.Int, b.Int, -b.Int) < exactUpTo {
 		switch op {

@@ -43,7 +43,7 @@ func appendSignature(signature []byte, values []*value.Value) (_ []byte, small b
 		switch {
 		case v.Kind.IsPrimitive():
 		case v.Kind == value.Unknown && (v.Type() == cty.DynamicPseudoType || v.Type().IsPrimitiveType()):
-			text = strconv.FormatBool(v.Gap.NotNull) + strconv.FormatBool(v.Type().IsPrimitiveType()) + v.Gap.Prefix
+			text = strconv.FormatBool(v.Unknown.NotNull) + strconv.FormatBool(v.Type().IsPrimitiveType()) + v.Unknown.Prefix
 		case v.Kind.IsSequence() && len(v.Items) > 0:
 			if signature, small = appendSignature(signature, v.Items); !small {
 				return nil, false

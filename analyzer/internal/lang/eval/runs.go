@@ -112,7 +112,7 @@ func flattened(item *value.Value) ([]value.Run, bool) {
 	case item.Kind != value.Null && shape.IsSequence():
 		return nested(item, flattened)
 	case item.Kind == value.Unknown && shape == value.Unknown:
-		items := value.UnknownOf(anyList, value.Derive(item, "flatten", item.Gap.Range, item))
+		items := value.UnknownOf(anyList, value.Derive(item, "flatten", item.Unknown.Range, item))
 		return []value.Run{items.WholeRun()}, true
 	}
 	return []value.Run{{Item: item}}, true
@@ -188,9 +188,9 @@ func numberRuns(runs []value.Run, at hcl.Range) {
 	known := 0
 	var open *value.Value // how many entries the runs of unknown length have had
 	index := func(cause *value.Value, operands ...*value.Value) *value.Value {
-		gap := value.FromKeys(cause, "index", at)
-		gap.Operands, gap.NotNull, gap.Min = operands, true, 0
-		return value.UnknownOf(cty.Number, gap).Marked(value.Position)
+		info := value.FromKeys(cause, "index", at)
+		info.Operands, info.NotNull, info.Min = operands, true, 0
+		return value.UnknownOf(cty.Number, info).Marked(value.Position)
 	}
 	for i := range runs {
 		run := &runs[i]

@@ -28,7 +28,7 @@ func run(t testing.TB, code string) (*value.Value, []eval.Fault) {
 		"table": cty.Map(cty.String), "untyped": cty.DynamicPseudoType, "flag": cty.Bool,
 	} {
 		outside := value.Outside(value.Variable, name, ty, name, hcl.Range{})
-		outside.Gap.NotNull = true
+		outside.Unknown.NotNull = true
 		e.Bind(name, outside)
 	}
 	return e.Value(expr), e.Faults
@@ -37,10 +37,10 @@ func run(t testing.TB, code string) (*value.Value, []eval.Fault) {
 func spell(v *value.Value) string {
 	if v.Kind != value.Unknown {
 		return v.Describe()
-	} else if v.Gap.Outside != 0 {
+	} else if v.Unknown.Outside != 0 {
 		return v.OutsideName()
 	}
-	operands, op := v.Gap.Operands, v.Gap.Op
+	operands, op := v.Unknown.Operands, v.Unknown.Op
 	if parts := v.TextParts(); len(parts) > 1 {
 		operands, op = parts, "text"
 	}

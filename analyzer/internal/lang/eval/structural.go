@@ -91,7 +91,7 @@ func (b builtin) invoke(c invocation) *value.Value {
 	}
 	result := b.run(c)
 	if result.Is(value.AfterApply) && result.Type() == cty.DynamicPseudoType && slices.ContainsFunc(c.args, isShapedByType) {
-		result = result.Changed(result.Type(), func(gap *value.Gap) { gap.Vague = true })
+		result = result.Changed(result.Type(), func(info *value.UnknownInfo) { info.Vague = true })
 	}
 	if b.traits&keepsOrigin != 0 && result.Origin == nil {
 		result = result.From(c.origin())
@@ -104,5 +104,5 @@ func (b builtin) invoke(c invocation) *value.Value {
 
 // isShapedByType reports whether Terraform may tell an unknown value's length and keys from its type.
 func isShapedByType(v *value.Value) bool {
-	return v.Is(value.AfterApply) && (v.Gap.Vague && !v.Shape().IsPrimitive() || v.Type().IsTupleType() || v.Type().IsObjectType())
+	return v.Is(value.AfterApply) && (v.Unknown.Vague && !v.Shape().IsPrimitive() || v.Type().IsTupleType() || v.Type().IsObjectType())
 }

@@ -55,11 +55,11 @@ func (e *Evaluator) concatenate(parts []*value.Value, at hcl.Range) *value.Value
 	if firstUnknown == nil {
 		return value.StringOf(text.String()).Marked(marks)
 	}
-	gap, _ := value.Blame("template", at, parts...)
-	gap.NotNull, gap.Prefix, gap.Vague = true, text.String(), firstUnknown.IsOurs()
-	if gap.Why == value.AfterApply && gap.Prefix != "" {
+	info, _ := value.Blame("template", at, parts...)
+	info.NotNull, info.Prefix, info.Vague = true, text.String(), firstUnknown.IsOurs()
+	if info.Why == value.AfterApply && info.Prefix != "" {
 		// cty drops a last character that the unknown rest could combine with.
-		gap.Prefix = cty.UnknownVal(cty.String).Refine().StringPrefix(gap.Prefix).NewValue().Range().StringPrefix()
+		info.Prefix = cty.UnknownVal(cty.String).Refine().StringPrefix(info.Prefix).NewValue().Range().StringPrefix()
 	}
-	return value.UnknownOf(cty.String, gap).Marked(marks)
+	return value.UnknownOf(cty.String, info).Marked(marks)
 }

@@ -66,19 +66,19 @@ func whole(result *value.Value, expr *hclsyntax.FunctionCallExpr) *value.Value {
 	if worst == nil || worst.Is(value.Opaque) {
 		return result
 	}
-	gap := value.Derive(worst, "try", expr.Range(), result)
-	gap.Vague, gap.FreeInput = false, value.FirstFreeInput(result, worst)
+	info := value.Derive(worst, "try", expr.Range(), result)
+	info.Vague, info.FreeInput = false, value.FirstFreeInput(result, worst)
 	if result.Kind != value.Unknown {
-		gap.Note = expr.Name + "() returns a wholly unknown value when any part of its result is unknown, so the " +
+		info.Note = expr.Name + "() returns a wholly unknown value when any part of its result is unknown, so the " +
 			result.Kind.String() + " loses its keys and length"
 	}
 	if worst.IsOurs() {
-		gap.NotNull, gap.Shape = !result.MayBeNull(), result.Shape()
-		if gap.Shape == value.Instance {
-			gap.Shape = value.Object
+		info.NotNull, info.Shape = !result.MayBeNull(), result.Shape()
+		if info.Shape == value.Instance {
+			info.Shape = value.Object
 		}
 	}
-	return value.UnknownOf(cty.DynamicPseudoType, gap).Marked(result.Marks & value.Secret).From(result.Origin.Derived()).LaidOut(result.Runs)
+	return value.UnknownOf(cty.DynamicPseudoType, info).Marked(result.Marks & value.Secret).From(result.Origin.Derived()).LaidOut(result.Runs)
 }
 
 func (e *Evaluator) try(expr *hclsyntax.FunctionCallExpr) *value.Value {
@@ -121,10 +121,10 @@ func (e *Evaluator) firstOf(doubted []attempt, last *value.Value, expr *hclsynta
 }
 
 func succeeds(a attempt, expr *hclsyntax.FunctionCallExpr) *value.Value {
-	gap := value.Derive(a.doubt, "can", expr.Range(), a.result)
-	gap.NotNull = true
-	gap.Cover(a.result)
-	return value.UnknownOf(cty.Bool, gap)
+	info := value.Derive(a.doubt, "can", expr.Range(), a.result)
+	info.NotNull = true
+	info.Cover(a.result)
+	return value.UnknownOf(cty.Bool, info)
 }
 
 func (e *Evaluator) can(expr *hclsyntax.FunctionCallExpr) *value.Value {

@@ -77,7 +77,7 @@ func evaluateOurs(t *testing.T, expr hclsyntax.Expression, variables map[string]
 		bound := value.FromCty(v, value.Unbounded(value.AfterApply))
 		if hidden && name != "late" {
 			bound = value.Leaf(v.Type(), value.Opaque, name, name, hcl.Range{})
-			bound.Gap.NotNull = true
+			bound.Unknown.NotNull = true
 		}
 		e.Bind(name, bound)
 	}

@@ -35,8 +35,8 @@ func (t *Target) Convert(v *Value) *Value {
 
 func convertUnknown(v *Value, t *Target) *Value {
 	have, want, ty := v.Shape(), t.Kind, t.Type
-	if v.Gap.Open {
-		v.Gap.FreeInput.Expect(want)
+	if v.Unknown.Open {
+		v.Unknown.FreeInput.Expect(want)
 	}
 	switch {
 	case v.Is(Failed), have == want && !t.fills && v.ty.Equals(ty):
@@ -53,20 +53,20 @@ func convertUnknown(v *Value, t *Target) *Value {
 		ty = collectionType(want, element)
 	}
 	low, high := v.Bounds()
-	if low == high && high <= MostItems && v.Gap.NotNull && !v.Is(Doubtful) && (want == List || want == Set && high <= 1 || want == Map && high == 0) {
+	if low == high && high <= MostItems && v.Unknown.NotNull && !v.Is(Doubtful) && (want == List || want == Set && high <= 1 || want == Map && high == 0) {
 		return Itemised(v, ty, int(high))
 	}
-	return v.Changed(ty, func(gap *Gap) {
-		gap.layout = convertedLayout(v, t)
-		gap.Open = gap.Open && have == want && v.ty != cty.DynamicPseudoType
+	return v.Changed(ty, func(info *UnknownInfo) {
+		info.layout = convertedLayout(v, t)
+		info.Open = info.Open && have == want && v.ty != cty.DynamicPseudoType
 		switch {
 		case want.IsPrimitive() && have != want:
-			blank := Unbounded(gap.Why)
-			gap.Min, gap.Max, gap.Prefix = blank.Min, blank.Max, ""
+			blank := Unbounded(info.Why)
+			info.Min, info.Max, info.Prefix = blank.Min, blank.Max, ""
 		case want == Set:
-			gap.Min, gap.Max = min(low, 1), high
+			info.Min, info.Max = min(low, 1), high
 		case !want.IsPrimitive():
-			gap.Min, gap.Max = low, high
+			info.Min, info.Max = low, high
 		}
 	}).Unmarked(Loose)
 }
@@ -75,7 +75,7 @@ func convertUnknown(v *Value, t *Target) *Value {
 func Itemised(v *Value, ty cty.Type, length int) *Value {
 	items := make([]*Value, length)
 	for i := range items {
-		items[i] = UnknownOf(ty.ElementType(), Derive(v, "item", v.Gap.Range, v, IntOf(i)))
+		items[i] = UnknownOf(ty.ElementType(), Derive(v, "item", v.Unknown.Range, v, IntOf(i)))
 	}
 	return collection(KindOf(ty), ty.ElementType(), nil, items).Marked(v.Marks &^ Loose).From(v.Origin.Derived())
 }
@@ -185,10 +185,10 @@ func (t *Target) convertToCollection(v *Value) *Value {
 // UncountedList returns the list of a set whose unknown items may be equal.
 func UncountedList(set *Value) *Value {
 	cause := set.Worst()
-	gap := Derive(cause, "tolist", cause.Gap.Range, set)
-	gap.NotNull = true
-	gap.Min, gap.Max = set.Bounds()
-	return UnknownOf(cty.List(set.ty), gap).LaidOut(set.Runs)
+	info := Derive(cause, "tolist", cause.Unknown.Range, set)
+	info.NotNull = true
+	info.Min, info.Max = set.Bounds()
+	return UnknownOf(cty.List(set.ty), info).LaidOut(set.Runs)
 }
 
 // Expanded returns an instance as an object, or as an unknown value where we
@@ -196,10 +196,10 @@ func UncountedList(set *Value) *Value {
 func (v *Value) Expanded() *Value {
 	names, complete := v.Fields.Names()
 	if !complete {
-		gap := Unbounded(Doubtful)
-		gap.Op, gap.Operands, gap.Note = "attributes", []*Value{v}, "all the attributes of a resource"
-		gap.NotNull, gap.Shape, gap.Min = true, Object, 1
-		return UnknownOf(cty.DynamicPseudoType, gap).Marked(v.Marks)
+		info := Unbounded(Doubtful)
+		info.Op, info.Operands, info.Note = "attributes", []*Value{v}, "all the attributes of a resource"
+		info.NotNull, info.Shape, info.Min = true, Object, 1
+		return UnknownOf(cty.DynamicPseudoType, info).Marked(v.Marks)
 	}
 	attributes := make(map[string]*Value, len(names))
 	for _, name := range names {

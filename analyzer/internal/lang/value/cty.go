@@ -10,10 +10,10 @@ import (
 	"tfsteady/analyzer/internal/lang/funcs"
 )
 
-// FromCty converts a value. Its unknown parts take their reason from gap.
-func FromCty(v cty.Value, gap Gap) *Value {
+// FromCty converts a value. Its unknown parts take their reason from info.
+func FromCty(v cty.Value, info UnknownInfo) *Value {
 	v, marks := v.Unmark()
-	out := fromUnmarked(v, gap)
+	out := fromUnmarked(v, info)
 	if marks.Has(funcs.Sensitive) {
 		out = out.Marked(Sensitive)
 	}
@@ -26,12 +26,12 @@ func FromCty(v cty.Value, gap Gap) *Value {
 // Constant converts a value that is known throughout.
 func Constant(v cty.Value) *Value { return FromCty(v, Unbounded(Opaque)) }
 
-func fromUnmarked(v cty.Value, gap Gap) *Value {
+func fromUnmarked(v cty.Value, info UnknownInfo) *Value {
 	ty := v.Type()
 	kind := KindOf(ty)
 	switch {
 	case !v.IsKnown():
-		return UnknownOf(ty, refined(gap, v.Range(), kind))
+		return UnknownOf(ty, refined(info, v.Range(), kind))
 	case v.IsNull():
 		return NullOf(ty)
 	case kind == Bool:
@@ -47,7 +47,7 @@ func fromUnmarked(v cty.Value, gap Gap) *Value {
 	}
 	var keys []string
 	var items []*Value
-	op := gap.Op
+	op := info.Op
 	for key, item := range v.Elements() {
 		name := strconv.Itoa(len(items))
 		if kind.IsMapping() {
@@ -55,9 +55,9 @@ func fromUnmarked(v cty.Value, gap Gap) *Value {
 			keys = append(keys, name)
 		}
 		if op != "" {
-			gap.Op, gap.Outside = op+"/"+name, 0
+			info.Op, info.Outside = op+"/"+name, 0
 		}
-		items = append(items, FromCty(item, gap))
+		items = append(items, FromCty(item, info))
 	}
 	element := cty.NilType
 	if ty.IsCollectionType() {
@@ -66,25 +66,25 @@ func fromUnmarked(v cty.Value, gap Gap) *Value {
 	return collection(kind, element, keys, items)
 }
 
-func refined(gap Gap, known cty.ValueRange, kind Kind) Gap {
-	gap.NotNull = known.DefinitelyNotNull()
+func refined(info UnknownInfo, known cty.ValueRange, kind Kind) UnknownInfo {
+	info.NotNull = known.DefinitelyNotNull()
 	switch kind {
 	case String:
-		gap.Prefix = known.StringPrefix()
+		info.Prefix = known.StringPrefix()
 	case Number:
 		if low, _ := known.NumberLowerBound(); low.IsKnown() {
-			gap.Min, _ = low.AsBigFloat().Float64()
+			info.Min, _ = low.AsBigFloat().Float64()
 		}
 		if high, _ := known.NumberUpperBound(); high.IsKnown() {
-			gap.Max, _ = high.AsBigFloat().Float64()
+			info.Max, _ = high.AsBigFloat().Float64()
 		}
 	case List, Set, Map:
-		gap.Min = float64(known.LengthLowerBound())
+		info.Min = float64(known.LengthLowerBound())
 		if high := known.LengthUpperBound(); high != math.MaxInt {
-			gap.Max = float64(high)
+			info.Max = float64(high)
 		}
 	}
-	return gap
+	return info
 }
 
 // Cty converts v, without marks. An instance, and a collection whose items
@@ -114,12 +114,12 @@ func (v *Value) Cty() cty.Value {
 
 func (v *Value) unknownCty() cty.Value {
 	out := cty.UnknownVal(v.ty)
-	if v.ty == cty.DynamicPseudoType || !v.Gap.NotNull {
+	if v.ty == cty.DynamicPseudoType || !v.Unknown.NotNull {
 		return out
 	}
 	refinement := out.Refine().NotNull()
-	if v.ty == cty.String && v.Gap.Prefix != "" {
-		refinement = refinement.StringPrefixFull(v.Gap.Prefix)
+	if v.ty == cty.String && v.Unknown.Prefix != "" {
+		refinement = refinement.StringPrefixFull(v.Unknown.Prefix)
 	}
 	return refinement.NewValue()
 }

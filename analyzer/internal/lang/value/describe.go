@@ -53,9 +53,9 @@ func (v *Value) describe() string {
 }
 
 func (v *Value) describeUnknown() string {
-	gap := v.Gap.Defining()
-	if named, ok := gap.Source.(interface{ Address() string }); ok {
-		return named.Address() + "." + gap.Op
+	info := v.Unknown.Defining()
+	if named, ok := info.Source.(interface{ Address() string }); ok {
+		return named.Address() + "." + info.Op
 	}
 	if v.Is(AfterApply) {
 		return "(known after apply)"
@@ -64,9 +64,9 @@ func (v *Value) describeUnknown() string {
 }
 
 // Chain returns the steps that make an unknown value so, from the first.
-func (v *Value) Chain() []*Gap {
+func (v *Value) Chain() []*UnknownInfo {
 	if v == nil {
 		return nil
 	}
-	return append(v.Gap.Cause.Chain(), v.Gap)
+	return append(v.Unknown.Cause.Chain(), v.Unknown)
 }

@@ -136,12 +136,12 @@ func (w *digestWalk) compute(v *Value) draft {
 			result.digest = result.digest.Mix(DigestOf(key))
 		}
 	case v.Kind != Unknown:
-	case v.Gap.Op == "" && v.Gap.Cause != nil:
-		return w.value(v.Gap.Cause)
+	case v.Unknown.Op == "" && v.Unknown.Cause != nil:
+		return w.value(v.Unknown.Cause)
 	default:
-		result, parts = final(DigestOf(v.Gap.Op).Mix(3)), v.Gap.Operands
-		if v.Gap.Source != nil {
-			result = result.mix(w.source(v.Gap.Source))
+		result, parts = final(DigestOf(v.Unknown.Op).Mix(3)), v.Unknown.Operands
+		if v.Unknown.Source != nil {
+			result = result.mix(w.source(v.Unknown.Source))
 		}
 	}
 	for _, part := range parts {

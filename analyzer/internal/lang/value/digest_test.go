@@ -17,7 +17,7 @@ func graphOf(edges [][]int, settings []int) []*Value {
 	sources, attributes := make([]*testSource, len(edges)), make([]*Value, len(edges))
 	for i := range edges {
 		sources[i], attributes[i] = &testSource{}, Leaf(cty.String, Opaque, "id", "", hcl.Range{})
-		attributes[i].Gap.Source = sources[i]
+		attributes[i].Unknown.Source = sources[i]
 	}
 	for i, reads := range edges {
 		arguments := []*Value{IntOf(settings[i])}

@@ -86,16 +86,16 @@ func equalToInstance(a, b *Value) Truth {
 }
 
 // isSettled reports whether Terraform knows a value, and no search is still to choose it.
-func isSettled(unknown *Value) bool { return unknown.Is(Opaque) && unknown.Gap.FreeInput == nil }
+func isSettled(unknown *Value) bool { return unknown.Is(Opaque) && unknown.Unknown.FreeInput == nil }
 
 func couldBe(unknown, known *Value, refined bool) Truth {
-	gap := unknown.Gap
-	refined = refined || gap.Why != AfterApply
+	info := unknown.Unknown
+	refined = refined || info.Why != AfterApply
 	shape := KindOf(unknown.ty)
 	switch {
-	case gap.Why == Failed:
+	case info.Why == Failed:
 		return Maybe
-	case known.Kind == Null && gap.NotNull && refined && (unknown.IsOurs() || shape != Unknown):
+	case known.Kind == Null && info.NotNull && refined && (unknown.IsOurs() || shape != Unknown):
 		return No
 	case known.Kind == Null, shape == Unknown, known.Kind == Instance, (unknown.Marks|known.Marks)&Loose != 0:
 		return Maybe
@@ -104,7 +104,7 @@ func couldBe(unknown, known *Value, refined bool) Truth {
 	case !refined, shape == Bool:
 		return Maybe
 	case unknown.ty == cty.String:
-		if !strings.HasPrefix(known.Text, gap.Prefix) || known.Text == "" && gap.Min >= 1 || isSettled(unknown) && !unknown.couldSpell(known.Text) {
+		if !strings.HasPrefix(known.Text, info.Prefix) || known.Text == "" && info.Min >= 1 || isSettled(unknown) && !unknown.couldSpell(known.Text) {
 			return No
 		}
 		return Maybe

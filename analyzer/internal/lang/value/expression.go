@@ -37,7 +37,7 @@ func (s *speller) spell(v *Value) string {
 	}
 	switch {
 	case v.Kind == Unknown:
-		return s.unknown(v.Gap.Defining())
+		return s.unknown(v.Unknown.Defining())
 	case len(v.Items) == 0:
 		return v.describe()
 	case v.Kind.IsMapping():
@@ -58,18 +58,18 @@ func (s *speller) all(values []*Value) []string {
 	return parts
 }
 
-func (s *speller) unknown(gap *Gap) string {
-	operands := gap.Operands
-	if named, ok := gap.Source.(interface{ Address() string }); ok {
-		return named.Address() + "." + gap.Op
+func (s *speller) unknown(info *UnknownInfo) string {
+	operands := info.Operands
+	if named, ok := info.Source.(interface{ Address() string }); ok {
+		return named.Address() + "." + info.Op
 	}
-	switch name := strings.TrimPrefix(gap.Op, outsidePrefixes[gap.Outside]); {
-	case gap.Outside == Environment:
+	switch name := strings.TrimPrefix(info.Op, outsidePrefixes[info.Outside]); {
+	case info.Outside == Environment:
 		return "get_env(" + strconv.Quote(name) + ")"
-	case gap.Outside == File:
+	case info.Outside == File:
 		return "file(" + strconv.Quote(name) + ")"
-	case len(operands) == 0 && strings.Contains(gap.Op, "."):
-		return gap.Op
+	case len(operands) == 0 && strings.Contains(info.Op, "."):
+		return info.Op
 	case name == "item" && len(operands) == 2:
 		collection, key := s.spell(operands[0]), s.spell(operands[1])
 		if hclsyntax.ValidIdentifier(operands[1].Text) {

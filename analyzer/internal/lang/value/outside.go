@@ -32,13 +32,13 @@ var outsidePrefixes = [...]string{Variable: "var.", Environment: "env.", File: "
 // values, and different ones may differ. The note names it to users.
 func Outside(kind OutsideKind, name string, ty cty.Type, note string, at hcl.Range, arguments ...*Value) *Value {
 	v := Leaf(ty, Opaque, outsidePrefixes[kind]+name, note, at)
-	v.Gap.Outside, v.Gap.Operands = kind, arguments
+	v.Unknown.Outside, v.Unknown.Operands = kind, arguments
 	return v
 }
 
-// OutsideName returns the name of a value whose Gap has an Outside kind.
+// OutsideName returns the name of an unknown value that has an Outside kind.
 func (v *Value) OutsideName() string {
-	return strings.TrimPrefix(v.Gap.Op, outsidePrefixes[v.Gap.Outside])
+	return strings.TrimPrefix(v.Unknown.Op, outsidePrefixes[v.Unknown.Outside])
 }
 
 // OutsideValues returns the outside values, and the attributes of instances, that keep v from being known, each once.
@@ -53,11 +53,11 @@ func (v *Value) OutsideValues() []*Value {
 		switch seen[next] = true; {
 		case next.Kind != Unknown:
 			pending = append(pending, next.Items...)
-		case next.Gap.Outside != 0, next.Gap.Source != nil:
+		case next.Unknown.Outside != 0, next.Unknown.Source != nil:
 			found = append(found, next)
 		default:
-			if pending = append(pending, next.Gap.Operands...); next.Gap.Cause != nil {
-				pending = append(pending, next.Gap.Cause)
+			if pending = append(pending, next.Unknown.Operands...); next.Unknown.Cause != nil {
+				pending = append(pending, next.Unknown.Cause)
 			}
 		}
 	}

@@ -46,8 +46,8 @@ type deduction struct {
 
 // operation returns how an unknown value is computed. An attribute, which may have any name, has no operands.
 func operation(v *Value) (op string, operands []*Value) {
-	if gap := v.Gap.Defining(); len(gap.Operands) > 0 {
-		return gap.Op, gap.Operands
+	if info := v.Unknown.Defining(); len(info.Operands) > 0 {
+		return info.Op, info.Operands
 	}
 	return "", nil
 }
@@ -61,8 +61,8 @@ func (d *deduction) assumeLacking(list, index *Value) {
 	switch {
 	case index.Kind == Number && index.Float() == 0:
 		d.assume(list, false)
-	case index.Kind == Unknown && index.Gap.Defining().Op == "count.index":
-		d.isAbsurd = d.isAbsurd || d.same(d.sizeOf(list), d.sizeOf(index.Gap.Defining().Cause))
+	case index.Kind == Unknown && index.Unknown.Defining().Op == "count.index":
+		d.isAbsurd = d.isAbsurd || d.same(d.sizeOf(list), d.sizeOf(index.Unknown.Defining().Cause))
 	}
 }
 
@@ -87,7 +87,7 @@ func (d *deduction) sizeOf(v *Value) *Value {
 
 // reduced strips what only restates or negates another value.
 func (d *deduction) reduced(v *Value) (_ *Value, isNegated bool) {
-	for v = d.sizeOf(v); v.Kind == Unknown && d.spend(); v = d.sizeOf(v.Gap.Defining().Operands[0]) {
+	for v = d.sizeOf(v); v.Kind == Unknown && d.spend(); v = d.sizeOf(v.Unknown.Defining().Operands[0]) {
 		switch op, operands := operation(v); {
 		case op == "!", op == "==" && comparesSizeWithZero(operands[0], operands[1]):
 			isNegated = !isNegated
@@ -163,7 +163,7 @@ func (d *deduction) assume(v *Value, holds bool) {
 			}
 		}
 	}
-	for next := v.Gap.IfAny; next != nil && holds; next = next.Next {
+	for next := v.Unknown.IfAny; next != nil && holds; next = next.Next {
 		d.assume(next.Value, next.Holds)
 	}
 }
@@ -180,7 +180,7 @@ func (d *deduction) same(a, b *Value) bool {
 	case a.Kind != Unknown:
 		return a.AsText() == b.AsText() && slices.Equal(a.Keys, b.Keys) && slices.EqualFunc(a.Items, b.Items, d.same)
 	}
-	first, second := a.Gap.Defining(), b.Gap.Defining()
+	first, second := a.Unknown.Defining(), b.Unknown.Defining()
 	switch {
 	case first == second:
 		return true

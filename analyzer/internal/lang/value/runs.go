@@ -34,18 +34,18 @@ type layout struct {
 // LaidOut returns a collection that is unknown to us with its runs, which are
 // worked out when they are first asked for. A search has no use for them.
 func (v *Value) LaidOut(compute Layout) *Value {
-	if !v.IsOurs() || v.Gap.FreeInput != nil {
+	if !v.IsOurs() || v.Unknown.FreeInput != nil {
 		return v
 	}
-	return v.Changed(v.ty, func(gap *Gap) { gap.layout = &layout{compute: compute} })
+	return v.Changed(v.ty, func(info *UnknownInfo) { info.layout = &layout{compute: compute} })
 }
 
 // Settle works out the runs of v now, so that goroutines can share it.
 func (v *Value) Settle() {
-	if v.Kind != Unknown || v.Gap.layout == nil || v.Gap.layout.compute == nil {
+	if v.Kind != Unknown || v.Unknown.layout == nil || v.Unknown.layout.compute == nil {
 		return
 	}
-	l := v.Gap.layout
+	l := v.Unknown.layout
 	compute := l.compute
 	l.compute = nil // what a cycle sees
 	if runs, ordered := compute(); len(runs) <= MostRuns {
@@ -65,8 +65,8 @@ func (v *Value) Runs() (runs []Run, ordered bool) {
 		return v.Expanded().Runs()
 	case v.Kind != Unknown:
 		runs, ordered = v.knownRuns(), shape != Set || v.IsKnown()
-	case v.Gap.layout != nil && v.Gap.layout.runs != nil:
-		runs, ordered = slices.Clone(v.Gap.layout.runs), v.Gap.layout.ordered && shape != Set && !shape.IsMapping()
+	case v.Unknown.layout != nil && v.Unknown.layout.runs != nil:
+		runs, ordered = slices.Clone(v.Unknown.layout.runs), v.Unknown.layout.ordered && shape != Set && !shape.IsMapping()
 	default:
 		runs = []Run{v.WholeRun()}
 	}
@@ -94,7 +94,7 @@ func (v *Value) knownRuns() []Run {
 
 // WholeRun returns an unknown collection as one run over itself.
 func (v *Value) WholeRun() Run {
-	return Run{Over: v, Key: v.AnyKey(v.Gap.Range), Item: v.AnyItem(v.Gap.Range)}
+	return Run{Over: v, Key: v.AnyKey(v.Unknown.Range), Item: v.AnyItem(v.Unknown.Range)}
 }
 
 // KeyAt returns the key of a known collection's item.
@@ -110,12 +110,12 @@ func (v *Value) KeyAt(i int) *Value {
 
 // AnyItem stands for each item of an unknown collection.
 func (v *Value) AnyItem(at hcl.Range) *Value {
-	if v.Gap.Open {
-		return v.Gap.FreeInput.Item()
+	if v.Unknown.Open {
+		return v.Unknown.FreeInput.Item()
 	}
-	gap := Derive(v, "any item", at, v)
-	gap.NotNull = v.IsOurs() && v.Origin != nil && v.Origin.Whole
-	return UnknownOf(v.Element(), gap)
+	info := Derive(v, "any item", at, v)
+	info.NotNull = v.IsOurs() && v.Origin != nil && v.Origin.Whole
+	return UnknownOf(v.Element(), info)
 }
 
 // AnyKey stands for each key of an unknown collection.
@@ -124,33 +124,33 @@ func (v *Value) AnyKey(at hcl.Range) *Value {
 	if shape == Set {
 		return v.AnyItem(at)
 	}
-	gap := FromKeys(v, "any key", at)
-	gap.NotNull = true
+	info := FromKeys(v, "any key", at)
+	info.NotNull = true
 	switch {
 	case shape.IsMapping():
-		return UnknownOf(cty.String, gap)
+		return UnknownOf(cty.String, info)
 	case shape.IsSequence():
-		gap.Min = 0
-		return UnknownOf(cty.Number, gap).Marked(Position)
+		info.Min = 0
+		return UnknownOf(cty.Number, info).Marked(Position)
 	}
-	return UnknownOf(cty.DynamicPseudoType, gap)
+	return UnknownOf(cty.DynamicPseudoType, info)
 }
 
 // FromKeys is Derive for a result that depends on a collection's keys alone.
-func FromKeys(collection *Value, op string, at hcl.Range) Gap {
-	gap := Derive(collection, op, at, collection)
-	if collection.Gap.Counted && gap.Why == Doubtful {
-		gap.Why = Opaque
+func FromKeys(collection *Value, op string, at hcl.Range) UnknownInfo {
+	info := Derive(collection, op, at, collection)
+	if collection.Unknown.Counted && info.Why == Doubtful {
+		info.Why = Opaque
 	}
-	if collection.Gap.Vague && collection.Type() == cty.DynamicPseudoType {
-		gap.Weaken()
+	if collection.Unknown.Vague && collection.Type() == cty.DynamicPseudoType {
+		info.Weaken()
 	}
-	return gap
+	return info
 }
 
 // convertedLayout returns the layout of an unknown collection once it has another type, or nil.
 func convertedLayout(v *Value, t *Target) *layout {
-	if v.Gap.layout == nil || t.Element == nil {
+	if v.Unknown.layout == nil || t.Element == nil {
 		return nil
 	}
 	return &layout{compute: func() ([]Run, bool) {

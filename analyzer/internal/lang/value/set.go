@@ -82,11 +82,11 @@ func uncountedSet(set *Value) *Value {
 	if cause == nil {
 		cause = Leaf(cty.DynamicPseudoType, Opaque, "instances", "a set of instances", hcl.Range{})
 	}
-	gap := Derive(cause, "set", cause.Gap.Range, set.Items...)
+	info := Derive(cause, "set", cause.Unknown.Range, set.Items...)
 	if cause.Is(AfterApply) {
-		gap.Holds = cause
+		info.Holds = cause
 	}
-	gap.Weaken()
-	gap.NotNull, gap.Min, gap.Max, gap.FreeInput = true, 1, float64(len(set.Items)), FirstFreeInput(set.Items...)
-	return UnknownOf(cty.Set(set.ty), gap).LaidOut(set.Runs)
+	info.Weaken()
+	info.NotNull, info.Min, info.Max, info.FreeInput = true, 1, float64(len(set.Items)), FirstFreeInput(set.Items...)
+	return UnknownOf(cty.Set(set.ty), info).LaidOut(set.Runs)
 }

@@ -41,15 +41,15 @@ func (v *Value) templateParts() []*Value {
 	if v.Kind != Unknown {
 		return nil
 	}
-	switch gap := v.Gap.Defining(); {
-	case gap.Op == "template":
-		return gap.Operands
-	case gap.Op == "format" && len(gap.Operands) > 0 && gap.Operands[0].Kind == String:
-		return formatParts(gap.Operands[0], gap.Operands[1:])
-	case gap.Op == "join" && len(gap.Operands) == 2 && len(gap.Operands[1].Items) > 0 && gap.Operands[1].Kind != Set:
+	switch info := v.Unknown.Defining(); {
+	case info.Op == "template":
+		return info.Operands
+	case info.Op == "format" && len(info.Operands) > 0 && info.Operands[0].Kind == String:
+		return formatParts(info.Operands[0], info.Operands[1:])
+	case info.Op == "join" && len(info.Operands) == 2 && len(info.Operands[1].Items) > 0 && info.Operands[1].Kind != Set:
 		var parts []*Value
-		for _, item := range gap.Operands[1].Items {
-			parts = append(parts, gap.Operands[0], item)
+		for _, item := range info.Operands[1].Items {
+			parts = append(parts, info.Operands[0], item)
 		}
 		return parts[1:]
 	}
@@ -84,14 +84,14 @@ func (v *Value) HasText() bool {
 	if v.Kind != Unknown {
 		return v.Text != ""
 	}
-	return v.Shape() == String && v.Gap.NotNull && slices.ContainsFunc(v.TextParts(), func(part *Value) bool {
-		for part.Kind == Unknown && slices.Contains(keepText, part.Gap.Defining().Op) && len(part.Gap.Defining().Operands) == 1 {
-			part = part.Gap.Defining().Operands[0]
+	return v.Shape() == String && v.Unknown.NotNull && slices.ContainsFunc(v.TextParts(), func(part *Value) bool {
+		for part.Kind == Unknown && slices.Contains(keepText, part.Unknown.Defining().Op) && len(part.Unknown.Defining().Operands) == 1 {
+			part = part.Unknown.Defining().Operands[0]
 		}
 		if part.Kind != Unknown {
 			return part.Text != ""
 		}
-		return part.Shape() == String && part.Gap.Min >= 1 || part.Gap.Prefix != "" || slices.Contains(neverEmpty, part.Gap.Defining().Op)
+		return part.Shape() == String && part.Unknown.Min >= 1 || part.Unknown.Prefix != "" || slices.Contains(neverEmpty, part.Unknown.Defining().Op)
 	})
 }
 
@@ -102,7 +102,7 @@ func (v *Value) couldSpell(text string) bool {
 		return text == ""
 	}
 	first, last := parts[0], parts[len(parts)-1]
-	switch op := v.Gap.Defining().Op; {
+	switch op := v.Unknown.Defining().Op; {
 	case text == "":
 		return !v.HasText()
 	case op == "upper":

@@ -94,7 +94,7 @@ func (v *Value) Shape() Kind {
 	case v.Kind != Unknown && v.Kind != Null:
 		return v.Kind
 	case v.Kind == Unknown && v.ty == cty.DynamicPseudoType:
-		return v.Gap.Shape
+		return v.Unknown.Shape
 	}
 	return KindOf(v.ty)
 }

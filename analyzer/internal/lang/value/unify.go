@@ -56,7 +56,7 @@ func Unify(v, other *Value) *Value {
 	case v.Kind == Null && have == Unknown:
 		out = NullOf(other.Type()).Marked(v.Marks | other.Marks&Loose).From(v.Origin)
 	case have == Unknown, have == Instance, have == String:
-	case theirs == Unknown && other.Kind == Unknown && other.Gap.Why != AfterApply:
+	case theirs == Unknown && other.Kind == Unknown && other.Unknown.Why != AfterApply:
 		if have == Tuple || have == Object || have.IsPrimitive() {
 			out = v.Marked(Loose)
 		}
@@ -136,7 +136,7 @@ func sureShape(v *Value) Kind {
 	switch {
 	case v.Marks&Loose != 0, v.Is(Failed):
 		return Unknown
-	case v.Kind == Unknown && v.ty == cty.DynamicPseudoType && (v.Gap.Why != Opaque || !v.Gap.NotNull):
+	case v.Kind == Unknown && v.ty == cty.DynamicPseudoType && (v.Unknown.Why != Opaque || !v.Unknown.NotNull):
 		return Unknown
 	}
 	return v.Shape()

@@ -77,10 +77,10 @@ type Value struct {
 	// ty is the type of a Null or Unknown, and the element type of a List, Set or Map.
 	ty cty.Type
 	// Keys are sorted, and pair with Items in a Map or Object.
-	Keys   []string
-	Items  []*Value
-	Fields Fields
-	Gap    *Gap
+	Keys    []string
+	Items   []*Value
+	Fields  Fields
+	Unknown *UnknownInfo
 	// Origin is the block whose instances decide this value's size, or whether it is null.
 	Origin *Origin
 }

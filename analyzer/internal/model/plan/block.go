@@ -87,7 +87,7 @@ func (b *Block) named(v *value.Value) *value.Value {
 	if b.Config.IsEphemeral {
 		v = v.Marked(value.Ephemeral)
 	}
-	if v.Kind == value.Unknown && v.Gap.Why >= value.Doubtful {
+	if v.Kind == value.Unknown && v.Unknown.Why >= value.Doubtful {
 		return v.Via("it passes through "+b.Config.Address, b.Config.Header)
 	}
 	return v
@@ -115,9 +115,9 @@ func (b *Block) variable() *value.Value {
 		given = declared.Unset
 	case given == nil, given.Kind == value.Null && !input.Nullable && fallback != nil:
 		given = fallback
-	case given.IsOurs() && !input.Nullable && !given.Gap.NotNull:
-		given = given.Changed(given.Type(), func(gap *value.Gap) {
-			gap.NotNull, gap.Open, gap.Min = true, false, min(gap.Min, 0)
+	case given.IsOurs() && !input.Nullable && !given.Unknown.NotNull:
+		given = given.Changed(given.Type(), func(info *value.UnknownInfo) {
+			info.NotNull, info.Open, info.Min = true, false, min(info.Min, 0)
 		})
 	}
 	return b.named(given)
@@ -149,31 +149,31 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 	if !keys.IsOurs() {
 		return keys
 	}
-	gap := value.Derive(keys, b.Config.Address, b.Config.Header, keys)
-	gap.Counted = keys.Is(value.Opaque) || keys.Gap.Counted
+	info := value.Derive(keys, b.Config.Address, b.Config.Header, keys)
+	info.Counted = keys.Is(value.Opaque) || keys.Unknown.Counted
 	if !b.Module.Plan.Applied {
-		gap.Why = value.Doubtful
+		info.Why = value.Doubtful
 	}
 	if b.Config.Enabled == nil {
-		gap.NotNull, gap.Shape = true, value.Tuple
-		gap.Min, gap.Max = keys.Bounds()
-		gap.Min = max(gap.Min, 0)
+		info.NotNull, info.Shape = true, value.Tuple
+		info.Min, info.Max = keys.Bounds()
+		info.Min = max(info.Min, 0)
 	}
 	if sample := b.Expansion().Sample; sample != nil && b.Config.Kind != config.Call {
-		gap.Op, gap.Operands = "instances", []*value.Value{keys, sample.Value()}
+		info.Op, info.Operands = "instances", []*value.Value{keys, sample.Value()}
 	}
 	if b.Config.ForEach == nil {
-		return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin())
+		return value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin())
 	}
-	gap.Shape = value.Object
-	return value.UnknownOf(cty.DynamicPseudoType, gap).From(b.Origin()).LaidOut(b.Expansion().instanceRuns)
+	info.Shape = value.Object
+	return value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin()).LaidOut(b.Expansion().instanceRuns)
 }
 
 // OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.
 func (b *Block) OpenInput() value.FreeInput {
 	for ; ; b = b.Module.Call.Block {
-		if keys := b.Expansion().Open; keys != nil && keys.Gap.FreeInput != nil {
-			return keys.Gap.FreeInput
+		if keys := b.Expansion().Open; keys != nil && keys.Unknown.FreeInput != nil {
+			return keys.Unknown.FreeInput
 		}
 		if b.Module.Call == nil {
 			return nil

@@ -65,7 +65,7 @@ func (i *Instance) surviving(name string, attribute *schema.Attribute) *value.Va
 	}
 	field := i.unknown(name, attribute.Type, value.Opaque, i.Block.Config.Address+"."+name+", which is in the state")
 	if name == "id" || name == "arn" {
-		field.Gap.NotNull, field.Gap.Min = true, 1
+		field.Unknown.NotNull, field.Unknown.Min = true, 1
 	}
 	return field
 }
@@ -100,7 +100,7 @@ func (i *Instance) afterApply(name string, attribute *schema.Attribute) *value.V
 		note += "this change updates the instance"
 	}
 	field := i.unknown(name, attribute.Type, value.AfterApply, i.Block.Config.Address+i.Key.String()+"."+name+note)
-	field.Gap.NotNull = attribute.NotNull
+	field.Unknown.NotNull = attribute.NotNull
 	return i.ifExisting(field)
 }
 
@@ -120,7 +120,7 @@ var afterTheChange = []*value.Value{value.StringOf("after the change")}
 
 // mayDiffer gives an unknown attribute another digest than base's has, so that what holds it is not taken for unchanged.
 func mayDiffer(field *value.Value) *value.Value {
-	return field.Changed(field.Type(), func(gap *value.Gap) { gap.Operands = afterTheChange })
+	return field.Changed(field.Type(), func(info *value.UnknownInfo) { info.Operands = afterTheChange })
 }
 
 // derived returns an attribute that a provider works out at plan time from the arguments, or nil.
@@ -164,9 +164,9 @@ func (i *Instance) losesKeys(name string, given *value.Value) bool {
 
 // unknownFrom returns an attribute that is derived from an argument of which a part is known only after apply.
 func (i *Instance) unknownFrom(argument *value.Value, name string, attribute *schema.Attribute) *value.Value {
-	gap := value.Derive(afterApplyIn(argument), name, i.Block.Config.Header, argument)
-	gap.Note = "so all of " + i.Block.Config.Address + "." + name + " is unknown"
-	return value.UnknownOf(attribute.Type, gap)
+	info := value.Derive(afterApplyIn(argument), name, i.Block.Config.Header, argument)
+	info.Note = "so all of " + i.Block.Config.Address + "." + name + " is unknown"
+	return value.UnknownOf(attribute.Type, info)
 }
 
 // allTags returns the provider's default tags with the instance's own. They are all unknown where one is.

@@ -38,8 +38,8 @@ func (p *Program) Cycle() (cycle []Vertex) {
 func stepsOf(block *Block) []Vertex {
 	steps := []Vertex{VertexOf(block, KeysPart)}
 	if block.Config.Kind == config.Call {
-		for _, piece := range block.Pieces() {
-			steps = append(steps, VertexOf(block, piece.Part))
+		for _, part := range block.Parts() {
+			steps = append(steps, VertexOf(block, part.Name))
 		}
 	}
 	return steps

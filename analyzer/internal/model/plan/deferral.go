@@ -102,7 +102,7 @@ func (i *Instance) waitsFor() *value.Value {
 			}
 		}
 		for _, reason := range reasons {
-			i.mayBeReadAnew = i.mayBeReadAnew || reason.Gap.Source != nil && reason.Gap.Source.(*Instance).Prior() != nil || reason.Is(value.AfterApply)
+			i.mayBeReadAnew = i.mayBeReadAnew || reason.Unknown.Source != nil && reason.Unknown.Source.(*Instance).Prior() != nil || reason.Is(value.AfterApply)
 		}
 		if worst := i.Arguments().Worst(); worst != nil && !worst.Is(value.Opaque) {
 			if reasons = append([]*value.Value{worst}, reasons...); worst.Is(value.AfterApply) {
@@ -124,10 +124,10 @@ func appendPending(reasons []*value.Value, awaited *Block, waiter *config.Block)
 	note := waiter.Address + " waits for " + awaited.Config.Address + ", which this plan changes"
 	reason := value.Leaf(cty.DynamicPseudoType, why, "pending", note, waiter.Header)
 	if found.first != nil {
-		reason.Gap.Source = found.first
+		reason.Unknown.Source = found.first
 	}
 	if open := awaited.Expansion().Open; open != nil {
-		reason.Gap.FreeInput = open.Gap.FreeInput
+		reason.Unknown.FreeInput = open.Unknown.FreeInput
 	}
 	return append(reasons, reason)
 }

@@ -79,12 +79,12 @@ func (c *comparison) learn() { c.behaviour, c.otherRelease = c.now.Block.behavio
 
 // names lists the arguments that either side sets.
 func (c *comparison) names() []string {
-	names := Arguments(c.now.Block.Config.Body)
+	names := c.now.Block.Config.Body.Names()
 	var others []string
 	if old := c.old.Instance; old == nil {
 		others = c.droppedFromState()
 	} else if old.Block.Config != c.now.Block.Config {
-		others = Arguments(old.Block.Config.Body)
+		others = old.Block.Config.Body.Names()
 	}
 	for _, name := range others {
 		if !slices.Contains(names, name) {

@@ -57,7 +57,7 @@ func differInSensitivity(before, after *value.Value) value.Truth {
 // hasSureMarks leaves out null, and unknown values that may be sensitive where they come from. An id is not.
 func hasSureMarks(v *value.Value) bool {
 	if v.Kind == value.Unknown {
-		return v.Gap.Defining().Op == "id" && v.Gap.Defining().Source != nil && v.Gap.NotNull
+		return v.Unknown.Defining().Op == "id" && v.Unknown.Defining().Source != nil && v.Unknown.NotNull
 	}
 	return v.Kind != value.Null
 }

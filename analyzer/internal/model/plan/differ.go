@@ -65,7 +65,7 @@ func (c *comparison) isSame(before, after *value.Value) bool {
 
 func (c *comparison) differ(before, after *value.Value, r reading) difference {
 	c.now.Block.Module.Plan.Context.Budget.Spend(1)
-	if after.Is(value.AfterApply) || after.Kind == value.Unknown && after.Gap.Holds != nil {
+	if after.Is(value.AfterApply) || after.Kind == value.Unknown && after.Unknown.Holds != nil {
 		return surely
 	}
 	before, after = r.plain(before), r.plain(after)
@@ -111,12 +111,12 @@ func isTextAndCollection(a, b *value.Value) bool {
 
 // plain returns a value without the wrappers that say nothing of it.
 func (r reading) plain(v *value.Value) *value.Value {
-	for v.Kind == value.Unknown && v.Gap.Op == "" && v.Gap.Cause != nil {
-		v = v.Gap.Cause
+	for v.Kind == value.Unknown && v.Unknown.Op == "" && v.Unknown.Cause != nil {
+		v = v.Unknown.Cause
 	}
 	switch {
-	case v.Kind == value.Unknown && v.Gap.Op == "set" && len(v.Gap.Operands) > 1 && (r.ty.IsSetType() || r.rule == asPolicy):
-		return value.TupleOf(v.Gap.Operands)
+	case v.Kind == value.Unknown && v.Unknown.Op == "set" && len(v.Unknown.Operands) > 1 && (r.ty.IsSetType() || r.rule == asPolicy):
+		return value.TupleOf(v.Unknown.Operands)
 	case v.Kind.IsSequence() && len(v.Items) == 1 && r.rule == asPolicy:
 		return r.plain(v.Items[0])
 	case v.Kind == value.String && (r.ty == cty.Number || r.ty == cty.Bool):
@@ -139,7 +139,7 @@ func (c *comparison) differFromNull(v *value.Value, r reading) difference {
 
 // isFilled reports whether an unknown value is surely neither null nor empty.
 func isFilled(v *value.Value) bool {
-	return v.Gap.NotNull && v.Gap.Min >= 1 || slices.ContainsFunc(textParts(v), func(part *value.Value) bool { return part.Text != "" })
+	return v.Unknown.NotNull && v.Unknown.Min >= 1 || slices.ContainsFunc(textParts(v), func(part *value.Value) bool { return part.Text != "" })
 }
 
 // isZero reports whether a value is null, or what many providers cannot tell from null.

@@ -58,11 +58,11 @@ func documentIn(v *value.Value) *value.Value {
 		return parseDocument(v.Text)
 	case v.Kind != value.Unknown:
 		return nil
-	case v.Gap.Op == "jsonencode" && len(v.Gap.Operands) == 1:
-		return v.Gap.Operands[0]
+	case v.Unknown.Op == "jsonencode" && len(v.Unknown.Operands) == 1:
+		return v.Unknown.Operands[0]
 	}
-	source, _ := v.Gap.Source.(*Instance)
-	if source == nil || len(v.Gap.Operands) > 0 || v.Gap.Op != "json" && v.Gap.Op != "minified_json" {
+	source, _ := v.Unknown.Source.(*Instance)
+	if source == nil || len(v.Unknown.Operands) > 0 || v.Unknown.Op != "json" && v.Unknown.Op != "minified_json" {
 		return nil
 	}
 	return source.policyDocument()

@@ -120,11 +120,11 @@ func (c *comparison) differParts(olds, news []*value.Value, respell func(string)
 var identifiers = []string{"id", "arn", "self_link"}
 
 func (c *comparison) nameOtherObjects(a, b *value.Value) bool {
-	if !a.Is(value.Opaque) || !b.Is(value.Opaque) || a.Gap.Op != b.Gap.Op || !slices.Contains(identifiers, a.Gap.Op) {
+	if !a.Is(value.Opaque) || !b.Is(value.Opaque) || a.Unknown.Op != b.Unknown.Op || !slices.Contains(identifiers, a.Unknown.Op) {
 		return false
 	}
-	x, isX := a.Gap.Source.(*Instance)
-	y, isY := b.Gap.Source.(*Instance)
+	x, isX := a.Unknown.Source.(*Instance)
+	y, isY := b.Unknown.Source.(*Instance)
 	if !isX || !isY || x.Block.Config.Kind != config.Managed || y.Block.Config.Kind != config.Managed || x.Block.Config.Type != y.Block.Config.Type {
 		return false
 	}
@@ -136,9 +136,9 @@ func (c *comparison) nameOtherObjects(a, b *value.Value) bool {
 
 // areOtherRanges is for two parts of one network that we cannot see.
 func (c *comparison) areOtherRanges(a, b *value.Value) bool {
-	if a.Kind != value.Unknown || b.Kind != value.Unknown || a.Gap.Op != "cidrsubnet" || b.Gap.Op != a.Gap.Op || len(a.Gap.Operands) != 3 || len(b.Gap.Operands) != 3 {
+	if a.Kind != value.Unknown || b.Kind != value.Unknown || a.Unknown.Op != "cidrsubnet" || b.Unknown.Op != a.Unknown.Op || len(a.Unknown.Operands) != 3 || len(b.Unknown.Operands) != 3 {
 		return false
 	}
-	x, y := value.TupleOf(a.Gap.Operands[1:]), value.TupleOf(b.Gap.Operands[1:])
-	return c.digests.Of(a.Gap.Operands[0]) == c.digests.Of(b.Gap.Operands[0]) && x.IsKnown() && y.IsKnown() && c.digests.Of(x) != c.digests.Of(y)
+	x, y := value.TupleOf(a.Unknown.Operands[1:]), value.TupleOf(b.Unknown.Operands[1:])
+	return c.digests.Of(a.Unknown.Operands[0]) == c.digests.Of(b.Unknown.Operands[0]) && x.IsKnown() && y.IsKnown() && c.digests.Of(x) != c.digests.Of(y)
 }

@@ -134,7 +134,7 @@ func (x *expander) waits(unknown *value.Value) {
 func (x *expander) leaveOpen(unknown *value.Value, safe bool, key, each *value.Value) {
 	x.result.Open = unknown
 	x.result.Sample = &Instance{Block: x.block, key: key, each: each, sample: true}
-	if freeInput := unknown.Gap.FreeInput; freeInput != nil && (!safe || !unknown.Gap.NotNull) {
+	if freeInput := unknown.Unknown.FreeInput; freeInput != nil && (!safe || !unknown.Unknown.NotNull) {
 		x.Faults = append(x.Faults, eval.Fault{Kind: eval.InvalidKeys, Expr: x.expr, FreeInput: freeInput})
 	}
 }
@@ -158,7 +158,7 @@ func (x *expander) count(keys *value.Value) {
 	case n.Is(value.AfterApply):
 		x.waits(n)
 	case n.Kind == value.Unknown:
-		x.leaveOpen(n, n.Is(value.Opaque) && n.Gap.Min >= 0 && keys.Shape() == value.Number, anyIndex(n, x.expr), nil)
+		x.leaveOpen(n, n.Is(value.Opaque) && n.Unknown.Min >= 0 && keys.Shape() == value.Number, anyIndex(n, x.expr), nil)
 	case !n.IsWhole():
 		x.reject("is not a whole number")
 	case n.Int < 0:
@@ -173,12 +173,12 @@ func (x *expander) count(keys *value.Value) {
 }
 
 func anyIndex(count *value.Value, expr hclsyntax.Expression) *value.Value {
-	if count.Gap.Max <= 1 {
+	if count.Unknown.Max <= 1 {
 		return value.IntOf(0).Marked(value.OwnKey | value.Position)
 	}
-	gap := value.Derive(count, "count.index", expr.Range())
-	gap.Why, gap.NotNull, gap.Min, gap.Max = value.Opaque, true, 0, count.Gap.Max-1
-	return value.UnknownOf(cty.Number, gap).Marked(value.OwnKey | value.Position)
+	info := value.Derive(count, "count.index", expr.Range())
+	info.Why, info.NotNull, info.Min, info.Max = value.Opaque, true, 0, count.Unknown.Max-1
+	return value.UnknownOf(cty.Number, info).Marked(value.OwnKey | value.Position)
 }
 
 func (x *expander) enabled(keys *value.Value) {
@@ -249,7 +249,7 @@ func (x *expander) forEachLoose(keys *value.Value) {
 		return
 	}
 	set := value.Leaf(cty.DynamicPseudoType, value.Opaque, "set", "a value that may be a list or a set", x.expr.Range())
-	set.Gap.Operands = []*value.Value{keys}
+	set.Unknown.Operands = []*value.Value{keys}
 	x.forEachUnknown(set)
 }
 
@@ -277,9 +277,9 @@ func (x *expander) forEachPartial(keys *value.Value) {
 	case keys.Kind != value.Set:
 		x.forEachKnown(keys)
 	default:
-		gap := value.Derive(worst, "set", x.expr.Range(), keys.Items...)
-		gap.NotNull, gap.Min, gap.Max = true, 1, float64(len(keys.Items))
-		x.forEachUnknown(value.UnknownOf(keys.Type(), gap))
+		info := value.Derive(worst, "set", x.expr.Range(), keys.Items...)
+		info.NotNull, info.Min, info.Max = true, 1, float64(len(keys.Items))
+		x.forEachUnknown(value.UnknownOf(keys.Type(), info))
 	}
 }
 
@@ -289,11 +289,11 @@ func (x *expander) forEachUnknown(keys *value.Value) {
 	case keys.Is(value.AfterApply):
 		x.waits(keys)
 		return
-	case shape == value.Set && keys.Gap.Holds != nil:
-		x.waits(keys.Gap.Holds)
+	case shape == value.Set && keys.Unknown.Holds != nil:
+		x.waits(keys.Unknown.Holds)
 		return
 	}
 	key, each := eval.AnyEntry(keys, x.expr)
-	safe := shape.IsMapping() && (keys.Is(value.Opaque) || keys.Gap.Counted) || keys.Is(value.Opaque) && keys.Element() == cty.String
+	safe := shape.IsMapping() && (keys.Is(value.Opaque) || keys.Unknown.Counted) || keys.Is(value.Opaque) && keys.Element() == cty.String
 	x.leaveOpen(keys, safe, key.Marked(value.OwnKey), each)
 }

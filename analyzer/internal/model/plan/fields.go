@@ -17,7 +17,7 @@ func (i *Instance) Declares(name string) bool { return i.Block.Declares(name) }
 // Names implements value.Fields.
 func (i *Instance) Names() (names []string, complete bool) {
 	if i.Block.Config.Kind != config.Call {
-		return append(Arguments(i.Block.Config.Body), "id"), false
+		return append(i.Block.Config.Body.Names(), "id"), false
 	}
 	if i.Called() == nil {
 		return []string{"outputs"}, false
@@ -133,7 +133,7 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 	case i.losesKeys(name, converted):
 		field = i.unknownFrom(converted, name, attribute)
 	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
-		field = converted.Changed(converted.Type(), func(gap *value.Gap) { gap.Why, gap.Open = value.Doubtful, false })
+		field = converted.Changed(converted.Type(), func(info *value.UnknownInfo) { info.Why, info.Open = value.Doubtful, false })
 	default:
 		field = converted.Unmarked(value.OwnKey).From(nil)
 	}
@@ -164,11 +164,11 @@ func (i *Instance) read(name string, attribute *schema.Attribute) *value.Value {
 		return waits
 	case waits.Is(value.AfterApply) && attribute.AfterApply:
 		field := i.unknown(name, attribute.Type, value.AfterApply, "so "+declared.Address+" is read during apply, and its "+name+" is unknown")
-		field.Gap.Cause = waits
+		field.Unknown.Cause = waits
 		return mayDiffer(field)
 	}
 	field := i.unknown(name, attribute.Type, value.Doubtful, note)
-	if field.Gap.FreeInput = waits.Gap.FreeInput; i.mayBeReadAnew {
+	if field.Unknown.FreeInput = waits.Unknown.FreeInput; i.mayBeReadAnew {
 		return mayDiffer(field)
 	}
 	return field
@@ -198,6 +198,6 @@ func (i *Instance) stored(name string) *value.Value {
 
 func (i *Instance) unknown(name string, ty cty.Type, why value.Why, note string) *value.Value {
 	field := value.Leaf(ty, why, name, note, i.Block.Config.Header)
-	field.Gap.Source = i
+	field.Unknown.Source = i
 	return field
 }

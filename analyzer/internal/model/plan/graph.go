@@ -25,24 +25,24 @@ func VertexOf(block *Block, part string) Vertex {
 	return Vertex{Block: block}
 }
 
-// Pieces returns the parts that the step evaluates, without those that cannot fail.
-func (v Vertex) Pieces() []Piece {
-	var pieces []Piece
-	for _, piece := range v.Block.Pieces() {
-		if (v.Part == "" || v.Part == piece.Part) && !piece.Inert {
-			pieces = append(pieces, piece)
+// Parts returns the parts that the step evaluates, without those that cannot fail.
+func (v Vertex) Parts() []Part {
+	var parts []Part
+	for _, part := range v.Block.Parts() {
+		if (v.Part == "" || v.Part == part.Name) && !part.Inert {
+			parts = append(parts, part)
 		}
 	}
-	return pieces
+	return parts
 }
 
-// Piece is one part of a block, with what it refers to.
-type Piece = refs.Argument
+// Part is one part of a block, with what it refers to.
+type Part = refs.Part
 
 func (b *Block) graph() *refs.Graph { return refs.Of(b.Module.Node.Module) }
 
-// Pieces returns the parts of the block.
-func (b *Block) Pieces() []Piece { return b.graph().Arguments(b.Config) }
+// Parts returns the parts of the block.
+func (b *Block) Parts() []Part { return b.graph().Parts(b.Config) }
 
 // Closure returns the declarations that an expression of the module names, directly or through locals.
 func (b *Block) Closure(expr hclsyntax.Expression) []*config.Block { return b.graph().Closure(expr) }

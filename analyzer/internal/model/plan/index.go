@@ -35,7 +35,7 @@ func (x *Index) Variable(block *config.Block) *Variable {
 		}
 	}
 	v.Unset = value.Outside(value.Variable, block.Name, v.Type.Type, block.Address+", which no file sets", block.Header)
-	v.Unset.Gap.NotNull = true
+	v.Unset.Unknown.NotNull = true
 	known, _ := x.variables.LoadOrStore(block, v)
 	return known.(*Variable)
 }

@@ -29,9 +29,6 @@ type Result struct {
 	Reads  []string
 }
 
-// Arguments lists the names of a body's arguments and the types of its nested blocks.
-func Arguments(body *config.Body) []string { return body.Names() }
-
 // Part evaluates one part. Its value is null where the block lacks it.
 func (i *Instance) Part(name string) *Result {
 	if result := i.parts[name]; result != nil {
@@ -65,7 +62,7 @@ func (i *Instance) Part(name string) *Result {
 // Arguments returns an object of all the instance's arguments that are not null.
 func (i *Instance) Arguments() *value.Value {
 	arguments := map[string]*value.Value{}
-	for _, name := range Arguments(i.Block.Config.Body) {
+	for _, name := range i.Block.Config.Body.Names() {
 		if v := i.Part(name).Value; v.Kind != value.Null {
 			arguments[name] = v
 		}
@@ -88,7 +85,7 @@ func conditions(e *eval.Evaluator, all []*config.Condition, binding bool) *value
 			if verdict = value.BoolOf(false); binding {
 				e.Fail(eval.Fault{Kind: eval.Refused, Expr: condition.Test})
 			}
-		case holds.IsOurs() && (verdict.True || verdict.IsOurs() && verdict.Gap.FreeInput == nil):
+		case holds.IsOurs() && (verdict.True || verdict.IsOurs() && verdict.Unknown.FreeInput == nil):
 			verdict = holds
 		}
 	}
@@ -112,10 +109,10 @@ func argument(e *eval.Evaluator, body *config.Body, name string) *value.Value {
 			}
 		}
 	}
-	if gap, unknown := value.Blame("blocks", hcl.Range{}, open...); unknown {
-		gap.Operands = append(gap.Operands, blocks...)
-		gap.Cover(blocks...)
-		return value.UnknownOf(cty.DynamicPseudoType, gap)
+	if info, unknown := value.Blame("blocks", hcl.Range{}, open...); unknown {
+		info.Operands = append(info.Operands, blocks...)
+		info.Cover(blocks...)
+		return value.UnknownOf(cty.DynamicPseudoType, info)
 	}
 	if len(blocks) == 0 {
 		return value.Nil
@@ -125,7 +122,7 @@ func argument(e *eval.Evaluator, body *config.Body, name string) *value.Value {
 
 func object(e *eval.Evaluator, body *config.Body) *value.Value {
 	attributes := map[string]*value.Value{}
-	for _, name := range Arguments(body) {
+	for _, name := range body.Names() {
 		if v := argument(e, body, name); v.Kind != value.Null {
 			attributes[name] = v
 		}
@@ -160,12 +157,12 @@ func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, u
 // Reads returns the files that the block reads, and the folders that it lists.
 func (b *Block) Reads() []string {
 	var names []string
-	for _, piece := range b.Pieces() {
-		if piece.ReadsFiles && piece.Part == KeysPart {
+	for _, part := range b.Parts() {
+		if part.ReadsFiles && part.Name == KeysPart {
 			names = append(names, b.Expansion().reads...)
-		} else if piece.ReadsFiles {
+		} else if part.ReadsFiles {
 			for _, instance := range b.Expansion().Evaluated() {
-				result := instance.Part(piece.Part)
+				result := instance.Part(part.Name)
 				if names = append(names, result.Reads...); b.Config.LocalFile() != nil && result.Value.Kind == value.String {
 					names = append(names, path.Join(b.Module.Plan.Context.WorkDir, result.Value.Text))
 				}

@@ -88,7 +88,7 @@ func (c *comparison) otherConfiguration() {
 		return
 	}
 	family := c.now.Block.family()
-	for _, name := range slices.Concat(Arguments(old.Config.Body), Arguments(now.Config.Body)) {
+	for _, name := range slices.Concat(old.Config.Body.Names(), now.Config.Body.Names()) {
 		before, after := c.old.Instance.Block.providerSetting(name), c.now.Block.providerSetting(name)
 		if name != tagging[family].setting && !slices.Contains(inherited[family], name) && !c.isSame(before, after) {
 			c.diffs = append(c.diffs, Diff{
@@ -134,9 +134,9 @@ func (t defaultTags) defaults(block *Block) *value.Value {
 
 // mergeTags returns the default tags with a resource's own over them.
 func mergeTags(defaults, own *value.Value) *value.Value {
-	if gap, isUnknown := value.Blame("tags", hcl.Range{}, defaults, own); isUnknown {
-		gap.Cover(defaults, own)
-		return value.UnknownOf(cty.Map(cty.String), gap)
+	if info, isUnknown := value.Blame("tags", hcl.Range{}, defaults, own); isUnknown {
+		info.Cover(defaults, own)
+		return value.UnknownOf(cty.Map(cty.String), info)
 	}
 	all := map[string]*value.Value{}
 	for _, tags := range []*value.Value{defaults, own} {

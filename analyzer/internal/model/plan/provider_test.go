@@ -83,7 +83,7 @@ func TestAttributesOfANewInstance(t *testing.T) {
 		p := programOf(t, code+`locals { read = `+expr+` }`).Fresh(defaults)
 		got := known
 		if worst := p.Top.Block(p.Root.Module.ByAddress["local.read"]).Value().Worst(); worst != nil {
-			got = map[value.Why]string{value.AfterApply: afterApply, value.Doubtful: doubtful}[worst.Gap.Why]
+			got = map[value.Why]string{value.AfterApply: afterApply, value.Doubtful: doubtful}[worst.Unknown.Why]
 		}
 		if got != want {
 			t.Errorf("%s is %q, want %q", expr, got, want)

@@ -9,21 +9,21 @@ import (
 
 // ConcernsInstances reports whether a part of the block could have a fault that is
 // about instances. Most cannot, and are evaluated only if another needs them.
-func (b *Block) ConcernsInstances(piece Piece) bool {
+func (b *Block) ConcernsInstances(part Part) bool {
 	switch {
-	case piece.Part == KeysPart, piece.HasDynamic:
+	case part.Name == KeysPart, part.HasDynamic:
 		return true
-	case piece.Inert:
-		return b.handlesInstances(piece) && b.Requires(piece.Part)
+	case part.Inert:
+		return b.handlesInstances(part) && b.Requires(part.Name)
 	}
-	return piece.BuildsKeys || b.handlesInstances(piece)
+	return part.BuildsKeys || b.handlesInstances(part)
 }
 
-func (b *Block) handlesInstances(piece Piece) bool {
-	if piece.UsesEach && piece.Part != KeysPart && b.Config.ForEach != nil && b.handlesInstances(b.Pieces()[0]) {
+func (b *Block) handlesInstances(part Part) bool {
+	if part.UsesEach && part.Name != KeysPart && b.Config.ForEach != nil && b.handlesInstances(b.Parts()[0]) {
 		return true
 	}
-	return slices.ContainsFunc(piece.Refs, func(ref refs.Ref) bool {
+	return slices.ContainsFunc(part.Refs, func(ref refs.Ref) bool {
 		if ref.Target.Kind <= config.Ephemeral && ref.Target.Repetition() == nil {
 			return len(ref.Rest) == 0 || ref.IsMisuse() || ref.Target.Type == "terraform_data"
 		}
@@ -43,6 +43,6 @@ func (b *Block) carriesInstances() bool {
 		case b.Config.Kind != config.Local:
 			return true
 		}
-		return slices.ContainsFunc(holder.Pieces(), func(piece Piece) bool { return piece.Part == part && holder.handlesInstances(piece) })
+		return slices.ContainsFunc(holder.Parts(), func(held Part) bool { return held.Name == part && holder.handlesInstances(held) })
 	})
 }

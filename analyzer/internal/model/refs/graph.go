@@ -19,7 +19,7 @@ type Graph struct {
 	TestedForNull map[*config.Block]bool
 
 	module                 *config.Module
-	evaluated, unevaluated map[*config.Block][]Argument
+	evaluated, unevaluated map[*config.Block][]Part
 	readers                func() map[*config.Block][]Edge
 	onCycles               func() []*config.Block
 	closures               sync.Map // hclsyntax.Expression to []*config.Block
@@ -34,9 +34,9 @@ type Edge struct {
 	Ref  Ref
 }
 
-// Argument is one part of a block, with what it refers to.
-type Argument struct {
-	Part string
+// Part is one part of a block, with what it refers to.
+type Part struct {
+	Name string
 	Facts
 	// Inert is set where the part only passes a value on, and so cannot fail.
 	Inert bool
@@ -52,45 +52,45 @@ func Of(module *config.Module) *Graph {
 func newGraph(content *config.Content) *Graph {
 	g := &Graph{
 		module: &config.Module{Content: content}, TestedForNull: map[*config.Block]bool{},
-		evaluated: make(map[*config.Block][]Argument, len(content.Blocks)), unevaluated: map[*config.Block][]Argument{},
+		evaluated: make(map[*config.Block][]Part, len(content.Blocks)), unevaluated: map[*config.Block][]Part{},
 	}
 	g.readers, g.onCycles = sync.OnceValue(g.reverse), sync.OnceValue(g.findCycles)
 	for _, block := range content.Blocks {
 		if !slices.Contains(g.Kinds, block.Kind) {
 			g.Kinds = append(g.Kinds, block.Kind)
 		}
-		if parts := block.EvaluatedParts(); len(parts) > 0 {
-			arguments := make([]Argument, len(parts))
-			for i, part := range parts {
-				g.scan(&arguments[i], block, part)
-				for _, tested := range arguments[i].TestedForNull {
+		if names := block.EvaluatedParts(); len(names) > 0 {
+			parts := make([]Part, len(names))
+			for i, name := range names {
+				g.scan(&parts[i], block, name)
+				for _, tested := range parts[i].TestedForNull {
 					g.TestedForNull[tested] = true
 				}
 			}
-			g.evaluated[block] = arguments
+			g.evaluated[block] = parts
 		}
-		for _, part := range config.UnevaluatedParts {
-			var argument Argument
-			if g.scan(&argument, block, part); len(argument.Refs) > 0 {
-				g.unevaluated[block] = append(g.unevaluated[block], argument)
+		for _, name := range config.UnevaluatedParts {
+			var part Part
+			if g.scan(&part, block, name); len(part.Refs) > 0 {
+				g.unevaluated[block] = append(g.unevaluated[block], part)
 			}
 		}
 	}
 	return g
 }
 
-func (g *Graph) scan(argument *Argument, block *config.Block, part string) {
-	argument.ReadsFiles = block.LocalFile() != nil && part == block.LocalFile().Name
-	argument.HasDynamic = len(block.Body.Dynamic(part)) > 0
-	argument.Part, argument.Inert = part, !argument.HasDynamic && (!strings.HasPrefix(part, "#") || part == config.ValuePart)
-	block.PartExpressions(part, func(expr hclsyntax.Expression) {
-		start := len(argument.Refs)
-		argument.Scan(g.module, expr)
-		argument.Inert = argument.Inert && isInert(expr, argument.Refs[start:])
+func (g *Graph) scan(part *Part, block *config.Block, name string) {
+	part.ReadsFiles = block.LocalFile() != nil && name == block.LocalFile().Name
+	part.HasDynamic = len(block.Body.Dynamic(name)) > 0
+	part.Name, part.Inert = name, !part.HasDynamic && (!strings.HasPrefix(name, "#") || name == config.ValuePart)
+	block.PartExpressions(name, func(expr hclsyntax.Expression) {
+		start := len(part.Refs)
+		part.Scan(g.module, expr)
+		part.Inert = part.Inert && isInert(expr, part.Refs[start:])
 	})
-	for _, ref := range argument.Refs {
-		if ref.IsMisuse() && checksKeys(part, ref) {
-			g.Misused = append(g.Misused, Edge{From: block, Part: part, Ref: ref})
+	for _, ref := range part.Refs {
+		if ref.IsMisuse() && checksKeys(name, ref) {
+			g.Misused = append(g.Misused, Edge{From: block, Part: name, Ref: ref})
 		}
 	}
 }
@@ -124,22 +124,22 @@ func isInert(expr hclsyntax.Expression, found []Ref) bool {
 	return false
 }
 
-// Arguments returns the parts of a block that a plan evaluates.
-func (g *Graph) Arguments(block *config.Block) []Argument { return g.evaluated[block] }
+// Parts returns the parts of a block that a plan evaluates.
+func (g *Graph) Parts(block *config.Block) []Part { return g.evaluated[block] }
 
-// Refs returns the references in one part of a block, or with "" in all its Arguments.
+// Refs returns the references in one part of a block, or with "" in all its Parts.
 func (g *Graph) Refs(block *config.Block, part string) []Ref {
 	if part == "" {
 		var found []Ref
-		for _, argument := range g.evaluated[block] {
-			found = append(found, argument.Refs...)
+		for _, each := range g.evaluated[block] {
+			found = append(found, each.Refs...)
 		}
 		return found
 	}
-	for _, arguments := range [...][]Argument{g.evaluated[block], g.unevaluated[block]} {
-		for i := range arguments {
-			if arguments[i].Part == part {
-				return slices.Clip(arguments[i].Refs)
+	for _, parts := range [...][]Part{g.evaluated[block], g.unevaluated[block]} {
+		for i := range parts {
+			if parts[i].Name == part {
+				return slices.Clip(parts[i].Refs)
 			}
 		}
 	}
@@ -149,10 +149,10 @@ func (g *Graph) Refs(block *config.Block, part string) []Ref {
 // Edges yields every reference in a block.
 func (g *Graph) Edges(block *config.Block) func(yield func(Edge) bool) {
 	return func(yield func(Edge) bool) {
-		for _, arguments := range [...][]Argument{g.evaluated[block], g.unevaluated[block]} {
-			for i := range arguments {
-				for _, ref := range arguments[i].Refs {
-					if !yield(Edge{From: block, Part: arguments[i].Part, Ref: ref}) {
+		for _, parts := range [...][]Part{g.evaluated[block], g.unevaluated[block]} {
+			for i := range parts {
+				for _, ref := range parts[i].Refs {
+					if !yield(Edge{From: block, Part: parts[i].Name, Ref: ref}) {
 						return
 					}
 				}

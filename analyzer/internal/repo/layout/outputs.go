@@ -163,7 +163,7 @@ func (s *revision) apply(root *Root) applied {
 		if result.values[declared.Name] = nil; v.Kind != value.Null && !v.HasFailed() {
 			result.values[declared.Name] = stored(world, root.Dir, declared, v)
 		}
-		result.passedOn[declared.Name] = slices.ContainsFunc(v.OutsideValues(), func(v *value.Value) bool { return v.Gap.Outside == value.Dependency })
+		result.passedOn[declared.Name] = slices.ContainsFunc(v.OutsideValues(), func(v *value.Value) bool { return v.Unknown.Outside == value.Dependency })
 	}
 	return result
 }
@@ -179,7 +179,7 @@ func stored(world *plan.Plan, dir string, output *config.Block, v *value.Value) 
 			ty = v.Type()
 		}
 		unknown := terragrunt.UnknownOutput(dir, output.Name, ty, output.Header, value.StringOf(fmt.Sprint(world.Digest(v))))
-		unknown.Gap.NotNull = !v.MayBeNull()
+		unknown.Unknown.NotNull = !v.MayBeNull()
 		return unknown
 	case v.Kind == value.Null:
 		return value.Nil

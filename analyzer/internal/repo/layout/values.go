@@ -50,7 +50,9 @@ func (e Environment) Input(variable *config.Block, index *plan.Index) *value.Val
 	declared := index.Variable(variable)
 	switch {
 	case !isSet && e.Open:
-		return declared.Unset.Changed(declared.Unset.Type(), func(gap *value.Gap) { gap.Note = variable.Address + ", which a file that cannot be read may set" })
+		return declared.Unset.Changed(declared.Unset.Type(), func(info *value.UnknownInfo) {
+			info.Note = variable.Address + ", which a file that cannot be read may set"
+		})
 	case !isSet:
 		return nil
 	}

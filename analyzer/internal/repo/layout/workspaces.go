@@ -168,7 +168,7 @@ func (s *workspaceScope) carries(expr hclsyntax.Expression) bool {
 	graph := refs.Of(s.node.Module)
 	if s.carriers == nil {
 		s.carriers = graph.ThroughLocals(func(block *config.Block) bool {
-			return block.Kind == config.Variable && s.given[block.Name] || block.Kind == config.Local && graph.Arguments(block)[0].UsesWorkspace
+			return block.Kind == config.Variable && s.given[block.Name] || block.Kind == config.Local && graph.Parts(block)[0].UsesWorkspace
 		})
 	}
 	var facts refs.Facts

@@ -105,7 +105,7 @@ func (e *evaluation) addFlags(unit *Unit, block arguments) {
 // knownStart gives as much of a string as is known, and whether that is all of it.
 func knownStart(v *value.Value) (start string, whole bool) {
 	if v.Kind == value.Unknown {
-		return v.Gap.Prefix, false
+		return v.Unknown.Prefix, false
 	}
 	return asString(v)
 }

@@ -91,8 +91,8 @@ func (e *evaluation) fileName(dir string, written *value.Value) (name string, ok
 // needs records the environment variables that keep a name from being known.
 func (e *evaluation) needs(name *value.Value) {
 	for _, outside := range name.OutsideValues() {
-		if outside.Gap.Outside == value.Environment {
-			e.namesFiles[outside.OutsideName()] = append(slices.Clip(outside.Gap.Operands), value.Nil)[0]
+		if outside.Unknown.Outside == value.Environment {
+			e.namesFiles[outside.OutsideName()] = append(slices.Clip(outside.Unknown.Operands), value.Nil)[0]
 		}
 	}
 }

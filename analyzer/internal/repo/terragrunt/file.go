@@ -72,13 +72,13 @@ func (f *file) withoutErrors(v *value.Value, at hcl.Range) *value.Value {
 	if !v.MayWait() {
 		return v
 	}
-	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Gap.Why == value.Failed {
+	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Unknown.Why == value.Failed {
 		source, _ := f.content(at.Filename) // it was parsed
 		written := value.StringOf(string(at.SliceBytes(source)))
 		note := fmt.Sprintf("line %d of %s, which fails on the repository's files alone", v.Chain()[0].Range.Start.Line, path.Base(v.Chain()[0].Range.Filename))
 		return value.Outside(value.Call, failedName, cty.DynamicPseudoType, note, at, written, v)
 	} else if v.Kind == value.Unknown {
-		return v.Changed(v.Type(), func(gap *value.Gap) { gap.Why, gap.Holds = value.Opaque, nil })
+		return v.Changed(v.Type(), func(info *value.UnknownInfo) { info.Why, info.Holds = value.Opaque, nil })
 	}
 	items := make([]*value.Value, len(v.Items))
 	for i, item := range v.Items {

@@ -130,7 +130,7 @@ func (f *file) getEnv(call eval.Call) *value.Value {
 		return value.StringOf(given)
 	}
 	v := value.Outside(value.Environment, name, cty.String, "the environment variable "+name, call.Range, call.Args[1:]...)
-	v.Gap.NotNull = true
+	v.Unknown.NotNull = true
 	return v
 }
 

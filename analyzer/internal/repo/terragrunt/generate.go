@@ -80,15 +80,15 @@ func withPlaceholders(v *value.Value, depth int) string {
 	switch {
 	case v.Kind != value.Unknown:
 		return v.AsText()
-	case depth < deepest && v.Gap.Op == "" && v.Gap.Cause != nil:
-		return withPlaceholders(v.Gap.Cause, depth+1)
-	case depth < deepest && v.Gap.Outside == value.Call && v.OutsideName() == failedName:
-		if failed := v.Gap.Operands[1]; failed.Gap.Op == "template" {
+	case depth < deepest && v.Unknown.Op == "" && v.Unknown.Cause != nil:
+		return withPlaceholders(v.Unknown.Cause, depth+1)
+	case depth < deepest && v.Unknown.Outside == value.Call && v.OutsideName() == failedName:
+		if failed := v.Unknown.Operands[1]; failed.Unknown.Op == "template" {
 			return withPlaceholders(failed, depth+1)
 		}
-	case depth < deepest && v.Gap.Op == "template":
+	case depth < deepest && v.Unknown.Op == "template":
 		var text strings.Builder
-		for _, part := range v.Gap.Operands {
+		for _, part := range v.Unknown.Operands {
 			text.WriteString(withPlaceholders(part, depth+1))
 		}
 		return text.String()

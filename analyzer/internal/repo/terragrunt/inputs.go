@@ -78,9 +78,9 @@ func (e *evaluation) portable(v *value.Value, at hcl.Range, hideCheckout bool) *
 		text := value.StringOf(strings.ReplaceAll(v.Text+strings.Join(v.Keys, "\n"), absolute("."), "."))
 		return value.Outside(value.Call, "get_repo_root()", v.Type(), "the folder that the repository is checked out in", at, text)
 	case v.Kind == value.Unknown && v.Type().IsCollectionType():
-		v = v.Changed(cty.DynamicPseudoType, func(gap *value.Gap) { gap.Shape = value.Unknown })
-	case v.Kind == value.Unknown && namesCheckout(v.Gap.Prefix):
-		v = v.Changed(v.Type(), func(gap *value.Gap) { gap.Prefix = "" })
+		v = v.Changed(cty.DynamicPseudoType, func(info *value.UnknownInfo) { info.Shape = value.Unknown })
+	case v.Kind == value.Unknown && namesCheckout(v.Unknown.Prefix):
+		v = v.Changed(v.Type(), func(info *value.UnknownInfo) { info.Prefix = "" })
 	}
 	if v.Kind == value.Unknown || v.Kind.IsPrimitive() {
 		return v.Unmarked(v.Marks)

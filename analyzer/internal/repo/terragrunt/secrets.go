@@ -20,7 +20,7 @@ func missingFile(name string, at hcl.Range, arguments ...*value.Value) *value.Va
 // isUnreadFile reports whether only missing or encrypted files keep a value from being known.
 func isUnreadFile(v *value.Value) bool {
 	outside := v.OutsideValues()
-	return len(outside) > 0 && !slices.ContainsFunc(outside, func(v *value.Value) bool { return v.Gap.Outside != value.File })
+	return len(outside) > 0 && !slices.ContainsFunc(outside, func(v *value.Value) bool { return v.Unknown.Outside != value.File })
 }
 
 func (f *file) decrypt(call eval.Call) *value.Value {
@@ -37,9 +37,9 @@ func (f *file) decode(call eval.Call) *value.Value {
 	text := call.Args[0]
 	if text.Kind != value.Unknown {
 		return nil
-	} else if text.Gap.Op == encodedOp {
-		return text.Gap.Operands[0]
-	} else if text.Gap.Outside != value.File {
+	} else if text.Unknown.Op == encodedOp {
+		return text.Unknown.Operands[0]
+	} else if text.Unknown.Outside != value.File {
 		return nil
 	}
 	content, _ := f.ReadFile(text.OutsideName()) // without it, nothing is seen

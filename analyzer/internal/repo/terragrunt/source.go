@@ -15,8 +15,8 @@ func alternatives(v *value.Value, depth int) []string {
 	switch {
 	case v.Kind == value.String:
 		return []string{v.Text}
-	case v.Kind == value.Unknown && v.Gap.Op == "either" && depth > 0:
-		return append(alternatives(v.Gap.Operands[1], depth-1), alternatives(v.Gap.Operands[2], depth-1)...)
+	case v.Kind == value.Unknown && v.Unknown.Op == "either" && depth > 0:
+		return append(alternatives(v.Unknown.Operands[1], depth-1), alternatives(v.Unknown.Operands[2], depth-1)...)
 	}
 	return nil
 }
@@ -89,10 +89,10 @@ func dependence(v *value.Value) string {
 	switch outside := v.OutsideValues(); {
 	case len(outside) == 0:
 		return ""
-	case outside[0].Gap.Outside == value.Environment:
-		return outside[0].Gap.Note + ", which env in the settings can supply"
+	case outside[0].Unknown.Outside == value.Environment:
+		return outside[0].Unknown.Note + ", which env in the settings can supply"
 	default:
-		return outside[0].Gap.Note
+		return outside[0].Unknown.Note
 	}
 }
 

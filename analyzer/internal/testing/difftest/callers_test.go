@@ -69,7 +69,7 @@ func TestCallers(t *testing.T) {
 			t.Fatal("most bases do not apply")
 		}
 	}
-	for _, measure := range []Measure{Changes, Discarded, judgedCallers, harmedCallers, namedCallers, Failures, Witnesses, Hidden, savedCallers} {
+	for _, measure := range []Measure{Changes, Discarded, judgedCallers, harmedCallers, namedCallers, Failures, Warnings, Hidden, savedCallers} {
 		t.Logf("%6d  %s", total[measure], measure)
 	}
 	if share := total.Share(namedCallers, harmedCallers); total[Changes] >= 200 && share < 95 {

@@ -57,7 +57,7 @@ type Kind string
 const (
 	Crash              Kind = "crash"
 	FalseFailure       Kind = "false-failure"
-	BadWitness         Kind = "bad-witness"
+	BadInputs          Kind = "bad-inputs"
 	WrongInstances     Kind = "wrong-instances"
 	WrongAction        Kind = "wrong-action"
 	UnsureAction       Kind = "unsure-action"
@@ -241,7 +241,7 @@ func (c *comparison) ask(q oracle.Question) oracle.Answer {
 }
 
 // ifRecorded runs a check whose questions depend on what the analyzer said. A
-// recording cannot judge a witness or a fix that it has never seen.
+// recording cannot judge inputs or a fix that it has never seen.
 func (c *comparison) ifRecorded(check func()) {
 	if c.err != nil {
 		return

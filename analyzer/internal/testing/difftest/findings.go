@@ -83,7 +83,7 @@ func (c *comparison) checkFindings(findings []finding.Finding) {
 			continue
 		}
 		c.ifRecorded(func() {
-			check, measure := c.checkWitness, Witnesses
+			check, measure := c.checkWarning, Warnings
 			switch {
 			case f.Rule == finding.ForcedReplacement:
 				check = c.checkReplacement
@@ -115,9 +115,9 @@ func (c *comparison) checkFailure(f finding.Finding) verdict {
 	return v
 }
 
-// checkWitness plans from nothing, as the reader of a warning would. Only where
+// checkWarning plans from nothing, as the reader of a warning would. Only where
 // the change already fails may another error stand in the way.
-func (c *comparison) checkWitness(f finding.Finding) verdict {
+func (c *comparison) checkWarning(f finding.Finding) verdict {
 	env := firstEnvironment(f)
 	q := env.question(oracle.Plan, c.Head)
 	q.Inputs = f.Inputs
@@ -130,7 +130,7 @@ func (c *comparison) checkWitness(f finding.Finding) verdict {
 	}
 	if v == refuted {
 		inputs, _ := json.Marshal(f.Inputs)
-		c.disagree(BadWitness, f.Rule, "we say %s with the inputs %s in %v; that plan has the errors %v", describe(f), inputs, env, c.ask(q).Errors)
+		c.disagree(BadInputs, f.Rule, "we say %s with the inputs %s in %v; that plan has the errors %v", describe(f), inputs, env, c.ask(q).Errors)
 	}
 	return v
 }

@@ -47,7 +47,7 @@ func (c *comparison) checkFixes(findings []finding.Finding) {
 				c.checkFixedInstances(r, env)
 			}
 		}
-		c.checkFixedWitnesses(r)
+		c.checkFixedWarnings(r)
 		c.checkOtherInputs(r)
 	})
 }
@@ -99,7 +99,7 @@ func (c *comparison) checkFixedErrors(r repair) bool {
 	return false
 }
 
-// areUncovered reports whether errors stood behind those that the fixes mend:
+// areUncovered reports whether errors were hidden by those that the fixes mend:
 // each is on a line that head has too, and the next analysis reports it.
 func (c *comparison) areUncovered(r repair, errors []oracle.Error) bool {
 	report, err := c.Analyze(c.ctx, asFS(c.Base), asFS(r.files), analyzer.Options{Engine: c.Engine, Version: c.Version, Threads: 1})
@@ -194,8 +194,8 @@ func contents(applied oracle.Answer) []string {
 	return all
 }
 
-// checkFixedWitnesses wants fewer errors with the inputs of each fixed warning.
-func (c *comparison) checkFixedWitnesses(r repair) {
+// checkFixedWarnings wants fewer errors with the inputs of each fixed warning.
+func (c *comparison) checkFixedWarnings(r repair) {
 	for _, f := range r.findings {
 		if f.Level != finding.Warning || isAboutAddresses(f) {
 			continue
@@ -205,7 +205,7 @@ func (c *comparison) checkFixedWitnesses(r repair) {
 		before := c.ask(q)
 		q.Files = r.files
 		if after := c.ask(q); shows(before, f) && len(after.Errors) >= len(before.Errors) {
-			c.unsafe(repair{findings: []finding.Finding{f}}, "witness", "the inputs %v still give %v", f.Inputs, after.Errors)
+			c.unsafe(repair{findings: []finding.Finding{f}}, "inputs", "the inputs %v still give %v", f.Inputs, after.Errors)
 		}
 	}
 }

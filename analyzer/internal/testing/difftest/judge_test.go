@@ -83,8 +83,8 @@ func TestJudge(t *testing.T) {
 	}{
 		"silence":           {base, saying(judge, same), nil},
 		"false failure":     {base, saying(judge, same, at(finding.Failure, "main.tf", 15, nil)), []Kind{FalseFailure}},
-		"witness":           {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": false})), nil},
-		"bad witness":       {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": true})), []Kind{BadWitness}},
+		"inputs":            {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": false})), nil},
+		"bad-inputs":        {base, saying(judge, same, at(finding.Warning, "main.tf", 15, map[string]any{"on": true})), []Kind{BadInputs}},
 		"wrong instances":   {base, saying(judge, fewer), []Kind{WrongInstances}},
 		"undecided":         {base, saying(judge, finding.Plan{Instances: []string{log}, Undecided: []string{"terraform_data.user"}}), nil},
 		"missed error":      {usersWith(`["a", "b"]`, absent), saying(judge, same), []Kind{MissedError}},

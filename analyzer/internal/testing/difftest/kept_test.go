@@ -51,7 +51,7 @@ func TestKept(t *testing.T) {
 }
 
 // rerecord uses the case's own engine and version, or the first for a new case.
-// Old answers stay, so a wrong witness or fix is caught if it comes back.
+// Old answers stay, so wrong inputs or a wrong fix are caught if they come back.
 func rerecord(t *testing.T, old Case, dir string) Case {
 	t.Helper()
 	for binary := range strings.SplitSeq(*binaries, ",") {

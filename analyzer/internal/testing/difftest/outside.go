@@ -60,6 +60,6 @@ func (c *comparison) checkAddressWarning(f finding.Finding) verdict {
 	if !hasInstances {
 		return hidden
 	}
-	c.disagree(BadWitness, f.Rule, "we say %s; the plan leaves %s alone", describe(f), f.Address)
+	c.disagree(BadInputs, f.Rule, "we say %s; the plan leaves %s alone", describe(f), f.Address)
 	return refuted
 }

@@ -21,7 +21,7 @@ const (
 	ErrorsFound      Measure = "errors found"
 	OtherErrors      Measure = "errors of other kinds"
 	Failures         Measure = "failures reported"
-	Witnesses        Measure = "warnings reported"
+	Warnings         Measure = "warnings reported"
 	Hidden           Measure = "findings not judged, since another error hides them"
 	Plans            Measure = "instance sets compared"
 	PlansDecided     Measure = "instance sets with every block decided"
@@ -67,14 +67,14 @@ func (t Tally) Share(part, whole Measure) float64 {
 func (t Tally) String() string {
 	rows := [][2]Measure{
 		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes}, {Hiding, Changes}, {Unknowable},
-		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Witnesses}, {Hidden},
+		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Warnings}, {Hidden},
 		{Plans}, {PlansDecided, Plans}, {Displacing}, {DisplacedFound, Displacing}, {DisplacedListed}, {DisplacedFixed, DisplacedListed},
 		{Fixed}, {FixedClean, Fixed}, {Uncovered, Fixed}, {FixedElsewhere, Fixed}, {Actions}, {ActionsPredicted, Actions}, {ActionsOutside},
 	}
 	for _, rule := range ShownRules {
 		rows = append(rows, [2]Measure{Measure(rule)})
 	}
-	for _, kind := range []Kind{Crash, FalseFailure, BadWitness, WrongInstances, WrongAction, UnsafeFix} {
+	for _, kind := range []Kind{Crash, FalseFailure, BadInputs, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
 	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following})

@@ -22,8 +22,8 @@ const (
 	Failed
 )
 
-// Gap is what is known about an Unknown value.
-type Gap struct {
+// UnknownInfo is what is known about an Unknown value.
+type UnknownInfo struct {
 	Why     Why
 	NotNull bool
 	// Vague is set where Terraform may know more about an AfterApply value than this says.
@@ -65,9 +65,9 @@ type Gap struct {
 }
 
 // Defining returns the step that computes the value, past the names that it passes through.
-func (g *Gap) Defining() *Gap {
+func (g *UnknownInfo) Defining() *UnknownInfo {
 	for g.Op == "" && g.Cause != nil {
-		g = g.Cause.Gap
+		g = g.Cause.Unknown
 	}
 	return g
 }
@@ -99,37 +99,39 @@ const (
 	holdsLazy
 )
 
-// Unbounded returns a gap that says nothing more than why.
-func Unbounded(why Why) Gap { return Gap{Why: why, Min: math.Inf(-1), Max: math.Inf(1)} }
+// Unbounded says nothing more than why.
+func Unbounded(why Why) UnknownInfo {
+	return UnknownInfo{Why: why, Min: math.Inf(-1), Max: math.Inf(1)}
+}
 
 // UnknownOf returns an unknown value of a type.
-func UnknownOf(ty cty.Type, gap Gap) *Value {
+func UnknownOf(ty cty.Type, info UnknownInfo) *Value {
 	both := &struct {
 		value Value
-		gap   Gap
-	}{gap: gap}
-	both.value = Value{ty: ty, Gap: &both.gap, holds: 1 << gap.Why}
+		info  UnknownInfo
+	}{info: info}
+	both.value = Value{ty: ty, Unknown: &both.info, holds: 1 << info.Why}
 	return &both.value
 }
 
 // Leaf returns an unknown value at the start of a chain. Equal names stand for equal values.
 func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
-	gap := Unbounded(why)
-	gap.Op, gap.Note, gap.Range = name, note, at
-	return UnknownOf(ty, gap)
+	info := Unbounded(why)
+	info.Op, info.Note, info.Range = name, note, at
+	return UnknownOf(ty, info)
 }
 
-// Derive returns the gap of a result that is unknown because cause is.
-func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) Gap {
-	gap := Unbounded(cause.Gap.Why)
-	gap.Cause, gap.FreeInput, gap.Op, gap.Operands, gap.Range = cause, cause.Gap.FreeInput, op, operands, at
-	gap.Vague, gap.Err = cause.Gap.Vague, cause.Gap.Err
-	return gap
+// Derive describes a result that is unknown because cause is.
+func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownInfo {
+	info := Unbounded(cause.Unknown.Why)
+	info.Cause, info.FreeInput, info.Op, info.Operands, info.Range = cause, cause.Unknown.FreeInput, op, operands, at
+	info.Vague, info.Err = cause.Unknown.Vague, cause.Unknown.Err
+	return info
 }
 
-// Blame returns the gap of a result that is unknown unless all operands are
+// Blame describes a result that is unknown unless all operands are
 // known, or false if they are. It looks at their tops only.
-func Blame(op string, at hcl.Range, operands ...*Value) (Gap, bool) {
+func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
 	var cause *Value
 	var freeInput FreeInput
 	ours := false
@@ -139,29 +141,29 @@ func Blame(op string, at hcl.Range, operands ...*Value) (Gap, bool) {
 		}
 		ours = ours || operand.IsOurs()
 		if freeInput == nil {
-			freeInput = operand.Gap.FreeInput
+			freeInput = operand.Unknown.FreeInput
 		}
-		if cause == nil || operand.Gap.Why > cause.Gap.Why {
+		if cause == nil || operand.Unknown.Why > cause.Unknown.Why {
 			cause = operand
 		}
 	}
 	if cause == nil {
-		return Gap{}, false
+		return UnknownInfo{}, false
 	}
-	gap := Derive(cause, op, at, operands...)
-	gap.FreeInput, gap.Vague = freeInput, gap.Vague || ours
-	return gap, true
+	info := Derive(cause, op, at, operands...)
+	info.FreeInput, info.Vague = freeInput, info.Vague || ours
+	return info, true
 }
 
 // Weaken is for a result that may turn out known although its cause is not.
-func (g *Gap) Weaken() {
+func (g *UnknownInfo) Weaken() {
 	if g.Why == AfterApply {
 		g.Why = Doubtful
 	}
 }
 
 // Cover is for a result that is made from parts of these values.
-func (g *Gap) Cover(values ...*Value) {
+func (g *UnknownInfo) Cover(values ...*Value) {
 	for _, v := range values {
 		if g.Why == Opaque && v.MayWait() {
 			g.Why = Doubtful
@@ -170,10 +172,10 @@ func (g *Gap) Cover(values ...*Value) {
 }
 
 // Is reports whether v is unknown for this reason.
-func (v *Value) Is(why Why) bool { return v.Kind == Unknown && v.Gap.Why == why }
+func (v *Value) Is(why Why) bool { return v.Kind == Unknown && v.Unknown.Why == why }
 
 // IsOurs reports whether v is unknown because of what we cannot see.
-func (v *Value) IsOurs() bool { return v.Kind == Unknown && v.Gap.Why <= Doubtful }
+func (v *Value) IsOurs() bool { return v.Kind == Unknown && v.Unknown.Why <= Doubtful }
 
 // IsKnown reports whether v is known throughout and holds no instance.
 func (v *Value) IsKnown() bool { return v.holds == 0 }
@@ -191,13 +193,13 @@ func (v *Value) MayWait() bool { return v.holds&^holdsOpaque != 0 }
 func (v *Value) HasFailed() bool { return v.holds&holdsFailed != 0 }
 
 // MayBeNull reports whether v is null or could be.
-func (v *Value) MayBeNull() bool { return v.Kind == Null || v.Kind == Unknown && !v.Gap.NotNull }
+func (v *Value) MayBeNull() bool { return v.Kind == Null || v.Kind == Unknown && !v.Unknown.NotNull }
 
-// Changed returns an unknown value like v, of this type, with its gap changed.
-func (v *Value) Changed(ty cty.Type, change func(*Gap)) *Value {
-	gap := *v.Gap
-	change(&gap)
-	out := UnknownOf(ty, gap)
+// Changed returns an unknown value like v, of this type, with what is known of it changed.
+func (v *Value) Changed(ty cty.Type, change func(*UnknownInfo)) *Value {
+	info := *v.Unknown
+	change(&info)
+	out := UnknownOf(ty, info)
 	out.Marks, out.Origin = v.Marks, v.Origin
 	return out
 }
@@ -207,9 +209,9 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 	if v.Kind != Unknown {
 		return v
 	}
-	return v.Changed(v.ty, func(gap *Gap) {
-		gap.Op, gap.Operands, gap.Source, gap.Outside = "", nil, nil, 0
-		gap.Cause, gap.Note, gap.Range = v, note, at
+	return v.Changed(v.ty, func(info *UnknownInfo) {
+		info.Op, info.Operands, info.Source, info.Outside = "", nil, nil, 0
+		info.Cause, info.Note, info.Range = v, note, at
 	})
 }
 
@@ -227,8 +229,8 @@ func (w *worstWalk) in(v *Value) *Value {
 	switch {
 	case v.IsKnown():
 		return nil
-	case v.Kind == Unknown && v.Gap.Holds != nil:
-		return v.Gap.Holds
+	case v.Kind == Unknown && v.Unknown.Holds != nil:
+		return v.Unknown.Holds
 	case v.Kind == Unknown:
 		return v
 	case v.Kind != Instance:
@@ -251,9 +253,9 @@ func (w *worstWalk) among(values []*Value) *Value {
 		found := w.in(v)
 		switch {
 		case found == nil:
-		case worst == nil, found.Gap.Why > worst.Gap.Why:
+		case worst == nil, found.Unknown.Why > worst.Unknown.Why:
 			worst = found
-		case found.Gap.Why == worst.Gap.Why && worst.Gap.FreeInput == nil && found.Gap.FreeInput != nil:
+		case found.Unknown.Why == worst.Unknown.Why && worst.Unknown.FreeInput == nil && found.Unknown.FreeInput != nil:
 			worst = found
 		}
 	}
@@ -265,8 +267,8 @@ func FirstFreeInput(values ...*Value) FreeInput {
 	for _, v := range values {
 		switch {
 		case v.holds&^holdsLazy == 0:
-		case v.Kind == Unknown && v.Gap.FreeInput != nil:
-			return v.Gap.FreeInput
+		case v.Kind == Unknown && v.Unknown.FreeInput != nil:
+			return v.Unknown.FreeInput
 		default:
 			if freeInput := FirstFreeInput(v.Items...); freeInput != nil {
 				return freeInput
@@ -286,12 +288,12 @@ func (v *Value) Bounds() (low, high float64) {
 	case v.Kind != Unknown:
 		return float64(len(v.Items)), float64(len(v.Items))
 	case v.ty == cty.Number:
-		return v.Gap.Min, v.Gap.Max
+		return v.Unknown.Min, v.Unknown.Max
 	case v.ty.IsTupleType():
 		return float64(v.ty.Length()), float64(v.ty.Length())
 	case v.ty.IsObjectType():
 		n := float64(len(v.ty.AttributeTypes()))
 		return n, n
 	}
-	return max(v.Gap.Min, 0), v.Gap.Max
+	return max(v.Unknown.Min, 0), v.Unknown.Max
 }
