@@ -97,7 +97,7 @@ func (j *Job) searchRoot(r *review) stream.Root {
 		if !j.departures.IsEmpty() {
 			j.judge(r, pass, pass.RunAcross(&j.departures))
 		}
-		pass.Search()
+		pass = pass.Searched()
 		j.judge(r, pass, pass.Run(func(rule rules.Rule) bool { return rule.Searches && rule.Level != finding.Notice }))
 		j.judge(r, pass, pass.Run(func(rule rules.Rule) bool { return rule.Level == finding.Notice }))
 	})

@@ -105,13 +105,18 @@ func (st *state) toChoose(s *slot) *slot {
 // openPlan returns the plan in which all that is not chosen is unknown.
 func (st *state) openPlan() *plan.Plan {
 	if st.plan == nil {
-		st.plan = st.space.program.Fresh(st.inputs(st.open))
+		inputs := st.inputs(st.open)
+		if st == st.space.start { // it covers all that the narrower states could show of older versions
+			inputs.Older = st.space.baseline.Inputs.Older
+		}
+		st.plan = st.space.program.Fresh(inputs)
 	}
 	return st.plan
 }
 
 func (st *state) inputs(build func(*slot) *value.Value) plan.Inputs {
 	inputs := st.space.fixed
+	inputs.Older = nil
 	if st.space.workspace != nil {
 		inputs.Workspace = build(st.space.workspace)
 	}

@@ -41,97 +41,114 @@ type Error struct {
 	UpTo *engine.Engine
 }
 
-// Errors returns the errors about instances that the repository's own inputs show
-// and, once [Plans.Search] has run, those that other inputs or older versions do.
-func (s *Plans) Errors() []*Error {
-	if s.hasErrors {
-		return s.errors
+// ownErrors is what the repository's own inputs show.
+type ownErrors struct {
+	// planned are the errors of the plans, and all adds those of the validation.
+	planned, all []*Error
+	// keysDiffer is set where an older version would make other keys.
+	keysDiffer bool
+}
+
+// Errors returns the errors about instances that the repository's own inputs show.
+func (s *Plans) Errors() []*Error { return s.ownErrors().all }
+
+func (s *Plans) ownErrors() *ownErrors {
+	if s.own != nil {
+		return s.own
 	}
-	s.hasErrors = true
+	own := &ownErrors{}
 	if s.older != nil {
-		// The keys go first, so that only what they lean on is noted by now.
+		// The keys go first, as what the rest leans on seldom calls for a second plan.
 		for _, scenario := range s.Scenarios() {
 			sitesIn(scenario.Fresh, scenario.Environment.judged(), false, onlyKeys)
 		}
-		s.keysDiffer = s.older.Unknowns
+		own.keysDiffer = s.older.Unknowns
 	}
-	for _, environment := range s.Environments {
-		environment.gatherOwn(s.Focus.hasPart)
-	}
-	// Later steps edit the errors in place, and results keep these.
-	for _, e := range s.errors {
-		s.own = append(s.own, new(*e))
-	}
-	s.gatherInvalid()
-	return s.errors
+	own.planned = s.withOwnInputs(s.Focus.hasPart)
+	own.all = s.withInvalid(copies(own.planned))
+	s.own = own
+	return own
 }
 
-// Search tries other inputs and older versions. It is the costly part of a review, and is done once.
-func (s *Plans) Search() {
-	s.Errors()
-	s.errors = s.own
-	s.gatherOther(s.Focus.hasPart, s.Focus.hasSite)
-	s.gatherInvalid()
-	if s.older != nil {
-		s.gatherOlder(s.keysDiffer, s.older)
+// SearchedErrors is Errors with those that other inputs or older versions show. It is the costly part of a review.
+func (s *Plans) SearchedErrors() []*Error {
+	if s.searched == nil {
+		own := s.ownErrors()
+		found := s.withInvalid(s.withOtherInputs(copies(own.planned), s.Focus.hasPart, s.Focus.hasSite))
+		s.searched = new(s.withOlder(found, own.keysDiffer))
 	}
+	return *s.searched
+}
+
+// copies is for a step that edits errors in place.
+func copies(errors []*Error) (copied []*Error) {
+	for _, e := range errors {
+		copied = append(copied, new(*e))
+	}
+	return copied
 }
 
 func everyPart(*plan.Block, plan.Part) bool { return true }
 
 func onlyKeys(_ *plan.Block, part plan.Part) bool { return part.Name == plan.KeysPart }
 
-// gatherOther adds the errors that other inputs show.
-func (s *Plans) gatherOther(parts func(*plan.Block, plan.Part) bool, worthSearching func(Site) bool) {
+// withOtherInputs adds the errors that other inputs show.
+func (s *Plans) withOtherInputs(errors []*Error, parts func(*plan.Block, plan.Part) bool, worthSearching func(Site) bool) []*Error {
 	var open [][]Site
 	for _, environment := range s.Environments {
 		open = append(open, environment.risks(parts))
 	}
-	defer s.pauseOlder()()
 	allowance := budget.ForErrors(s.SearchSteps)
 	settled := map[siteKey]*inputsearch.Counterexample{}
 	for i, environment := range s.Environments {
 		for _, risk := range open[i] {
-			if !worthSearching(risk) || !environment.isWorthSearching(risk) {
+			if !worthSearching(risk) || !environment.isWorthSearching(risk, errors) {
 				continue
 			}
 			found, isSettled := settled[risk.key()]
 			switch {
 			case found != nil:
-				environment.confirm(risk, environment.Space().Try(environment.goal(risk), found))
+				found = environment.Space().Try(environment.goal(risk), found)
 			case isSettled:
 			case allowance.IsSpent() && isLongShot(risk):
 			case allowance.IsSpent():
 				s.giveUpAll()
 			default:
-				environment.search(risk, settled, allowance)
+				found = environment.search(risk, settled, allowance)
+			}
+			if found != nil {
+				site, _ := risk.in(found.Plan)
+				environment.add(&errors, &Error{Site: *site, Certainty: Possible, Counterexample: found}, found.Workspace)
 			}
 		}
 		if environment.space != nil {
 			environment.space.Forget()
 		}
 	}
+	return errors
 }
 
-// gatherOwn adds the errors that the repository's own inputs show.
-func (t *Environment) gatherOwn(parts func(*plan.Block, plan.Part) bool) {
-	for _, scenario := range t.Scenarios {
-		t.gatherShown(&t.plans.errors, scenario, aboutInstances(parts))
+// withOwnInputs returns the errors that the plans with the repository's own inputs show.
+func (s *Plans) withOwnInputs(parts func(*plan.Block, plan.Part) bool) (errors []*Error) {
+	for _, scenario := range s.Scenarios() {
+		t := scenario.Environment
+		t.gatherShown(&errors, scenario, aboutInstances(parts))
 		if scenario.Head == scenario.Fresh {
 			continue
 		}
 		// Only what is unknown differs between the two plans, and only keys can fail on that.
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
-				t.add(&t.plans.errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
+				t.add(&errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
 		}
 	}
+	return errors
 }
 
 // OwnErrors returns the errors of another kind that the change brings with the repository's own inputs.
 func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
-	s.Errors()
+	isInvalid := slices.ContainsFunc(s.Errors(), func(e *Error) bool { return e.Always })
 	parts := sought.Parts
 	sought.Parts = func(block *plan.Block, part plan.Part) bool {
 		return parts(block, part) && s.Focus.hasPart(block, part)
@@ -140,7 +157,7 @@ func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 		scenario.Environment.gatherShown(&found, scenario, sought)
 	}
 	for _, e := range found {
-		e.Hidden = e.Hidden || slices.ContainsFunc(s.errors, func(other *Error) bool { return other.Always })
+		e.Hidden = e.Hidden || isInvalid
 	}
 	return found
 }

@@ -66,13 +66,12 @@ type Plans struct {
 	SkippedSearches bool
 
 	head, base *plan.Program
-	// own has the errors of the repository's inputs, from which Search goes on.
-	errors, own []*Error
-	// older has what would differ on an older version, and keysDiffer whether any keys would.
+	// own and searched are nil until they are asked for.
+	own      *ownErrors
+	searched *[]*Error
+	// older has what would differ on an older version.
 	older           *eval.Differences
-	keysDiffer      bool
 	secrets         secrets
-	hasErrors       bool
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
 	anyCaller       *Scenario
@@ -116,7 +115,6 @@ func newPlans(subject Subject, version engine.Engine) *Plans {
 	}
 	if version == subject.Head.Engine && subject.Head.Oldest != version && subject.Focus == nil {
 		s.older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}
-		s.head.Context.Older = s.older
 	}
 	for _, given := range subject.Head.Environments {
 		environment := &Environment{Environment: given, plans: s}
@@ -171,6 +169,7 @@ func (t *Environment) workspaces() []string {
 func (t *Environment) scenario(workspace string) *Scenario {
 	s := t.plans
 	inputs := t.inputs(t.Environment, workspace)
+	inputs.Older = s.older
 	scenario := &Scenario{Environment: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
 	existing := t.stored().State
 	if environment := t.inBase(); environment != nil {

@@ -15,9 +15,9 @@ const (
 	optional = on + `data a { count = var.on ? 1 : 0;};`
 )
 
-func summary(s *rootplan.Plans) string {
+func summary(errors []*rootplan.Error) string {
 	var lines []string
-	for _, e := range s.Errors() {
+	for _, e := range errors {
 		line := fmt.Sprint(map[rootplan.Certainty]string{rootplan.Sure: "sure", rootplan.Possible: "possible", rootplan.Former: "former"}[e.Certainty], " in ", e.Block.Path().Static())
 		switch {
 		case e.UpTo != nil:
@@ -52,21 +52,23 @@ func TestErrors(t *testing.T) {
 	} {
 		t.Run(title, func(t *testing.T) {
 			s := rootplan.New(plantest.Subject(t, c.code))
-			if got := summary(s); got != c.own {
-				t.Errorf("its own inputs give %q, want %q", got, c.own)
+			if got := summary(s.SearchedErrors()); got != c.searched {
+				t.Errorf("the search gives %q, want %q", got, c.searched)
 			}
-			if s.Search(); summary(s) != c.searched {
-				t.Errorf("the search gives %q, want %q", summary(s), c.searched)
+			if got := summary(s.Errors()); got != c.own {
+				t.Errorf("after the search its own inputs give %q, want %q", got, c.own)
 			}
 
-			// A rule may evaluate anything between the two.
+			// The order of the calls does not count, nor what a rule evaluates between them.
 			s = rootplan.New(plantest.Subject(t, c.code))
-			s.Errors()
+			if got := summary(s.Errors()); got != c.own {
+				t.Errorf("its own inputs give %q, want %q", got, c.own)
+			}
 			if open := s.Environments[0].OpenPlan(); open != nil {
 				open.Top.Walk(true, func(block *plan.Block) { block.Value() })
 			}
-			if s.Search(); summary(s) != c.searched {
-				t.Errorf("after other calls the search gives %q, want %q", summary(s), c.searched)
+			if got := summary(s.SearchedErrors()); got != c.searched {
+				t.Errorf("after other calls the search gives %q, want %q", got, c.searched)
 			}
 		})
 	}
@@ -127,7 +129,7 @@ func TestGuardsSpareTheSearch(t *testing.T) {
 			Sites:  func(site rootplan.Site) bool { return site.Part == "input" && site.Source() != nil },
 		}
 		s := rootplan.New(subject)
-		if s.Search(); (len(s.Skips) == 0) != c.isRuledOut {
+		if s.SearchedErrors(); (len(s.Skips) == 0) != c.isRuledOut {
 			t.Errorf("count = %s, read with %s: got %v", c.count, c.reader, s.Skips)
 		}
 	}

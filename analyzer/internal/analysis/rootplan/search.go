@@ -14,21 +14,19 @@ import (
 )
 
 // search notes under settled what other environments need not search for again.
-func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Counterexample, allowance *budget.Allowance) {
+func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Counterexample, allowance *budget.Allowance) *inputsearch.Counterexample {
 	found, outcome := t.Space().Find(t.goal(risk), allowance)
-	if t.confirm(risk, found); outcome != inputsearch.Absent {
+	if outcome != inputsearch.Absent {
 		settled[risk.key()] = found
 	}
-	if isLongShot(risk) {
-		return
-	}
-	switch outcome {
-	case inputsearch.OutOfSteps:
+	switch {
+	case isLongShot(risk):
+	case outcome == inputsearch.OutOfSteps:
 		t.plans.giveUp(risk, "ran out of steps")
-	case inputsearch.Unsatisfied:
+	case outcome == inputsearch.Unsatisfied:
 		t.plans.giveUp(risk, "found no value that the validation of a required variable takes")
-	default:
 	}
+	return found
 }
 
 // SearchForCallers runs some searches for what a library's callers might pass, and says so where they run out of steps.
@@ -65,9 +63,8 @@ func (s *Plans) LeavesToAnother(module *plan.Module) bool {
 	return s.Head.Example && module.Call != nil && !strings.HasPrefix(module.Node.Module.Dir, s.Head.Dir+"/")
 }
 
-func (t *Environment) isWorthSearching(risk Site) bool {
-	s := t.plans
-	for _, known := range s.errors {
+func (t *Environment) isWorthSearching(risk Site, errors []*Error) bool {
+	for _, known := range errors {
 		isHere := func(environment finding.Environment) bool { return environment.Name == t.Name }
 		if known.key() == risk.key() && !known.Hidden && (known.Certainty == Sure || slices.ContainsFunc(known.Environments, isHere)) {
 			return false
@@ -111,13 +108,6 @@ func (s Site) needsEqualInputs(w *inputsearch.Counterexample) bool {
 		keys = append(keys, still.Fault.Key.Text)
 	}
 	return true
-}
-
-func (t *Environment) confirm(risk Site, found *inputsearch.Counterexample) {
-	if found != nil {
-		site, _ := risk.in(found.Plan)
-		t.add(&t.plans.errors, &Error{Site: *site, Certainty: Possible, Counterexample: found}, found.Workspace)
-	}
 }
 
 func (s *Plans) giveUp(risk Site, why string) {

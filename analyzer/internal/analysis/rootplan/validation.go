@@ -9,20 +9,19 @@ import (
 	"tfsteady/analyzer/internal/model/refs"
 )
 
-// gatherInvalid adds the errors that Terraform gives before it plans, and so
+// withInvalid adds the errors that Terraform gives before it plans, and so
 // also in blocks that are switched off. They hide all others.
-func (s *Plans) gatherInvalid() {
-	defer s.pauseOlder()()
+func (s *Plans) withInvalid(errors []*Error) []*Error {
 	// An old one is no finding, and matters only where there is an error for it to hide.
 	reach := s.Environments[0].judged()
-	if len(s.errors) > 0 {
+	if len(errors) > 0 {
 		reach = edits.Everything
 	}
 	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, mayBeInvalid), isHidden)
 	if len(sites) == 0 {
-		return
+		return errors
 	}
-	for _, e := range s.errors {
+	for _, e := range errors {
 		e.Hidden = true
 	}
 	var base *plan.Plan
@@ -34,9 +33,10 @@ func (s *Plans) gatherInvalid() {
 			continue
 		}
 		for _, environment := range s.Environments {
-			environment.add(&s.errors, &Error{Site: site, Certainty: Sure, Always: true}, environment.Scenarios[0].Workspace)
+			environment.add(&errors, &Error{Site: site, Certainty: Sure, Always: true}, environment.Scenarios[0].Workspace)
 		}
 	}
+	return errors
 }
 
 func mayBeInvalid(_ *plan.Block, part plan.Part) bool {

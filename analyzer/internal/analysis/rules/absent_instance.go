@@ -11,7 +11,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.AbsentInstance, Level: finding.Failure, Fix: GuardInstance, Searches: true, Run: func(p *Pass) []*Result {
-	return append(p.importResults(finding.AbsentInstance), p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
+	return append(p.importResults(finding.AbsentInstance), p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		if source == nil || source.Config.Count == nil && source.Config.Enabled == nil || takesBlockForSingle(e) || hasOtherKeys(e) {
 			return nil

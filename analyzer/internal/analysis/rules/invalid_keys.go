@@ -11,7 +11,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: ConvertKeys, Searches: true, Run: func(p *Pass) []*Result {
-	return p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
+	return p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		switch kind := e.Fault.Kind; {
 		case kind == eval.DuplicateKey:
 			return &explanation{

@@ -20,7 +20,7 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 	})
 	results = append(results, p.importResults(finding.KeyMismatch)...)
 	results = append(append(results, p.misnamedProviders(true)...), p.absentProviders()...)
-	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
+	return append(results, p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		switch {
 		case e.Fault.Kind == eval.WrongForm:

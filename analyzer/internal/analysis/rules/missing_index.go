@@ -16,7 +16,7 @@ var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIn
 	})
 	results = append(results, p.importResults(finding.MissingIndex)...)
 	results = append(results, p.misnamedProviders(false)...)
-	return append(results, p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
+	return append(results, p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		if !takesBlockForSingle(e) {
 			return nil
 		}

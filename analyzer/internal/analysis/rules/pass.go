@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 
 	"tfsteady/analyzer/finding"
@@ -15,6 +16,8 @@ type Pass struct {
 	*rootplan.Plans
 
 	settings *settings.Settings
+	// errors gives those that the rules judge.
+	errors   func() []*rootplan.Error
 	changes  map[*rootplan.Scenario]*pairing.Change
 	changed  map[*rootplan.Scenario][]*plan.Instance
 	misuses  *[]Misuse
@@ -27,9 +30,17 @@ type Pass struct {
 // NewPass starts a review.
 func NewPass(s *rootplan.Plans, set *settings.Settings) *Pass {
 	return &Pass{
-		Plans: s, settings: set, changed: map[*rootplan.Scenario][]*plan.Instance{},
+		Plans: s, settings: set, errors: s.Errors, changed: map[*rootplan.Scenario][]*plan.Instance{},
 		changes: map[*rootplan.Scenario]*pairing.Change{}, found: map[string][]*Result{},
 	}
+}
+
+// Searched tries other inputs and older versions, and returns a pass that judges their errors too.
+// It has the results of p so far.
+func (p *Pass) Searched() *Pass {
+	searched, errors := *p, p.SearchedErrors()
+	searched.errors, searched.found = func() []*rootplan.Error { return errors }, maps.Clone(p.found)
+	return &searched
 }
 
 // Change returns what a scenario's plan does to what exists, or nil where nothing does.

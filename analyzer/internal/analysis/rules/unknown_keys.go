@@ -10,7 +10,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.UnknownKeys, Level: finding.Failure, Fix: StaticKeys, Searches: true, Run: func(p *Pass) []*Result {
-	return p.errorResults(p.Errors(), func(e *rootplan.Error) *explanation {
+	return p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		if e.Fault.Kind != eval.UnknownKeys {
 			return nil
 		}

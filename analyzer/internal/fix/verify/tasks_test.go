@@ -46,8 +46,7 @@ func reviewed(t *testing.T, code string, steps *budget.Pool) (*fixer, *int) {
 			Head: target.Head, HeadTree: files, Focus: focus, SearchSteps: budget.Searches(1), Schemas: schema.Builtin(), Index: index, Budget: steps,
 		}), set)
 	}
-	b.Pass = job.NewPass(b.Target, head, b.Budget, nil)
-	b.Pass.Search()
+	b.Pass = job.NewPass(b.Target, head, b.Budget, nil).Searched()
 	b.Results, plans = b.Pass.Run(func(rule rules.Rule) bool { return rule.Level != finding.Notice }), 0
 	f := &fixer{verifier: newVerifier(t.Context(), job)}
 	for _, result := range b.Results {

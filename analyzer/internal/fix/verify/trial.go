@@ -96,7 +96,7 @@ func (t *trial) run() []problem {
 	if problems := t.valueProblems(); len(problems) > 0 {
 		return problems
 	}
-	t.after.Search()
+	t.after = t.after.Searched()
 	if problems := t.findingProblems(); len(problems) > 0 {
 		return problems
 	}

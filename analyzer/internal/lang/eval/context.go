@@ -27,8 +27,6 @@ type Context struct {
 	Private bool
 	// Functions, if set, is asked first about each call. It returns nil to leave one to Terraform's function.
 	Functions func(Call) *value.Value
-	// Older, if set, learns what would differ on an older version.
-	Older *Differences
 
 	// read has the results of file functions, which depend on WorkDir.
 	read     sync.Map
@@ -56,19 +54,19 @@ type Differences struct {
 	Hidden map[hclsyntax.Expression]bool
 }
 
-func (c *Context) leanedOnUnknowns() {
-	if c.Older != nil {
-		c.Older.Unknowns = true
+func (e *Evaluator) leanedOnUnknowns() {
+	if e.Older != nil {
+		e.Older.Unknowns = true
 	}
 }
 
 // refines reports whether facts about an unknown value may be used.
-func (c *Context) refines(v *value.Value) bool {
+func (e *Evaluator) refines(v *value.Value) bool {
 	if !v.Is(value.AfterApply) {
 		return true
 	}
-	c.leanedOnUnknowns()
-	return c.Engine.AtLeast(1, 6)
+	e.leanedOnUnknowns()
+	return e.Engine.AtLeast(1, 6)
 }
 
 func (c *Context) shortCircuits() bool {

@@ -25,7 +25,10 @@ type Scope interface {
 // argument of one instance, and gathers what they show.
 type Evaluator struct {
 	*Context
-	Scope  Scope
+	Scope Scope
+	// Older, if set, learns what would differ on an older version.
+	Older *Differences
+
 	Faults []Fault
 	Risks  []Risk
 	Picks  []Pick

@@ -44,7 +44,7 @@ func (c invocation) decodeVariables() *value.Value {
 		return c.invalid(c.expr, "decode_tfvars() is given a text that is no tfvars file")
 	}
 	variables := make(map[string]*value.Value, len(body.Attributes))
-	inner := Evaluator{Context: c.Context}
+	inner := Evaluator{Context: c.Context, Older: c.Older}
 	for name, attribute := range body.Attributes {
 		variables[name] = inner.Value(attribute.Expr)
 	}

@@ -107,7 +107,7 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if !valid || c.templates >= deepestTemplate {
 		return c.invalid(c.expr, c.name+"() is given a template that cannot be parsed")
 	}
-	inner := Evaluator{Context: c.Context, text: c.text, asides: c.asides}
+	inner := Evaluator{Context: c.Context, Older: c.Older, text: c.text, asides: c.asides}
 	for i, name := range variables.Keys {
 		inner.Bind(name, variables.Items[i])
 	}

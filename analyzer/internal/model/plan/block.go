@@ -237,6 +237,6 @@ func (b *Block) Schema() *schema.Block {
 
 // Evaluate returns the value of an expression in the block's module, and drops its errors.
 func (b *Block) Evaluate(expr hclsyntax.Expression) *value.Value {
-	evaluator := eval.Evaluator{Context: b.Module.Plan.Context, Scope: b.Module}
+	evaluator := b.Module.Plan.evaluator(b.Module)
 	return evaluator.Value(expr)
 }

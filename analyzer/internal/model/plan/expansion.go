@@ -90,7 +90,7 @@ func (b *Block) Expansion() *Expansion {
 		return &Expansion{Open: b.cycle()}
 	}
 	b.expanding = true
-	x := expander{block: b, expr: repetition.Expr, Evaluator: eval.Evaluator{Context: b.Module.Plan.Context, Scope: b.Module}}
+	x := expander{block: b, expr: repetition.Expr, Evaluator: b.Module.Plan.evaluator(b.Module)}
 	x.result.Keys = x.Keys(x.expr)
 	switch keys := x.result.Keys; {
 	case keys.Is(value.Failed):

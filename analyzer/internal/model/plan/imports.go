@@ -55,7 +55,7 @@ func (p *Plan) importTargets() map[string]bool {
 // ImportTarget returns the resource instance that an instance of an import block names, or nil
 // where we cannot tell, and whether one of its keys must not be shown.
 func (i *Instance) ImportTarget() (to address.Address, isSecret bool) {
-	target := targetReader{Evaluator: eval.Evaluator{Context: i.Block.Module.Plan.Context, Scope: i}}
+	target := targetReader{Evaluator: i.Block.Module.Plan.evaluator(i)}
 	to, err := address.FromTraversal(target.read(i.Block.Config.Value.Expr))
 	if err != nil || target.isUnknown || len(to) == 0 || to.Last().IsModule() {
 		return nil, false

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -197,7 +196,7 @@ func (i *Instance) stepsOf(expr hclsyntax.Expression) []*value.Value {
 	case *hclsyntax.RelativeTraversalExpr:
 		steps, rest = i.stepsOf(expr.Source), expr.Traversal
 	case *hclsyntax.IndexExpr:
-		evaluator := eval.Evaluator{Context: i.Block.Module.Plan.Context, Scope: i}
+		evaluator := i.Block.Module.Plan.evaluator(i)
 		steps = append(i.stepsOf(expr.Collection), evaluator.Value(expr.Key))
 	}
 	for _, step := range rest {

@@ -42,7 +42,7 @@ func (i *Instance) Part(name string) *Result {
 	}
 	result := &Result{}
 	i.parts[name] = result
-	e := &eval.Evaluator{Context: i.Block.Module.Plan.Context, Scope: i}
+	e := new(i.Block.Module.Plan.evaluator(i))
 	switch declared := i.Block.Config; {
 	case name == ValuePart && declared.Value != nil:
 		result.Value = e.Value(declared.Value.Expr)

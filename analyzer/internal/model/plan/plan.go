@@ -112,6 +112,8 @@ type Inputs struct {
 	Workspace *value.Value
 	// Supplied has attributes of data sources, and outputs of modules that cannot be read, by address.
 	Supplied map[string]*value.Value
+	// Older, if set, learns what would differ on an older version.
+	Older *eval.Differences
 }
 
 // Plan is one predicted run.
@@ -153,4 +155,8 @@ func (p *Program) Over(existing *State, inputs Inputs) *Plan {
 	plan := p.Fresh(inputs)
 	plan.Prior = existing.moved(p.Root, p.Context.Engine)
 	return plan
+}
+
+func (p *Plan) evaluator(scope eval.Scope) eval.Evaluator {
+	return eval.Evaluator{Context: p.Context, Scope: scope, Older: p.Inputs.Older}
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -34,7 +33,7 @@ func (i *Instance) ProviderInstance() *ProviderInstance {
 		if found < 0 || refs[found].Key == nil || declared.ForEach == nil {
 			return nil
 		}
-		evaluator := eval.Evaluator{Context: module.Plan.Context, Scope: at}
+		evaluator := module.Plan.evaluator(at)
 		key := evaluator.Value(refs[found].Key)
 		if !key.Kind.IsPrimitive() || key.Marks&value.Secret != 0 {
 			return nil
