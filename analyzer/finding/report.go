@@ -68,6 +68,12 @@ type Skip struct {
 	Internal bool `json:"internal,omitempty"`
 	// PastLimit is set where a Blocking skip is for one of tfsteady's limits, and not for a mistake in the code.
 	PastLimit bool `json:"-"`
+	// Syntax is set where File cannot be parsed.
+	Syntax bool `json:"-"`
+	// Unit is the folder of the Terragrunt unit that is left out, if one is, and
+	// Environment names the part of it, where the unit has several.
+	Unit        string `json:"-"`
+	Environment string `json:"-"`
 }
 
 // Coverage counts the count and for_each blocks that were reached, and those

@@ -129,9 +129,9 @@ func TestFixesAndInputsArriveUnchanged(t *testing.T) {
 	}
 }
 
-func TestALimitOutlastsTheEncoding(t *testing.T) {
+func TestASkipOutlastsTheEncodingWhole(t *testing.T) {
 	skips := []finding.Skip{{File: "a", Blocking: true}, {File: "b", Blocking: true, PastLimit: true}}
-	ofRoot := []finding.Skip{{File: "c", Blocking: true, PastLimit: true}, {File: "d", Blocking: true}}
+	ofRoot := []finding.Skip{{File: "c", Blocking: true, PastLimit: true}, {File: "d", Syntax: true, Unit: "u", Environment: "e"}}
 	report := collected(t, &Collector{}, start, Update{Skips: skips}, Update{Root: &Root{Done: true, Skips: ofRoot}}, done(1)).Report(nil)
 	if want := slices.Concat(skips, ofRoot); !slices.Equal(report.Skipped, want) {
 		t.Errorf("got %+v, want %+v", report.Skipped, want)

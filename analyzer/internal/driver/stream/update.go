@@ -91,9 +91,17 @@ type Fix struct {
 // not UTF-8, which a comment on an edited line may hold.
 type encoded struct {
 	Update
-	EditTexts [][]byte
-	// PastLimit is that of each skip, which a report's JSON leaves out.
-	PastLimit []bool
+	EditTexts  [][]byte
+	WholeSkips []wholeSkip
+}
+
+// wholeSkip is a [finding.Skip] with the fields that a report's JSON leaves out.
+type wholeSkip struct {
+	File                                             string
+	Line                                             int
+	Reason                                           string
+	Blocking, Unchecked, Internal, PastLimit, Syntax bool
+	Unit, Environment                                string
 }
 
 // Encode returns the update for another process.
@@ -103,7 +111,7 @@ func (u Update) Encode() ([]byte, error) {
 		wire.EditTexts = append(wire.EditTexts, []byte(edit.Text))
 	}
 	for _, skip := range u.skips() {
-		wire.PastLimit = append(wire.PastLimit, skip.PastLimit)
+		wire.WholeSkips = append(wire.WholeSkips, wholeSkip(*skip))
 	}
 	return json.Marshal(wire)
 }
@@ -121,8 +129,8 @@ func Decode(data []byte) (Update, error) {
 		edits[i].Text = string(wire.EditTexts[i])
 	}
 	skips := wire.skips()
-	for i := range min(len(skips), len(wire.PastLimit)) {
-		skips[i].PastLimit = wire.PastLimit[i]
+	for i := range min(len(skips), len(wire.WholeSkips)) {
+		*skips[i] = finding.Skip(wire.WholeSkips[i])
 	}
 	return wire.Update, nil
 }

@@ -22,7 +22,7 @@ func Parse(name string, content []byte) (*hclsyntax.Body, *finding.Skip) {
 	if diagnostics.HasErrors() {
 		problem := Problem(name, diagnostics)
 		if bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")) {
-			problem.Reason = "syntax error: the lines end in CR alone, and Terraform reads only LF or CRLF"
+			problem = Error(problem.File, problem.Line, "the lines end in CR alone, and Terraform reads only LF or CRLF")
 		}
 		return nil, problem
 	}
@@ -62,11 +62,16 @@ func nestingProblem(name string, line int) *finding.Skip {
 // to follow from it. Name is the file of one that has no range.
 func Problem(name string, diagnostics hcl.Diagnostics) *finding.Skip {
 	first := diagnostics[slices.IndexFunc(diagnostics, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })]
-	problem := &finding.Skip{File: name, Line: 1, Reason: "syntax error: " + first.Summary + ". " + first.Detail, Blocking: true}
+	line := 1
 	if first.Subject != nil {
-		problem.File, problem.Line = first.Subject.Filename, max(first.Subject.Start.Line, 1)
+		name, line = first.Subject.Filename, max(first.Subject.Start.Line, 1)
 	}
-	return problem
+	return Error(name, line, first.Summary+". "+first.Detail)
+}
+
+// Error returns the Blocking skip for a syntax error.
+func Error(name string, line int, detail string) *finding.Skip {
+	return &finding.Skip{File: name, Line: line, Reason: "syntax error: " + detail, Blocking: true, Syntax: true}
 }
 
 // ScreenJSON returns a Blocking skip for a JSON file that its parser would crash on or misname, or nil.

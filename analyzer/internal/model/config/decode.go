@@ -215,7 +215,7 @@ func (f *file) decodeBody(syntax *hclsyntax.Body, meta ...string) *Body {
 func (f *file) decodeDynamic(syntax *hclsyntax.Block) *Nested {
 	nested := &Nested{Body: &Body{}, Range: syntax.Range(), ForEach: f.reference(syntax, "for_each")}
 	if len(syntax.Labels) != 1 {
-		f.fail(syntax.DefRange(), "syntax error: a dynamic block takes 1 label, and this has %d", len(syntax.Labels))
+		f.failSyntax(syntax.DefRange(), "a dynamic block takes 1 label, and this has %d", len(syntax.Labels))
 		return nested
 	}
 	nested.Type, nested.Iterator = syntax.Labels[0], syntax.Labels[0]

@@ -140,6 +140,10 @@ func problemAt(at hcl.Range, format string, args ...any) finding.Skip {
 	return finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: fmt.Sprintf(format, args...), Blocking: true}
 }
 
+func syntaxErrorAt(at hcl.Range, format string, args ...any) finding.Skip {
+	return *syntax.Error(at.Filename, at.Start.Line, fmt.Sprintf(format, args...))
+}
+
 // InOrder returns a body's attributes as they stand in the source.
 func InOrder(attributes hclsyntax.Attributes) []*hclsyntax.Attribute {
 	sorted := slices.AppendSeq(make([]*hclsyntax.Attribute, 0, len(attributes)), maps.Values(attributes))

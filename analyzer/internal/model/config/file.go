@@ -46,7 +46,7 @@ func parseFile(name string, content []byte, isJSON, override bool) *file {
 		return f
 	}
 	for _, attribute := range InOrder(body.Attributes) {
-		f.fail(attribute.NameRange, "syntax error: the argument %q stands outside any block", attribute.Name)
+		f.failSyntax(attribute.NameRange, "the argument %q stands outside any block", attribute.Name)
 	}
 	for _, block := range body.Blocks {
 		switch {
@@ -68,6 +68,10 @@ func (f *file) fail(at hcl.Range, format string, args ...any) {
 	f.problems = append(f.problems, problemAt(at, format, args...))
 }
 
+func (f *file) failSyntax(at hcl.Range, format string, args ...any) {
+	f.problems = append(f.problems, syntaxErrorAt(at, format, args...))
+}
+
 // labelCounts lists the top-level blocks that are read. Others may be newer
 // than we are, and are passed over.
 var labelCounts = map[string]int{
@@ -79,7 +83,7 @@ var labelCounts = map[string]int{
 func (f *file) checkLabels(block *hclsyntax.Block) bool {
 	want, known := labelCounts[block.Type]
 	if known && len(block.Labels) != want {
-		f.fail(block.DefRange(), "syntax error: a %s block takes %s, and this has %d",
+		f.failSyntax(block.DefRange(), "a %s block takes %s, and this has %d",
 			block.Type, [...]string{"no label", "1 label", "2 labels"}[want], len(block.Labels))
 		return false
 	}
@@ -154,7 +158,7 @@ func (f *file) decodeLocals(body *hclsyntax.Body) {
 		})
 	}
 	for _, block := range body.Blocks {
-		f.fail(block.DefRange(), "syntax error: %q in locals needs \"=\" before its value", block.Type)
+		f.failSyntax(block.DefRange(), "%q in locals needs \"=\" before its value", block.Type)
 	}
 }
 
@@ -181,7 +185,7 @@ func (f *file) decodeRemoval(block *hclsyntax.Block) {
 func (f *file) reference(block *hclsyntax.Block, name string) *Attribute {
 	attribute := attributeOf(block.Body, name)
 	if attribute == nil {
-		f.fail(block.DefRange(), "syntax error: the %s block has no %q", block.Type, name)
+		f.failSyntax(block.DefRange(), "the %s block has no %q", block.Type, name)
 	}
 	return attribute
 }

@@ -97,7 +97,7 @@ func (r *jsonReader) objects(value hcl.Expression) []hcl.Expression {
 	}
 	return slices.DeleteFunc(objects, func(object hcl.Expression) bool {
 		if first := r.first(object); first != '{' && first != 'n' {
-			r.fail(problemAt(object.Range(), "syntax error: a JSON object must stand here"))
+			r.fail(syntaxErrorAt(object.Range(), "a JSON object must stand here"))
 		}
 		return r.first(object) != '{'
 	})
@@ -130,7 +130,7 @@ func (r *jsonReader) body(value hcl.Expression, blockType string) *hclsyntax.Bod
 		case body.Attributes[name] != nil && hasProviderBlocks && r.first(property.Value) == '{':
 			body.Attributes[name] = r.repeated(body.Attributes[name], property.Value)
 		case body.Attributes[name] != nil:
-			r.fail(problemAt(property.Key.Range(), "syntax error: the argument %q is set twice", name))
+			r.fail(syntaxErrorAt(property.Key.Range(), "the argument %q is set twice", name))
 		default:
 			body.Attributes[name] = r.attribute(name, property, schema)
 		}

@@ -96,7 +96,7 @@ func parseValues(name string, content []byte, isJSON bool) *Values {
 func assignments(body *hclsyntax.Body) ([]Assignment, *finding.Skip) {
 	if len(body.Blocks) > 0 {
 		block := body.Blocks[0]
-		return nil, new(problemAt(block.DefRange(), "syntax error: %q needs \"=\" before its value", block.Type))
+		return nil, new(syntaxErrorAt(block.DefRange(), "%q needs \"=\" before its value", block.Type))
 	}
 	var all []Assignment
 	for _, attribute := range InOrder(body.Attributes) {
@@ -123,7 +123,7 @@ func parseJSONValues(name string, content []byte) (*hclsyntax.Body, *finding.Ski
 			continue
 		}
 		if body.Attributes[key] != nil {
-			reader.fail(problemAt(at, "syntax error: %q is set twice", key))
+			reader.fail(syntaxErrorAt(at, "%q is set twice", key))
 		}
 		body.Attributes[key] = &hclsyntax.Attribute{
 			Name: key, NameRange: at, SrcRange: hcl.RangeBetween(at, property.Value.Range()),

@@ -5,13 +5,11 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
-	"tfsteady/analyzer/internal/repo/terragrunt"
 )
 
 // Change is a root that a change may affect.
@@ -131,9 +129,7 @@ func (r *reach) withBase(head *Root) (Change, []finding.Skip) {
 	}
 	var skips []finding.Skip
 	change.Base, skips = r.before.root(dir)
-	isOfUnit := func(skip finding.Skip) bool {
-		return skip.Unchecked && strings.Contains(skip.Reason, terragrunt.Name(dir))
-	}
+	isOfUnit := func(skip finding.Skip) bool { return skip.Unchecked && skip.Unit == dir }
 	change.BaseBroken = change.Base == nil && len(skips) > 0
 	if change.Base != nil {
 		alignNames(change.Base.Environments, head.Environments)

@@ -32,15 +32,13 @@ func isTemplate(source []byte, problem finding.Skip) bool {
 	return problem.Line > 0 && problem.Line <= len(lines) && placeholder.Match(lines[problem.Line-1])
 }
 
-func isSyntaxError(skip finding.Skip) bool { return strings.HasPrefix(skip.Reason, "syntax error") }
-
 // mayNeverBePlanned tells a mistake in a root's own folder that may be a template or a fixture.
 func (s *revision) mayNeverBePlanned(dir string, skip finding.Skip) bool {
 	if path.Dir(skip.File) != dir || s.settings.Root(dir).Declared || skip.PastLimit {
 		return false
 	}
 	source, _ := s.tree.ReadFile(skip.File) // the skip names what cannot be read
-	return isInert(config.RelativePath(s.dir(), dir)) || isSyntaxError(skip) && isTemplate(source, skip)
+	return isInert(config.RelativePath(s.dir(), dir)) || skip.Syntax && isTemplate(source, skip)
 }
 
 // weigh returns a root's skips as they count where there is no base.
@@ -86,7 +84,7 @@ func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
 		return true
 	}
 	for _, one := range u.runs {
-		if len(u.runs) > 1 && strings.HasPrefix(skip.Reason, one.name(u.runs)+" ") {
+		if len(u.runs) > 1 && skip.Unit == dir && skip.Environment == one.environment.Name {
 			return r.editsRun(was, one) || r.editsModule(one.FilesDir)
 		}
 		for _, file := range one.Generated {
@@ -108,13 +106,13 @@ func (r *reach) editsRun(was *unit, now run) bool {
 // wasBroken reports whether the change is not to blame for a problem, given those that the root had in base.
 func (r *reach) wasBroken(problem finding.Skip, old []finding.Skip) bool {
 	// A syntax error in a file that parsed is new, whatever else was wrong.
-	breaksFile := isSyntaxError(problem) && r.paths[problem.File] && r.before.tree.Exists(problem.File)
+	breaksFile := problem.Syntax && r.paths[problem.File] && r.before.tree.Exists(problem.File)
 	return r.wasMoved(problem) || slices.ContainsFunc(old, func(was finding.Skip) bool {
-		if isVarFile(problem.File) && !isSyntaxError(was) { // each value stands alone
+		if isVarFile(problem.File) && !was.Syntax { // each value stands alone
 			return was.File == problem.File && was.Reason == problem.Reason
 		}
 		if breaksFile || isVarFile(problem.File) {
-			return was.File == problem.File && (isSyntaxError(was) || was.Reason == problem.Reason)
+			return was.File == problem.File && (was.Syntax || was.Reason == problem.Reason)
 		}
 		return path.Dir(was.File) == path.Dir(problem.File) && !isVarFile(was.File)
 	})

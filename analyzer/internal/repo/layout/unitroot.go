@@ -89,16 +89,15 @@ func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 
 func (r run) is(other run) bool { return r.Unit == other.Unit }
 
-// name has the run's environment where the unit has several.
-func (r run) name(all []run) string {
-	if len(all) > 1 {
-		return fmt.Sprintf("the environment %q of %s", r.environment.Name, terragrunt.Name(r.Dir))
-	}
-	return terragrunt.Name(r.Dir)
-}
-
+// skip names the run's environment where the unit has several.
 func (r run) skip(all []run, reason string) finding.Skip {
-	return finding.Skip{File: r.Source.Range.Filename, Line: r.Source.Range.Start.Line, Reason: r.name(all) + " is not analysed: " + reason, Unchecked: !r.Skip}
+	skip := finding.Skip{File: r.Source.Range.Filename, Line: r.Source.Range.Start.Line, Unit: r.Dir, Unchecked: !r.Skip}
+	subject := terragrunt.Name(r.Dir)
+	if len(all) > 1 {
+		skip.Environment, subject = r.environment.Name, fmt.Sprintf("the environment %q of %s", r.environment.Name, subject)
+	}
+	skip.Reason = subject + " is not analysed: " + reason
+	return skip
 }
 
 // plannable returns the runs that share one module, and names the others.

@@ -140,7 +140,7 @@ func (e *Environment) weigh(skip finding.Skip, source []byte) *finding.Skip {
 	switch {
 	case config.IsEncrypted(source):
 		skip.Blocking, skip.Reason = false, "the file is encrypted, so its values are not known"
-	case isTemplate(source, skip) || !isSyntaxError(skip) && placeholder.Match(source):
+	case isTemplate(source, skip) || !skip.Syntax && placeholder.Match(source):
 		skip.Blocking, skip.Reason = false, "the file is a template that is filled in before plan, so its values are not known"
 	case e.Guessed || source == nil: // such as a link to a secret that is not committed
 		skip.Blocking = false

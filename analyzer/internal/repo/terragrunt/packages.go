@@ -111,7 +111,7 @@ func (r *Repository) bringHome(unit *Unit) {
 	skipAtHome := func(skip finding.Skip) finding.Skip {
 		if remote, name := r.packageOf(skip.File); remote != nil { // no pull request here can mend it
 			reason := fmt.Sprintf("%s//%s:%d: %s", remote.address, name, skip.Line, skip.Reason)
-			return finding.Skip{File: home.Filename, Line: home.Start.Line, Reason: reason, Unchecked: true, Internal: skip.Internal}
+			return finding.Skip{File: home.Filename, Line: home.Start.Line, Reason: reason, Unchecked: true, Internal: skip.Internal, Unit: skip.Unit}
 		}
 		return skip
 	}

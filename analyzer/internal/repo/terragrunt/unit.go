@@ -121,6 +121,7 @@ func (e *evaluation) unit() *Unit {
 	}
 	if stop := budget.Guard(func() { unit.Problem = e.fill(unit) }); stop != nil {
 		unit.Problem = stopped(stop, unit.File, Name(unit.Dir))
+		unit.Problem.Unit = unit.Dir
 	}
 	unit.Read, unit.Listed = slices.Sorted(maps.Keys(e.read)), slices.Sorted(maps.Keys(e.listed))
 	unit.Dependencies, unit.namesFiles = slices.Sorted(maps.Keys(e.dependencies)), e.namesFiles
@@ -151,7 +152,7 @@ func (e *evaluation) fill(unit *Unit) *finding.Skip {
 	}
 	top, problem := e.open(path.Join(e.unitDir, path.Base(unit.File)), e.unitDir, nil)
 	if top == nil {
-		return cmp.Or(problem, &finding.Skip{File: unit.File, Line: 1, Reason: Name(unit.Dir) + " is not analysed: its file cannot be read", Unchecked: true})
+		return cmp.Or(problem, &finding.Skip{File: unit.File, Line: 1, Unit: unit.Dir, Reason: Name(unit.Dir) + " is not analysed: its file cannot be read", Unchecked: true})
 	}
 	for _, in := range top.parts() {
 		switch {
