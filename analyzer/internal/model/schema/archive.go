@@ -2,114 +2,105 @@ package schema
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
+	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/zclconf/go-cty/cty"
+
+	"tfsteady/analyzer/internal/base/tree/memo"
 )
 
-// A type's line has its distinct blocks as JSON, each after those that it holds.
-//
 //go:embed builtin.zip
-var schemasZip string
+var builtinZip string
 
-var builtinSchemas = newShards(schemasZip, unpack)
+var builtin = newArchive(builtinZip)
 
-func (k key) String() string { return fmt.Sprintf("%d %s", k.mode, k.resourceType) }
-
-func embedded(k key) *Block { return builtinSchemas.get(k) }
-
-type packedBlock struct {
-	Attributes map[string]packedAttribute `json:"a,omitempty"`
-	Blocks     map[string]packedNested    `json:"b,omitempty"`
+// archive has the schemas and behaviours of types, and decodes each when it is first asked for.
+type archive struct {
+	shards     func() shards
+	blocks     memo.Map[key, *Block]
+	behaviours memo.Map[string, *Behaviour]
 }
 
-type packedAttribute struct {
-	// Type is left out for a string.
-	Type  *cty.Type `json:"t,omitempty"`
-	Flags int       `json:"f,omitempty"`
+func newArchive(content string) *archive {
+	return &archive{shards: sync.OnceValue(func() shards { return openShards(content) })}
 }
 
-type packedNested struct {
-	Nesting Nesting `json:"n"`
-	Index   int     `json:"i"`
-}
+// The names of lines begin with one of these. A type's data source follows its resource, which it is much like.
+const schemaLine, behaviourLine = "schema/", "behaviour/"
 
-// flags are in the order of their bits.
-func (a *Attribute) flags() []*bool {
-	return []*bool{&a.Optional, &a.Computed, &a.Sensitive, &a.AfterApply, &a.NotNull}
-}
+func (k key) lineName() string { return fmt.Sprintf("%s%s.%d", schemaLine, k.resourceType, k.mode) }
 
-func unpack(line []byte) (*Block, error) {
-	var packed []packedBlock
-	if err := json.Unmarshal(line, &packed); err != nil {
-		return nil, err
-	}
-	var blocks []*Block
-	for _, p := range packed {
-		blocks = append(blocks, p.unpack(blocks))
-	}
-	return blocks[len(blocks)-1], nil
-}
-
-func (p packedBlock) unpack(earlier []*Block) *Block {
-	block := &Block{Attributes: make(map[string]*Attribute, len(p.Attributes)), Blocks: map[string]*Nested{}}
-	for name, packed := range p.Attributes {
-		attribute := &Attribute{Type: cty.String}
-		if packed.Type != nil {
-			attribute.Type = *packed.Type
+func (a *archive) block(k key) *Block {
+	return a.blocks.Get(k, func() *Block {
+		if text := a.shards().text(k.lineName()); text != nil {
+			return must(unpackBlock(text))
 		}
-		for bit, flag := range attribute.flags() {
-			*flag = packed.Flags&(1<<bit) != 0
-		}
-		block.Attributes[name] = attribute
-	}
-	for name, nested := range p.Blocks {
-		block.Blocks[name] = &Nested{nested.Nesting, earlier[nested.Index]}
-	}
-	return block
+		return nil
+	})
 }
 
-// WriteArchive writes the table that the package embeds, from providers'
-// schemas and what plans showed of each resource type.
-func WriteArchive(w io.Writer, schemas *tfjson.ProviderSchemas, observed map[string]Observed) error {
-	lines := map[key]string{}
+func (a *archive) behaviour(resourceType string) *Behaviour {
+	return a.behaviours.Get(resourceType, func() *Behaviour {
+		if text := a.shards().text(behaviourLine + resourceType); text != nil {
+			return must(unpackBehaviour(string(text), a.block(key{Managed, resourceType})))
+		}
+		return nil
+	})
+}
+
+// all decodes the whole archive.
+func (a *archive) all() (map[key]*Block, map[string]*Behaviour) {
+	blocks, behaviours := map[key]*Block{}, map[string]*Behaviour{}
+	for name := range a.shards().lines() {
+		if resourceType, isBehaviour := strings.CutPrefix(name, behaviourLine); isBehaviour {
+			behaviours[resourceType] = a.behaviour(resourceType)
+			continue
+		}
+		resourceType, mode, _ := strings.Cut(strings.TrimPrefix(name, schemaLine), ".")
+		k := key{Mode(mode[0] - '0'), resourceType}
+		blocks[k] = a.block(k)
+	}
+	return blocks, behaviours
+}
+
+func writeArchive(w io.Writer, blocks map[key]*Block, behaviours map[string]*Behaviour) error {
+	texts := map[string]string{}
+	for k, block := range blocks {
+		texts[k.lineName()] = packBlock(block)
+	}
+	for resourceType, behaviour := range behaviours {
+		texts[behaviourLine+resourceType] = packBehaviour(behaviour, blocks[key{Managed, resourceType}])
+	}
+	return writeShards(w, texts)
+}
+
+// BehaviourOf returns what was learnt of a managed type of the provider with
+// that source address, or nil. An empty source is the one that the type implies.
+func BehaviourOf(resourceType, providerSource string) *Behaviour {
+	if !Builtin().Serves(resourceType, providerSource) {
+		return nil
+	}
+	return builtin.behaviour(resourceType)
+}
+
+// WriteSchemas writes the embedded archive with other schemas: those of these
+// providers, and what plans showed of each resource type.
+func WriteSchemas(w io.Writer, schemas *tfjson.ProviderSchemas, observed map[string]Observed) error {
+	blocks := map[key]*Block{}
 	for _, provider := range schemas.Schemas {
 		for k, declared := range declarations(provider) {
-			var blocks []string
-			pack(convertResource(k, declared, observed[k.resourceType]), &blocks)
-			lines[k] = "[" + strings.Join(blocks, ",") + "]"
+			blocks[k] = convertResource(k, declared, observed[k.resourceType])
 		}
 	}
-	return writeShards(w, lines)
+	_, behaviours := builtin.all()
+	return writeArchive(w, blocks, behaviours)
 }
 
-// pack adds block to blocks, unless an equal one is there, and returns its index.
-func pack(block *Block, blocks *[]string) int {
-	p := packedBlock{map[string]packedAttribute{}, map[string]packedNested{}}
-	for name, attribute := range block.Attributes {
-		var packed packedAttribute
-		if attribute.Type != cty.String {
-			packed.Type = &attribute.Type
-		}
-		for bit, flag := range attribute.flags() {
-			if *flag {
-				packed.Flags |= 1 << bit
-			}
-		}
-		p.Attributes[name] = packed
-	}
-	for _, name := range slices.Sorted(maps.Keys(block.Blocks)) {
-		p.Blocks[name] = packedNested{block.Blocks[name].Nesting, pack(block.Blocks[name].Block, blocks)}
-	}
-	line := string(must(json.Marshal(p)))
-	if !slices.Contains(*blocks, line) {
-		*blocks = append(*blocks, line)
-	}
-	return slices.Index(*blocks, line)
+// WriteBehaviours writes the embedded archive with other behaviours.
+func WriteBehaviours(w io.Writer, byType map[string]*Behaviour) error {
+	blocks, _ := builtin.all()
+	return writeArchive(w, blocks, byType)
 }

@@ -2,37 +2,31 @@ package schema
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
+	"compress/flate"
 	"fmt"
-	"hash/crc32"
 	"io"
+	"iter"
+	"maps"
+	"math"
 	"slices"
-	"strconv"
+	"sort"
 	"strings"
-	"sync"
 )
 
-const shardCount = 256
+// shardBytes bounds a shard of several lines. A larger one packs better, and is slower to search.
+const shardBytes = 32 << 10
 
-// shards is an embedded archive with a file for each shard, and in it a line
-// for each type. A look-up inflates one shard and decodes one line.
-type shards[T any] struct {
-	open    func() *zip.Reader
-	decode  func(line []byte) (*T, error)
-	decoded sync.Map // key to *T
+// shards is a zip archive of lines, each a name, a space and a text. They are sorted by name, as
+// neighbours have much in common, and each file is named after its first. A look-up inflates part of one file.
+type shards []*zip.File
+
+func openShards(archive string) shards {
+	return must(zip.NewReader(strings.NewReader(archive), int64(len(archive)))).File
 }
 
-func newShards[T any](archive string, decode func(line []byte) (*T, error)) *shards[T] {
-	return &shards[T]{decode: decode, open: sync.OnceValue(func() *zip.Reader {
-		return must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
-	})}
-}
-
-func (k key) shard() int { return int(crc32.ChecksumIEEE([]byte(k.resourceType)) % shardCount) }
-
-func (k key) linePrefix() string { return "\n" + k.String() + " " }
-
-// must is for the embedded archives, every line of which a test decodes.
+// must is for the embedded archive, every line of which a test decodes.
 func must[T any](v T, err error) T {
 	if err != nil {
 		panic(fmt.Errorf("embedded provider tables: %w", err))
@@ -40,39 +34,48 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// get returns nil for a type that has no line.
-func (s *shards[T]) get(k key) *T {
-	entry, ok := s.decoded.Load(k)
-	if !ok {
-		var found *T
-		if _, rest, has := bytes.Cut(s.read(k.shard()), []byte(k.linePrefix())); has {
-			line, _, _ := bytes.Cut(rest, []byte("\n"))
-			found = must(s.decode(line))
+// text returns nil for a name that has no line.
+func (s shards) text(name string) []byte {
+	after := sort.Search(len(s), func(i int) bool { return s[i].Name > name })
+	for other, text := range s[max(after-1, 0):after].lines() {
+		if other == name {
+			return text
+		} else if other > name {
+			break
 		}
-		entry, _ = s.decoded.LoadOrStore(k, found)
 	}
-	return entry.(*T)
+	return nil
 }
 
-func (s *shards[T]) read(shard int) []byte {
-	file := must(s.open().File[shard].Open())
-	defer file.Close()
-	return must(io.ReadAll(file))
+// lines yields each name, with a text that holds until the next.
+func (s shards) lines() iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for _, shard := range s {
+			lines := bufio.NewScanner(flate.NewReader(must(shard.OpenRaw())))
+			for lines.Buffer(nil, math.MaxInt); lines.Scan(); {
+				if name, text, _ := bytes.Cut(lines.Bytes(), []byte(" ")); !yield(string(name), text) {
+					return
+				}
+			}
+			must(lines, lines.Err())
+		}
+	}
 }
 
-func writeShards(w io.Writer, lines map[key]string) error {
-	var contents [shardCount][]string
-	for k, line := range lines {
-		contents[k.shard()] = append(contents[k.shard()], k.linePrefix()+line)
-	}
+func writeShards(w io.Writer, texts map[string]string) (err error) {
 	out := zip.NewWriter(w)
-	for shard, content := range contents {
-		slices.Sort(content)
-		file, err := out.Create(strconv.Itoa(shard))
-		if err != nil {
-			return err
+	out.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestCompression) })
+	var file io.Writer
+	room := 0
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		line := name + " " + texts[name] + "\n"
+		if room -= len(line); room < 0 {
+			if file, err = out.Create(name); err != nil {
+				return err
+			}
+			room = shardBytes - len(line)
 		}
-		if _, err := io.WriteString(file, strings.Join(content, "")); err != nil {
+		if _, err := io.WriteString(file, line); err != nil {
 			return err
 		}
 	}

@@ -41,7 +41,7 @@ func Builtin() *Table { return &Table{} }
 func (t *Table) Lookup(mode Mode, resourceType string) *Block {
 	k := key{mode, resourceType}
 	if _, ok := t.providers[resourceType]; !ok {
-		return embedded(k)
+		return builtin.block(k)
 	}
 	if block, ok := t.added[k]; ok {
 		return block()
@@ -123,7 +123,7 @@ func (t *Table) add(source string, provider *tfjson.ProviderSchema) {
 		t.added[k] = sync.OnceValue(func() *Block {
 			seen := Observed{}
 			if k.mode == Managed && Builtin().Serves(k.resourceType, source) {
-				seen.recall("", embedded(k))
+				seen.recall("", builtin.block(k))
 			}
 			return convertResource(k, declared, seen)
 		})

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 
@@ -62,17 +61,12 @@ func TestDeclarationsSurviveTheArchive(t *testing.T) {
 
 func TestEveryEmbeddedTypeDecodes(t *testing.T) {
 	providers := map[string]bool{}
-	for shard := range shardCount {
-		for line := range bytes.Lines(bytes.TrimSpace(builtinSchemas.read(shard))) {
-			fields := strings.SplitN(string(line), " ", 3)
-			if block, err := unpack([]byte(fields[2])); block == nil || err != nil {
-				t.Errorf("%s: %v", fields[1], err)
-			}
-			if !Builtin().Serves(fields[1], "") {
-				t.Errorf("%s is not served", fields[1])
-			}
-			providers[strings.Split(fields[1], "_")[0]] = true
+	blocks, _ := builtin.all()
+	for k, block := range blocks {
+		if block == nil || !Builtin().Serves(k.resourceType, "") {
+			t.Errorf("%s is not served", k.resourceType)
 		}
+		providers[strings.Split(k.resourceType, "_")[0]] = true
 	}
 	if len(providers) != len(embeddedProviders) {
 		t.Errorf("the archive has %v", providers)
@@ -146,17 +140,13 @@ func TestWithRefusesOtherFiles(t *testing.T) {
 }
 
 // BenchmarkFirstLookup sets what a run pays for one type against inflating them all.
-func BenchmarkFirstLookup(b *testing.B) {
-	b.Run("one", func(b *testing.B) {
-		for b.Loop() {
-			newShards(schemasZip, unpack).get(key{Managed, "aws_vpc"})
+func BenchmarkFirstLookups(b *testing.B) {
+	types := strings.Fields("aws_vpc aws_subnet aws_instance aws_iam_role aws_s3_bucket aws_security_group aws_db_instance aws_lambda_function " +
+		"google_project google_container_cluster google_storage_bucket azurerm_resource_group azurerm_kubernetes_cluster random_id")
+	for b.Loop() {
+		fresh := newArchive(builtinZip)
+		for _, resourceType := range types {
+			fresh.behaviour(resourceType)
 		}
-	})
-	b.Run("inflate-all", func(b *testing.B) {
-		for b.Loop() {
-			for shard := range shardCount {
-				builtinSchemas.read(shard)
-			}
-		}
-	})
+	}
 }

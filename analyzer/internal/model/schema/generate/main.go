@@ -35,15 +35,16 @@ func main() {
 	types := flag.String("types", "", "with -behaviours, a regular expression for the types to ask about")
 	flag.Parse()
 	log.SetFlags(0)
+	archive := filepath.Join(*output, "builtin.zip")
 	wanted, err := regexp.Compile(*types)
 	switch ctx := context.Background(); {
 	case err != nil:
 	case *pluginDir == "":
 		err = errors.New("-plugin-dir is required")
 	case *notes != "":
-		err = learnBehaviours(ctx, *pluginDir, strings.Split(*providers, ","), wanted, notebook(*notes), filepath.Join(*output, "behaviours.zip"))
+		err = learnBehaviours(ctx, *pluginDir, strings.Split(*providers, ","), wanted, notebook(*notes), archive)
 	default:
-		err = generate(ctx, *pluginDir, filepath.Join(*output, "builtin.zip"))
+		err = generate(ctx, *pluginDir, archive)
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -74,7 +75,7 @@ func generate(ctx context.Context, pluginDir, output string) error {
 		return err
 	}
 	var archive bytes.Buffer
-	if err := schema.WriteArchive(&archive, all, observed); err != nil {
+	if err := schema.WriteSchemas(&archive, all, observed); err != nil {
 		return err
 	}
 	return os.WriteFile(output, archive.Bytes(), 0o644)
