@@ -5,7 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
+	"strings"
 	"sync"
+	"syscall"
 
 	"tfsteady/internal/run/overlay"
 )
@@ -35,44 +38,64 @@ func (f Folder) on(disk fs.FS) fs.FS {
 	return overlay.New(disk, f.Patch)
 }
 
-// walkedFolder keeps the folder of the last file open, as an [os.Root] opens every folder on the way to each name.
-// Open follows no link out of the file's own folder; the analyzer gives it none.
+// walkedFolder keeps the folders down to the last name open, as an [os.Root] opens each of them for every name.
+// Open and ReadDir follow no link out of a name's own folder; the analyzer gives them none.
 type walkedFolder struct {
 	rootFS
-	root *os.Root
 
 	mutex sync.Mutex
-	dir   string
-	last  *os.Root
+	// open has the top, and then the folder of each of names in the one before.
+	open  []*os.Root
+	names []string
 }
 
 type rootFS interface {
-	fs.ReadDirFS
 	fs.ReadLinkFS
 	fs.StatFS
 }
 
-func walked(root *os.Root) fs.FS { return &walkedFolder{rootFS: root.FS().(rootFS), root: root} }
+func walked(root *os.Root) fs.FS {
+	return &walkedFolder{rootFS: root.FS().(rootFS), open: []*os.Root{root}}
+}
 
 func (w *walkedFolder) Open(name string) (fs.File, error) {
-	if !fs.ValidPath(name) {
+	dir, base := path.Split(name)
+	if !fs.ValidPath(name) || runtime.GOOS == "windows" && strings.Contains(name, `\`) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if dir := path.Dir(name); dir != w.dir {
-		next, err := w.root.OpenRoot(dir)
-		if err != nil {
-			return nil, err
-		}
-		if w.last != nil {
-			_ = w.last.Close() // nothing was written
-		}
-		w.dir, w.last = dir, next
+	var file *os.File
+	folder, err := w.enter(dir)
+	if err == nil {
+		// The flag means nothing to a file, and saves Go four calls that set and clear it.
+		file, err = folder.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	}
-	file, err := w.last.FS().Open(path.Base(name))
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		pathErr.Path = name
 	}
-	return file, err
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// enter takes a folder's name with a slash after each part.
+func (w *walkedFolder) enter(dir string) (*os.Root, error) {
+	depth := 0
+	for ; dir != ""; depth++ {
+		var name string
+		if name, dir, _ = strings.Cut(dir, "/"); depth < len(w.names) && w.names[depth] == name {
+			continue
+		}
+		next, err := w.open[depth].OpenRoot(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, left := range w.open[depth+1:] {
+			_ = left.Close() // nothing was written
+		}
+		w.open, w.names = append(w.open[:depth+1], next), append(w.names[:depth], name)
+	}
+	return w.open[depth], nil
 }

@@ -178,8 +178,13 @@ func TestWalkedFolderIsAFileSystem(t *testing.T) {
 	}
 	defer root.Close()
 	files := walked(root).(*walkedFolder)
-	if err := errors.Join(fstest.TestFS(files, "a.tf", "m/a.tf", "m/n/a.tf", "m/z.tf"), files.last.Close()); err != nil {
+	if err := fstest.TestFS(files, "a.tf", "m/a.tf", "m/n/a.tf", "m/z.tf"); err != nil {
 		t.Error(err)
+	}
+	for _, folder := range files.open[1:] {
+		if err := folder.Close(); err != nil {
+			t.Error(err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"path"
 	"slices"
 )
 
@@ -20,11 +21,15 @@ func Diff(base, head *Tree) ([]string, error) {
 
 var toolFolders = []string{".git", ".terraform", ".terragrunt-cache"}
 
-const chunkBytes = 64 << 10
+// codeExtensions tell the files that an analysis will most likely read. Up to keptBytes of them are kept for it.
+var codeExtensions = []string{".tf", ".tofu", ".tfvars", ".hcl"}
+
+const chunkBytes, keptBytes = 64 << 10, 64 << 20
 
 type differ struct {
 	base, head *Tree
 	changed    []string
+	kept       int
 	chunks     [2][chunkBytes]byte
 }
 
@@ -110,7 +115,20 @@ func (d *differ) sameFile(name string, before, after Entry) (bool, error) {
 			return false, nil
 		}
 	}
+	if sizeAfter <= chunkBytes && d.kept < keptBytes && slices.Contains(codeExtensions, path.Ext(name)) {
+		content := append([]byte{}, d.chunks[0][:sizeAfter]...)
+		d.kept += len(content)
+		d.base.keep(name, content)
+		d.head.keep(name, content)
+	}
 	return true, nil
+}
+
+// keep saves the store from opening a file again.
+func (t *Tree) keep(name string, content []byte) {
+	if _, ok := t.overlay[name]; !ok {
+		t.store.compared.Store(name, slices.Clip(content))
+	}
 }
 
 func (t *Tree) size(name string, entry Entry) (int64, error) {

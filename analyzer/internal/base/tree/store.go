@@ -21,6 +21,8 @@ type store struct {
 	folders  memo.Map[string, result[[]Entry]]
 	contents memo.Map[string, result[[]byte]]
 	links    memo.Map[string, result[string]]
+	// compared has contents that Diff has read, by name. They count only once they are asked for.
+	compared sync.Map
 }
 
 type result[T any] struct {
@@ -80,6 +82,10 @@ func (s *store) read(name string) ([]byte, error) {
 func (s *store) readAll(name string) ([]byte, error) {
 	if s.ledger.bytes.Load() > MaxBytes {
 		return nil, s.ledger.exceed(".", limitBytes)
+	}
+	if content, ok := s.compared.Load(name); ok {
+		s.ledger.bytes.Add(int64(len(content.([]byte))))
+		return content.([]byte), nil
 	}
 	file, err := s.files.Open(name)
 	if err != nil {

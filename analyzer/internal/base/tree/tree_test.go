@@ -183,6 +183,23 @@ func TestSubCannotReachAbove(t *testing.T) {
 	}
 }
 
+func TestDiffKeepsTheCodeThatItHasRead(t *testing.T) {
+	base := watch(t, map[string]string{"same.tf": "1", "edited.tf": "1", "laid.tf": "1"})
+	head := watch(t, map[string]string{"same.tf": "1", "edited.tf": "2", "laid.tf": "2"})
+	before, after := tree.New(base), tree.New(head)
+	if _, err := tree.Diff(before, after.With(map[string][]byte{"laid.tf": []byte("1")})); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"same.tf": "1", "edited.tf": "2", "laid.tf": "2"} {
+		if got, err := after.ReadFile(name); string(got) != want {
+			t.Errorf("%s has %q, %v; want %q", name, got, err, want)
+		}
+	}
+	if head.opened["same.tf"] != 1 {
+		t.Errorf("same.tf was opened %d times", head.opened["same.tf"])
+	}
+}
+
 func TestDiff(t *testing.T) {
 	long := strings.Repeat("x", 100_000)
 	base := watch(t, map[string]string{
