@@ -1,0 +1,6 @@
+//go:build !linux
+
+package isolate
+
+// useHugePages does nothing: only Linux takes such advice.
+func useHugePages(int64) {}
