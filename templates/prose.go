@@ -4,11 +4,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 var (
 	// plainWord has no meaning to Markdown or to GitHub, but for issueReference.
-	plainWord      = regexp.MustCompile(`^[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*['’]?$|^\d+(?:[.,]\d+)+$`)
+	plainWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*['’]?$|^\d+(?:[.,]\d+)+$`)
+	})
 	issueReference = regexp.MustCompile(`(?i)gh-\d`)
 	// markedCode is a command that a message has put in backticks.
 	markedCode = regexp.MustCompile("^`([a-z][^`]*)`([.,;:)]*)(?: |$)")
@@ -38,7 +41,7 @@ func prose(sentence string) string {
 			}
 		}
 		beforeBlock := i+1 < len(words) && strings.HasPrefix(words[i+1].text, "block")
-		if !plainWord.MatchString(w.text) || issueReference.MatchString(w.text) ||
+		if !plainWord().MatchString(w.text) || issueReference.MatchString(w.text) ||
 			slices.Contains(keywords, w.text) || beforeBlock && slices.Contains(blockTypes, w.text) {
 			w.isCode = true
 		}

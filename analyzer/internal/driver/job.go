@@ -7,16 +7,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/base/parallel"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/driver/stream"
@@ -107,21 +105,19 @@ func (j *Job) start(ctx context.Context) ([]*review, error) {
 
 // everyReview takes the roots that are not done through a phase, side by side.
 func (j *Job) everyReview(ctx context.Context, reviews []*review, phase func(*review) stream.Root) error {
-	group, failed := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(j.Layout.Threads, runtime.GOMAXPROCS(0)))
-	for _, r := range reviews {
-		if r.sent.Done || failed.Err() != nil {
-			continue
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	parallel.Each(j.Layout.Threads, len(reviews), func(i int) {
+		if reviews[i].sent.Done || running.Err() != nil {
+			return
 		}
-		group.Go(func() error {
-			root := phase(r)
-			if err := ctx.Err(); err != nil {
-				return err
+		if root := phase(reviews[i]); ctx.Err() == nil {
+			if err := j.send(stream.Update{Root: &root}); err != nil {
+				stop(err)
 			}
-			return j.send(stream.Update{Root: &root})
-		})
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
+		}
+	})
+	return cmp.Or(ctx.Err(), context.Cause(running))
 }
 
 // send holds back whatever may rest on a file that could not be read.

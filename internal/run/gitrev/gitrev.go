@@ -4,6 +4,8 @@ package gitrev
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -26,13 +28,30 @@ type Difference struct {
 
 // IsRevision reports whether git, in dir, knows a commit by this name.
 func IsRevision(ctx context.Context, dir, name string) bool {
+	if !mayBeInWorkTree(dir) {
+		return false
+	}
 	_, err := checkout(dir).commit(ctx, name)
 	return err == nil
+}
+
+// mayBeInWorkTree saves starting git where no folder from dir upward has a repository.
+func mayBeInWorkTree(dir string) bool {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		} else if dir == filepath.Dir(dir) {
+			return !filepath.IsAbs(dir)
+		}
+	}
 }
 
 // Prefix returns the way from the top of its work tree to dir, with "/". It is "."
 // for a folder that is in no work tree, or that git ignores.
 func Prefix(ctx context.Context, dir string) string {
+	if !mayBeInWorkTree(dir) {
+		return "."
+	}
 	prefix, err := checkout(dir).git(ctx, "", "rev-parse", "--show-prefix")
 	if err != nil {
 		return "."

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 )
@@ -37,7 +38,7 @@ var (
 	hostedForm = regexp.MustCompile(`^((?:github\.com|bitbucket\.org|gitlab\.com)/[^/]+/[^/]+?)(?:\.git)?(?:/(.*))?$`)
 	// tarballForm is how the public registry points at older releases.
 	tarballForm = regexp.MustCompile(`^https://api\.github\.com/repos/([^/]+/[^/]+)/tarball/(.+)$`)
-	validRef    = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+@=,/-]*$`)
+	validRef    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+@=,/-]*$`) })
 )
 
 // parseSource splits a module call's source into its package and the folder in it.
@@ -103,7 +104,7 @@ func splitSource(source string) (location, subdir string, query url.Values, err 
 func gitAddress(location, ref, subdir string) (address, string, error) {
 	// Terraform before 1.x also took the subfolder after the ref.
 	ref, late, _ := strings.Cut(ref, "//")
-	if ref != "" && (!validRef.MatchString(ref) || strings.Contains(ref, "..") || strings.Contains(ref, "/.")) {
+	if ref != "" && (!validRef().MatchString(ref) || strings.Contains(ref, "..") || strings.Contains(ref, "/.")) {
 		return address{}, "", errRef
 	}
 	return address{gitKind, location, ref}, path.Join(subdir, late), nil

@@ -5,12 +5,13 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"sync"
 )
 
 //go:embed pages
 var pageFiles embed.FS
 
-var pages = template.Must(template.ParseFS(pageFiles, "pages/*"))
+var pages = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(pageFiles, "pages/*")) })
 
 type formPage struct {
 	Token string
@@ -43,7 +44,7 @@ func render(w http.ResponseWriter, status int, page string, data any) {
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "strict-origin-when-cross-origin")
 	w.WriteHeader(status)
-	if err := pages.ExecuteTemplate(w, page+".html", data); err != nil {
+	if err := pages().ExecuteTemplate(w, page+".html", data); err != nil {
 		slog.Warn("writing a set-up page", "page", page, "error", err)
 	}
 }

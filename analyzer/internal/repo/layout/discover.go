@@ -1,17 +1,15 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 
 	goversion "github.com/hashicorp/go-version"
-	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/base/parallel"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
@@ -83,11 +81,4 @@ func (r *Root) Reload(edited *tree.Tree) (*Root, []finding.Skip) {
 	return root, s.tidy(skips)
 }
 
-func (s *revision) inParallel(count int, do func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(cmp.Or(max(s.options.Threads, 0), runtime.GOMAXPROCS(0)))
-	for i := range count {
-		group.Go(func() error { do(i); return nil })
-	}
-	_ = group.Wait() // nothing returns an error
-}
+func (s *revision) inParallel(count int, do func(i int)) { parallel.Each(s.options.Threads, count, do) }
