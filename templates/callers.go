@@ -32,17 +32,33 @@ func (v findingView) Hits() list[hitView] {
 // Callers are the rows of the summary's table.
 func (v reportView) Callers() list[finding.Caller] { return first(v.Report.Callers, v.rows) }
 
-// totalsInCallers has only what goes, and only in the callers whose figures the table shows.
+// lossView is a loss with the caller that has it.
+type lossView struct {
+	finding.Loss
+	Repository string
+	Where      environmentView
+}
+
+// OtherLosses are the instances that the callers lose, and that no finding names.
+func (v reportView) OtherLosses() list[lossView] {
+	var all []lossView
+	for _, c := range v.Report.Callers {
+		for _, loss := range c.OtherLosses {
+			all = append(all, lossView{loss, c.Repository, site{}.environment(loss.Environment)})
+		}
+	}
+	return first(all, v.rows)
+}
+
+// totalsInCallers has only what goes.
 func (v reportView) totalsInCallers() (t totals) {
 	for _, c := range v.Report.Callers {
-		if c.NotChecked == "" {
-			t.Destroyed, t.Replaced = t.Destroyed+c.Destroyed, t.Replaced+c.Replaced
-		}
+		t.Destroyed, t.Replaced = t.Destroyed+c.Destroyed, t.Replaced+c.Replaced
 	}
 	return t
 }
 
-// HasUncheckedCaller reports whether the table says why a caller has no figures.
+// HasUncheckedCaller reports whether the table says why a caller has no figures, or only some.
 func (v reportView) HasUncheckedCaller() bool {
 	return slices.ContainsFunc(v.Report.Callers, func(c finding.Caller) bool { return c.NotChecked != "" })
 }

@@ -31,6 +31,17 @@ type Caller struct {
 	Level Level `json:"level,omitempty"`
 	// NotChecked says why the figures are missing or incomplete.
 	NotChecked string `json:"not_checked,omitempty"`
+	// OtherLosses are the replaced and destroyed instances that no finding names, as where the change removes a block.
+	OtherLosses []Loss `json:"other_losses,omitempty"`
+}
+
+// Loss is an instance of a caller that is destroyed, or replaced.
+type Loss struct {
+	Environment Environment `json:"environment"`
+	Address     string      `json:"address"`
+	Replaced    bool        `json:"replaced"`
+	// Cause is as in a Replacement.
+	Cause string `json:"cause,omitempty"`
 }
 
 // Hit is a finding as it shows in a caller. Its environments are the caller's.

@@ -16,6 +16,7 @@ const (
 
 	PreventDestroy    = "prevent-destroy"
 	ForcedReplacement = "forced-replacement"
+	BrokenCall        = "broken-call"
 )
 
 // Traits are what the front ends need to know of a rule.
@@ -54,6 +55,7 @@ var rules = []struct {
 	{ForcedReplacement, Traits{CanBeMeant: true}},
 	{PositionalKeys, Traits{Foretells: IndexShift}},
 	{PlanContract, Traits{Foretells: UnknownKeys}},
+	{id: BrokenCall},
 }
 
 // Rules lists every rule id, in the order in which they run.

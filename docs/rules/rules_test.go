@@ -1,6 +1,8 @@
 package rules_test
 
 import (
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -40,6 +42,8 @@ type change struct{ base, head code }
 type page struct {
 	faulty, fixed, shown change
 	options              analyzer.Options
+	// caller, if set, is a root in another repository, and the change is to the module that it calls.
+	caller string
 	// command is run on shown, and prints each of the quotes.
 	command, quotes []string
 }
@@ -89,6 +93,9 @@ func read(t *testing.T, id string) (p page) {
 	}
 	p.fixed = change{p.faulty.base, patch(t, p.faulty.head, blocks(t, id, "Fix")[0][2])}
 	for _, block := range blocks(t, id, "Example")[1:] {
+		if caller, found := strings.CutPrefix(block[2], "# In a caller's repository\n"); found {
+			p.caller = caller
+		}
 		if settings, found := strings.CutPrefix(block[2], "# .tfsteady.hcl\n"); found {
 			p.options.Settings = &analyzer.File{Name: ".tfsteady.hcl", Content: []byte(settings)}
 		}
@@ -106,6 +113,30 @@ func read(t *testing.T, id string) (p page) {
 		}
 	}
 	return p
+}
+
+const moduleSource = "github.com/acme/queues"
+
+// Module implements analyzer.ModuleSource.
+func (c code) Module(context.Context, string, string) (analyzer.RemoteModule, error) {
+	return analyzer.RemoteModule{Package: c.tree(), Dir: ".", ID: fmt.Sprintf("%x", sha256.Sum256([]byte(c["main.tf"]))), Pinned: true}, nil
+}
+
+func (p page) analyze(ctx context.Context, c change, options analyzer.Options) (*finding.Report, error) {
+	if p.caller != "" {
+		options.BaseModules, options.Modules = c.base, c.head
+		c = change{code{"main.tf": p.caller}, code{"main.tf": p.caller}}
+	}
+	return analyzer.Analyze(ctx, c.base.tree(), c.head.tree(), options)
+}
+
+// asRoot returns the change as Terraform can plan it without a network.
+func (p page) asRoot(c change) change {
+	if p.caller == "" {
+		return c
+	}
+	root := strings.Replace(p.caller, moduleSource, "./module", 1)
+	return change{code{"main.tf": root, "module/main.tf": c.base["main.tf"]}, code{"main.tf": root, "module/main.tf": c.head["main.tf"]}}
 }
 
 func TestEveryRuleHasItsPage(t *testing.T) {
@@ -127,8 +158,8 @@ func TestExampleIsReportedAndItsFixIsNot(t *testing.T) {
 		t.Run(id, func(t *testing.T) {
 			p := read(t, id)
 			found := func(c change) (ids []string) {
-				report, err := analyzer.Analyze(t.Context(), c.base.tree(), c.head.tree(), p.options)
-				if err != nil || len(report.Skipped) > 0 {
+				report, err := p.analyze(t.Context(), c, p.options)
+				if err != nil || len(report.Skipped) > 0 && (p.caller == "" || len(report.Findings) == 0) {
 					t.Fatalf("got %+v, %v", report, err)
 				}
 				for _, f := range report.Findings {
@@ -155,7 +186,7 @@ func TestSettingsGiveAnyRuleAnyLevel(t *testing.T) {
 		}
 		for _, level := range []finding.Level{finding.Failure, finding.Warning, finding.Notice} {
 			settings := &analyzer.File{Name: ".tfsteady.hcl", Content: []byte(strings.Replace(block, header, fmt.Sprintf("%s\nlevel = %q", header, level), 1))}
-			report, err := analyzer.Analyze(t.Context(), example.base.tree(), example.head.tree(), analyzer.Options{DefaultSettings: settings})
+			report, err := p.analyze(t.Context(), example, analyzer.Options{DefaultSettings: settings})
 			if err != nil || len(report.Findings) != 1 || report.Findings[0].Level != level || report.Fails(report.FailOn) != (level == finding.Failure) {
 				t.Errorf("%s as a %s gives %+v, %v", id, level, report, err)
 			}
@@ -169,7 +200,7 @@ func TestTerraformSaysWhatIsQuoted(t *testing.T) {
 		t.Run(id, func(t *testing.T) {
 			t.Parallel()
 			p := read(t, id)
-			output, _ := plan(t, p.shown, p.command)
+			output, _ := plan(t, p.asRoot(p.shown), p.command)
 			for _, quote := range p.quotes {
 				if quote != "...\n" && !strings.Contains(output, quote) {
 					t.Errorf("Terraform does not say %q, but:\n%s", quote, output)
@@ -178,7 +209,7 @@ func TestTerraformSaysWhatIsQuoted(t *testing.T) {
 			// The callers that a page shows must work with the fix too.
 			fixed := change{p.fixed.base, maps.Clone(p.shown.head)}
 			maps.Copy(fixed.head, p.fixed.head)
-			if output, err := plan(t, fixed, p.command); err != nil || regexp.MustCompile(`[1-9] to (change|destroy)`).MatchString(output) {
+			if output, err := plan(t, p.asRoot(fixed), p.command); err != nil || regexp.MustCompile(`[1-9] to (change|destroy)`).MatchString(output) {
 				t.Errorf("the fixed example gives %v:\n%s", err, output)
 			}
 		})
@@ -190,7 +221,9 @@ func plan(t *testing.T, c change, args []string) (string, error) {
 	t.Helper()
 	dir := t.TempDir()
 	terraform := func(files code, args ...string) (string, error) {
-		_ = os.Remove(filepath.Join(dir, "main.tf"))
+		for name := range files {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
 		if err := os.CopyFS(dir, files.tree()); err != nil {
 			t.Fatal(err)
 		}
@@ -198,6 +231,11 @@ func plan(t *testing.T, c change, args []string) (string, error) {
 		command.Dir, command.Env = dir, append(os.Environ(), "CHECKPOINT_DISABLE=1")
 		output, err := command.CombinedOutput()
 		return string(output), err
+	}
+	if c.base["module/main.tf"] != "" {
+		if output, err := terraform(c.base, "get"); err != nil {
+			t.Fatalf("get: %v\n%s", err, output)
+		}
 	}
 	if c.base != nil {
 		if output, err := terraform(c.base, "apply", "-auto-approve"); err != nil {

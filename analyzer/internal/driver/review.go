@@ -59,7 +59,7 @@ func (j *Job) planRoot(r *review) stream.Root {
 		}
 		plans, counted = j.plans(pass), coverage(pass)
 		counted.Roots = 1
-		r.sent.Skips = slices.Concat(r.sent.Skips, pass.UnreadModules(), pass.Skips)
+		r.sent.Skips = slices.Concat(r.sent.Skips, pass.MisfitSkips(), pass.UnreadModules(), pass.Skips)
 	})
 	if stop != nil {
 		j.salvage(r, pass, stop)
@@ -159,7 +159,7 @@ func (j *Job) subject(target layout.Change, head *tree.Tree, steps *budget.Budge
 		}
 	}
 	subject := rootplan.Subject{
-		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken,
+		Head: target.Head, Base: target.Base, BaseUnreadable: target.BaseBroken, IsCaller: j.Loader.HasBaseRemote(),
 		HeadTree: head, BaseTree: j.Base, Changed: j.Changed, Change: j.change, ReadsNoChange: target.ReadsNoChange,
 		SearchSteps: budget.Searches(j.searchers(target)),
 		DataTypes:   j.Settings.DataTypes,

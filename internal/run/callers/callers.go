@@ -8,13 +8,10 @@
 package callers
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io/fs"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -87,55 +84,4 @@ func inParallel[T, R any](items []T, do func(T) R) []R {
 	}
 	_ = group.Wait() // nothing returns an error
 	return results
-}
-
-// tabulate lists the callers, the worst hit first. One that was not checked makes the
-// check partial, or fails it if that is for an error which the merge would bring.
-func tabulate(report *finding.Report, upgrades []*upgrade, hits []*hit) {
-	var broken, unchecked []string
-	for _, u := range upgrades {
-		row := finding.Caller{Repository: u.Name, Version: u.version, Follows: u.follows, NotChecked: u.notChecked}
-		for _, plan := range u.report.Plans {
-			row.Moved, row.Replaced, row.Destroyed = row.Moved+len(plan.Moved), row.Replaced+len(plan.Replaced), row.Destroyed+len(plan.Destroyed)
-		}
-		for _, h := range hits {
-			if h.upgrade == u && !row.Level.AtLeast(h.Level) {
-				row.Level = h.Level
-			}
-		}
-		if at := slices.IndexFunc(u.report.Skipped, stopsPlan); at >= 0 && u.follows {
-			row.Level, row.NotChecked = finding.Failure, plain(u.report.Skipped[at].Reason)
-			broken = append(broken, u.Name)
-		} else if row.NotChecked != "" {
-			unchecked = append(unchecked, u.Name)
-		}
-		report.Callers = append(report.Callers, row)
-	}
-	slices.SortStableFunc(report.Callers, func(a, b finding.Caller) int {
-		return cmp.Or(finding.WorseFirst(a.Level, b.Level), cmp.Compare(b.Replaced+b.Destroyed, a.Replaced+a.Destroyed))
-	})
-	if len(broken) > 0 {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: "once this is merged, Terraform cannot plan " + someOf(slices.Compact(broken)), Blocking: true})
-	}
-	if len(unchecked) > 0 {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: someOf(slices.Compact(unchecked)) + " could not be fully checked against this change", Unchecked: true})
-	}
-}
-
-// stopsPlan tells an error that the change brings from a caller that is past a limit, which is not the module's fault.
-func stopsPlan(skip finding.Skip) bool {
-	return skip.Blocking && skip.File != "" && !skip.PastLimit
-}
-
-// someOf names the first few callers, and counts the rest.
-func someOf(names []string) string {
-	const few = 3
-	switch last := len(names) - 1; {
-	case last == 0:
-		return "the caller " + names[0]
-	case last > few:
-		return fmt.Sprintf("the callers %s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	default:
-		return "the callers " + strings.Join(names[:last], ", ") + " and " + names[last]
-	}
 }

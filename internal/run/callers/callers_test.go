@@ -119,7 +119,7 @@ func TestJudge(t *testing.T) {
 		"the module can hold a move": {tree(counted), tree(renamed), []string{shifts, stays}, "failure address-change main.tf:6 a@main b@main fix"},
 		"a move that only the callers show": {
 			tree(counted), tree(strings.NewReplacer("length(var.names)", "length(distinct(var.names))", "var.names[count.index]", "lower(var.names[count.index])").Replace(renamed)),
-			[]string{shifts, stays}, "failure address-change main.tf:5 a@main b@main fix",
+			[]string{shifts, stays}, "failure address-change main.tf:6 a@main b@main fix",
 		},
 		"moves depend on the callers": {tree(counted), tree(keyed), []string{shifts, stays}, "failure address-change main.tf:6 a@main+moves b@main+moves"},
 		"moves that suit only the default": {
@@ -160,21 +160,6 @@ func TestCallerThatIsNotCheckedIsNoPass(t *testing.T) {
 	for name, c := range map[string]Change{"out of time": late, "its folder is deleted": gone} {
 		if report := judge(t, c, root); report.Complete() || len(report.Callers) != 1 || report.Callers[0].NotChecked == "" {
 			t.Errorf("%s: %+v", name, report)
-		}
-	}
-}
-
-func TestCallThatNoLongerFitsIsNamed(t *testing.T) {
-	root := call("m", "v1", `["a"]`) + "output \"all\" {\n  value = module.m.queues\n}\n"
-	for head, want := range map[string]string{
-		edited("names", "queues", "(string)", "(string)\n  default = []"): "it sets var.names, which the change removes",
-		counted + "variable \"region\" {}\n":                              "it does not set var.region, which the change requires",
-		edited(`"queues"`, `"all"`):                                       "output.all reads output.queues, which the change removes",
-		counted + "variable \"region\" {\n  default = null\n}\n":          "",
-	} {
-		got := judge(t, change(tree(counted), tree(head)), root).Callers[0].NotChecked
-		if strings.TrimPrefix(got, "module.m must be edited before it can upgrade: ") != want {
-			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -28,14 +28,14 @@ func placesInHead(f finding.Finding) (places []finding.Place) {
 	return slices.DeleteFunc(append(places, f.InModule), func(at finding.Place) bool { return at.Package != headPackage })
 }
 
-// behind returns the edit that brings a caller's finding: one on its way, else
+// behind returns the edit that brings a caller's finding: the last on its way, else
 // the nearest to that, else one in the folders that the caller names.
 func (e *editedLines) behind(f finding.Finding, folders []string) finding.Place {
 	lineOf := func(file string, line int) finding.Place {
 		return finding.Place{Package: headPackage, File: file, Line: line, EndLine: line}
 	}
 	places := placesInHead(f)
-	for _, at := range places {
+	for _, at := range slices.Backward(places) {
 		if i := slices.IndexFunc(e.in(at.File), func(line int) bool { return at.Line <= line && line <= at.EndLine }); i >= 0 {
 			return lineOf(at.File, e.in(at.File)[i])
 		}
@@ -57,6 +57,35 @@ func (e *editedLines) behind(f finding.Finding, folders []string) finding.Place 
 		return places[len(places)-1]
 	}
 	return lineOf(append(files, ".")[0], 1)
+}
+
+// withRemovalsInHead moves the causes of a finding that has none in head from base's lines to where those are deleted.
+func (e *editedLines) withRemovalsInHead(f finding.Finding) finding.Finding {
+	if len(placesInHead(f)) > 0 {
+		return f
+	}
+	f.Causes = slices.Clone(f.Causes)
+	for i, cause := range f.Causes {
+		if at := cause.InModule; at.Package == basePackage {
+			if line := e.lineInHead(at.File, at.Line); line > 0 {
+				f.Causes[i].InModule = finding.Place{Package: headPackage, File: at.File, Line: line, EndLine: line}
+			}
+		}
+	}
+	return f
+}
+
+// lineInHead returns the edited line that takes the place of one in base, or 0.
+func (e *editedLines) lineInHead(file string, line int) int {
+	before, after := text(e.Base, file), text(e.Head, file)
+	gained := 0
+	for _, edit := range udiff.Lines(before, after) {
+		if line <= strings.Count(before[:edit.End], "\n") {
+			return min(strings.Count(before[:edit.Start], "\n")+1+gained, strings.Count(after, "\n"))
+		}
+		gained += strings.Count(edit.New, "\n") - strings.Count(before[edit.Start:edit.End], "\n")
+	}
+	return 0
 }
 
 // filesNear lists the code beside the places and in the folders, and then all that changed but documents.

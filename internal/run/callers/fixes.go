@@ -142,7 +142,7 @@ func (c Change) retry(ctx context.Context, edits []finding.Edit, upgrades []*upg
 	if err != nil {
 		return nil, true
 	}
-	checked := slices.DeleteFunc(slices.Clone(upgrades), func(u *upgrade) bool { return u.notChecked != "" })
+	checked := slices.DeleteFunc(slices.Clone(upgrades), func(u *upgrade) bool { return u.report.Coverage.Roots == 0 })
 	left = map[*upgrade]map[string]bool{}
 	for i, after := range inParallel(checked, func(u *upgrade) *upgrade {
 		again, _ := c.analyze(ctx, u.Repository, head, &u.pin)
@@ -153,7 +153,7 @@ func (c Change) retry(ctx context.Context, edits []finding.Edit, upgrades []*upg
 		for fault := range left[checked[i]] {
 			harmful = harmful || !before[fault]
 		}
-		harmful = harmful || after.notChecked != "" || lost(after.report) > lost(checked[i].report)
+		harmful = harmful || after.notChecked != "" && after.notChecked != checked[i].notChecked || lost(after.report) > lost(checked[i].report)
 	}
 	return left, harmful
 }

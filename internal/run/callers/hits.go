@@ -30,6 +30,7 @@ func (c Change) hitsOf(upgrades []*upgrade) (hits []*hit) {
 				f.Level = finding.Warning
 			}
 			f.Message = plain(strings.Replace(f.Message, f.InModule.Aside(), "", 1))
+			f = edits.withRemovalsInHead(f)
 			hits = append(hits, &hit{Finding: f, upgrade: u, edit: edits.behind(f, u.folders)})
 		}
 	}

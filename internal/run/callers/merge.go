@@ -3,6 +3,7 @@ package callers
 import (
 	"crypto/sha256"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"tfsteady/analyzer/finding"
@@ -90,7 +91,7 @@ func (h *hit) remedy() string {
 		return ofRule
 	case len(h.Instances) > 0:
 		return "Keep the old value for existing callers, such as behind a new variable, or release this as a breaking change."
-	case h.InModule.Package == headPackage && h.Remedy != "":
+	case h.Rule == finding.BrokenCall, h.InModule.Package == headPackage && h.Remedy != "":
 		return plain(h.Remedy)
 	}
 	return "Keep what the callers rely on, or release this as a breaking change."
@@ -104,6 +105,8 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 	for _, h := range c.hits {
 		if !slices.Contains(names, h.upgrade.Name) {
 			names = append(names, h.upgrade.Name)
+		} else if h.Rule == finding.BrokenCall && slices.ContainsFunc(f.Callers, h.isInPlansOf) {
+			continue // one deletion may remove many variables, and the message names those
 		}
 		if !f.Level.AtLeast(h.Level) {
 			f.Level = h.Level
@@ -129,6 +132,9 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 		return
 	}
 	f.Message = fmt.Sprintf("In %s, %s: %s", first.upgrade.Name, first.upgrade.when(), first.Message)
+	if others := c.otherBlocks(); first.Rule == finding.BrokenCall && len(others) > 0 {
+		f.Message += " The same edit breaks calls at " + listOf(others, mostNamed) + "."
+	}
 	if len(names) > 1 {
 		f.Message += " It also hits " + someOf(names[1:]) + "."
 	}
@@ -139,6 +145,23 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 		f.Address, f.Instances = min(f.Address, h.block()), append(f.Instances, h.Instances...)
 	}
 	f.Instances = slices.Compact(slices.Sorted(slices.Values(f.Instances)))
+}
+
+func (h *hit) isInPlansOf(entry finding.Hit) bool {
+	return entry.Repository == h.upgrade.Name && entry.Version == h.upgrade.version && reflect.DeepEqual(entry.Environments, h.Environments)
+}
+
+// mostNamed bounds the variables and outputs that a message lists.
+const mostNamed = 20
+
+// otherBlocks returns the blocks of the hits but the first's.
+func (c *cause) otherBlocks() (blocks []string) {
+	for _, h := range c.hits {
+		if block := h.block(); block != c.hits[0].block() && !slices.Contains(blocks, block) {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 // when says when the change reaches the calls.

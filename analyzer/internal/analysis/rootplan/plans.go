@@ -18,6 +18,7 @@ import (
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/repo/layout"
@@ -36,6 +37,8 @@ type Subject struct {
 	// Change is nil where there is no base. ReadsNoChange is set where no file function in the root can meet a changed file.
 	Change        *edits.Set
 	ReadsNoChange bool
+	// IsCaller is set where the root stays as it is, and the change is to a remote module that it calls.
+	IsCaller bool
 	// States say what exists, in place of an applied base, by the name of head's environment.
 	States map[string]Stored
 	// SearchSteps is the evaluation steps that the searches for inputs may take together without finding any.
@@ -75,6 +78,9 @@ type Plans struct {
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
 	anyCaller       *Scenario
+	upgrades        []*upgrade
+	upgradeOf       map[*config.Block]*upgrade
+	misfits         *[]*Misfit
 }
 
 // Environment is one of the root's, planned in each workspace that can make a difference.
@@ -112,6 +118,9 @@ func newPlans(subject Subject, version engine.Engine) *Plans {
 		s.base = s.program(base, base.Engine)
 	} else if base != nil {
 		s.base = s.program(base, version)
+	}
+	if subject.IsCaller && subject.Base != nil {
+		s.planUpgrades()
 	}
 	if version == subject.Head.Engine && subject.Head.Oldest != version && subject.Focus == nil {
 		s.older = &eval.Differences{Hidden: map[hclsyntax.Expression]bool{}}

@@ -28,6 +28,7 @@ func (p *Pass) addressChanges(departures *pairing.Departures) []*Result {
 			}
 		}
 	}
+	results = append(results, p.successions()...)
 	results = append(results, p.possibleRenames(results)...)
 	return append(results, p.arrivals(departures, results)...)
 }

@@ -51,7 +51,7 @@ func (e *Evaluator) attribute(v *value.Value, name string, expr hclsyntax.Expres
 		return e.unknownAttribute(v, name, expr)
 	case value.Instance:
 		if item = v.Fields.Field(name); item == nil {
-			return e.invalid(expr, "the module has no output named "+name)
+			return e.Fail(Fault{Expr: expr, Subject: v, Key: value.StringOf(name), Detail: "the module has no output named " + name})
 		}
 	case value.Map, value.Object:
 		item = v.Get(name)

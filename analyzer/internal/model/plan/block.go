@@ -99,6 +99,9 @@ func (b *Block) variable() *value.Value {
 	var given *value.Value
 	if call := b.Module.Call; call == nil {
 		given = plan.Inputs.Variable(b.Config)
+	} else if plan.IsLeftOpen != nil && plan.IsLeftOpen(call, b.Config) {
+		name := call.Address() + "." + b.Config.Address
+		given = value.Leaf(declared.Type.Type, value.Opaque, name, b.Config.Address+", which "+call.Block.Config.Address+" has yet to be edited for", b.Config.Header)
 	} else if argument := call.Block.Config.Body.Attribute(b.Config.Name); argument != nil {
 		passed := call.Part(argument.Name).Value.Unmarked(value.OwnKey)
 		if given = declared.Type.Convert(passed); given == nil {

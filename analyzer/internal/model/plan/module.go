@@ -111,7 +111,7 @@ func (m *Module) At(at address.Address) (block *Block, sure bool) {
 	expansion := m.Block(declared).Expansion()
 	call := expansion.Get(at[0].Key)
 	if call == nil || call.Called() == nil {
-		return nil, call == nil && expansion.Decided()
+		return nil, call == nil && m.Block(declared).isSureOf(at[0].Key)
 	}
 	return call.Called().At(at[1:])
 }
@@ -122,7 +122,12 @@ func (m *Module) Instance(at address.Address) (instance *Instance, sure bool) {
 	if block == nil {
 		return nil, sure
 	}
-	return block.Expansion().Get(at.Last().Key), block.Expansion().Decided()
+	return block.Expansion().Get(at.Last().Key), block.isSureOf(at.Last().Key)
+}
+
+// isSureOf reports whether we can tell if the block has a key. No count gives a name, and no for_each a number.
+func (b *Block) isSureOf(key address.Key) bool {
+	return b.Expansion().Decided() || b.Expansion().Sample != nil && key.Kind != address.NoKey && key.Kind != address.KindOfKeys(b.Config)
 }
 
 // Reference implements eval.Scope.

@@ -34,6 +34,8 @@ type Program struct {
 	Index   *Index
 	// LockFile, if set, reads the root's .terraform.lock.hcl.
 	LockFile func() []byte
+	// IsLeftOpen, if set, tells the variables that a call has yet to be edited for. They may have any value.
+	IsLeftOpen func(call *Instance, variable *config.Block) bool
 
 	packages *mounts
 	// allowed says, by provider, whether the root may use the major release that was learnt from.

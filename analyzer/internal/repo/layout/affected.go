@@ -51,9 +51,6 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 			changes[i], unread = reach.withBase(root)
 			changes[i].MayRead, changes[i].ReadsNoChange = !direct, !reads
 			skips[i] = append(skips[i], unread...)
-			if loader.HasBaseRemote() {
-				skips[i] = append(skips[i], changes[i].misfits()...)
-			}
 		}
 	})
 	skips = append(skips, reach.removed(changes))
