@@ -33,9 +33,7 @@ func (c *comparison) special(path string, before, after *value.Value) (effect sc
 			return schema.Depends, nil
 		}
 	case "aws_eks_cluster.compute_config.node_role_arn":
-		if before.Kind == value.Null {
-			return schema.InPlace, nil
-		} else if after.Kind == value.Null {
+		if after.Kind == value.Null { // the table was learnt with no node pools
 			return schema.Depends, nil
 		}
 	case "aws_acm_certificate.subject_alternative_names":
