@@ -2,7 +2,6 @@ package templates
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -96,16 +95,19 @@ func (p planView) actions() (lines []planLine, named map[string]bool) {
 	return lines, named
 }
 
-// Actions is the start of the plan.
-func (p planView) Actions() list[planLine] {
+// planStart is the first actions of a plan.
+type planStart struct{ list[planLine] }
+
+// Start returns as many as there is room for.
+func (p planView) Start() planStart {
 	lines, _ := p.actions()
-	return first(lines, p.rows)
+	return planStart{first(lines, p.rows)}
 }
 
-// ActionBlock is Actions for a code block. Each line begins with a sign, so none can close it.
-func (p planView) ActionBlock() string {
+// Block is for a code block. Each line begins with a sign, so none can close it.
+func (s planStart) Block() string {
 	var lines []string
-	for _, line := range p.Actions().Items {
+	for _, line := range s.Items {
 		lines = append(lines, line.Text)
 	}
 	return strings.Join(lines, "\n")
@@ -128,13 +130,7 @@ func (p planView) Lines() []planLine {
 // Tally counts the actions that there are.
 func (p planView) Tally() string {
 	t := totalsOf(p.Plan)
-	var parts []string
-	for i, n := range []int{t.Destroyed, t.Replaced, t.Unsure, t.Updated, t.Moved, t.Added} {
-		if n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", []string{"destroyed", "replaced", "unsure", "updated", "moved", "added"}[i]))
-		}
-	}
-	return strings.Join(parts, ", ")
+	return t.inWords(t.nonZero(destroyed, replaced, unsure, updated, moved, added)...)
 }
 
 // Totals counts the lines.
@@ -143,8 +139,8 @@ func (p planView) Totals() string {
 	if len(p.Undecided) > 0 {
 		text += ", " + count(len(p.Undecided), "undecided block")
 	}
-	if t := totalsOf(p.Plan); p.Changes() {
-		text += fmt.Sprintf("; %d added, %d moved, %d destroyed, %d replaced, %d updated, %d unsure", t.Added, t.Moved, t.Destroyed, t.Replaced, t.Updated, t.Unsure)
+	if p.Changes() {
+		text += "; " + totalsOf(p.Plan).inWords(added, moved, destroyed, replaced, updated, unsure)
 	}
 	return text
 }

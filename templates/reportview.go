@@ -3,7 +3,6 @@ package templates
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"tfsteady/analyzer/finding"
 )
@@ -92,16 +91,12 @@ func (v reportView) Skipped() list[remark] {
 }
 
 // FewSkips has only the first few harmless skips for each reason, so that a
-// hundred remote modules do not bury the findings. A reason's subject, up to
-// its first colon, is not compared.
+// hundred remote modules do not bury the findings. Only the second halves are compared.
 func (v reportView) FewSkips() (shown []remark) {
 	const few = 3
 	shownAt := map[string][]int{}
 	for _, skip := range v.Skipped().Items {
-		_, why, found := strings.Cut(skip.Reason, ": ")
-		if !found {
-			why = skip.Reason
-		}
+		_, why := halves(skip.Reason)
 		if at := shownAt[why]; len(at) >= few && !skip.Blocking {
 			shown[at[len(at)-1]].Alike++
 			continue

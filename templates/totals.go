@@ -3,6 +3,7 @@ package templates
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 )
@@ -33,11 +34,29 @@ func (t totals) lost() int { return t.Destroyed + t.Replaced }
 
 // losses is for a title.
 func (t totals) losses() string {
-	text := fmt.Sprintf("%d destroyed, %d replaced", t.Destroyed, t.Replaced)
-	if t.Unsure > 0 {
-		text += fmt.Sprintf(", %d unsure", t.Unsure)
+	return t.inWords(append([]action{destroyed, replaced}, t.nonZero(unsure)...)...)
+}
+
+// action is the word for one of the totals.
+type action string
+
+const destroyed, replaced, unsure, updated, moved, added action = "destroyed", "replaced", "unsure", "updated", "moved", "added"
+
+func (t totals) of(a action) int {
+	return map[action]int{destroyed: t.Destroyed, replaced: t.Replaced, unsure: t.Unsure, updated: t.Updated, moved: t.Moved, added: t.Added}[a]
+}
+
+func (t totals) nonZero(actions ...action) []action {
+	return slices.DeleteFunc(actions, func(a action) bool { return t.of(a) == 0 })
+}
+
+// inWords is such as "1 destroyed, 0 replaced".
+func (t totals) inWords(actions ...action) string {
+	parts := make([]string, len(actions))
+	for i, a := range actions {
+		parts[i] = fmt.Sprint(t.of(a), " ", a)
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 // Losses is the sentence that each format begins with, or empty if no instance goes.

@@ -41,11 +41,11 @@ func (v reportView) isPartial() bool {
 		!slices.ContainsFunc(v.Report.Findings, func(f finding.Finding) bool { return f.Level.AtLeast(v.threshold()) })
 }
 
-// firstUnchecked names it by the subject of its reason, which ends at the first colon.
+// firstUnchecked names it by the first half of its reason.
 func (v reportView) firstUnchecked() string {
 	const room = 130
 	unchecked := slices.DeleteFunc(slices.Clone(v.Report.Skipped), func(s finding.Skip) bool { return !s.Unchecked })
-	subject, _, _ := strings.Cut(oneLine(unchecked[0].Reason), ": ")
+	subject, _ := halves(oneLine(unchecked[0].Reason))
 	if len(subject) > room {
 		subject = clip(cmp.Or(v.site.place(unchecked[0].File, unchecked[0].Line, 0).Text(), subject), room)
 	}

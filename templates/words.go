@@ -47,3 +47,12 @@ func tally(findings []finding.Finding) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// halves shortens a sentence such as "this is not analysed: that is why" to either side of its colon.
+// One without a colon stays whole.
+func halves(sentence string) (what, why string) {
+	if what, why, found := strings.Cut(sentence, ": "); found {
+		return what, why
+	}
+	return sentence, sentence
+}
