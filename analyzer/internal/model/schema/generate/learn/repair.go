@@ -151,11 +151,14 @@ func (s *study) repairs(d draft, keep *field, complaint string) []draft {
 		likely = slices.Insert(likely, min(len(likely), maxRepairTries/2), allAtOnce)
 	}
 	all := append(likely, possible...)
-	all = all[:min(len(all), maxRepairTries)]
-	if !s.triesAnything {
-		return all
+	if all = all[:min(len(all), maxRepairTries)]; s.triesAnything {
+		return append(all, s.withEachArgument(d)...)
 	}
-	// Nothing at all is learnt without the least instance, so it is worth trying what no fault mentions.
+	return all
+}
+
+// withEachArgument also tries what no fault mentions, as nothing at all is learnt without the least instance.
+func (s *study) withEachArgument(d draft) (all []draft) {
 	for _, f := range s.top.children {
 		if _, isSet := d[f]; isSet || !f.settable || f.required {
 			continue
