@@ -7,7 +7,6 @@
 package edits
 
 import (
-	"path"
 	"slices"
 	"sync"
 
@@ -22,45 +21,27 @@ type Set struct {
 	ReachesAll bool
 
 	base, head *tree.Tree
-	// paths has the changed files and the folders above them, and read only those folders whose list of files differs.
-	paths, read map[string]bool
-	modules     memo.Map[[2]*config.Content, *moduleEdits]
-	calls       memo.Map[[2]*config.Node, bool]
-	lines       memo.Map[string, *fileLines]
-	readers     sync.Map // environmentOf to []Start
+	// listed has those of the paths that change a folder's list of files.
+	paths, listed tree.Changed
+	modules       memo.Map[[2]*config.Content, *moduleEdits]
+	calls         memo.Map[[2]*config.Node, bool]
+	lines         memo.Map[string, *fileLines]
+	readers       sync.Map // environmentOf to []Start
 }
 
 // New returns the edits between two revisions, of which changed lists the paths that differ.
 func New(base, head *tree.Tree, changed []string) *Set {
-	s := &Set{base: base, head: head, paths: map[string]bool{}, read: map[string]bool{}}
-	for _, name := range changed {
-		addUpward(s.paths, name)
-		if isFile(base, name) && isFile(head, name) {
-			s.read[name] = true
-		} else {
-			addUpward(s.read, name)
-		}
-	}
-	return s
+	listed := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return isFile(base, name) && isFile(head, name) })
+	return &Set{base: base, head: head, paths: tree.NewChanged(head, changed), listed: tree.NewChanged(head, listed)}
 }
 
 func isFile(files *tree.Tree, name string) bool { return files.Exists(name) && !files.IsDir(name) }
 
-func addUpward(paths map[string]bool, name string) {
-	for ; !paths[name]; name = path.Dir(name) {
-		paths[name] = true
-	}
-}
-
 // HasPath reports whether the change edits a file or anything in a folder, also through a link.
-func (s *Set) HasPath(name string) bool { return s.leadsTo(s.paths, name) }
+func (s *Set) HasPath(name string) bool { return s.paths.HasWithin(name) }
 
 // HasRead reports whether a file has other content, or a folder other files in or below it.
-func (s *Set) HasRead(name string) bool { return s.leadsTo(s.read, name) }
-
-func (s *Set) leadsTo(paths map[string]bool, name string) bool {
-	return paths[name] || slices.ContainsFunc(s.head.Trail(name), func(step string) bool { return paths[step] })
-}
+func (s *Set) HasRead(name string) bool { return s.paths.Has(name) || s.listed.HasWithin(name) }
 
 // HasPart reports whether a part of a block of head, or with "" any part, is new or has other code than in base.
 func (s *Set) HasPart(base, head *config.Module, block *config.Block, part string) bool {

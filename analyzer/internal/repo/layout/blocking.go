@@ -12,7 +12,8 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 )
 
-// This file decides what code that cannot be read does to the verdict.
+// This file decides what code that cannot be read does to the verdict. Such code
+// has no parts to compare, so what counts is whether the change touches its files.
 
 // inertFolders hold files that are copied elsewhere, or fed to a test, before anybody plans them.
 var inertFolders = strings.Fields("template templates skeleton skeletons scaffold scaffolds boilerplate .boilerplate snippets " +
@@ -67,17 +68,17 @@ func (r *reach) weigh(dir string, root *Root, skips []finding.Skip) []finding.Sk
 		}
 		excused := r.wasBroken(skip, old) || !existed && r.after.mayNeverBePlanned(dir, skip)
 		skips[i].Blocking = skip.Blocking && (skip.PastLimit || !excused)
-		skips[i].Unchecked = !skips[i].Blocking && r.edits(dir, root, skip)
+		skips[i].Unchecked = !skips[i].Blocking && r.touches(dir, root, skip)
 	}
 	return skips
 }
 
-// edits reports whether the change edits what a skip of a root is about. A unit's file
+// touches reports whether the change touches what a skip of a root is about. A unit's file
 // also says how its state is kept, and a stack's has other units, so there the results count.
-func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
+func (r *reach) touches(dir string, root *Root, skip finding.Skip) bool {
 	u := r.after.unit(dir)
 	if u == nil || path.Ext(skip.File) != ".hcl" {
-		return r.editsCodeAt(skip.File) || root == nil && r.editsRoot(dir)
+		return r.touchesCodeAt(skip.File) || root == nil && r.touchesRoot(dir)
 	}
 	was := r.before.unit(dir)
 	if was == nil {
@@ -85,7 +86,7 @@ func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
 	}
 	for _, one := range u.runs {
 		if len(u.runs) > 1 && skip.Unit == dir && skip.Environment == one.environment.Name {
-			return r.editsRun(was, one) || r.editsModule(one.FilesDir)
+			return r.touchesRun(was, one) || r.code[one.FilesDir]
 		}
 		for _, file := range one.Generated {
 			if file.Range.Filename == skip.File && file.Range.Start.Line == skip.Line {
@@ -93,20 +94,20 @@ func (r *reach) edits(dir string, root *Root, skip finding.Skip) bool {
 			}
 		}
 	}
-	return (root == nil || r.paths[skip.File]) && r.editsRoot(dir)
+	return (root == nil || r.paths.Has(skip.File)) && r.touchesRoot(dir)
 }
 
-// editsRun reports whether the change edits what a unit, which base has as was, hands to Terraform in one environment.
-func (r *reach) editsRun(was *unit, now run) bool {
+// touchesRun reports whether the change touches what a unit, which base has as was, hands to Terraform in one environment.
+func (r *reach) touchesRun(was *unit, now run) bool {
 	isSame := func(old run) bool { return old.environment.Name == now.environment.Name && old.Same(now.Unit) }
-	return r.inputs[now.FilesDir] || r.anyLeadsToChange(now.VarFiles) || now.Source.Dir != "" && r.modules[r.after.callee(".", now.Source.Dir)] ||
-		r.anyLeadsToChange(now.Read) && !slices.ContainsFunc(was.runs, isSame)
+	return r.inputs[now.FilesDir] || r.hasAny(now.VarFiles) || now.Source.Dir != "" && r.modules[r.after.callee(".", now.Source.Dir)] ||
+		r.hasAny(now.Read) && !slices.ContainsFunc(was.runs, isSame)
 }
 
 // wasBroken reports whether the change is not to blame for a problem, given those that the root had in base.
 func (r *reach) wasBroken(problem finding.Skip, old []finding.Skip) bool {
 	// A syntax error in a file that parsed is new, whatever else was wrong.
-	breaksFile := problem.Syntax && r.paths[problem.File] && r.before.tree.Exists(problem.File)
+	breaksFile := problem.Syntax && r.paths.Has(problem.File) && r.before.tree.Exists(problem.File)
 	return r.wasMoved(problem) || slices.ContainsFunc(old, func(was finding.Skip) bool {
 		if isVarFile(problem.File) && !was.Syntax { // each value stands alone
 			return was.File == problem.File && was.Reason == problem.Reason
@@ -129,29 +130,20 @@ func (r *reach) wasMoved(problem finding.Skip) bool {
 	})
 }
 
-// editsCodeAt reports whether the change edits a file, or the module that it belongs to.
-func (r *reach) editsCodeAt(file string) bool {
-	return r.paths[file] || config.IsFileName(path.Base(file)) && r.editsModule(path.Dir(file))
+// touchesCodeAt reports whether the change touches a file, or the module that it belongs to.
+func (r *reach) touchesCodeAt(file string) bool {
+	return r.paths.Has(file) || config.IsFileName(path.Base(file)) && r.code[path.Dir(file)]
 }
 
-func (r *reach) editsModule(dir string) bool {
-	for name := range r.paths {
-		if path.Dir(name) == dir && config.IsFileName(path.Base(name)) {
-			return true
-		}
-	}
-	return false
-}
-
-// editsRoot reports whether the change edits a root's own code or inputs.
-func (r *reach) editsRoot(dir string) bool {
+// touchesRoot reports whether the change touches a root's own code or inputs.
+func (r *reach) touchesRoot(dir string) bool {
 	if u := r.after.unit(dir); u != nil {
 		was := r.before.unit(dir)
-		if was == nil || r.editsModule(u.runs[0].FilesDir) || slices.ContainsFunc(u.runs, func(now run) bool { return r.editsRun(was, now) }) {
+		if was == nil || r.code[u.runs[0].FilesDir] || slices.ContainsFunc(u.runs, func(now run) bool { return r.touchesRun(was, now) }) {
 			return true
 		}
 	}
-	return r.editsModule(dir) || r.inputs[dir] || r.affectsInputs(dir)
+	return r.code[dir] || r.inputs[dir] || r.affectsInputs(dir)
 }
 
 // tidy sorts skips and makes one of each. A mistake in an excluded file or in a

@@ -1,10 +1,10 @@
 package layout
 
 import (
-	"maps"
 	"path"
 	"slices"
 
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -14,9 +14,9 @@ import (
 type reach struct {
 	before, after *revision
 	// paths has what changed, with the links that lead there.
-	paths map[string]bool
-	// modules has the folders whose code, or that of a module below them, changed.
-	modules map[string]bool
+	paths tree.Changed
+	// code has the folders in which a file of code changed, and modules adds all that may call them.
+	code, modules map[string]bool
 	// inputs has the folders in which a tfvars file changed, and readers those
 	// that may read a changed file with a function.
 	inputs, readers map[string]bool
@@ -32,26 +32,20 @@ type reach struct {
 }
 
 func newReach(before, after *revision, changed []string) *reach {
-	r := &reach{before: before, after: after, paths: map[string]bool{}, inputs: map[string]bool{}}
-	for _, name := range changed {
-		r.paths[name] = true
-	}
-	for _, link := range after.links {
-		if r.anyChanged(after.tree.Trail(link)) {
-			r.paths[link] = true
-		}
-	}
+	targets := tree.NewChanged(after.tree, changed)
+	changed = slices.Concat(changed, slices.DeleteFunc(slices.Clone(after.links), func(link string) bool { return !targets.Has(link) }))
+	r := &reach{before: before, after: after, paths: tree.NewChanged(after.tree, changed), code: map[string]bool{}, inputs: map[string]bool{}}
 	graph := after.graph()
 	var edited, readers []string
 	otherFiles := false
-	for name := range r.paths {
+	for _, name := range changed {
 		edited = append(edited, graph.readers[name]...)
 		base := path.Base(name)
 		r.names = append(r.names, base)
 		r.folderLinks = r.folderLinks || before.isFolderLink(name) || after.isFolderLink(name)
 		switch {
 		case config.IsFileName(base):
-			edited = append(edited, path.Dir(name))
+			edited, r.code[path.Dir(name)] = append(edited, path.Dir(name)), true
 		case isVarFile(base):
 			r.varFiles, r.inputs[path.Dir(name)] = true, r.inputs[path.Dir(name)] || config.IsAutoLoaded(base)
 		default:
@@ -72,14 +66,7 @@ func newReach(before, after *revision, changed []string) *reach {
 	return r
 }
 
-func (r *reach) anyChanged(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return r.paths[name] })
-}
-
-// anyLeadsToChange also looks through links in hidden folders, and at links to folders.
-func (r *reach) anyLeadsToChange(names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return r.paths[name] || r.anyChanged(r.after.tree.Trail(name)) })
-}
+func (r *reach) hasAny(names []string) bool { return slices.ContainsFunc(names, r.paths.Has) }
 
 func (r *reach) affects(dir string) bool {
 	u := r.after.unit(dir)
@@ -114,19 +101,16 @@ func (r *reach) affectsInputs(dir string) bool {
 			files = append(files, pair.name)
 		}
 	}
-	return r.anyLeadsToChange(files)
+	return r.hasAny(files)
 }
 
 func (r *reach) affectsUnit(u *unit) bool {
 	for _, dir := range append(u.sourceDirs(), u.runs[0].FilesDir) {
-		if source := r.after.callee(".", dir); r.modules[source] || r.inputs[source] || r.anyLeadsToChange([]string{dir}) {
+		if source := r.after.callee(".", dir); r.modules[source] || r.inputs[source] || r.paths.Has(dir) {
 			return true
 		}
 	}
-	holdsChange := func(listed string) bool {
-		return slices.ContainsFunc(slices.Collect(maps.Keys(r.paths)), func(name string) bool { return within(name, listed) })
-	}
-	if r.anyLeadsToChange(u.files()) || slices.ContainsFunc(u.gather(func(r run) []string { return r.Listed }), holdsChange) {
+	if r.hasAny(u.files()) || slices.ContainsFunc(u.gather(func(r run) []string { return r.Listed }), r.paths.HasWithin) {
 		return true
 	}
 	return len(u.dependencies()) > 0 && r.after.followsDependencies(u) && slices.ContainsFunc(u.dependencies(), r.changesOutputs)
