@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // SettingsToAdd are the lines that supply the outside values which would decide the most blocks.
@@ -21,7 +22,7 @@ func (v reportView) SettingsToAdd() (lines []string) {
 			var entries []string
 			for _, o := range values {
 				if o.Roots == roots && o.Setting == setting {
-					entries = append(entries, fmt.Sprintf("    %s # %s", assignments(map[string]any{o.Name: standIn(o.Type)})[0], count(o.Blocks, "block")))
+					entries = append(entries, fmt.Sprintf("    %s # %s", assignments(map[string]any{o.Name: standIn(o.Type)})[0], english.Count(o.Blocks, "block")))
 				}
 			}
 			if len(entries) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // Terraform's signs. It has none for a move, or for what cannot be told.
@@ -135,9 +136,9 @@ func (p planView) Tally() string {
 
 // Totals counts the lines.
 func (p planView) Totals() string {
-	text := count(len(p.Instances), "instance")
+	text := english.Count(len(p.Instances), "instance")
 	if len(p.Undecided) > 0 {
-		text += ", " + count(len(p.Undecided), "undecided block")
+		text += ", " + english.Count(len(p.Undecided), "undecided block")
 	}
 	if p.Changes() {
 		text += "; " + totalsOf(p.Plan).inWords(added, moved, destroyed, replaced, updated, unsure)

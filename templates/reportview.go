@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // reportView is a report as the templates read it.
@@ -54,10 +55,10 @@ func (v reportView) Coverage() string {
 	case c.Roots == 0, c.Blocks == 0 && isBlocked(v.Report): // the blocks may be in what was not analysed
 		return ""
 	case c.Blocks == 0:
-		return fmt.Sprintf("Analysed %s, with no count or for_each.", count(c.Roots, "root"))
+		return fmt.Sprintf("Analysed %s, with no count or for_each.", english.Count(c.Roots, "root"))
 	default:
 		return fmt.Sprintf("Analysed %s, and worked out the keys of %d of %s with count or for_each.",
-			count(c.Roots, "root"), c.Decided, count(c.Blocks, "block"))
+			english.Count(c.Roots, "root"), c.Decided, english.Count(c.Blocks, "block"))
 	}
 }
 

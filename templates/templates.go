@@ -15,6 +15,7 @@ import (
 	"text/template"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 //go:embed *.tmpl
@@ -23,7 +24,7 @@ var files embed.FS
 var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"line": oneLine, "prose": prose, "code": code, "cell": cell, "fence": fence,
-		"count": count, "join": strings.Join, "hasSuffix": strings.HasSuffix, "capital": capital, "icon": icon, "short": shortCommit,
+		"count": english.Count, "join": strings.Join, "hasSuffix": strings.HasSuffix, "capital": capital, "icon": icon, "short": shortCommit,
 		"inc": func(n int) int { return n + 1 },
 	}).ParseFS(files, "*.tmpl"))
 })

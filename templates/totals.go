@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // totals counts instances over all roots and environments.
@@ -66,15 +67,15 @@ func (v reportView) Losses() string {
 	case t.lost() == 0:
 		return ""
 	case t.Replaced == 0:
-		what = "destroys " + count(t.Destroyed, "instance")
+		what = "destroys " + english.Count(t.Destroyed, "instance")
 	case t.Destroyed == 0:
-		what = "replaces " + count(t.Replaced, "instance")
+		what = "replaces " + english.Count(t.Replaced, "instance")
 	default:
-		what = fmt.Sprintf("destroys %s and replaces %d", count(t.Destroyed, "instance"), t.Replaced)
+		what = fmt.Sprintf("destroys %s and replaces %d", english.Count(t.Destroyed, "instance"), t.Replaced)
 	}
 	harmed := slices.DeleteFunc(slices.Clone(v.Report.Plans), func(p finding.Plan) bool { return totalsOf(p).lost() == 0 })
 	if len(v.Report.Plans) > 1 {
-		what += ", in " + count(len(harmed), "environment")
+		what += ", in " + english.Count(len(harmed), "environment")
 	}
 	return "This change " + what + "."
 }

@@ -1,10 +1,10 @@
 package templates
 
 import (
-	"fmt"
 	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 var levels = []finding.Level{finding.Failure, finding.Warning, finding.Notice}
@@ -23,14 +23,6 @@ func capital(level finding.Level) string {
 	return strings.ToUpper(string(level[:min(1, len(level))])) + string(level[min(1, len(level)):])
 }
 
-// count is "1 root" or "2 roots".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 func shortCommit(commit string) string { return commit[:min(7, len(commit))] }
 
 // tally is "2 failures, 1 notice", or "" for no findings. Those of one cause count once.
@@ -42,7 +34,7 @@ func tally(findings []finding.Finding) string {
 	var parts []string
 	for _, level := range levels {
 		if counts[level] > 0 {
-			parts = append(parts, count(counts[level], string(level)))
+			parts = append(parts, english.Count(counts[level], string(level)))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // cause is one finding of the module's report, with all that it does to callers.
@@ -133,7 +134,7 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 	}
 	f.Message = fmt.Sprintf("In %s, %s: %s", first.upgrade.Name, first.upgrade.when(), first.Message)
 	if others := c.otherBlocks(); first.Rule == finding.BrokenCall && len(others) > 0 {
-		f.Message += " The same edit breaks calls at " + listOf(others, mostNamed) + "."
+		f.Message += " The same edit breaks calls at " + english.ShortList(others, mostNamed) + "."
 	}
 	if len(names) > 1 {
 		f.Message += " It also hits " + someOf(names[1:]) + "."

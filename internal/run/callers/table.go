@@ -2,11 +2,10 @@ package callers
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 )
 
 // tabulate lists the callers, the worst hit first. One that was not checked makes the
@@ -71,17 +70,5 @@ func someOf(names []string) string {
 	if len(names) == 1 {
 		return "the caller " + names[0]
 	}
-	return "the callers " + listOf(names, few)
-}
-
-// listOf has so many names, and counts the rest.
-func listOf(names []string, most int) string {
-	switch last := len(names) - 1; {
-	case last == 0:
-		return names[0]
-	case last > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	default:
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
+	return "the callers " + english.ShortList(names, few)
 }

@@ -9,6 +9,7 @@ import (
 // layers lists folders from the bottom up. A package belongs to the longest
 // folder that holds it, and imports only from its own layer and earlier ones.
 var layers = []string{
+	"internal/english",
 	"analyzer/finding",
 	"analyzer/internal/base",
 	"analyzer/internal/lang",

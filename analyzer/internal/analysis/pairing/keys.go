@@ -3,7 +3,6 @@ package pairing
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // keying is how a block's for_each is written.
@@ -81,7 +81,7 @@ func indexing(node hclsyntax.Node) (collection, key hclsyntax.Expression) {
 
 // isRespelled reports whether one key is the other with other case or punctuation, or with words added.
 func isRespelled(a, b address.Key) bool {
-	x, y := words(keyText(a)), words(keyText(b))
+	x, y := english.Words(keyText(a)), english.Words(keyText(b))
 	if len(x) > len(y) {
 		x, y = y, x
 	}
@@ -93,8 +93,4 @@ func isRespelled(a, b address.Key) bool {
 	return len(x) > 0 && squashed(keyText(a)) == squashed(keyText(b))
 }
 
-func words(key string) []string {
-	return strings.FieldsFunc(strings.ToLower(key), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-}
-
-func squashed(key string) string { return strings.Join(words(key), "") }
+func squashed(key string) string { return strings.Join(english.Words(key), "") }

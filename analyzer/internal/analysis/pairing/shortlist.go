@@ -2,6 +2,7 @@ package pairing
 
 import (
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/internal/english"
 )
 
 // fewEnough is the most candidates that are compared one by one.
@@ -40,7 +41,7 @@ func (s shortlists[T]) of(members []T, at address.Address, addressOf func(T) add
 func wordsOf(at address.Address) map[string]bool {
 	found, whole := map[string]bool{}, ""
 	for _, key := range keysOf(at) {
-		for _, word := range words(key) {
+		for _, word := range english.Words(key) {
 			found[word] = true
 		}
 		whole += "[" + squashed(key)

@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // Succession is a block of a changed module that may take the place of some whose addresses it no
@@ -147,7 +148,7 @@ func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed ma
 }
 
 func sharesWord(old, now *plan.Block) bool {
-	return slices.ContainsFunc(words(old.Config.Name), func(word string) bool { return slices.Contains(words(now.Config.Name), word) })
+	return slices.ContainsFunc(english.Words(old.Config.Name), func(word string) bool { return slices.Contains(english.Words(now.Config.Name), word) })
 }
 
 // mayBeOneObject reports whether nothing that is known tells an instance from an object.

@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 var _ = define(Rule{
@@ -57,7 +58,7 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 
 func explainRename(rename *pairing.Rename, harmed []*plan.Object) (message, remedy string) {
 	n, name := len(harmed), rename.Block.Path().String()
-	all, them := andOthers(harmed[0].Was.String(), n), verb(n, "it", "them")
+	all, them := andOthers(harmed[0].Was.String(), n), english.ByNumber(n, "it", "them")
 	switch {
 	case len(rename.Misplaced) > 0:
 		wrong := rename.Misplaced[0]
@@ -76,7 +77,7 @@ func explainRename(rename *pairing.Rename, harmed []*plan.Object) (message, reme
 	case 1:
 		remedy = "Add a moved block from " + was + " to " + pair.To.Address() + "."
 		if was != harmed[0].Was.String() {
-			return "Terraform will destroy " + plural(n, "instance") + " in " + was + " and create " + them + " again in " + pair.To.Address() + ", because " + cause, remedy
+			return "Terraform will destroy " + english.Count(n, "instance") + " in " + was + " and create " + them + " again in " + pair.To.Address() + ", because " + cause, remedy
 		}
 		return "Terraform will destroy " + was + " and create it again as " + pair.To.Address() + ", because " + cause, remedy
 	case len(rename.Pairs):
@@ -84,7 +85,7 @@ func explainRename(rename *pairing.Rename, harmed []*plan.Object) (message, reme
 	default:
 		remedy = "Add a moved block from each old address to its new one. For some, the code does not say which is which."
 	}
-	return "Terraform will destroy " + plural(n, "instance") + " and create " + them + " again in " + name + ", because " + cause +
+	return "Terraform will destroy " + english.Count(n, "instance") + " and create " + them + " again in " + name + ", because " + cause +
 		" For example, " + was + " becomes " + pair.To.Address() + ".", remedy
 }
 

@@ -6,6 +6,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/internal/english"
 )
 
 // This file has the part of address-change that only a module's caller gets: addresses that the module no longer has.
@@ -42,14 +43,14 @@ func (p *Pass) successionResult(succession *pairing.Succession) *Result {
 	}
 	guess := ""
 	if len(gone) > keysShown {
-		gone = append(gone[:keysShown], plural(len(gone)-keysShown, "other block"))
+		gone = append(gone[:keysShown], english.Count(len(gone)-keysShown, "other block"))
 	}
 	if len(gone) > 0 {
-		reasons = append(reasons, "the module no longer has "+inWords(gone))
-		guess = " The new " + block.Path().Static() + " may be meant to take " + verb(n, "its place.", "their place.")
+		reasons = append(reasons, "the module no longer has "+english.List(gone))
+		guess = " The new " + block.Path().Static() + " may be meant to take " + english.ByNumber(n, "its place.", "their place.")
 	}
 	result := p.blockResult(finding.Warning, block, "Terraform will destroy "+andOthers(succession.Objects[0].Was.String(), n)+
-		" whatever the call passes: "+strings.Join(reasons, ", ")+", and no moved block leads "+verb(n, "it", "them")+" to a new address."+guess)
+		" whatever the call passes: "+strings.Join(reasons, ", ")+", and no moved block leads "+english.ByNumber(n, "it", "them")+" to a new address."+guess)
 	result.Instances, result.HasNoFix = addresses(succession.Objects), true
 	return result
 }

@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/internal/english"
 )
 
 // This file has the part of address-change that is about a block which goes from one root and comes in another.
@@ -64,7 +65,7 @@ func (p *Pass) arrivals(departures *pairing.Departures, withinRoot []*Result) []
 func (p *Pass) arrivalResult(arrivals []pairing.Arrival) *Result {
 	first, n := arrivals[0], len(arrivals)
 	from, to := rootplan.RootName(first.Root), rootplan.RootName(p.Head.Dir)
-	what, them := andOthers(first.At.String(), n), verb(n, "it", "them")
+	what, them := andOthers(first.At.String(), n), english.ByNumber(n, "it", "them")
 	if first.IsUndecided {
 		what, them = "any instances of "+first.Departure.Block.Static(), "them"
 	}

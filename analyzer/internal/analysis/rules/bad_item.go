@@ -11,6 +11,7 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pass) []*Result {
@@ -95,7 +96,7 @@ func (p *Pass) failingInstances(e *rootplan.Error) string {
 		first = "one of its instances"
 	}
 	if len(failing) > 1 {
-		return first + " (and " + plural(len(failing)-1, "other") + ")"
+		return first + " (and " + english.Count(len(failing)-1, "other") + ")"
 	}
 	return first
 }

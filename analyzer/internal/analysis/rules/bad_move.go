@@ -9,6 +9,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/movecheck"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/internal/english"
 )
 
 var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Run: func(p *Pass) []*Result {
@@ -88,7 +89,7 @@ func oneForEachCause(results []*Result) (joined []*Result) {
 		}
 	}
 	for result, n := range others {
-		result.Message += " The same holds for " + plural(n, "other moved block") + "."
+		result.Message += " The same holds for " + english.Count(n, "other moved block") + "."
 	}
 	return joined
 }

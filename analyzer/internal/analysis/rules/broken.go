@@ -11,6 +11,7 @@ import (
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // stepsShown bounds the steps of a cycle that a message lists.
@@ -59,7 +60,7 @@ func (p *Pass) cycleSkip(cycle []plan.Vertex) finding.Skip {
 		names = append(names, step.Block.Path().Static())
 	}
 	if names = slices.Compact(names); len(names) > stepsShown {
-		names = append(names[:stepsShown], plural(len(names)-stepsShown, "more block"))
+		names = append(names[:stepsShown], english.Count(len(names)-stepsShown, "more block"))
 	}
 	reason := names[0] + " refers to itself"
 	if len(names) > 1 {

@@ -17,6 +17,7 @@ import (
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/refs"
+	"tfsteady/internal/english"
 )
 
 // longestInputs bounds the inputs that a message spells out.
@@ -133,11 +134,11 @@ func chosenInputs(w *inputsearch.Counterexample) string {
 			names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
 		}
 	}
-	switch text := inWords(chosen); {
+	switch text := english.List(chosen); {
 	case len(chosen) == 0:
 		return ""
 	case len(text) > longestInputs || strings.Contains(text, "…"):
-		return "with some valid values of " + inWords(names)
+		return "with some valid values of " + english.List(names)
 	default:
 		return "with " + text
 	}

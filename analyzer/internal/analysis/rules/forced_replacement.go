@@ -9,6 +9,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: func(p *Pass) []*Result {
@@ -39,7 +40,7 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 			first, n := instances[0], len(instances)
 			message := "This change replaces " + andOthers(first.Address(), n) + ", because " + p.WhyReplaced(first) + "."
 			if !isKeptOnDestroy(first) {
-				message += verb(n, " Terraform will destroy it with its data, and create a new one.", " Terraform will destroy them with their data, and create new ones.")
+				message += english.ByNumber(n, " Terraform will destroy it with its data, and create a new one.", " Terraform will destroy them with their data, and create new ones.")
 			}
 			result := p.replacementResult(scenario, finding.Warning, first, message)
 			for _, instance := range instances {

@@ -11,6 +11,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // mostNamed is the most instances that a message lists.
@@ -44,7 +45,7 @@ func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change
 	}
 	reason := cmp.Or(p.nameItem(first.Before), "an item") + " moves from index " + first.Key.String() + " to " + first.Next.Key.String()
 	if others := len(shift.Moves) - 1; others > 0 {
-		reason += ", and " + plural(others, "other item") + verb(others, " moves", " move") + " too"
+		reason += ", and " + english.Count(others, "other item") + english.ByNumber(others, " moves", " move") + " too"
 	}
 	result := p.blockResult(harmLevel(scenario, block), block, "Terraform will "+actionsOn(compared, block, hit)+", because "+reason+".")
 	result.Shifts, result.Finding.Shifts = []*pairing.Shift{shift}, p.shiftRows(shift.Slots, compared)
@@ -116,13 +117,13 @@ func actionsOn(compared *pairing.Change, block *plan.Block, objects []*plan.Obje
 		case len(keys) == 0:
 			continue
 		case isListed && len(clauses) == 0:
-			what = name + listOf(keys)
+			what = name + english.List(keys)
 		case isListed:
-			what = listOf(keys)
+			what = english.List(keys)
 		case len(clauses) == 0 && block.IsResource():
-			what = plural(len(keys), "instance") + " of " + name
+			what = english.Count(len(keys), "instance") + " of " + name
 		case len(clauses) == 0:
-			what = plural(len(keys), "instance") + " in " + name
+			what = english.Count(len(keys), "instance") + " in " + name
 		}
 		if harm.action == plan.Updated {
 			what += " in place"
@@ -133,13 +134,6 @@ func actionsOn(compared *pairing.Change, block *plan.Block, objects []*plan.Obje
 		return strings.Join(clauses[:last], ", ") + ", and " + clauses[last]
 	}
 	return strings.Join(clauses, "")
-}
-
-func listOf(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return words[0]
 }
 
 // shiftRows has a row for each index that stands for another item.
@@ -191,7 +185,7 @@ func (p *Pass) renumberingResult(scenario *rootplan.Scenario, renumbering *pairi
 	p.NoteSecrets(first)
 	reason := first.Change().Reasons()[0]
 	result := p.blockResult(harmLevel(scenario, renumbering.Block), renumbering.Block, "Terraform will replace "+andOthers(first.Address(), n)+
-		", because "+verb(n, "its item moves", "their items move")+" to another position in a list, from which "+reason.Path+" is taken. Here "+p.WhyReplaced(first)+".")
+		", because "+english.ByNumber(n, "its item moves", "their items move")+" to another position in a list, from which "+reason.Path+" is taken. Here "+p.WhyReplaced(first)+".")
 	for _, instance := range renumbering.Instances {
 		result.Instances = append(result.Instances, instance.Prior().Was.String())
 	}
@@ -200,11 +194,4 @@ func (p *Pass) renumberingResult(scenario *rootplan.Scenario, renumbering *pairi
 	p.addEdits(result, scenario.Environment, reason.Step)
 	p.addCause(result, first.Block.Module.Path(), rangeOf(reason), reason.Path+" comes from the item's position, and forces replacement")
 	return result
-}
-
-func verb(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
 }

@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 const (
@@ -67,7 +68,7 @@ func amount(n int, noun string) string {
 	if n == 0 {
 		return "no " + noun + "s"
 	}
-	return plural(n, noun)
+	return english.Count(n, noun)
 }
 
 func article(noun string) string {
@@ -77,14 +78,6 @@ func article(noun string) string {
 	return "a " + noun
 }
 
-// inWords returns "a", "a and b" or "a, b and c".
-func inWords(items []string) string {
-	if last := len(items) - 1; last > 0 {
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	}
-	return strings.Join(items, "")
-}
-
 func listKeys(keys []string) string {
 	switch {
 	case len(keys) == 0:
@@ -92,9 +85,9 @@ func listKeys(keys []string) string {
 	case len(keys) == 1:
 		return "only the key " + keys[0]
 	case len(keys) > keysShown:
-		return "the keys " + strings.Join(keys[:keysShown], ", ") + " and " + plural(len(keys)-keysShown, "other")
+		return "the keys " + strings.Join(keys[:keysShown], ", ") + " and " + english.Count(len(keys)-keysShown, "other")
 	}
-	return "only the keys " + inWords(keys)
+	return "only the keys " + english.List(keys)
 }
 
 // badArgument says what a function refuses.

@@ -9,6 +9,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: func(p *Pass) []*Result {
@@ -43,7 +44,7 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	if slices.ContainsFunc(scenario.Environment.Scenarios, func(other *rootplan.Scenario) bool { return len(other.Judged().Protected()[name]) == 0 }) {
 		level = finding.Warning
 	}
-	subject := andOthers(first.At.String(), len(objects)) + verb(len(objects), ", which has", ", which have") +
+	subject := andOthers(first.At.String(), len(objects)) + english.ByNumber(len(objects), ", which has", ", which have") +
 		` prevent_destroy, so the plan stops with "Instance cannot be destroyed". `
 	const lift = " If it is meant, take prevent_destroy off for this change."
 	var result *Result

@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // link is one instance on the way from an edit to a replacement, with the reason for which it changes.
@@ -100,5 +101,5 @@ func andOthers(first string, n int) string {
 	if n == 1 {
 		return first
 	}
-	return first + " and " + plural(n-1, "other instance")
+	return first + " and " + english.Count(n-1, "other instance")
 }

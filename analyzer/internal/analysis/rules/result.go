@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -123,13 +122,6 @@ func codeIdentity(module *config.Module, at hcl.Range) string {
 		return string(text[:longest-1]) + "…"
 	}
 	return string(text)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func addresses(objects []*plan.Object) []string {

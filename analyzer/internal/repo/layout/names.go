@@ -4,7 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
+
+	"tfsteady/internal/english"
 )
 
 // The words in a tfvars file's path that say what the file is for.
@@ -21,14 +22,9 @@ var (
 		"nonprod prod production prd live sandbox sbox demo perf review default")
 )
 
-// words splits a path at all that is not a letter or digit.
-func words(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-}
-
 // fold makes "Core_VPC" equal to "core-vpc".
 func fold(name string) string {
-	return strings.Join(words(name), "-")
+	return strings.Join(english.Words(name), "-")
 }
 
 // stem is a var file's path without its suffix.
@@ -37,11 +33,11 @@ func stem(name string) string {
 }
 
 func hasWord(name string, list []string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(list, word) })
+	return slices.ContainsFunc(english.Words(name), func(word string) bool { return slices.Contains(list, word) })
 }
 
 func hasOnlyWords(name string, lists ...[]string) bool {
-	return !slices.ContainsFunc(words(name), func(word string) bool {
+	return !slices.ContainsFunc(english.Words(name), func(word string) bool {
 		return !slices.ContainsFunc(lists, func(list []string) bool { return slices.Contains(list, word) })
 	})
 }

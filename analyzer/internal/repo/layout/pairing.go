@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/internal/english"
 )
 
 // varFile is a tfvars file that no plan loads by itself.
@@ -82,7 +83,7 @@ var backendSettings = map[string]bool{
 
 // holdsBackendSettings tells a file for `init -backend-config`.
 func holdsBackendSettings(file varFile) bool {
-	evident := slices.ContainsFunc(words(file.name), func(word string) bool { return word == "backend" || word == "backends" })
+	evident := slices.ContainsFunc(english.Words(file.name), func(word string) bool { return word == "backend" || word == "backends" })
 	for _, name := range file.sets {
 		isTypical, known := backendSettings[name]
 		if !known {
@@ -176,7 +177,7 @@ func (p *pairer) byPath(file varFile) bool {
 func (p *pairer) namedRoots(file varFile) []string {
 	mentioned := map[string]bool{}
 	for _, segment := range segments(stem(file.name)) {
-		parts := words(segment)
+		parts := english.Words(segment)
 		for start := range parts { // "network-prod" names "network"
 			for end := start + 1; end <= min(len(parts), start+maxNameWords); end++ {
 				mentioned[strings.Join(parts[start:end], "-")] = true
@@ -197,7 +198,7 @@ func (p *pairer) namedRoots(file varFile) []string {
 			score := 0
 			for _, segment := range segments(dir) {
 				if mentioned[fold(segment)] {
-					score += len(words(segment))
+					score += len(english.Words(segment))
 				}
 			}
 			if score > bestScore {
