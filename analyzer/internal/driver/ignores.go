@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
 )
@@ -24,7 +24,7 @@ type comments struct {
 }
 
 func (j *Job) commentsIn(file string) comments {
-	if !slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(file)) || rootplan.IsRemote(hcl.Range{Filename: file}) {
+	if !slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(file)) || config.IsRemote(file) {
 		return comments{}
 	}
 	return j.comments.Get(file, func() (c comments) {
@@ -60,7 +60,7 @@ func added(before, now settings.IgnoreList, old, content []byte) settings.Ignore
 // newComments lists those that the change adds, so that reviewers see them though they accept nothing yet.
 func (j *Job) newComments() (listed []finding.Ignored, mistakes []finding.Skip) {
 	for _, file := range j.Changed {
-		if j.Settings.Excludes(file) || j.Layout.Dir != "" && j.Layout.Dir != "." && !strings.HasPrefix(file, j.Layout.Dir+"/") {
+		if j.Settings.Excludes(file) || !tree.Within(file, path.Clean(j.Layout.Dir)) {
 			continue
 		}
 		found := j.commentsIn(file)

@@ -80,7 +80,7 @@ func (j *Job) salvage(r *review, pass *rules.Pass, stop *budget.Stop) {
 		j.record(r, pass.Results(), func(*rules.Result) []hcl.Range { return nil })
 	}
 	skip := cutOf(stop).NotPlanned(r.target.Head.Dir)
-	if stop.File != "" && !rootplan.IsRemote(hcl.Range{Filename: stop.File}) && j.Head.Exists(stop.File) {
+	if stop.File != "" && !config.IsRemote(stop.File) && j.Head.Exists(stop.File) {
 		skip.File, skip.Line = stop.File, stop.Line
 	}
 	r.sent.Skips, r.sent.Done, r.broken = append(r.sent.Skips, skip), true, true
@@ -135,7 +135,7 @@ func (j *Job) record(r *review, results []*rules.Result, origins func(*rules.Res
 	plain := make([]stream.Result, len(shown))
 	for i, result := range shown {
 		plain[i] = stream.Result{
-			Finding: result.Finding, Identity: result.Identity, At: result.At, Remote: rootplan.IsRemote(result.At),
+			Finding: result.Finding, Identity: result.Identity, At: result.At, Remote: config.IsRemote(result.At.Filename),
 			InExample: r.target.Head.Example, Shown: result.Shown,
 			Excluded: j.Settings.Excludes(result.File), Accepted: j.acceptance(result, origins(result)),
 		}

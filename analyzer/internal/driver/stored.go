@@ -122,17 +122,8 @@ func storedObjects(stored *state.State) *plan.State {
 	existing := &plan.State{}
 	for _, name := range slices.Sorted(maps.Keys(stored.Instances)) {
 		instance := stored.Instances[name]
-		var at address.Address
-		for _, step := range instance.Module {
-			at = at.Child("module."+step.Name, address.KeyOf(step.Key))
-		}
-		block := instance.Type + "." + instance.Name
-		if instance.Mode == schema.Data {
-			block = "data." + block
-		}
-		at = at.Child(block, address.KeyOf(instance.Key))
 		existing.Objects = append(existing.Objects, &plan.Object{
-			Was: at, At: at, Attributes: loosened(value.Constant(instance.Value)), Data: instance.Mode == schema.Data, Tainted: instance.Tainted,
+			Was: instance.Address, At: instance.Address, Attributes: loosened(value.Constant(instance.Value)), Data: instance.Mode == schema.Data, Tainted: instance.Tainted,
 		})
 	}
 	return existing

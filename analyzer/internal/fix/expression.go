@@ -6,8 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/syntax"
 )
@@ -61,8 +59,6 @@ func (s source) operand(e expr) string {
 	return s.text(bare(e))
 }
 
-func quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-
 // attributeOf returns the expression that reads an attribute of a name.
 func attributeOf(name, attribute string) string {
 	if hclsyntax.ValidIdentifier(attribute) {
@@ -70,7 +66,7 @@ func attributeOf(name, attribute string) string {
 	} else if attribute == "0" || attribute == "1" {
 		return name + "[" + attribute + "]"
 	}
-	return name + "[" + quoted(attribute) + "]"
+	return name + "[" + syntax.Quote(attribute) + "]"
 }
 
 func containsKey(collection, key string) string {

@@ -224,7 +224,7 @@ func (f *flow) toCallers(module *config.Module, output *config.Block, d depth) {
 // argumentAt returns the argument whose whole value a site is.
 func (f *flow) argumentAt(whole site) argument {
 	node, found := f.nodeOf(whole.Module), argument{block: whole.block}
-	if whole.block.Kind > config.Call {
+	if !whole.block.Kind.HasInstances() {
 		return found
 	}
 	var known *schema.Block

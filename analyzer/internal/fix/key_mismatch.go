@@ -20,7 +20,7 @@ import (
 func (d *draft) keyMismatch() {
 	ref, key := d.keyed()
 	switch index, isComputed := d.expr().(*hclsyntax.IndexExpr); {
-	case ref.Target != nil && ref.Target.Kind <= config.Call && ref.Target.Repetition() == nil:
+	case ref.Target != nil && ref.Target.Kind.HasInstances() && ref.Target.Repetition() == nil:
 		// Where there were several instances, or the code asks for a second, the one that is left may be another than was meant.
 		old, text := d.inBase(ref.Target), strings.Trim(d.Text(key), "[]. ")
 		if n, _ := strconv.Atoi(text); n == 0 && (text == "0" || old == nil || old.Repetition() == nil || old.Enabled != nil) {

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -73,7 +74,7 @@ func (d *draft) isAsLongAs(count expr, target *config.Block) bool {
 func (d *draft) missingKey(ref refs.Ref) {
 	target, name := ref.Target, nameRange(ref)
 	if step, ok := ref.Rest[0].(hcl.TraverseAttr); ok && d.hasKey(target, step.Name) {
-		d.offer("Write the key in brackets.", 0, d.replace(step.SrcRange, "["+quoted(step.Name)+"]"))
+		d.offer("Write the key in brackets.", 0, d.replace(step.SrcRange, "["+syntax.Quote(step.Name)+"]"))
 		return
 	}
 	if each := d.block.ForEach; each != nil && each.Expr != d.path[0] && d.sharesKeys(target) {

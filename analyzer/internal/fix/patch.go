@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // Change replaces the bytes from Start up to End of a file.
@@ -170,7 +171,7 @@ const bannerLength = 300
 
 // editable returns a file's content, or nil for one that is remote, generated or in JSON.
 func editable(files *tree.Tree, name string) []byte {
-	if strings.Contains(name, "//") || !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") {
+	if config.IsRemote(name) || !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu") {
 		return nil
 	}
 	content, err := files.ReadFile(name)

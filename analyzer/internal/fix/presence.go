@@ -223,7 +223,7 @@ func (d *draft) offerCount(n need) {
 	isNamed := func(move address.Move) bool { return move.Names(d.calls.Child(block.Address, address.Key{})) }
 	isNewAddress := block.Kind == config.Managed && !d.root.Applied &&
 		(d.result.Misuse == nil || slices.ContainsFunc(address.Moves(d.root.Head.Node), isNamed))
-	if !d.blockNeeds(n.target) || !d.isToggle(n.target) || block.Repetition() != nil || block.Kind > config.Data || isNewAddress ||
+	if !d.blockNeeds(n.target) || !d.isToggle(n.target) || block.Repetition() != nil || !block.Kind.IsStored() || isNewAddress ||
 		block.Range.Start.Line == block.Range.End.Line || len(d.usesOf(block)) > 0 {
 		return
 	}

@@ -3,6 +3,7 @@ package fix
 import (
 	"slices"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -21,7 +22,7 @@ func (d *draft) offerNewKey(target *config.Block, old address.Key, write func(ke
 	if !isFixed && d.root.servesOthers() {
 		return // each caller has its own key there
 	}
-	n := need{target: target, isSwitchedOff: d.soleKey(target) != "", prepare: []Change{write(newKeys[0].String())}, test: containsKey(target.Address, quoted(newKeys[0].Text))}
+	n := need{target: target, isSwitchedOff: d.soleKey(target) != "", prepare: []Change{write(newKeys[0].String())}, test: containsKey(target.Address, syntax.Quote(newKeys[0].Text))}
 	d.offer("Name the instance by its key, "+newKeys[0].String()+".", 0, n.prepare...)
 	if d.mayNameWhole(target) {
 		d.offerPresence(n)

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -160,7 +161,7 @@ func (d *draft) namedItems(list *hclsyntax.TupleConsExpr) string {
 			return ""
 		}
 		if names = append(names, name); !hclsyntax.ValidIdentifier(name) || slices.Contains(reserved, name) {
-			name = quoted(name)
+			name = syntax.Quote(name)
 		}
 		entries = append(entries, name+" = "+d.text(item))
 	}
@@ -175,7 +176,7 @@ func (d *draft) nameOfItem(item expr) string {
 		return ""
 	}
 	ref := d.refOf(&hclsyntax.ScopeTraversalExpr{Traversal: traversals[0]})
-	if ref.Target == nil || ref.Target.Kind <= config.Data && !ownAttribute.MatchString(d.Text(traversals[0].SourceRange())) {
+	if ref.Target == nil || ref.Target.Kind.IsStored() && !ownAttribute.MatchString(d.Text(traversals[0].SourceRange())) {
 		return ""
 	}
 	name := ref.Target.Name

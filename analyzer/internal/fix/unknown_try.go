@@ -123,7 +123,7 @@ func (s source) lastStep(e expr) (collection, key string) {
 		} else if i > 0 {
 			collection = "lookup(" + collection + ", " + key + ", {})"
 		}
-		key = quoted(name)
+		key = syntax.Quote(name)
 	}
 	if key == "" {
 		return "", ""
@@ -200,7 +200,7 @@ func (s source) cannotFail(e expr) bool {
 		})
 	case *hclsyntax.ScopeTraversalExpr:
 		ref := s.refOf(e)
-		return ref.Target != nil && (len(ref.Rest) == 0 || len(ref.Rest) == 1 && ref.Target.Kind <= config.Call && ref.Target.Repetition() == nil)
+		return ref.Target != nil && (len(ref.Rest) == 0 || len(ref.Rest) == 1 && ref.Target.Kind.HasInstances() && ref.Target.Repetition() == nil)
 	case *hclsyntax.SplatExpr:
 		each, isStep := e.Each.(*hclsyntax.RelativeTraversalExpr)
 		return isStep && len(each.Traversal) == 1 && each.Source == e.Item && s.isInstances(e.Source)
@@ -210,7 +210,7 @@ func (s source) cannotFail(e expr) bool {
 			return ok && len(reference.Traversal) <= 2
 		}
 		block := s.declared(e.CollExpr)
-		return block != nil && block.Kind <= config.Call && block.Repetition() != nil && e.CondExpr == nil && isPlain(e.ValExpr) &&
+		return block != nil && block.Kind.HasInstances() && block.Repetition() != nil && e.CondExpr == nil && isPlain(e.ValExpr) &&
 			(e.KeyExpr == nil || s.text(e.KeyExpr) == e.KeyVar)
 	case *hclsyntax.FunctionCallExpr:
 		return callOf(e, "concat", "flatten", "merge", "tolist", "values") != nil && all(e.Args...) && !slices.ContainsFunc(e.Args, s.mayBeNull)
@@ -231,5 +231,5 @@ func (s source) isInstances(e expr) bool {
 		return block != nil && block.ForEach != nil
 	}
 	block := s.declared(e)
-	return block != nil && block.Kind <= config.Call && block.ForEach == nil
+	return block != nil && block.Kind.HasInstances() && block.ForEach == nil
 }

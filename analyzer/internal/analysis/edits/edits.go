@@ -24,6 +24,7 @@ type Set struct {
 	// listed has those of the paths that change a folder's list of files.
 	paths, listed tree.Changed
 	modules       memo.Map[[2]*config.Content, *moduleEdits]
+	blocks        memo.Map[[2]*config.Block, []string]
 	calls         memo.Map[[2]*config.Node, bool]
 	lines         memo.Map[string, *fileLines]
 	readers       sync.Map // environmentOf to []Start
@@ -48,15 +49,20 @@ func (s *Set) HasPart(base, head *config.Module, block *config.Block, part strin
 	return s.inModule(base, head).hasPart(block, part)
 }
 
-// HasCode reports whether two revisions of a module differ, or any that they call.
-func (s *Set) HasCode(base, head *config.Node) bool {
+// Differs is HasPart for any block of base, such as the one that head has renamed.
+func (s *Set) Differs(before, now *config.Block, part string) bool {
+	return slices.Contains(s.blocks.Get([2]*config.Block{before, now}, func() []string { return editedParts(before, now) }), part)
+}
+
+// hasCode reports whether two revisions of a module differ, or any that they call.
+func (s *Set) hasCode(base, head *config.Node) bool {
 	return s.calls.Get([2]*config.Node{base, head}, func() bool {
 		if !s.inModule(base.Module, head.Module).isEmpty() || len(relocated(base, head)) > 0 {
 			return true
 		}
 		for _, call := range head.Module.Calls() {
 			before, now := base.Children[call.Name], head.Children[call.Name]
-			if s.HasUnread(base, head, call) || before != nil && now != nil && s.HasCode(before, now) {
+			if s.HasUnread(base, head, call) || before != nil && now != nil && s.hasCode(before, now) {
 				return true
 			}
 		}

@@ -150,7 +150,7 @@ func relocated(base, head *config.Node) (parts []refs.Edge) {
 func (s *Set) Loosened(base, head *config.Node) (blocks []address.Address) {
 	var visit func(base, head *config.Node, path address.Address)
 	visit = func(base, head *config.Node, path address.Address) {
-		if base == nil || head == nil || !s.HasCode(base, head) {
+		if base == nil || head == nil || !s.hasCode(base, head) {
 			return
 		}
 		for _, block := range s.inModule(base.Module, head.Module).loosened {

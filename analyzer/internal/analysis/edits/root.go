@@ -28,7 +28,7 @@ func InBase(base, head *layout.Root, environment layout.Environment) *layout.Env
 // that it is run. Only a plan can tell whether it edits a file that the root reads.
 func (s *Set) HasRoot(base, head *layout.Root) bool {
 	if s.ReachesAll || base == nil || len(base.Environments) != len(head.Environments) ||
-		base.Node.Module.BackendText != head.Node.Module.BackendText || s.HasCode(base.Node, head.Node) {
+		base.Node.Module.BackendText != head.Node.Module.BackendText || s.hasCode(base.Node, head.Node) {
 		return true
 	}
 	return slices.ContainsFunc(head.Environments, func(now layout.Environment) bool {

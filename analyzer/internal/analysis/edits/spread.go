@@ -123,7 +123,7 @@ func (m *reachedModule) markEdits(base *config.Node) {
 		m.mark(place.From, place.Part)
 	}
 	for _, block := range module.Blocks {
-		if edits.providerSources && block.Kind <= config.Ephemeral {
+		if edits.providerSources && block.Kind.IsResource() {
 			m.mark(block, config.OtherPart)
 		}
 		if block.Kind != config.Call || edits.added[block] {
@@ -131,7 +131,7 @@ func (m *reachedModule) markEdits(base *config.Node) {
 		}
 		if before, now := base.Children[block.Name], m.node.Children[block.Name]; set.HasUnread(base, m.node, block) {
 			m.mark(block, config.OtherPart)
-		} else if now != nil && set.HasCode(before, now) {
+		} else if now != nil && set.hasCode(before, now) {
 			m.child(block).markEdits(before)
 		}
 	}

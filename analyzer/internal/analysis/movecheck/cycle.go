@@ -144,8 +144,8 @@ func firstInCycle(moves []address.Move) *Rejection {
 	}
 	rejection := reject(outer, "The moved blocks from "+outer.From.String()+" lead back to it",
 		"Cyclic dependency in move statements", "Delete the moved block that undoes another, or go through a new name.")
-	if from := slices.Concat(inner.Module, inner.From); len(cycle) == 2 && isOutside(outer, inner) && len(inner.Module) == len(outer.Module) {
-		if moved := outer.Apply(from); moved != nil && slices.Concat(inner.Module, inner.To).Within(slices.Concat(outer.Module, outer.To)) {
+	if from := inner.Start(); len(cycle) == 2 && isOutside(outer, inner) && len(inner.Module) == len(outer.Module) {
+		if moved := outer.Apply(from); moved != nil && inner.End().Within(outer.End()) {
 			rejection.Problem = "One moved block takes all of " + outer.From.String() + " to " + outer.To.String() + ", and another takes " + inner.From.String() + " there by itself"
 			rejection.Remedy = "Start the second where the first ends, with from = " + moved[len(inner.Module):].String() + ", and any others like it too."
 			if slices.Equal(moved[len(inner.Module):], inner.To) {

@@ -79,7 +79,7 @@ func malformed(path address.Address, block *config.Move) Rejection {
 
 func reject(move address.Move, problem, summary, remedy string) Rejection {
 	return Rejection{
-		Module: move.Module, Address: slices.Concat(move.Module, move.From).Static(),
+		Module: move.Module, Address: move.Start().Static(),
 		At: move.Block.Range, Problem: problem, Summary: summary, Remedy: remedy,
 	}
 }

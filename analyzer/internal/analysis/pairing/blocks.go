@@ -37,14 +37,14 @@ func (c *Change) pairs() *blockPairs {
 	}
 	c.blocks = b
 	for _, move := range mistypedMoves(c.Head.Root, c.Base.Root) {
-		b.mistyped[slices.Concat(move.Module, move.To).Static()] = move
+		b.mistyped[move.End().Static()] = move
 	}
 	moves, starts := NewMoves(c.Head.Root, c.Base.Root), map[string]bool{}
 	for _, move := range moves {
-		starts[slices.Concat(move.Module, move.From).Static()] = true
+		starts[move.Start().Static()] = true
 	}
 	for _, move := range moves {
-		from, to := slices.Concat(move.Module, move.From), slices.Concat(move.Module, move.To)
+		from, to := move.Start(), move.End()
 		if declared, sure := address.Declared(c.Head.Root, to); declared == nil && sure && !startsAtOrAbove(to, starts) {
 			continue // it leads nowhere
 		}
@@ -152,7 +152,7 @@ func (c *Change) continued(block *plan.Block) *plan.Block {
 		if !isMoved {
 			break
 		}
-		path, isNearby = slices.Concat(move.Module, move.From), isNearby && len(move.From) == 1 && len(move.To) == 1
+		path, isNearby = move.Start(), isNearby && len(move.From) == 1 && len(move.To) == 1
 	}
 	if !isNearby {
 		if found := c.Base.Top.Find(path); len(found) == 1 {

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -67,7 +68,7 @@ func picksInModule(call *plan.Instance, holdsPosition func(*config.Attribute) bo
 			picks = append(picks, picksInModule(block.Expansion().Instances[0], func(argument *config.Attribute) bool { return readsPosition(argument.Expr) })...)
 		}
 		declared.Expressions(func(expr hclsyntax.Expression) {
-			visitAll(expr, func(node hclsyntax.Node) {
+			syntax.Visit(expr, func(node hclsyntax.Node) {
 				from, key := indexing(node)
 				if from == nil || !readsPosition(key) {
 					return

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -51,19 +51,12 @@ func visitForEach(block *plan.Block, visit func(hclsyntax.Node)) {
 	if block.Config.ForEach == nil {
 		return
 	}
-	visitAll(block.Config.ForEach.Expr, visit)
+	syntax.Visit(block.Config.ForEach.Expr, visit)
 	for _, declared := range block.Closure(block.Config.ForEach.Expr) {
 		if declared.Kind == config.Local {
-			visitAll(declared.Value.Expr, visit)
+			syntax.Visit(declared.Value.Expr, visit)
 		}
 	}
-}
-
-func visitAll(expr hclsyntax.Expression, visit func(hclsyntax.Node)) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		visit(node)
-		return nil
-	})
 }
 
 // indexing returns the collection and the key of an index or a call of element, or nils.

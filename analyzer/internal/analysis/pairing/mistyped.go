@@ -24,10 +24,10 @@ func NewMoves(head, base *config.Node) []address.Move {
 func mistypedMoves(head, base *config.Node) []address.Move {
 	targets := map[string]bool{}
 	for _, move := range address.Moves(head) {
-		targets[slices.Concat(move.Module, move.To).Static()] = true
+		targets[move.End().Static()] = true
 	}
 	return slices.DeleteFunc(NewMoves(head, base), func(move address.Move) bool {
-		from := slices.Concat(move.Module, move.From)
+		from := move.Start()
 		for length := range from {
 			if targets[from[:length+1].Static()] {
 				return true
@@ -82,7 +82,7 @@ func (s *search) matchMistyped(orphans []*orphan) {
 			candidates := slices.DeleteFunc(slices.Clone(blocks), func(gone *orphan) bool {
 				return !isUnder(gone.at, module.Path()) || !mayBecome(gone.old.Block, target)
 			})
-			meant := nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(gone *orphan) string { return gone.at.Static() })
+			meant := nearest(candidates, move.Start().Static(), func(gone *orphan) string { return gone.at.Static() })
 			for _, block := range meant {
 				s.followMove(move, byBlock[blockOf(block.at)], target, len(meant) == 1)
 			}

@@ -247,5 +247,5 @@ func (c *Change) meantByTypo(block *plan.Block) []*plan.Block {
 	candidates := slices.DeleteFunc(slices.Clone(c.pairs().gone), func(old *plan.Block) bool {
 		return !old.Module.Path().Within(move.Module) || !c.mayHaveBeen(block, old)
 	})
-	return nearest(candidates, slices.Concat(move.Module, move.From).Static(), func(old *plan.Block) string { return old.Path().Static() })
+	return nearest(candidates, move.Start().Static(), func(old *plan.Block) string { return old.Path().Static() })
 }

@@ -16,8 +16,6 @@ type Shift struct {
 	Slots []Slot
 	// Moves are the items that come back elsewhere.
 	Moves []Displaced
-	// Source is the address of the declaration that holds the items, or "".
-	Source string
 
 	left    map[address.Key]struct{}
 	arrived map[*plan.Instance]*plan.Object
@@ -125,7 +123,6 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
 		if shift := c.harmful(block, followed); shift != nil && !c.movesOnlySharedItems(followed) && !c.isSpreadAnew(followed, items, column) {
-			shift.Source = column.Source
 			return shift
 		}
 		explained = explained || !c.repeats(slots, items, column.Source) && slices.ContainsFunc(followed, func(slot Slot) bool {

@@ -2,12 +2,12 @@ package rootplan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
@@ -54,7 +54,7 @@ func (e *Error) isSure() bool {
 	if own := inputs.Variable; !e.wasDecided() {
 		inputs.Variable = func(variable *config.Block) *value.Value {
 			file := t.Values[variable.Name].Range.Filename
-			isFar := slices.Contains(t.VarFiles, file) && t.plans.Head.Dir != "." && !strings.HasPrefix(file, t.plans.Head.Dir+"/")
+			isFar := slices.Contains(t.VarFiles, file) && !tree.Within(file, t.plans.Head.Dir)
 			if given := own(variable); given != nil && !isFar {
 				return given
 			}
@@ -89,15 +89,9 @@ func (e *Error) hasOldCause() bool {
 // FollowsAbsentFile reports whether a step, or one that it waits for, looks for a file or folder that is not committed.
 // What the code makes of its absence need not be what a real run sees.
 func (s *Plans) FollowsAbsentFile(step plan.Vertex) bool {
-	readsAbsent := func(step plan.Vertex) bool {
+	return step.IsOrFollows(func(step plan.Vertex) bool {
 		return slices.ContainsFunc(step.Block.Reads(), func(name string) bool { return !s.HeadTree.Exists(name) })
-	}
-	for before := range step.Before() {
-		if readsAbsent(before) {
-			return true
-		}
-	}
-	return readsAbsent(step)
+	})
 }
 
 // declaredAll reports whether base's copy of the module at a range declares all

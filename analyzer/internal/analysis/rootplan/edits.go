@@ -36,7 +36,7 @@ func (s *Plans) Edits(environment *Environment, vertex plan.Vertex) []Edit {
 	}
 	found = found[:min(len(found), mostEdits)]
 	for i := range found {
-		if !IsRemote(found[i].At) {
+		if !config.IsRemote(found[i].At.Filename) {
 			found[i].At = s.Change.FirstLine(found[i].At)
 		}
 	}
@@ -53,9 +53,13 @@ func (t *Environment) editsAt(step plan.Vertex, variables []string) (found []Edi
 	if s.IsEdited(step) {
 		found = append(found, Edit{Module: step.Block.Module.Path(), At: rangeOf(step), What: declared.Address})
 	}
-	for _, name := range step.Block.Reads() {
+	return append(found, s.editedFiles(step.Block)...)
+}
+
+func (s *Plans) editedFiles(reader *plan.Block) (found []Edit) {
+	for _, name := range reader.Reads() {
 		if s.Change.HasPath(name) && !s.HeadTree.IsDir(name) {
-			found = append(found, Edit{At: hcl.Range{Filename: name, Start: hcl.InitialPos}, What: name + ", which " + declared.Address + " reads"})
+			found = append(found, Edit{At: hcl.Range{Filename: name, Start: hcl.InitialPos}, What: name + ", which " + reader.Config.Address + " reads"})
 		}
 	}
 	return found

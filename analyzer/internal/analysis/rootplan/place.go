@@ -1,15 +1,11 @@
 package rootplan
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 )
-
-// IsRemote reports whether a range lies in a package outside the analysed tree.
-func IsRemote(at hcl.Range) bool { return strings.Contains(at.Filename, "//") }
 
 // Place returns where to show a range that is in or below the module at a path.
 // For code that the tree does not hold, that is the line that brings it in.
@@ -17,7 +13,7 @@ func (s Subject) Place(module address.Address, at hcl.Range) hcl.Range {
 	if generated, found := s.Head.Generated[at.Filename]; found {
 		return generated
 	}
-	if !IsRemote(at) {
+	if !config.IsRemote(at.Filename) {
 		return at
 	}
 	node := s.Head.Node

@@ -117,22 +117,22 @@ func (c *Scenario) editIn(t *traced) (edit Edit, isEdited bool) {
 	edit = Edit{Module: t.now.Module.Path(), At: declared.PartRange(t.part), What: declared.Address}
 	given, isSet := environment.Values[declared.Name]
 	_, wasSet := c.Environment.inBase().Values[declared.Name]
-	isChanged := func(name string) bool { return s.Change.HasPath(name) && !s.HeadTree.IsDir(name) }
-	switch reads := t.now.Reads(); {
+	switch {
 	case isRootVariable(t.now) && (isSet || wasSet):
 		if edit.What = "the value of " + declared.Address; isSet {
 			edit.At = given.Range
 		}
 	case t.isGiven():
 		return edit, false
-	case t.old == nil || partDigest(t.old.Config, t.part) != partDigest(declared, t.part):
-	case slices.ContainsFunc(reads, isChanged):
-		name := reads[slices.IndexFunc(reads, isChanged)]
-		edit.At, edit.What = hcl.Range{Filename: name, Start: hcl.InitialPos}, name+", which "+declared.Address+" reads"
+	case t.old == nil || s.Change.Differs(t.old.Config, declared, t.part):
 	default:
-		return edit, false
+		files := s.editedFiles(t.now)
+		if len(files) == 0 {
+			return edit, false
+		}
+		edit.At, edit.What = files[0].At, files[0].What
 	}
-	if !IsRemote(edit.At) {
+	if !config.IsRemote(edit.At.Filename) {
 		if line := s.Change.LineAbout(edit.At, t.subject); line != edit.At || edit.At != declared.Range {
 			edit.At = line
 		} else {
@@ -140,12 +140,6 @@ func (c *Scenario) editIn(t *traced) (edit Edit, isEdited bool) {
 		}
 	}
 	return edit, true
-}
-
-func partDigest(block *config.Block, part string) config.Digest {
-	var exprs []hclsyntax.Expression
-	block.PartExpressions(part, func(expr hclsyntax.Expression) { exprs = append(exprs, expr) })
-	return config.DigestOf(exprs...)
 }
 
 // sources returns the parts that an unedited one takes its value from.

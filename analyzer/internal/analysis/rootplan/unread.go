@@ -116,23 +116,11 @@ func (s *Plans) unreadInBase() (skips []finding.Skip) {
 // FollowsUnreadInBase reports whether a step is in, or waits for, a module that only base
 // cannot read. Nobody can then say that base did not have the same fault.
 func (s *Plans) FollowsUnreadInBase(vertex plan.Vertex) bool {
-	if s.Base == nil {
+	if s.Base == nil || !slices.ContainsFunc(s.Base.Node.Nodes(), func(node *config.Node) bool { return len(node.Missing) > 0 }) {
 		return false
 	}
-	isUnread := func(step plan.Vertex) bool {
+	return vertex.IsOrFollows(func(step plan.Vertex) bool {
 		_, sure := address.Declared(s.Base.Node, step.Block.Path())
 		return !sure
-	}
-	if isUnread(vertex) {
-		return true
-	}
-	if !slices.ContainsFunc(s.Base.Node.Nodes(), func(node *config.Node) bool { return len(node.Missing) > 0 }) {
-		return false
-	}
-	for before := range vertex.Before() {
-		if isUnread(before) {
-			return true
-		}
-	}
-	return false
+	})
 }

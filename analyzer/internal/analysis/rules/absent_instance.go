@@ -72,9 +72,9 @@ func remedyForAbsence(e *rootplan.Error) string {
 		return "Test the value before it is used here, and give another where " + source.Path().Static() + " lacks the instance."
 	case instances > 0:
 		return "Keep the index below length(" + name + "), or rule these inputs out with a validation."
-	case reader.Kind <= config.Call && reader.Repetition() == nil:
+	case reader.Kind.HasInstances() && reader.Repetition() == nil:
 		return "Create " + reader.Address + " only together with it, with count = " + exists + " ? 1 : 0, or give another value here where it is absent."
-	case reader.Kind <= config.Call && e.Part != config.KeysPart:
+	case reader.Kind.HasInstances() && e.Part != config.KeysPart:
 		return "Make the " + keyword(reader) + " of " + reader.Address + " give no instances unless " + exists + ", or give another value here where it is absent."
 	}
 	return "Read it only where " + exists + ", with a conditional, and give another value otherwise."

@@ -58,7 +58,7 @@ func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range
 	if place.End.Column == 1 && place.End.Line > place.Start.Line {
 		result.EndLine = min(result.EndLine, place.End.Line-1)
 	}
-	if result.InModule = inModule(at); rootplan.IsRemote(at) {
+	if result.InModule = inModule(at); config.IsRemote(at.Filename) {
 		result.Message += result.InModule.Aside()
 	}
 	return result
@@ -66,11 +66,11 @@ func (p *Pass) newResult(level finding.Level, path address.Address, at hcl.Range
 
 // inModule is zero for a range in the analysed tree.
 func inModule(at hcl.Range) finding.Place {
-	if !rootplan.IsRemote(at) {
+	if !config.IsRemote(at.Filename) {
 		return finding.Place{}
 	}
-	cut := strings.LastIndex(at.Filename, "//")
-	return finding.Place{Package: at.Filename[:cut], File: at.Filename[cut+len("//"):], Line: at.Start.Line, EndLine: max(at.Start.Line, at.End.Line)}
+	id, file := config.SplitRemote(at.Filename)
+	return finding.Place{Package: id, File: file, Line: at.Start.Line, EndLine: max(at.Start.Line, at.End.Line)}
 }
 
 // blockResult returns a result about a block, placed on its count or for_each, else on its header.

@@ -114,3 +114,8 @@ func absolute(name string) bool {
 func refuse(name string, reason error) error {
 	return &fs.PathError{Op: "read", Path: name, Err: reason}
 }
+
+// Within reports whether a clean name is dir or lies below it.
+func Within(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}

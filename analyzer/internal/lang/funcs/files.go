@@ -18,6 +18,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Files is the tree that file functions read. Paths are relative to its top.
@@ -31,7 +33,7 @@ type Files interface {
 // relative paths starting at workDir. What the tree cannot show is unknown.
 // The error for a missing file wraps fs.ErrNotExist.
 func FileFunction(name string, files Files, workDir string) (function.Function, bool) {
-	build, ok := fileFunctions()[strings.TrimPrefix(name, corePrefix)]
+	build, ok := fileFunctions()[syntax.FunctionName(name)]
 	if !ok {
 		return function.Function{}, false
 	}

@@ -18,14 +18,13 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
-
-const corePrefix = "core::"
 
 // Lookup returns the function that reads no file and evaluates no expression
 // of its own, if e has one by that name.
 func Lookup(name string, e engine.Engine) (function.Function, bool) {
-	name = strings.TrimPrefix(name, corePrefix)
+	name = syntax.FunctionName(name)
 	f, ok := pure()[name]
 	if !ok || !available(name, e) {
 		return function.Function{}, false

@@ -7,9 +7,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
+// FunctionName returns the name of a built-in function without the namespace that a call may give.
+func FunctionName(called string) string { return strings.TrimPrefix(called, "core::") }
+
 // IsFileFunction reports whether a built-in function reads files, or renders a template that may.
 func IsFileFunction(name string) bool {
-	name = strings.TrimPrefix(name, "core::")
+	name = FunctionName(name)
 	return strings.HasPrefix(name, "file") || name == "templatefile" || name == "templatestring"
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"tfsteady/analyzer/finding"
 )
@@ -92,4 +94,10 @@ func ParseString(text string, asTemplate bool, name string, start hcl.Pos) (hcls
 		return nil, Problem(name, diagnostics)
 	}
 	return expr, nil
+}
+
+// DecodeText returns a command's saved output as UTF-8, also where PowerShell has redirected it as UTF-16.
+func DecodeText(content []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return text, err
 }

@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // KeyKind is how a block tells its instances apart.
@@ -44,7 +43,7 @@ func (k Key) String() string {
 	case !strings.ContainsFunc(k.Text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\{`, r) }):
 		return `["` + k.Text + `"]`
 	}
-	return "[" + string(hclwrite.TokensForValue(cty.StringVal(k.Text)).Bytes()) + "]"
+	return "[" + syntax.Quote(k.Text) + "]"
 }
 
 // Step is a module call or a resource, such as module.network or aws_vpc.main, with a key.

@@ -16,6 +16,12 @@ type Move struct {
 	Block    *config.Move
 }
 
+// Start is From as the root sees it.
+func (m Move) Start() Address { return slices.Concat(m.Module, m.From) }
+
+// End is To as the root sees it.
+func (m Move) End() Address { return slices.Concat(m.Module, m.To) }
+
 // IsWhole reports whether the move takes all the instances of a block, and keeps their keys.
 func (m Move) IsWhole() bool { return m.From.Last().Key.Kind == NoKey && m.To.Last().Key.Kind == NoKey }
 

@@ -59,7 +59,7 @@ func parseFile(name string, content []byte, isJSON, override bool) *file {
 	}
 	// Most files name neither, and need no walk.
 	if isJSON || bytes.Contains(content, []byte("file")) || bytes.Contains(content, []byte("workspace")) {
-		_ = hclsyntax.VisitAll(body, f.noteReads) // noteReads returns no diagnostics
+		syntax.Visit(body, f.noteReads)
 	}
 	return f
 }
@@ -190,7 +190,7 @@ func (f *file) reference(block *hclsyntax.Block, name string) *Attribute {
 	return attribute
 }
 
-func (f *file) noteReads(node hclsyntax.Node) hcl.Diagnostics {
+func (f *file) noteReads(node hclsyntax.Node) {
 	switch node := node.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		if syntax.IsFileFunction(node.Name) {
@@ -199,5 +199,4 @@ func (f *file) noteReads(node hclsyntax.Node) hcl.Diagnostics {
 	case *hclsyntax.ScopeTraversalExpr:
 		f.readsWorkspace = f.readsWorkspace || IsWorkspace(node.Traversal)
 	}
-	return nil
 }

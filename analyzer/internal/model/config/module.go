@@ -20,8 +20,7 @@ import (
 type Module struct {
 	Tree *tree.Tree
 	Dir  string
-	// Prefix is "" in the analysed tree. In a remote package it is the package's
-	// ID and "//", which no path in a tree holds.
+	// Prefix is "" in the analysed tree. In a remote package it is what [SplitRemote] takes off.
 	Prefix string
 	*Content
 }
@@ -84,6 +83,15 @@ const (
 	Check                 // check.name
 	Import                // import.aws_vpc.main, from its target; "#2" and so on marks repeats
 )
+
+// IsResource reports whether a provider serves the kind: a resource, a data source or an ephemeral resource.
+func (k Kind) IsResource() bool { return k == Managed || k == Data || k == Ephemeral }
+
+// HasInstances reports whether the kind is a resource of any sort or a module call.
+func (k Kind) HasInstances() bool { return k.IsResource() || k == Call }
+
+// IsStored reports whether the state holds the kind.
+func (k Kind) IsStored() bool { return k == Managed || k == Data }
 
 // Block is one declaration. Fields that its kind lacks are zero.
 type Block struct {

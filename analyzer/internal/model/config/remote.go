@@ -49,7 +49,7 @@ func (l *linker) remote(source, version string) (origin, string, error) {
 		}
 	}
 	fetched, err := l.Fetch(source, version)
-	return origin{tree: fetched.Tree, prefix: fetched.ID + "//", unpinned: !fetched.Pinned}, path.Clean(fetched.Dir), err
+	return origin{tree: fetched.Tree, prefix: fetched.ID + endOfPackage, unpinned: !fetched.Pinned}, path.Clean(fetched.Dir), err
 }
 
 // Fetched is a remote package, opened.
@@ -125,7 +125,7 @@ func (l *linker) open(m installedModule) (origin, string, bool) {
 		files, _ := m.tree.Sub(folder)
 		return files
 	})
-	return origin{tree: files, prefix: folder + "//"}, cmp.Or(dir, "."), files != nil && files.IsDir(dir)
+	return origin{tree: files, prefix: folder + endOfPackage}, cmp.Or(dir, "."), files != nil && files.IsDir(dir)
 }
 
 type installKey struct {

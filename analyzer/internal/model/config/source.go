@@ -3,6 +3,8 @@ package config
 import (
 	"path"
 	"strings"
+
+	"tfsteady/analyzer/internal/base/tree"
 )
 
 // IsLocalSource reports whether a module's source is a path in its own package.
@@ -23,7 +25,7 @@ func LocalPath(dir, source string) string {
 // RelativePath returns the way from one clean folder in a tree to another, as a local source.
 func RelativePath(from, to string) string {
 	up := "."
-	for from != "." && to != from && !strings.HasPrefix(to, from+"/") {
+	for !tree.Within(to, from) {
 		from, up = path.Dir(from), path.Join(up, "..")
 	}
 	if from != "." {
@@ -33,4 +35,16 @@ func RelativePath(from, to string) string {
 		return way
 	}
 	return "./" + path.Join(up, to)
+}
+
+// endOfPackage follows a remote package's ID in the names of its files. No path in a tree holds it.
+const endOfPackage = "//"
+
+// IsRemote reports whether a file lies in a package outside the analysed tree.
+func IsRemote(filename string) bool { return strings.Contains(filename, endOfPackage) }
+
+// SplitRemote returns the ID of such a file's package, and its path in there.
+func SplitRemote(filename string) (id, file string) {
+	end := strings.LastIndex(filename, endOfPackage)
+	return filename[:end], filename[end+len(endOfPackage):]
 }

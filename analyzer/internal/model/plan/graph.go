@@ -64,6 +64,19 @@ func (v Vertex) Before() iter.Seq[Vertex] {
 	}
 }
 
+// IsOrFollows reports whether this step, or any that it waits for, passes a test.
+func (v Vertex) IsOrFollows(test func(Vertex) bool) bool {
+	if test(v) {
+		return true
+	}
+	for before := range v.Before() {
+		if test(before) {
+			return true
+		}
+	}
+	return false
+}
+
 func (v Vertex) direct() []Vertex {
 	block, module := v.Block, v.Block.Module
 	module.Plan.Context.Budget.Spend(1)

@@ -24,7 +24,7 @@ func (b *Block) handlesInstances(part Part) bool {
 		return true
 	}
 	return slices.ContainsFunc(part.Refs, func(ref refs.Ref) bool {
-		if ref.Target.Kind <= config.Ephemeral && ref.Target.Repetition() == nil {
+		if ref.Target.Kind.IsResource() && ref.Target.Repetition() == nil {
 			return len(ref.Rest) == 0 || ref.IsMisuse() || ref.Target.Type == "terraform_data"
 		}
 		return b.Module.Block(ref.Target).carriesInstances()

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
@@ -40,7 +41,7 @@ func (s *secretSearch) in(reader *Block, expr hclsyntax.Expression) []SecretStep
 	module := reader.Module
 	var names []string
 	var marking *hclsyntax.FunctionCallExpr
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics { // returns no diagnostics
+	syntax.Visit(expr, func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.ScopeTraversalExpr:
 			names = appendAttributes(names, node.Traversal)
@@ -51,7 +52,6 @@ func (s *secretSearch) in(reader *Block, expr hclsyntax.Expression) []SecretStep
 				marking = node
 			}
 		}
-		return nil
 	})
 	for _, ref := range refs.In(module.Node.Module, expr) {
 		target := module.Block(ref.Target)

@@ -160,7 +160,7 @@ func (w within) add(object *Object) {
 }
 
 func (w within) selectedBy(move address.Move) []*Object {
-	in := selection{block: slices.Concat(move.Module, move.From).Static(), isWhole: move.IsWhole()}
+	in := selection{block: move.Start().Static(), isWhole: move.IsWhole()}
 	if !in.isWhole {
 		in.key = move.From.Last().Key
 	}
@@ -209,7 +209,7 @@ func (s *State) apply(move address.Move, objects within) (progress bool) {
 // spreadDoubt marks the targets of moves that may take instances of a block whose keys are not known.
 func (s *State) spreadDoubt(block *Object, moves []address.Move) {
 	for _, move := range moves {
-		from := slices.Concat(move.Module, move.From)
+		from := move.Start()
 		if !from.Within(block.At) {
 			continue
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/lang/syntax"
-	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/address"
 )
 
 // Outputs says which outputs a reference to a call can read.
@@ -31,7 +31,7 @@ func (g *Graph) OutputsRead(edge Edge) Outputs {
 	})
 	for _, reference := range trail.references {
 		if &reference.Traversal[0] == key {
-			trail.follow(reference, formOf(edge.Ref.Target), edge.Ref.Rest)
+			trail.follow(reference, address.KindOfKeys(edge.Ref.Target), edge.Ref.Rest)
 			trail.InTry = trail.InTry || edge.Ref.Output() == "" && trail.isInTry(reference)
 		}
 	}
@@ -40,23 +40,9 @@ func (g *Graph) OutputsRead(edge Edge) Outputs {
 }
 
 // form is how a value holds the instances of a call.
-type form uint8
+type form = address.KeyKind
 
-const (
-	single form = iota
-	inList
-	inMap
-)
-
-func formOf(call *config.Block) form {
-	switch {
-	case call.Count != nil:
-		return inList
-	case call.ForEach != nil:
-		return inMap
-	}
-	return single
-}
+const single, inList, inMap = address.NoKey, address.IntKey, address.StringKey
 
 type outputTrail struct {
 	Outputs
@@ -150,7 +136,7 @@ func (t *outputTrail) followResult(call *hclsyntax.FunctionCallExpr) {
 func (t *outputTrail) isInTry(node hclsyntax.Node) bool {
 	return t.isWithin(node, func(outer hclsyntax.Node) bool {
 		call, isCall := outer.(*hclsyntax.FunctionCallExpr)
-		return isCall && slices.Contains([]string{"try", "can", "core::try", "core::can"}, call.Name)
+		return isCall && slices.Contains([]string{"try", "can"}, syntax.FunctionName(call.Name))
 	})
 }
 

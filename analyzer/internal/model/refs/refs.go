@@ -59,7 +59,7 @@ func (r Ref) Output() string {
 // IsMisuse reports whether the reference takes an attribute straight from a
 // resource that has count or for_each, or gives a key to one that has neither.
 func (r Ref) IsMisuse() bool {
-	if r.Target.Kind > config.Ephemeral || len(r.Rest) == 0 {
+	if !r.Target.Kind.IsResource() || len(r.Rest) == 0 {
 		return false
 	}
 	_, keyed := r.Rest[0].(hcl.TraverseIndex)

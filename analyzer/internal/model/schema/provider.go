@@ -6,8 +6,6 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Observed is what real plans showed of one resource type's computed
@@ -25,12 +23,6 @@ func (o Observed) recall(prefix string, block *Block) {
 	for name, nested := range block.Blocks {
 		o.recall(prefix+name+".", nested.Block)
 	}
-}
-
-// decodeText reads a file as PowerShell redirects it, too.
-func decodeText(content []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return text, err
 }
 
 func declarations(provider *tfjson.ProviderSchema) iter.Seq2[key, *tfjson.SchemaBlock] {

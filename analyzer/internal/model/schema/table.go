@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // Mode is the kind of block that declares a resource.
@@ -98,7 +100,7 @@ func (t *Table) With(providersSchemaJSON []byte) (*Table, error) {
 }
 
 func parse(content []byte) (*tfjson.ProviderSchemas, error) {
-	content, err := decodeText(content)
+	content, err := syntax.DecodeText(content)
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"tfsteady/analyzer/internal/lang/syntax"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/schema"
 )
 
@@ -29,23 +29,12 @@ type State struct {
 
 // Instance is one instance of a resource or data source.
 type Instance struct {
-	// Address is spelled as Terraform spells it.
-	Address    string
-	Module     []Step
-	Mode       schema.Mode
-	Type, Name string
-	// Key is a number, a string, or cty.NilVal for a single instance.
-	Key cty.Value
+	Address address.Address
+	Mode    schema.Mode
 	// Value is an object of the attributes.
 	Value cty.Value
 	// Tainted is set where the next plan replaces the instance.
 	Tainted bool
-}
-
-// Step is one instance of a module call. Its Key is like an Instance's.
-type Step struct {
-	Name string
-	Key  cty.Value
 }
 
 // No error repeats a decoder's, which may quote a secret.
@@ -57,8 +46,7 @@ var (
 
 // Read takes from schemas what JSON loses: which arrays are sets, and which objects are maps.
 func Read(content []byte, schemas *schema.Table) (*State, error) {
-	// PowerShell redirects output as UTF-16.
-	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	content, err := syntax.DecodeText(content)
 	if err != nil {
 		return nil, errNotShown
 	}
@@ -79,8 +67,8 @@ func Read(content []byte, schemas *schema.Table) (*State, error) {
 func decode(content []byte) (*tfjson.Plan, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(content, &fields); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("%w: the JSON breaks at byte %d", errNotShown, syntax.Offset)
+		if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("%w: the JSON breaks at byte %d", errNotShown, broken.Offset)
 		}
 		return nil, errNotShown
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"tfsteady/analyzer/internal/lang/funcs"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/model/state"
 	"tfsteady/analyzer/internal/testing/testenv"
@@ -69,7 +70,7 @@ func checkInstances(t *testing.T, s *state.State, addresses []string) {
 		t.Fatalf("\n got %q\nwant %q", got, addresses)
 	}
 	counted := s.Instances[`module.child["a"].terraform_data.counted[1]`]
-	if counted.Module[0].Name != "child" || counted.Module[0].Key.AsString() != "a" || !counted.Key.RawEquals(cty.NumberIntVal(1)) {
+	if at := counted.Address; at[0] != (address.Step{Name: "module.child", Key: address.Name("a")}) || at.Last().Key != address.Index(1) {
 		t.Errorf("got %#v", counted)
 	}
 	want := cty.ObjectVal(map[string]cty.Value{
@@ -146,9 +147,9 @@ func FuzzRead(f *testing.F) {
 	f.Add(`{"format_version": "1.2", "planned_values": {}, "variables": {"a": {"value": [1, null]}, "b": null}}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		if s, err := state.Read([]byte(content), schema.Builtin()); err == nil {
-			for address, instance := range s.Instances {
-				if address != instance.Address || !instance.Value.Type().IsObjectType() {
-					t.Errorf("%s is %#v", address, instance)
+			for name, instance := range s.Instances {
+				if name != instance.Address.String() || !instance.Value.Type().IsObjectType() {
+					t.Errorf("%s is %#v", name, instance)
 				}
 			}
 		}

@@ -30,7 +30,7 @@ func (s *revision) isFolderLink(name string) bool {
 
 // nameEnding returns how the base name of every file that a call reads ends. It may be "".
 func nameEnding(call *hclsyntax.FunctionCallExpr, module *config.Module) string {
-	name := strings.TrimPrefix(call.Name, "core::")
+	name := syntax.FunctionName(call.Name)
 	if len(call.Args) == 0 || name == "templatestring" || name == "templatefile" && mayReadOthers(call.Args[0], module) {
 		return ""
 	}

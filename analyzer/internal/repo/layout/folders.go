@@ -81,11 +81,6 @@ func segments(name string) []string {
 	return strings.Split(name, "/")
 }
 
-// within reports whether name is dir or lies below it.
-func within(name, dir string) bool {
-	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
-}
-
 // upward yields dir and each folder above it.
 func upward(dir string) func(yield func(string) bool) {
 	return func(yield func(string) bool) {

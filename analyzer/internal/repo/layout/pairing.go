@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/internal/english"
 )
@@ -161,7 +162,7 @@ func (p *pairer) byPath(file varFile) bool {
 	named := p.namedRoots(file)
 	if aboveFits { // then only a root inside that one has a better claim
 		named = slices.DeleteFunc(named, func(root string) bool {
-			return !within(root, above) || p.declared(root, file) < p.declared(above, file)
+			return !tree.Within(root, above) || p.declared(root, file) < p.declared(above, file)
 		})
 	}
 	for _, root := range named {
@@ -192,7 +193,7 @@ func (p *pairer) namedRoots(file varFile) []string {
 			continue
 		}
 		for _, dir := range p.byName[name] {
-			if within(file.name, dir) || len(file.sets) == 0 && fold(path.Base(stem(file.name))) != name || !p.takesFiles(dir) || !p.fits(dir, file) {
+			if tree.Within(file.name, dir) || len(file.sets) == 0 && fold(path.Base(stem(file.name))) != name || !p.takesFiles(dir) || !p.fits(dir, file) {
 				continue
 			}
 			score := 0

@@ -69,13 +69,13 @@ func (s *revision) dir() string { return path.Clean(s.options.Dir) }
 
 // counts reports whether a caller has a say in whether a folder is a root.
 func (s *revision) counts(caller, dir string) bool {
-	return within(caller, s.dir()) || !within(dir, s.dir())
+	return tree.Within(caller, s.dir()) || !tree.Within(dir, s.dir())
 }
 
 // candidates returns the folders that may be roots, and are wanted.
 func (s *revision) candidates() []string {
 	dirs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.moduleDirs, s.unitDirs()))))
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !within(dir, s.dir()) })
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !tree.Within(dir, s.dir()) })
 }
 
 func holds(sorted []string, name string) bool {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -44,7 +44,7 @@ func stringTests(module *config.Module) []stringTest {
 			tests = append(tests, stringTest{subject, against, matches})
 		}
 	}
-	visit := func(node hclsyntax.Node) hcl.Diagnostics {
+	visit := func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.BinaryOpExpr:
 			if node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual {
@@ -58,10 +58,9 @@ func stringTests(module *config.Module) []stringTest {
 				add(node.Args[test.subject], node.Args[test.against], test.matches)
 			}
 		}
-		return nil
 	}
 	for _, block := range module.Blocks {
-		block.Expressions(func(expr hclsyntax.Expression) { _ = hclsyntax.VisitAll(expr, visit) }) // visit returns no diagnostics
+		block.Expressions(func(expr hclsyntax.Expression) { syntax.Visit(expr, visit) })
 	}
 	return tests
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tfsteady/analyzer/internal/base/tree"
 )
 
 // literal makes a pattern that matches only a name.
@@ -23,7 +25,7 @@ func PatternFor(dir string, roots []string) string {
 		return names[0]
 	}
 	common := names[0]
-	for common != "." && slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name+"/", common+"/") }) {
+	for slices.ContainsFunc(names, func(name string) bool { return !tree.Within(name, common) }) {
 		common = path.Dir(common)
 	}
 	if len(names) > few || slices.Contains(names, common) {

@@ -7,12 +7,12 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
@@ -193,7 +193,7 @@ func (e *evaluation) generate(dir string, above []string) {
 		}
 		target, placed := c.owner(e).target(c.block, dir)
 		reason := e.findSource(c, above)
-		if !placed || e.components[target] != nil || !isAbove(dir, target) {
+		if !placed || e.components[target] != nil || target == dir || !tree.Within(target, dir) {
 			target, reason = path.Join(dir, generatedFolder, c.block.Type+"."+path.Base(label(c.block))), "its path is not known, is taken, or is outside the stack"
 		}
 		if e.components[target] = c; reason != "" {
@@ -204,10 +204,6 @@ func (e *evaluation) generate(dir string, above []string) {
 			e.generate(target, append(slices.Clip(above), c.source))
 		}
 	}
-}
-
-func isAbove(dir, name string) bool {
-	return dir == "." && name != "." || strings.HasPrefix(name, dir+"/")
 }
 
 // declared returns the blocks of a stack: its own, those that it includes, and over them those of an autoinclude.

@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -15,3 +17,14 @@ func Evaluate(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, d
 	}()
 	return expr.Value(context)
 }
+
+// Visit calls visit for a node and for all that it holds.
+func Visit(root hclsyntax.Node, visit func(hclsyntax.Node)) {
+	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics { // it only hands back our diagnostics
+		visit(node)
+		return nil
+	})
+}
+
+// Quote returns a text as a string literal.
+func Quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
