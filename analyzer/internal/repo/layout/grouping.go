@@ -67,7 +67,7 @@ func stack(key []string, byKey map[string][]layer) Environment {
 		for i, l := range layers {
 			// Two files of equal standing that set one name may be alternatives.
 			rival := slices.ContainsFunc(layers[:i], func(other layer) bool {
-				return precedence(other.name) == precedence(l.name) && overlap(other.sets, l.sets)
+				return precedence(other.name) == precedence(l.name) && overlap(other.sets(), l.sets())
 			})
 			environment.VarFiles = append(environment.VarFiles, l.name)
 			environment.Guessed = environment.Guessed || l.guessed || rival
@@ -85,7 +85,7 @@ func folderLayers(dir string, siblings []pairing, stems map[string]int) []layer 
 	for _, sibling := range siblings {
 		if !isShared(sibling.name) && !isSample(sibling.name) {
 			anyNeeded = anyNeeded || sibling.needed
-			for _, name := range sibling.sets {
+			for _, name := range sibling.sets() {
 				setBy[name]++
 			}
 		}
@@ -95,7 +95,7 @@ func folderLayers(dir string, siblings []pairing, stems map[string]int) []layer 
 	for i, file := range siblings {
 		base := path.Base(stem(file.name))
 		layers[i] = layer{file, extend(shared, environmentPart(base, segments(dir)))}
-		apart := len(file.sets) > 0 && len(file.sets) < len(setBy) && !slices.ContainsFunc(file.sets, func(name string) bool { return setBy[name] > 1 })
+		apart := len(file.sets()) > 0 && len(file.sets()) < len(setBy) && !slices.ContainsFunc(file.sets(), func(name string) bool { return setBy[name] > 1 })
 		switch {
 		case !apart || len(layers[i].key) == len(shared) || hasWord(base, stageWords) || isSample(file.name):
 		case file.needed || stems[base] > 1 || !contested && (anyNeeded || len(shared) > 0):

@@ -28,7 +28,8 @@ type reach struct {
 	// folderLinks is set where a changed path may lead to files of any name.
 	folderLinks bool
 	// outputs says of each unit whether the change gives it other outputs.
-	outputs memo.Map[string, bool]
+	outputs         memo.Map[string, bool]
+	changedVarFiles memo.Map[*revision, []*varFile]
 }
 
 func newReach(before, after *revision, changed []string) *reach {
@@ -96,12 +97,16 @@ func (r *reach) affectsInputs(dir string) bool {
 			files = append(files, path.Join(dir, name))
 		}
 	}
-	if r.varFiles && len(r.after.options.VarFiles) == 0 {
-		for _, pair := range slices.Concat(r.before.pairings()[dir], r.after.pairings()[dir]) {
-			files = append(files, pair.name)
-		}
-	}
-	return r.hasAny(files)
+	return r.hasAny(files) ||
+		r.varFiles && len(r.after.options.VarFiles) == 0 && (r.givesChangedFile(r.before, dir) || r.givesChangedFile(r.after, dir))
+}
+
+// givesChangedFile reports whether a revision pairs a changed tfvars file with a root.
+func (r *reach) givesChangedFile(s *revision, dir string) bool {
+	changed := r.changedVarFiles.Get(s, func() []*varFile {
+		return slices.DeleteFunc(slices.Clone(s.pairer().files), func(file *varFile) bool { return !r.paths.Has(file.name) })
+	})
+	return s.pairer().gives(changed, dir)
 }
 
 func (r *reach) affectsUnit(u *unit) bool {

@@ -28,7 +28,7 @@ type revision struct {
 	base, head *revision
 
 	graph    func() *callGraph
-	pairings func() map[string][]pairing
+	pairer   func() *pairer
 	rootness memo.Map[string, bool]
 	allowed  *memo.Map[string, []engine.Engine]
 	callees  memo.Map[string, map[string]bool]
@@ -48,7 +48,7 @@ func newRevision(t *tree.Tree, loader *config.Loader, set *settings.Settings, op
 		folders: listFolders(t, path.Clean(options.Dir)), tree: t, peers: peers, loader: loader, resolver: loader.Resolver(t, peers...),
 		settings: set, options: options, allowed: new(memo.Map[string, []engine.Engine]), index: &plan.Index{},
 	}
-	s.graph, s.units, s.pairings = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.pairVarFiles)
+	s.graph, s.units, s.pairer = sync.OnceValue(s.outlineCalls), sync.OnceValue(s.loadUnits), sync.OnceValue(s.newPairer)
 	s.terragrunt = sync.OnceValue(s.generateStacks)
 	s.unitDirs = sync.OnceValue(s.listUnitDirs)
 	return s
@@ -58,7 +58,7 @@ func newRevision(t *tree.Tree, loader *config.Loader, set *settings.Settings, op
 func (s *revision) over(edited *tree.Tree) *revision {
 	return &revision{
 		folders: s.folders, tree: edited, peers: s.peers, loader: s.loader, resolver: s.loader.Resolver(edited, s.peers...),
-		settings: s.settings, options: s.options, graph: s.graph, pairings: s.pairings, allowed: s.allowed,
+		settings: s.settings, options: s.options, graph: s.graph, pairer: s.pairer, allowed: s.allowed,
 		head: s.head, units: s.units, unitDirs: s.unitDirs, index: s.index,
 		terragrunt: sync.OnceValue(func() *terragrunt.Repository { return s.terragrunt().Over(edited) }),
 	}

@@ -86,7 +86,7 @@ func (s *revision) root(dir string) (*Root, []finding.Skip) {
 	if unit := s.unit(dir); unit != nil {
 		return s.unitRoot(unit)
 	}
-	environments, skips := s.environments(dir, func() []Environment { return group(dir, s.pairings()[dir]) })
+	environments, skips := s.environments(dir, func() []Environment { return group(dir, s.pairer().of(dir)) })
 	auto := s.autoLoaded(dir)
 	for i := range environments {
 		skips = append(skips, s.loadValues(&environments[i], auto)...)
