@@ -23,7 +23,6 @@ const (
 func enforce(limits Limits) error {
 	debug.SetMaxStack(int(limits.Stack))
 	debug.SetGCPercent(gcPercent)
-	useHugePages(min(comfortable, limits.Memory/2) * 3 / 4)
 	go watchMemory(limits.Memory)
 	return limitData(uint64(limits.Memory))
 }
