@@ -61,8 +61,12 @@ func run(ctx context.Context, base, head fs.FS, options Options, send func(strea
 
 // FailOn returns the threshold that the settings ask for, and analyses nothing.
 func FailOn(base, head fs.FS, options Options) finding.Level {
-	loaded, _ := settings.LoadFor(options.Dir, treeOf(base), tree.New(head), (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	loaded, _ := options.settingsIn(options.Dir, treeOf(base), tree.New(head))
 	return loaded.FailOn
+}
+
+func (o Options) settingsIn(dir string, base, head *tree.Tree) (*settings.Settings, []finding.Skip) {
+	return settings.LoadFor(dir, base, head, (*settings.File)(o.Settings), (*settings.File)(o.DefaultSettings))
 }
 
 func treeOf(files fs.FS) *tree.Tree {
@@ -90,7 +94,11 @@ func newJob(ctx context.Context, base, head fs.FS, options Options) (*driver.Job
 	if err != nil {
 		return nil, err
 	}
-	job.Settings, job.Skips = settings.LoadFor(options.Dir, job.Base, job.Head, (*settings.File)(options.Settings), (*settings.File)(options.DefaultSettings))
+	job.Settings, job.Skips = options.settingsIn(options.Dir, job.Base, job.Head)
+	job.TopSettings = func() *settings.Settings {
+		loaded, _ := options.settingsIn("", job.Base, job.Head)
+		return loaded
+	}
 	for _, file := range options.Schemas {
 		if job.Schemas, err = job.Schemas.With(file.Content); err != nil {
 			return nil, fmt.Errorf("read the schemas in %s: %w", file.Name, err)

@@ -8,7 +8,8 @@ import (
 // Options adjust an analysis. The zero value discovers everything.
 type Options struct {
 	// Dir, if set, is the only folder whose roots are analysed. They may read the
-	// rest of the tree, and paths still start at its top.
+	// rest of the tree, and paths still start at its top. A fix that edits a file
+	// outside it holds for the roots of the whole tree.
 	Dir string
 	// VarFiles replace the discovered environments of every root with one.
 	VarFiles []File

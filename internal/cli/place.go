@@ -67,9 +67,6 @@ func onDisk(folder string) (string, error) {
 	return filepath.EvalSymlinks(folder)
 }
 
-// holds reports whether a file of the tree is under the folder.
-func (p place) holds(file string) bool { return p.dir == "." || strings.HasPrefix(file, p.dir+"/") }
-
 // name returns a file as seen from the top of the tree. One outside it stays absolute, if it is.
 func (p place) name(file string) string {
 	folder, err := onDisk(filepath.Dir(file))

@@ -98,35 +98,5 @@ func (s *session) analyze(ctx context.Context, patch overlay.Patch) (*finding.Re
 	} else if err != nil {
 		return nil, err
 	}
-	if err := s.keepSharedFixes(ctx, report, head, options); err != nil {
-		return nil, err
-	}
 	return s.withCallers(ctx, head, options, report)
-}
-
-// keepSharedFixes gives a finding whose fix edits code outside the folder the fix
-// that holds for the whole tree, since other roots may use that code too.
-func (s *session) keepSharedFixes(ctx context.Context, report *finding.Report, head fs.FS, options analyzer.Options) error {
-	isShared := func(f finding.Finding) bool {
-		return f.Fix != nil && slices.ContainsFunc(f.Fix.Edits, func(edit finding.Edit) bool { return !s.place.holds(edit.File) })
-	}
-	if !slices.ContainsFunc(report.Findings, isShared) {
-		return nil
-	}
-	options.Dir = ""
-	whole, err := s.child.Analyze(ctx, s.base, head, options)
-	if err != nil {
-		return err
-	}
-	for i, f := range report.Findings {
-		if !isShared(f) {
-			continue
-		}
-		same := finding.Finding{Remedy: "The code to change is outside this folder, where other roots may use it. Check the whole repository."}
-		if at := slices.IndexFunc(whole.Findings, func(other finding.Finding) bool { return other.Fingerprint == f.Fingerprint }); at >= 0 {
-			same = whole.Findings[at]
-		}
-		report.Findings[i].Fix, report.Findings[i].Remedy = same.Fix, same.Remedy
-	}
-	return nil
 }

@@ -42,7 +42,7 @@ func (j *Job) addFixes(ctx context.Context, reviews []*review) (err error) {
 	}
 	job.Progress(0)
 	stop := job.Mend(ctx, findings)
-	if err = cmp.Or(err, ctx.Err()); err == nil {
+	if err = cmp.Or(err, ctx.Err(), j.widenSharedFixes(ctx, findings)); err == nil {
 		err = j.send(stream.Update{Fixes: &stream.Fixes{Done: len(findings), Total: len(findings), Fixes: plainFixes(findings)}})
 	}
 	if err != nil || stop == nil {

@@ -35,6 +35,8 @@ type Job struct {
 	Settings   *settings.Settings
 	Schemas    *schema.Table
 	States     []State
+	// TopSettings gives those that apply without Layout.Dir. It may be nil where there is none.
+	TopSettings func() *settings.Settings
 	// Skips are those known before the run.
 	Skips         []finding.Skip
 	ListInstances bool
@@ -143,46 +145,4 @@ func (j *Job) ReadError() error {
 		return fmt.Errorf("read the repository: %w", err)
 	}
 	return nil
-}
-
-func (j *Job) targets() ([]layout.Change, error) {
-	var targets []layout.Change
-	var skips []finding.Skip
-	if j.Base != nil && j.Changed == nil {
-		changed, err := tree.Diff(j.Base, j.Head)
-		if limit, isLimit := errors.AsType[*tree.LimitError](err); isLimit {
-			j.Skips = append(j.Skips, limitSkip(limit))
-		} else if err != nil {
-			return nil, fmt.Errorf("compare base and head: %w", err)
-		}
-		j.Changed = append([]string{}, changed...)
-	}
-	if j.Base != nil {
-		j.change = edits.New(j.Base, j.Head, j.Changed)
-		j.change.ReachesAll = j.JudgesEverything
-	}
-	if j.Base == nil || slices.ContainsFunc(j.States, func(s State) bool { return s.Root == "" }) {
-		targets, skips = j.everyRoot()
-		if err := j.findStateRoots(targets); err != nil {
-			return nil, err
-		}
-	}
-	if j.Base != nil {
-		for _, stored := range j.States {
-			j.Layout.Always = append(j.Layout.Always, stored.Root)
-		}
-		targets, skips = layout.Affected(j.Base, j.Head, j.Changed, j.Loader, j.Settings, j.Layout)
-	}
-	j.Skips, j.shares = append(j.Skips, skips...), budget.Run{Roots: len(targets), WholeTree: j.Base == nil && len(j.States) == 0, AllFixes: j.AllFixes}
-	j.shares.Edited = j.countEdited(targets)
-	return targets, j.placeStates(targets)
-}
-
-func (j *Job) everyRoot() ([]layout.Change, []finding.Skip) {
-	roots, skips := layout.Discover(j.Head, j.Loader, j.Settings, j.Layout)
-	targets := make([]layout.Change, len(roots))
-	for i, root := range roots {
-		targets[i] = layout.Change{Head: root}
-	}
-	return targets, skips
 }

@@ -176,13 +176,3 @@ func (j *Job) searchers(target layout.Change) int {
 	}
 	return j.shares.Edited
 }
-
-// countEdited leaves out examples, which search little.
-func (j *Job) countEdited(targets []layout.Change) (count int) {
-	for _, target := range targets {
-		if !target.Head.Example && (j.change == nil || j.change.HasRoot(target.Base, target.Head)) {
-			count++
-		}
-	}
-	return count
-}
