@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/eval"
@@ -22,7 +21,7 @@ func (r Root) forAnyInput(node *config.Node, e expr) *value.Value {
 	context := &eval.Context{Engine: r.Head.Engine, Budget: r.Budget}
 	open := plan.NewProgram(node, context, r.Schemas, r.Index).Fresh(plan.Inputs{
 		Variable:  func(variable *config.Block) *value.Value { return r.Index.Variable(variable).Unset },
-		Workspace: value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{}),
+		Workspace: plan.AnyWorkspace(),
 	})
 	evaluator := eval.Evaluator{Context: context, Scope: open.Top}
 	return evaluator.Value(e)

@@ -51,7 +51,7 @@ type keyings struct {
 // of returns nil for a block whose code does not say what its instances are for.
 func (k *keyings) of(block *config.Block) *keying {
 	found, isKnown := k.known[block]
-	if isKnown || block == nil || !block.Kind.HasInstances() || block.Count == nil && block.ForEach == nil {
+	if isKnown || block == nil || !block.Kind.HasInstances() || !block.HasKeys() {
 		return found
 	}
 	k.known[block] = nil // ends a cycle

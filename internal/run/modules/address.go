@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"tfsteady/internal/sourceaddr"
 )
 
 type kind string
@@ -52,9 +54,10 @@ func parseSource(source, version string) (address, string, error) {
 // parseLocation takes a source that is not a registry's.
 func parseLocation(source string) (address, string, error) {
 	source, forcedGit := strings.CutPrefix(source, "git::")
-	location, subdir, query, err := splitSource(source)
+	location, subdir, rawQuery := sourceaddr.Split(source)
+	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
-		return address{}, "", err
+		return address{}, "", errors.New("the source's query is not valid")
 	}
 	if m := hostedForm.FindStringSubmatch(location); m != nil {
 		return gitAddress("https://"+m[1]+".git", query.Get("ref"), path.Join(m[2], subdir))
@@ -75,7 +78,7 @@ func parseLocation(source string) (address, string, error) {
 		return gitAddress(location, query.Get("ref"), subdir)
 	}
 	if format := archiveKind(u.Path, query.Get("archive")); web && format != "" {
-		_, u.RawQuery, _ = strings.Cut(source, "?") // as written, for it may be signed
+		u.RawQuery = rawQuery // as written, for it may be signed
 		if query.Has("archive") {
 			query.Del("archive")
 			u.RawQuery = query.Encode()
@@ -83,22 +86,6 @@ func parseLocation(source string) (address, string, error) {
 		return address{kind: format, location: u.String()}, subdir, nil
 	}
 	return address{}, "", errUnsupported
-}
-
-// splitSource takes LOCATION//SUBDIR?QUERY apart.
-func splitSource(source string) (location, subdir string, query url.Values, err error) {
-	location, rawQuery, _ := strings.Cut(source, "?")
-	start := 0
-	if i := strings.Index(location, "://"); i >= 0 {
-		start = i + len("://")
-	}
-	if i := strings.Index(location[start:], "//"); i >= 0 {
-		location, subdir = location[:start+i], location[start+i+len("//"):]
-	}
-	if query, err = url.ParseQuery(rawQuery); err != nil {
-		return "", "", nil, errors.New("the source's query is not valid")
-	}
-	return location, subdir, query, nil
 }
 
 func gitAddress(location, ref, subdir string) (address, string, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer"
+	"tfsteady/internal/sourceaddr"
 )
 
 // Source is what a module call names, in a form that can be compared: names are
@@ -47,7 +48,8 @@ func Parse(source, version string) (Source, bool) {
 
 func parseLocalGit(source string) (Source, bool) {
 	source, isGit := strings.CutPrefix(source, "git::")
-	location, subdir, query, err := splitSource(source)
+	location, subdir, rawQuery := sourceaddr.Split(source)
+	query, err := url.ParseQuery(rawQuery)
 	u, invalid := url.Parse(location)
 	if !isGit || err != nil || invalid != nil || u.Scheme != "file" && (u.Scheme != "" || !path.IsAbs(u.Path)) {
 		return Source{}, false

@@ -10,6 +10,7 @@ import (
 // folder that holds it, and imports only from its own layer and earlier ones.
 var layers = []string{
 	"internal/english",
+	"internal/sourceaddr",
 	"analyzer/finding",
 	"analyzer/internal/base",
 	"analyzer/internal/lang",

@@ -105,23 +105,19 @@ func firstOf(block *plan.Block) *plan.Instance {
 	return nil
 }
 
-func isUnread(block *plan.Block) bool {
-	return block.Config.Kind == config.Call && block.Module.Node.Children[block.Config.Name] == nil
-}
-
 // isUndecided reports whether the repository does not say which instances a block has, or what they hold.
 func isUndecided(block *plan.Block) bool {
-	return firstOf(block) != nil && (firstOf(block).IsSample() || isUnread(block))
+	return firstOf(block) != nil && (firstOf(block).IsSample() || block.IsUnread())
 }
 
 // holdsAny reports whether a resource, or one under a call, has an instance or may, and passes a test.
 func holdsAny(block *plan.Block, test func(*plan.Block) bool) (found bool) {
-	if block.Config.Kind == config.Managed || isUnread(block) {
+	if block.Config.Kind == config.Managed || block.IsUnread() {
 		return firstOf(block) != nil && test(block)
 	}
 	for _, call := range block.Expansion().Evaluated() {
 		call.Called().Walk(true, func(inner *plan.Block) {
-			found = found || (inner.Config.Kind == config.Managed || isUnread(inner)) && holdsAny(inner, test)
+			found = found || (inner.Config.Kind == config.Managed || inner.IsUnread()) && holdsAny(inner, test)
 		})
 		if found {
 			break

@@ -166,7 +166,7 @@ func (d *Departures) Arrivals(root string, head *plan.Plan, base *config.Node) (
 	digests := value.NewDigester(nil)
 	head.Top.Walk(true, func(block *plan.Block) {
 		resourceType, _, _ := strings.Cut(block.Config.Address, ".")
-		if !d.types[resourceType] || block.Config.Kind != config.Managed && !isUnread(block) {
+		if !d.types[resourceType] || block.Config.Kind != config.Managed && !block.IsUnread() {
 			return
 		}
 		comes := outermostMissing(base, block.Path())

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
@@ -48,7 +47,7 @@ func (e *Error) isSure() bool {
 	}
 	inputs := t.Scenarios[0].Fresh.Inputs
 	if t.Workspace == "" {
-		inputs.Workspace = value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
+		inputs.Workspace = plan.AnyWorkspace()
 	}
 	// Where they gave base no keys, defaults may be placeholders, and var files from other folders may be another root's.
 	if own := inputs.Variable; !e.wasDecided() {

@@ -5,9 +5,7 @@ package rootplan
 import (
 	"path"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/edits"
@@ -156,7 +154,7 @@ func (s *Plans) Scenarios() []*Scenario {
 // Symbolic returns head and base, applied with every variable unknown. Base may be nil.
 func (s *Plans) Symbolic() (head, base *plan.Plan) {
 	if s.symbolic[0] == nil {
-		workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
+		workspace := plan.AnyWorkspace()
 		inputs := plan.Inputs{Variable: s.unset, Workspace: workspace}
 		if s.symbolic[0] = s.head.Apply(inputs); s.base != nil {
 			s.symbolic[1] = s.base.Apply(inputs)

@@ -91,7 +91,7 @@ func addMove(rename *pairing.PossibleRename, fromFirst, toFirst bool) string {
 }
 
 func keying(block *config.Block) string {
-	if block.Count == nil && block.ForEach == nil {
+	if !block.HasKeys() {
 		return "a single instance"
 	}
 	return keyword(block)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -53,7 +52,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
 		result.Remedy, result.Environments = account.remedy, e.Environments
-		result.Hidden = e.Hidden || len(p.Misuses()) > 0 && !failsValidation(module, e)
+		result.Hidden = e.Hidden || len(p.allMisuses()) > 0 && !failsValidation(module, e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.OfKeys: // any number of blocks may read it
 			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
@@ -147,33 +146,9 @@ func chosenInputs(w *inputsearch.Counterexample) string {
 func inputsOf(w *inputsearch.Counterexample) map[string]any {
 	inputs := make(map[string]any, len(w.Changed))
 	for name, v := range w.Changed {
-		inputs[name] = plain(v)
+		inputs[name] = value.ToJSON(v)
 	}
 	return inputs
-}
-
-func plain(v *value.Value) any {
-	switch {
-	case v.Kind == value.Bool:
-		return v.True
-	case v.Kind == value.Number:
-		return json.Number(v.AsText())
-	case v.Kind == value.String:
-		return v.Text
-	case v.Kind.IsMapping():
-		object := make(map[string]any, len(v.Keys))
-		for i, key := range v.Keys {
-			object[key] = plain(v.Items[i])
-		}
-		return object
-	case v.Kind.IsSequence():
-		list := make([]any, len(v.Items))
-		for i, item := range v.Items {
-			list[i] = plain(item)
-		}
-		return list
-	}
-	return nil
 }
 
 func sourceStep(source *plan.Block) []step {

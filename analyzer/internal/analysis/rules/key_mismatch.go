@@ -13,7 +13,7 @@ import (
 
 var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchKey, Searches: true, Run: func(p *Pass) []*Result {
 	results := p.misuseResults(func(m Misuse) *explanation {
-		if m.LacksKey() {
+		if m.Ref.Target.HasKeys() {
 			return nil
 		}
 		return singleIndexed(m.Ref.Target.Address, m.code(), "Unexpected resource instance key")

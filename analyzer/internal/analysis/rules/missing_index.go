@@ -9,7 +9,7 @@ import (
 
 var _ = define(Rule{ID: finding.MissingIndex, Level: finding.Failure, Fix: AddIndex, Searches: true, Run: func(p *Pass) []*Result {
 	results := p.misuseResults(func(m Misuse) *explanation {
-		if !m.LacksKey() {
+		if !m.Ref.Target.HasKeys() {
 			return nil
 		}
 		return usedAsSingle(m.Ref.Target, m.code(), "Missing resource instance key")

@@ -23,11 +23,8 @@ type Misuse struct {
 	Ref  refs.Ref
 }
 
-// LacksKey reports whether the reference needs a key, and not whether it has one too many.
-func (m Misuse) LacksKey() bool { return m.Ref.Target.Count != nil || m.Ref.Target.ForEach != nil }
-
-// Misuses returns those in head, brought by the change or not.
-func (p *Pass) Misuses() []Misuse {
+// allMisuses returns those in head, brought by the change or not.
+func (p *Pass) allMisuses() []Misuse {
 	if p.misuses == nil {
 		p.misuses = new(misusesIn(p.Head.Node))
 	}
@@ -52,7 +49,7 @@ func misusesIn(root *config.Node) []Misuse {
 // isMisuse reports whether an error of evaluation is one that is reported as a Misuse.
 func (p *Pass) isMisuse(e *rootplan.Error) bool {
 	reference, ok := e.Fault.Expr.(*hclsyntax.ScopeTraversalExpr)
-	return ok && slices.ContainsFunc(p.Misuses(), func(m Misuse) bool { return m.at() == reference.Traversal.SourceRange() })
+	return ok && slices.ContainsFunc(p.allMisuses(), func(m Misuse) bool { return m.at() == reference.Traversal.SourceRange() })
 }
 
 func (m Misuse) at() hcl.Range { return m.Ref.Traversal.SourceRange() }
@@ -67,10 +64,10 @@ func (m Misuse) identity() string {
 func (p *Pass) misuseResults(explain func(Misuse) *explanation) []*Result {
 	var results []*Result
 	var inBase []Misuse
-	if p.Base != nil && len(p.Misuses()) > 0 {
+	if p.Base != nil && len(p.allMisuses()) > 0 {
 		inBase = misusesIn(p.Base.Node)
 	}
-	for _, misuse := range p.Misuses() {
+	for _, misuse := range p.allMisuses() {
 		account := explain(misuse)
 		if account == nil || slices.ContainsFunc(inBase, func(old Misuse) bool { return old.identity() == misuse.identity() }) {
 			continue
@@ -82,7 +79,7 @@ func (p *Pass) misuseResults(explain func(Misuse) *explanation) []*Result {
 		result := p.newResult(level, misuse.Path, misuse.at(), account.after("Every plan fails at "+misuse.User.Address))
 		result.Misuse, result.Identity, result.Remedy = &misuse, misuse.identity(), account.remedy
 		result.Address = misuse.Path.Child(misuse.User.Address, address.Key{}).Static()
-		if target := misuse.Ref.Target; misuse.LacksKey() {
+		if target := misuse.Ref.Target; target.HasKeys() {
 			p.addCause(result, misuse.Path, target.Repetition().Range, target.Address+" has "+keyword(target))
 		} else {
 			p.addCause(result, misuse.Path, target.Header, target.Address+" has no count or for_each")

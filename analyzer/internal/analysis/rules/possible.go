@@ -47,7 +47,7 @@ func (p *Pass) possibleResults(sure []*Result, judge func(scenario *rootplan.Sce
 
 // whyUndecided says in a sentence why the instances of a block are not listed.
 func (p *Pass) whyUndecided(block *plan.Block) string {
-	if block.Config.Kind == config.Call && block.Module.Node.Children[block.Config.Name] == nil {
+	if block.IsUnread() {
 		return "The module could not be read, so what it holds is not known."
 	}
 	if p.Head.Library {

@@ -38,3 +38,28 @@ func FromJSON(document any, spell func(string) string) *Value {
 	}
 	return Nil
 }
+
+// ToJSON undoes FromJSON, with exact numbers. What is not known is nil.
+func ToJSON(v *Value) any {
+	switch {
+	case v.Kind == Bool:
+		return v.True
+	case v.Kind == Number:
+		return json.Number(v.AsText())
+	case v.Kind == String:
+		return v.Text
+	case v.Kind.IsMapping():
+		object := make(map[string]any, len(v.Keys))
+		for i, key := range v.Keys {
+			object[key] = ToJSON(v.Items[i])
+		}
+		return object
+	case v.Kind.IsSequence():
+		list := make([]any, len(v.Items))
+		for i, item := range v.Items {
+			list[i] = ToJSON(item)
+		}
+		return list
+	}
+	return nil
+}

@@ -205,6 +205,9 @@ type Removal struct {
 	Header, Range hcl.Range
 }
 
+// HasKeys reports whether the block has count or for_each.
+func (b *Block) HasKeys() bool { return b.Count != nil || b.ForEach != nil }
+
 // Repetition returns the block's count, for_each or enabled, or nil.
 func (b *Block) Repetition() *Attribute {
 	switch {

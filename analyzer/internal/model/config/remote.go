@@ -13,6 +13,7 @@ import (
 
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/base/tree/memo"
+	"tfsteady/internal/sourceaddr"
 )
 
 // fetcher asks a Remote once for each source and version.
@@ -136,11 +137,10 @@ type installKey struct {
 // canonicalSource undoes what the manifest adds to a source as it was written:
 // the registry's host, and the expansion of git's short forms.
 func canonicalSource(source string) string {
-	address, query, _ := strings.Cut(source, "?")
+	address, dir, query := sourceaddr.Split(source)
 	for _, prefix := range [...]string{"git::", "https://", "ssh://", "registry.terraform.io/", "registry.opentofu.org/"} {
 		address = strings.TrimPrefix(address, prefix)
 	}
-	address, dir, _ := strings.Cut(address, "//")
 	if rest, ok := strings.CutPrefix(address, "git@"); ok {
 		address = strings.Replace(rest, ":", "/", 1)
 	}

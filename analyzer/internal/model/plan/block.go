@@ -45,7 +45,12 @@ func (m *memo[T]) get(whileComputing T, compute func() T) T {
 func (b *Block) Path() address.Address { return b.Module.Path().Child(b.Config.Address, address.Key{}) }
 
 // IsResource reports whether the block is a managed, data or ephemeral resource.
-func (b *Block) IsResource() bool { return b.Config.Kind <= config.Ephemeral }
+func (b *Block) IsResource() bool { return b.Config.Kind.IsResource() }
+
+// IsUnread reports whether the block calls a module that could not be had.
+func (b *Block) IsUnread() bool {
+	return b.Config.Kind == config.Call && b.Module.Node.Children[b.Config.Name] == nil
+}
 
 func (b *Block) cycle() *value.Value {
 	return value.Leaf(cty.DynamicPseudoType, value.Doubtful, "cycle", b.Config.Address+" refers to itself", b.Config.Header)

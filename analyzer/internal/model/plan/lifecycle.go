@@ -173,7 +173,7 @@ func (i *Instance) triggerTargets(expr hclsyntax.Expression) (targets []*Instanc
 	switch path = steps[2:]; {
 	case !expansion.Decided(), !value.TupleOf(path).IsKnown():
 		return nil, nil, block.pendingChange() == value.No
-	case len(path) == 0, declared.Count == nil && declared.ForEach == nil:
+	case len(path) == 0, !declared.HasKeys():
 		return expansion.Instances, path, true
 	}
 	key := address.Name(path[0].AsText())

@@ -19,6 +19,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
@@ -116,6 +119,11 @@ type Inputs struct {
 	Supplied map[string]*value.Value
 	// Older, if set, learns what would differ on an older version.
 	Older *eval.Differences
+}
+
+// AnyWorkspace is the Workspace of a plan that must hold for all.
+func AnyWorkspace() *value.Value {
+	return value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
 }
 
 // Plan is one predicted run.

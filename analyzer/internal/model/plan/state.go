@@ -44,7 +44,7 @@ func (p *Plan) State() *State {
 			return
 		}
 		expansion := block.Expansion()
-		if !expansion.Decided() || kind == config.Call && block.Module.Node.Children[block.Config.Name] == nil {
+		if !expansion.Decided() || block.IsUnread() {
 			state.Open = append(state.Open, &Object{Was: block.Path(), At: block.Path()})
 		} else if kind == config.Managed {
 			for _, instance := range expansion.Instances {

@@ -29,7 +29,7 @@ func (b *Block) validationValue() *value.Value {
 		return nil
 	case declared.Kind == config.Variable:
 		return b.named(notYet(b.Module.Plan.Index.Variable(declared).Type.Type))
-	case declared.Kind != config.Call || b.Module.Node.Children[declared.Name] == nil:
+	case declared.Kind != config.Call || b.IsUnread():
 	case declared.Count != nil:
 		return notYet(cty.List(cty.DynamicPseudoType)).From(b.Origin())
 	case declared.Repetition() == nil:

@@ -63,7 +63,7 @@ func (r Ref) IsMisuse() bool {
 		return false
 	}
 	_, keyed := r.Rest[0].(hcl.TraverseIndex)
-	return keyed != (r.Target.Count != nil || r.Target.ForEach != nil)
+	return keyed != r.Target.HasKeys()
 }
 
 // Closure is [Graph.Closure].

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/base/budget"
@@ -145,7 +144,7 @@ func (o *outputs) applied(followed bool) applied {
 
 func (s *revision) apply(root *Root) applied {
 	environment := root.Environments[0]
-	workspace := value.Leaf(cty.String, value.Opaque, "terraform.workspace", "the workspace", hcl.Range{})
+	workspace := plan.AnyWorkspace()
 	if environment.Workspace != "" {
 		workspace = value.StringOf(environment.Workspace)
 	}

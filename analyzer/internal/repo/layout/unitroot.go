@@ -62,14 +62,7 @@ func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	}
 	problems, err := s.link(root, s.unitEntry(first, generated, root.Generated))
 	if err == nil && len(root.Node.Module.Problems) > 0 && len(root.Generated) > 0 {
-		// What we made of a generate block may be what is wrong.
-		problem, places := root.Node.Module.Problems[0], root.Generated
-		root.Generated = nil
-		if problems, err = s.link(root, s.unitEntry(first, nil, nil)); err == nil && len(root.Node.Module.Problems) == 0 {
-			at := cmp.Or(places[problem.File], first.Source.Range)
-			skips = append(skips, finding.Skip{File: at.Filename, Line: at.Start.Line, Unchecked: true,
-				Reason: "the files that generate writes are left out, as the module cannot be read with them: " + problem.Reason})
-		}
+		problems, err = s.linkWithoutGenerated(root, first)
 	}
 	if err != nil {
 		return nil, append(skips, first.skip(all, err.Error()))
@@ -85,6 +78,19 @@ func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 		root.Environments[i].receive(module, run.Vars, run.Inputs)
 	}
 	return root, append(skips, s.finish(root)...)
+}
+
+// linkWithoutGenerated is for a module with a problem, as what we made of a generate block may be what is wrong.
+func (s *revision) linkWithoutGenerated(root *Root, r run) ([]finding.Skip, error) {
+	problem, places := root.Node.Module.Problems[0], root.Generated
+	root.Generated = nil
+	problems, err := s.link(root, s.unitEntry(r, nil, nil))
+	if err != nil || len(root.Node.Module.Problems) > 0 {
+		return problems, err
+	}
+	at := cmp.Or(places[problem.File], r.Source.Range)
+	return append(problems, finding.Skip{File: at.Filename, Line: at.Start.Line, Unchecked: true,
+		Reason: "the files that generate writes are left out, as the module cannot be read with them: " + problem.Reason}), nil
 }
 
 func (r run) is(other run) bool { return r.Unit == other.Unit }

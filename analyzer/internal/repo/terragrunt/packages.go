@@ -11,6 +11,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/internal/sourceaddr"
 )
 
 // This file reads the units and stacks that a stack takes from another repository.
@@ -30,12 +31,8 @@ func (r *Repository) mount(source Source) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	address, query, hasQuery := strings.Cut(source.Remote, "?")
-	scheme := strings.Index(address, "://") + len("://")
-	if at := strings.Index(address[min(scheme, len(address)):], "//"); at >= 0 {
-		address = address[:scheme+at]
-	}
-	if hasQuery {
+	address, _, query := sourceaddr.Split(source.Remote)
+	if query != "" {
 		query = "?" + query
 	}
 	name := fmt.Sprintf("%08x", checksum(address+query))
@@ -81,18 +78,25 @@ func (r *Repository) isRemote(name string) bool {
 	return remote != nil
 }
 
-// bringHome makes a unit that is read from another repository speak of this one: what is
-// written there is shown at the block of the stack that brings it in.
-func (r *Repository) bringHome(unit *Unit) {
-	var home hcl.Range
+// homeOf returns the block in this repository that brings a unit in, and whether every package on the way is pinned.
+func (r *Repository) homeOf(unit *Unit) (home hcl.Range, isPinned bool) {
+	isPinned = true
 	for c := r.components[unit.Dir]; c != nil; c = r.components[c.stackDir] {
 		if remote, _ := r.packageOf(c.source); remote != nil && !remote.Pinned {
-			unit.Source.Guessed = true // what was applied may be another revision of it
+			isPinned = false
 		}
 		if c.block != nil && home.Filename == "" && !r.isRemote(c.block.DefRange().Filename) {
 			home = c.block.DefRange()
 		}
 	}
+	return home, isPinned
+}
+
+// bringHome makes a unit that is read from another repository speak of this one: what is
+// written there is shown at the block of the stack that brings it in.
+func (r *Repository) bringHome(unit *Unit) {
+	home, isPinned := r.homeOf(unit)
+	unit.Source.Guessed = unit.Source.Guessed || !isPinned // what was applied may be another revision of it
 	place := func(at *hcl.Range) {
 		if r.isRemote(at.Filename) {
 			*at = home
