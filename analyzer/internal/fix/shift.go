@@ -98,18 +98,34 @@ func (r *rekey) family(evidence []Evidence) (map[*config.Block]*keying, error) {
 	for i := 0; i < len(queue); i++ {
 		member := queue[i]
 		add(member.leader)
-		for _, block := range r.Blocks {
+		for _, block := range r.neighbours(member.block) {
 			if k := r.of(block); k != nil && k.collection == member.collection && (r.reads(block, member.block) || r.reads(member.block, block)) {
 				add(k)
 			}
 		}
 	}
-	for _, block := range r.Blocks {
-		if family[block] != nil {
-			r.members = append(r.members, family[block])
+	r.members = slices.SortedFunc(slices.Values(queue), func(a, b *keying) int { return inSourceOrder(a.block, b.block) })
+	return family, nil
+}
+
+// neighbours returns the blocks that one names, and those that name it, directly or through locals.
+func (s source) neighbours(block *config.Block) (found []*config.Block) {
+	block.Expressions(func(e expr) { found = append(found, refs.Closure(s.Module, e)...) })
+	seen := map[*config.Block]bool{}
+	for pending := []*config.Block{block}; len(pending) > 0; pending = pending[1:] {
+		for _, edge := range refs.Of(s.Module).Readers(pending[0]) {
+			if edge.From.Kind != config.Local {
+				found = append(found, edge.From)
+			} else if !seen[edge.From] {
+				seen[edge.From], pending = true, append(pending, edge.From)
+			}
 		}
 	}
-	return family, nil
+	return slices.Compact(slices.SortedFunc(slices.Values(found), inSourceOrder))
+}
+
+func inSourceOrder(a, b *config.Block) int {
+	return cmp.Or(cmp.Compare(a.Range.Filename, b.Range.Filename), cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte))
 }
 
 // reads reports whether a block names another, directly or through locals.

@@ -39,9 +39,9 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 			if k.block.Kind == config.Data || k.block.Kind == config.Ephemeral || u.scenario.Head.Prior == nil {
 				continue
 			}
-			objects, shifts := u.existing(k.block), u.root.Change(u.scenario).Shifts()
+			objects := u.existing(k.block)
 			for _, block := range u.find(u.scenario.Head, k.block) {
-				found, dropped, err := u.relocations(k, block, objects[block.Module.Path().String()], r.alongside(k, block, shifts))
+				found, dropped, err := r.relocations(u, k, block, objects[block.Module.Path().String()])
 				if err != nil {
 					return nil, err
 				}
@@ -97,22 +97,28 @@ func (r *rekey) renamed() ([]relocation, error) {
 }
 
 // relocations says where each object of a block goes, and names those whose item is gone.
-func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key][]*plan.Object, shifts []*pairing.Shift) (relocations []relocation, dropped []string, err error) {
+func (r *rekey) relocations(u use, k *keying, block *plan.Block, existing map[address.Key][]*plan.Object) (relocations []relocation, dropped []string, err error) {
 	path, prior := block.Path(), u.scenario.Head.Prior
 	last := len(path) - 1
 	keys := k.keysIn(block)
 	if prior.MayHold(path) || block.Module.IsSample() && u.scenario.Base != nil || len(existing) > 0 && (keys == nil || !block.Expansion().Decided()) {
 		return nil, nil, Refusal("No fix is offered, as the repository does not say which instances of " + path.Static() + " exist.")
 	}
-	// A real state shows no items, so a block that reads only ids goes where those beside it go.
+	shifts := u.root.Change(u.scenario).Shifts()
 	own := slices.DeleteFunc(slices.Clone(shifts), func(shift *pairing.Shift) bool { return shift.Block != block })
-	targets := targetsOf(existing, keys, followed(own, keys), keysInBase(k, block, existing), followed(shifts, keys))
+	targets := newTargets(existing, keys)
+	targets.take(followed(own, keys))
+	if targets.take(keysInBase(k, block, existing)); !targets.areSettled() {
+		// A real state shows no items, so a block that reads only ids goes where those beside it go.
+		targets.take(followed(r.alongside(k, block, shifts), keys))
+		targets.take(keys) // a new item may take the place of an old one
+	}
 	for _, key := range slices.SortedFunc(maps.Keys(existing), address.CompareKeys) {
 		r, first := relocation{in: u.root, from: path.WithKey(key)}, existing[key][0]
 		if len(first.Moves) == 0 {
 			r.from = path.WithKey(first.Was[last].Key) // a moved block turns off the move that Terraform would imply
 		}
-		if target, stays := targets[key]; stays {
+		if target, stays := targets.byOldKey[key]; stays {
 			r.to = path.WithKey(address.Name(target))
 		}
 		for _, object := range existing[key] {
@@ -125,22 +131,32 @@ func (u use) relocations(k *keying, block *plan.Block, existing map[address.Key]
 	return relocations, dropped, nil
 }
 
-// targetsOf returns the new key for each old one: that of the item that the
-// instance was made for or, where a new item takes its place, that one's.
-func targetsOf(existing map[address.Key][]*plan.Object, inPlace map[address.Key]string, byItem ...map[address.Key]string) map[address.Key]string {
-	targets, free := map[address.Key]string{}, map[string]bool{}
-	for _, key := range inPlace {
-		free[key] = true
+// targets has the new key for each old one. No two get the same.
+type targets struct {
+	existing map[address.Key][]*plan.Object
+	byOldKey map[address.Key]string
+	free     map[string]bool
+}
+
+func newTargets(existing map[address.Key][]*plan.Object, keys map[address.Key]string) targets {
+	t := targets{existing, map[address.Key]string{}, map[string]bool{}}
+	for _, key := range keys {
+		t.free[key] = true
 	}
-	for _, wanted := range append(byItem, inPlace) {
-		for _, old := range slices.SortedFunc(maps.Keys(wanted), address.CompareKeys) {
-			if _, isDone := targets[old]; !isDone && existing[old] != nil && free[wanted[old]] {
-				targets[old], free[wanted[old]] = wanted[old], false
-			}
+	return t
+}
+
+// take gives each old key that has no target the one that it wants, if that is free.
+func (t targets) take(wanted map[address.Key]string) {
+	for _, old := range slices.SortedFunc(maps.Keys(wanted), address.CompareKeys) {
+		if _, isDone := t.byOldKey[old]; !isDone && t.existing[old] != nil && t.free[wanted[old]] {
+			t.byOldKey[old] = wanted[old]
+			delete(t.free, wanted[old])
 		}
 	}
-	return targets
 }
+
+func (t targets) areSettled() bool { return len(t.free) == 0 || len(t.byOldKey) == len(t.existing) }
 
 // followed returns the keys of the items that shifts have followed to their new place.
 func followed(shifts []*pairing.Shift, keys map[address.Key]string) map[address.Key]string {

@@ -34,11 +34,16 @@ func (r *rewriter) refuse(reason string) {
 
 func (r *rewriter) module() ([]Change, error) {
 	var changes []Change
-	for _, block := range r.Blocks {
-		r.own, r.around, r.readsItem = r.family[block], r.Text(block.Range), false
-		if r.own != nil || isJSON(block.Range) || r.namesFamily(r.around) {
-			changes = append(changes, r.block(block)...)
+	var blocks []*config.Block
+	for member := range r.family {
+		blocks = append(blocks, member)
+		for _, edge := range refs.Of(r.Module).Readers(member) {
+			blocks = append(blocks, edge.From)
 		}
+	}
+	for _, block := range slices.Compact(slices.SortedFunc(slices.Values(blocks), inSourceOrder)) {
+		r.own, r.around, r.readsItem = r.family[block], r.Text(block.Range), false
+		changes = append(changes, r.block(block)...)
 	}
 	return changes, r.err
 }

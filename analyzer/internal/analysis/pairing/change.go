@@ -38,6 +38,7 @@ type Change struct {
 	tallies    map[*plan.Block]map[value.Digest]int
 	keyings    map[*config.Block]keying
 	shifts     map[*plan.Block]*Shift
+	allShifts  []*Shift
 	orphans    map[string]*orphansOfType
 	shortlists shortlists[*plan.Object]
 	readers    readers

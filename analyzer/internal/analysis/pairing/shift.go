@@ -48,9 +48,12 @@ type Displaced struct {
 	To      *plan.Instance
 }
 
-// Shifts returns the shifted blocks. A shifted module call stands for all within it.
+// Shifts returns the shifted blocks. A shifted module call stands for all within it. The result is shared.
 func (c *Change) Shifts() []*Shift {
-	var shifts []*Shift
+	if c.allShifts != nil {
+		return c.allShifts
+	}
+	shifts := []*Shift{}
 	c.Head.Top.Walk(false, func(block *plan.Block) {
 		if call := block.Module.Call; call != nil && c.isInShift(call.Block) {
 			return
@@ -59,7 +62,8 @@ func (c *Change) Shifts() []*Shift {
 			shifts = append(shifts, shift)
 		}
 	})
-	return shifts
+	c.allShifts = slices.Clip(shifts)
+	return c.allShifts
 }
 
 // isInShift reports whether a block, or a call above it, is shifted.
