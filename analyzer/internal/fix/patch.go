@@ -137,19 +137,25 @@ func (p Patch) Then(next Patch) (Patch, bool) {
 // Apply returns the edited files, not yet aligned. It returns false where a
 // file is not ours to edit, or a comment would be lost.
 func (p Patch) Apply(files *tree.Tree) (map[string][]byte, bool) {
-	changes, fits := ordered(p.Changes)
-	if !fits {
+	if !p.Applies(files) {
 		return nil, false
 	}
+	changes, _ := ordered(p.Changes)
 	edited := map[string][]byte{}
 	for _, name := range p.Files() {
-		content, own := editable(files, name), changesIn(changes, name)
-		if content == nil || own[len(own)-1].End > len(content) || losesComment(content, own) {
-			return nil, false
-		}
-		edited[name] = splice(content, 0, len(content), own)
+		content := editable(files, name)
+		edited[name] = splice(content, 0, len(content), changesIn(changes, name))
 	}
-	return edited, len(edited) > 0
+	return edited, true
+}
+
+// Applies reports whether [Patch.Apply] would succeed, and copies no file.
+func (p Patch) Applies(files *tree.Tree) bool {
+	changes, fits := ordered(p.Changes)
+	return fits && len(changes) > 0 && !slices.ContainsFunc(p.Files(), func(name string) bool {
+		content, own := editable(files, name), changesIn(changes, name)
+		return content == nil || own[len(own)-1].End > len(content) || losesComment(content, own)
+	})
 }
 
 func changesIn(changes []Change, file string) []Change {

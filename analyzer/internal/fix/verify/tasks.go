@@ -54,7 +54,7 @@ func (f *fixer) newTask(findings []*Finding, candidates []fix.Patch) *task {
 func (f *fixer) advance(t *task) {
 	for len(t.rest) > 0 {
 		t.patch, t.rest = t.rest[0], t.rest[1:]
-		if _, applies := t.patch.Apply(f.Head); applies && f.reachesAll(t.offer) {
+		if t.patch.Applies(f.Head) && f.reachesAll(t.offer) {
 			f.enrol(t)
 			return
 		}
