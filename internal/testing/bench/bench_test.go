@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -99,6 +100,49 @@ func TestChangeEditsOneRootOfACopy(t *testing.T) {
 	}
 	if after := output(t, "git", "-C", dir, "status", "--porcelain", "-uall"); after != before {
 		t.Errorf("the original changed:\n%s", after)
+	}
+}
+
+// committed returns a repository with one commit for each set of files.
+func committed(t *testing.T, revisions ...files) string {
+	t.Helper()
+	testenv.Need(t, "git")
+	clone := t.TempDir()
+	err := git(clone, []string{"init"})
+	for _, revision := range revisions {
+		err = errors.Join(err, git(clone, []string{"rm", "-r", "--ignore-unmatch", "."}), revision.write(clone),
+			git(clone, []string{"add", "."}, []string{"commit", "--message=Change"}))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return clone
+}
+
+func TestExportHoldsOnlyOneCommit(t *testing.T) {
+	first, second := files{"a/b/c.tf": "1", "same.tf": "s", "edited.tf": "1"}, files{"a": "file", "same.tf": "s", "edited.tf": "22"}
+	folder := export{clone: committed(t, first, second), dir: t.TempDir()}
+	for i, revision := range []string{"HEAD^", "HEAD", "HEAD^"} {
+		if err := folder.show(revision); err != nil {
+			t.Fatal(err)
+		}
+		output(t, "diff", "-r", folder.dir, written(t, []files{first, second}[i%2]))
+	}
+}
+
+func TestReplayTakesTheCommitsThatChangeCode(t *testing.T) {
+	clone := committed(t, files{"a.tf": "1"}, files{"a.tf": "2"}, files{"a.tf": "2", "README": ""}, files{"a.tf": "3"})
+	// It is cut short where head, its last argument, is the newest.
+	check := filepath.Join(t.TempDir(), "check")
+	script := `#!/bin/sh
+grep -q 3 "$6/a.tf" && grep -q 2 "$5/a.tf" && echo '{"skipped": [{"blocking": true}]}' || echo '{}'
+`
+	if err := os.WriteFile(check, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	rows := strings.Split(strings.TrimSpace(table(t, "-tfsteady", check, "-runs=1", "replay", clone)), "\n")
+	if cells := strings.Split(rows[len(rows)-1], " | "); len(rows) != 3 || cells[1] != "2" || cells[7] != "1" {
+		t.Errorf("want 2 commits, 1 cut short:\n%s", strings.Join(rows, "\n"))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // addedBlock is the change. It has a count, so that no shortcut can tell that
@@ -72,13 +73,18 @@ func commitChange(dir, clone, root string) (string, error) {
 // git runs commands in dir, whatever the user's own settings and hooks are.
 func git(dir string, commands ...[]string) error {
 	for _, args := range commands {
-		cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=bench", "-c", "user.email=", "-c", "gc.auto=0"}, args...)...)
-		cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
-		if _, _, err := execute(cmd); err != nil {
+		if _, err := gitOutput(dir, "", args...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func gitOutput(dir, input string, args ...string) ([]byte, error) {
+	cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=bench", "-c", "user.email=", "-c", "gc.auto=0"}, args...)...)
+	cmd.Env, cmd.Stdin = []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_NO_LAZY_FETCH=1"}, strings.NewReader(input)
+	_, output, err := execute(cmd)
+	return output, err
 }
 
 // medianRoot is, among the folders with a backend or provider block, the one

@@ -19,6 +19,7 @@ const usageText = `Usage: go run ./internal/testing/bench [FLAGS] MODE [DIR...]
 
   tree    check each whole tree, beside the floor and tflint --recursive
   change  check --base of a change to one root, on a copy of each tree
+  replay  check the last commits of each clone, given as DIR or DIR@REVISION, against their parents
   scale   check generated repositories at one size and at ten times that size
   floor   read and parse every .tf file with hcl, and nothing else
 
@@ -33,6 +34,7 @@ type bench struct {
 	root     string
 	runs     int
 	size     int
+	last     int
 	scratch  string
 	out      io.Writer
 }
@@ -52,6 +54,7 @@ func run(args []string, out io.Writer) error {
 	flags.StringVar(&b.root, "root", "", "the `folder` that change edits (default: the root of median size)")
 	flags.IntVar(&b.runs, "runs", 5, "runs of each command, of which the median counts; tflint runs once")
 	flags.IntVar(&b.size, "size", 100, "roots in a generated repository; its other measures grow with this")
+	flags.IntVar(&b.last, "last", 60, "commits of each clone that replay takes, of those that change Terraform code")
 	flags.Usage = func() {
 		fmt.Fprint(flags.Output(), usageText)
 		flags.PrintDefaults()
@@ -62,10 +65,10 @@ func run(args []string, out io.Writer) error {
 	if flags.Arg(0) == "floor" {
 		return floor(flags.Args()[1:], out)
 	}
-	mode := map[string]func([]string) error{"tree": b.tree, "change": b.change, "scale": b.scale}[flags.Arg(0)]
-	if mode == nil || b.runs < 1 || b.size < 1 {
+	mode := map[string]func([]string) error{"tree": b.tree, "change": b.change, "replay": b.replay, "scale": b.scale}[flags.Arg(0)]
+	if mode == nil || b.runs < 1 || b.size < 1 || b.last < 1 {
 		flags.Usage()
-		return errors.New("give a mode, and at least 1 for -runs and -size")
+		return errors.New("give a mode, and at least 1 for -runs, -size and -last")
 	}
 
 	var err error

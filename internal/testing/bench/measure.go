@@ -82,10 +82,12 @@ func (b *bench) measure(subjects ...*subject) error {
 	return nil
 }
 
-func median[T cmp.Ordered](samples []usage, of func(usage) T) T {
-	sorted := slices.SortedFunc(slices.Values(samples), func(a, b usage) int { return cmp.Compare(of(a), of(b)) })
+func median[S any, T cmp.Ordered](samples []S, of func(S) T) T {
+	sorted := slices.SortedFunc(slices.Values(samples), func(a, b S) int { return cmp.Compare(of(a), of(b)) })
 	return of(sorted[len(sorted)/2])
 }
+
+const cutShortMark = ", **cut short**"
 
 // work says what a check got done, since giving up is always fast.
 func (s *subject) work() (string, error) {
@@ -96,7 +98,7 @@ func (s *subject) work() (string, error) {
 	c := report.Coverage
 	text := fmt.Sprintf("roots %d, decided %d/%d, findings %d", c.Roots, c.Decided, c.Blocks, len(report.Findings))
 	if slices.ContainsFunc(report.Skipped, func(skip finding.Skip) bool { return skip.Blocking }) {
-		text += ", **cut short**"
+		text += cutShortMark
 	}
 	return text, nil
 }
