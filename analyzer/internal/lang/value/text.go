@@ -46,14 +46,32 @@ func (v *Value) templateParts() []*Value {
 		return info.Operands
 	case info.Op == "format" && len(info.Operands) > 0 && info.Operands[0].Kind == String:
 		return formatParts(info.Operands[0], info.Operands[1:])
-	case info.Op == "join" && len(info.Operands) == 2 && len(info.Operands[1].Items) > 0 && info.Operands[1].Kind != Set:
+	case info.Op == "join" && len(info.Operands) == 2 && len(itemsInOrder(info.Operands[1])) > 0:
 		var parts []*Value
-		for _, item := range info.Operands[1].Items {
+		for _, item := range itemsInOrder(info.Operands[1]) {
 			parts = append(parts, info.Operands[0], item)
 		}
 		return parts[1:]
 	}
 	return nil
+}
+
+// itemsInOrder returns a list's items, also through a compact of which we can tell what it drops, or nil.
+func itemsInOrder(list *Value) []*Value {
+	if list.Kind == Set {
+		return nil
+	} else if list.Kind != Unknown {
+		return list.Items
+	}
+	info := list.Unknown.Defining()
+	if info.Op != "compact" || len(info.Operands) != 1 || !list.Is(Opaque) {
+		return nil
+	}
+	items := itemsInOrder(info.Operands[0])
+	if slices.ContainsFunc(items, func(item *Value) bool { return item.Kind == Unknown && !item.HasText() }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item *Value) bool { return item.Kind == Null || item.Kind == String && item.Text == "" })
 }
 
 func formatParts(format *Value, arguments []*Value) []*Value {
