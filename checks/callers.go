@@ -32,7 +32,7 @@ func (t *task) withCallers(ctx context.Context, a *analysis, head fs.FS, options
 		}
 		if a.callers = found; err != nil {
 			t.log.Warn("the callers could not be looked for", "error", err)
-			a.callers = &callerSearch{partial: "the callers in other repositories could not be looked for: " + explain(err)}
+			a.callers = &callerSearch{partial: []string{"the callers in other repositories could not be looked for: " + explain(err)}}
 		}
 	}
 	report := own
@@ -43,8 +43,8 @@ func (t *task) withCallers(ctx context.Context, a *analysis, head fs.FS, options
 		}
 	}
 	report.UnsharedCallers, report.Unsearched = a.callers.unshared, a.callers.unsearched
-	if reason := cmp.Or(a.callers.partial, a.callers.caveat); reason != "" {
-		report.Skipped = append(report.Skipped, finding.Skip{Reason: reason, Unchecked: a.callers.partial != ""})
+	for _, reason := range a.callers.partial {
+		report.Skipped = append(report.Skipped, finding.Skip{Reason: reason, Unchecked: true})
 	}
 	return report, nil
 }

@@ -179,8 +179,8 @@ func TestCallerGoesWithTheNextCheck(t *testing.T) {
 		deleted string
 	}{
 		"consent is withdrawn":      {func(o *organisation, r *fakegithub.Repo) { r.Commit("main", o.payroll("")) }, "queue*"},
-		"it is removed":             {func(_ *organisation, r *fakegithub.Repo) { r.SetInstalled(false) }, "acme/queues"},
-		"it is transferred":         {func(_ *organisation, r *fakegithub.Repo) { r.Transfer("rival/payroll") }, "acme/queues"},
+		"it is removed":             {func(_ *organisation, r *fakegithub.Repo) { r.SetInstalled(false) }, "called"},
+		"it is transferred":         {func(_ *organisation, r *fakegithub.Repo) { r.Transfer("rival/payroll") }, "called"},
 		"the module is made public": {func(o *organisation, _ *fakegithub.Repo) { o.repo.Publish() }, ""},
 		"its branch is reset, and the time of the last push stays": {func(_ *organisation, r *fakegithub.Repo) { r.Branch("main", r.Tip("before")) }, "queue*"},
 	} {
@@ -196,6 +196,7 @@ func TestCallerGoesWithTheNextCheck(t *testing.T) {
 			text := o.check("success")
 			o.shows(text, false, private...)
 			o.shows(text, true, "**Withdrawn.**")
+			o.shows(o.stored(), false, "acme", "main", caller.Tip("main"))
 			if c.deleted != "" {
 				o.shows(o.stored(), false, c.deleted)
 			}
@@ -331,7 +332,7 @@ func TestCheckThatDidNotWaitIsRenewed(t *testing.T) {
 		waited     time.Duration
 		conclusion string
 	}{
-		"a repository with a state does not wait": {fakegithub.Files{"live/main.tf": backend}, 0, "success"},
+		"a repository with a state does not wait": {fakegithub.Files{"live/main.tf": backend}, 0, "neutral"},
 		"a module waits only so long":             {nil, maxWaitForIndex, "neutral"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -348,6 +349,42 @@ func TestCheckThatDidNotWaitIsRenewed(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestCheckTurnsGreenOnlyOnceTheIndexShowsNoCaller(t *testing.T) {
+	o := newOrganisation(t)
+	for n := range maxIndexedByCheck + 1 {
+		o.github.Repo(fmt.Sprint("acme/other", n), nil)
+	}
+	o.repo.Commit("main", queues("var.names").With(fakegithub.Files{"live/main.tf": backend}))
+	o.attempt(job.Attempt{Received: time.Now()}, done, "neutral")
+	if err := errors.Join(o.runQueued(), o.runQueued()); err != nil {
+		t.Fatal(err)
+	}
+	if runs := o.pull.Runs(); len(runs) != 2 || runs[1].Conclusion != "success" {
+		t.Errorf("runs: %+v", runs)
+	}
+}
+
+func TestAnyCheckWaitsForTheIndexOfASmallInstallation(t *testing.T) {
+	o := newOrganisation(t)
+	o.github.Repo("acme/payroll", o.payroll(consent))
+	o.repo.Commit("main", queues("var.names").With(fakegithub.Files{"live/main.tf": backend}))
+	end, now := o.outage(http.StatusBadGateway), job.Attempt{Received: time.Now()}
+	o.attempt(now, retried, "")
+	end()
+	o.attempt(now, done, "failure")
+}
+
+func TestUnreadableTipCostsOnlyThatCaller(t *testing.T) {
+	o := newOrganisation(t)
+	o.github.Repo("acme/payroll", o.payroll(consent))
+	o.github.Repo("acme/billing", fakegithub.Files{".tfsteady.hcl": consent, "main.tf": backend + o.call("acme/queues", "main", "z", "y")})
+	o.check("failure")
+	o.outage(http.StatusBadGateway)
+	text := o.check("failure")
+	o.shows(text, true, "| ❌ | `acme/billing`", "1 of the callers could not be read")
+	o.shows(text, false, "payroll", "wages", "share_with", "could not be searched")
 }
 
 func TestRepositoryThatKeepsFailingIsLeftOutAndCounted(t *testing.T) {

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -25,6 +26,8 @@ const (
 	indexingByCheck   = 5 * time.Second
 	// maxWaitForIndex is how long the check of a module stays open for the background.
 	maxWaitForIndex = 15 * time.Minute
+	// maxWaitForSmallIndex is how long any other does, in an installation that is indexed in seconds.
+	maxWaitForSmallIndex = 2 * time.Minute
 )
 
 // callerSearch is who calls the job's repository, as far as its check may tell.
@@ -39,10 +42,10 @@ type callerSearch struct {
 	shown []*index.Repository
 	// unshared counts the callers that do not consent, and unsearched the repositories of which we cannot tell.
 	unshared, unsearched int
-	// partial says why the check cannot pass for complete, or is empty.
-	partial string
-	// caveat is the same for a repository that is not known to be a module, and changes no verdict.
-	caveat string
+	// unread are the known callers whose tips could not be read.
+	unread []*index.Repository
+	// partial has the reasons why the check cannot pass for complete.
+	partial []string
 }
 
 // isModule reports whether the repository has callers, or no state of its own.
@@ -53,7 +56,12 @@ func (s *callerSearch) checked() []*index.Repository {
 	return s.Repositories[:min(len(s.Repositories), maxCallers)]
 }
 
-// findCallers returns a *job.Postponed while a module's check waits for the index.
+// unverified are the callers whose tips are still to be asked for.
+func (s *callerSearch) unverified() []*index.Repository {
+	return slices.DeleteFunc(slices.Clone(s.checked()), func(r *index.Repository) bool { return r.Verified() || slices.Contains(s.unread, r) })
+}
+
+// findCallers returns a *job.Postponed while the check waits for the index.
 func (t *task) findCallers(ctx context.Context, a *analysis, options analyzer.Options) (*callerSearch, error) {
 	view, err := t.Index.Open(ctx, t.indexAccess())
 	if err != nil {
@@ -71,7 +79,7 @@ func (t *task) findCallers(ctx context.Context, a *analysis, options analyzer.Op
 	t.indexSome(ctx, view, others)
 
 	var publishedAs []string
-	if slices.ContainsFunc(others, (*index.Repository).CallsRegistry) {
+	if slices.ContainsFunc(others, func(r *index.Repository) bool { return r.CallsRegistry }) {
 		answers, err := t.settingsOf(ctx, a.base, options.DefaultSettings)
 		if err != nil {
 			return nil, err
@@ -85,17 +93,24 @@ func (t *task) findCallers(ctx context.Context, a *analysis, options analyzer.Op
 		}
 	}
 	// A caller's consent is read at its tip, whatever the time of its last push says.
-	for slices.ContainsFunc(s.checked(), func(r *index.Repository) bool { return !r.Verified() }) {
-		if _, err := view.Refresh(ctx, s.checked(), nil); err != nil {
+	for unverified := s.unverified(); len(unverified) > 0; unverified = s.unverified() {
+		failed, err := view.Refresh(ctx, unverified, nil)
+		if err := cmp.Or(ctx.Err(), t.worthWaiting(err)); err != nil {
 			return nil, err
+		}
+		if s.unread = append(s.unread, failed...); err != nil {
+			t.log.Warn("a caller could not be read", "error", err)
 		}
 		s.Callers = view.CallersOf(s.module, publishedAs, others)
 	}
+	if n := len(s.unread); n > 0 {
+		s.partial = append(s.partial, fmt.Sprintf("%d of the callers could not be read: GitHub did not serve their default branches, and so their consent is not known", n))
+	}
 	if len(s.Repositories) > maxCallers {
-		s.partial = fmt.Sprintf("the module has %d callers, and only the first %d were checked", len(s.Repositories), maxCallers)
+		s.partial = append(s.partial, fmt.Sprintf("the module has %d callers, and only the first %d were checked", len(s.Repositories), maxCallers))
 	}
 	if s.isModule() {
-		s.unsearched = len(slices.DeleteFunc(others, func(r *index.Repository) bool { return !r.Stale() && !r.Unread }))
+		s.unsearched = len(slices.DeleteFunc(others, func(r *index.Repository) bool { return !r.Stale() && !r.Unread || slices.Contains(s.unread, r) }))
 	}
 	return s, t.applyConsent(ctx, s, audience)
 }
@@ -132,14 +147,14 @@ func (t *task) indexSome(ctx context.Context, view *index.View, repositories []*
 	}
 }
 
-// leaveToBackground has the index completed. Only a repository that looks like
-// a module waits for that. Any other is checked now, and again if it has callers.
+// leaveToBackground has the index completed. Where that may take long, only a repository that looks
+// like a module waits for it. Any other gets a partial check now, and a whole one afterwards.
 func (t *task) leaveToBackground(ctx context.Context, s *callerSearch, pending int) error {
 	if _, err := s.view.Refresh(ctx, stale([]*index.Repository{s.module}), nil); err != nil {
 		return err
 	}
 	waited := time.Since(t.attempt.Received)
-	waits := s.isModule() && waited < maxWaitForIndex
+	waits := s.isModule() && waited < maxWaitForIndex || len(s.view.Repositories) <= maxIndexedByCheck && waited < maxWaitForSmallIndex
 	indexing := t.job
 	indexing.Action, indexing.Delivery = job.Index, t.job.Delivery+".index"
 	if waits { // all that wait share one job
@@ -152,11 +167,11 @@ func (t *task) leaveToBackground(ctx context.Context, s *callerSearch, pending i
 		// Each look costs calls, so they come ever more rarely.
 		return &job.Postponed{Until: time.Now().Add(min(3*time.Second+waited/4, time.Minute)), Reason: "waiting for the index of callers"}
 	}
-	if s.isModule() {
-		s.partial = fmt.Sprintf("%d of the other repositories have not been searched for callers yet; the check runs again once they are", pending)
-	} else {
-		s.caveat = fmt.Sprintf("%d of the other repositories have not been searched for callers yet; the check runs again if one of them calls this repository", pending)
+	reason := fmt.Sprintf("%d of the other repositories have not been searched for callers yet", pending)
+	if !t.job.InMergeQueue() {
+		reason += ": the check runs again once they are"
 	}
+	s.partial = append(s.partial, reason)
 	return nil
 }
 
@@ -183,9 +198,11 @@ func (t *task) applyConsent(ctx context.Context, s *callerSearch, audience index
 		if r.HasSettings {
 			shareWith = r.ShareWith
 		}
-		if audience.MaySee(r, shareWith) {
+		switch {
+		case !r.Verified():
+		case audience.MaySee(r, shareWith):
 			s.shown = append(s.shown, r)
-		} else {
+		default:
 			unshared = append(unshared, r.FullName())
 		}
 	}

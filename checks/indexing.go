@@ -59,7 +59,10 @@ func (t *task) updateIndex(ctx context.Context) error {
 			return err
 		}
 	}
-	return t.rerunIfCalled(ctx, view)
+	if view.Find(t.job.Repo.ID) == nil {
+		return nil
+	}
+	return t.renewCheck(ctx)
 }
 
 // outdated returns the repositories that the job has to read.
@@ -82,20 +85,14 @@ func (t *task) outdated(ctx context.Context) (*index.View, []*index.Repository, 
 	return view, stale(view.Repositories), nil
 }
 
-// rerunIfCalled renews a check that was concluded before the index was complete.
-func (t *task) rerunIfCalled(ctx context.Context, view *index.View) error {
-	module := view.Find(t.job.Repo.ID)
-	if t.job.Head == "" || t.job.InMergeQueue() || module == nil {
+// renewCheck runs again a check that was concluded before the index was complete.
+func (t *task) renewCheck(ctx context.Context) error {
+	if t.job.Head == "" || t.job.InMergeQueue() {
 		return nil
 	}
 	pull, err := t.client.Pull(ctx, t.job.Repo.Owner, t.job.Repo.Name, t.job.Pull)
 	if err != nil || !pull.OpenAt(t.job.Head) {
 		return err
-	}
-	// A new run must not give away a caller that the check may not count.
-	audience := index.Audience{Module: module, FromFork: pull.Head.Repo.ID != module.ID}
-	if module.HasBackend && len(view.CallersOf(module, module.PublishedAs, view.Others(audience)).Repositories) == 0 {
-		return nil
 	}
 	rerun := t.job
 	rerun.Action = job.Rerun

@@ -33,20 +33,33 @@ func (v *View) keysOfSource(ctx context.Context, repositories modules.Repositori
 	return []string{nameKey(source.Path), idKey(named.ID)}, named
 }
 
-// keys is a set.
-type keys map[string]bool
-
-func (k keys) add(r *Repository, publishedAs []string) {
-	k[idKey(r.ID)], k[nameKey(r.FullName())] = true, true
+func keysInRegistries(publishedAs []string) (published []digest) {
 	for _, address := range publishedAs {
 		if source, ok := modules.Parse(address, ""); ok {
-			k[registryKey(source.Registry)] = true
+			published = append(published, digestOf(registryKey(source.Registry)))
 		}
+	}
+	return published
+}
+
+func (e *entry) setKeys(called, unpinned, publishedAs []string) {
+	distinct := func(keys []string) []digest { return slices.Compact(slices.Sorted(slices.Values(digestsOf(keys)))) }
+	e.Called, e.Unpinned, e.Published = distinct(called), distinct(unpinned), keysInRegistries(publishedAs)
+	e.CallsRegistry = slices.ContainsFunc(called, func(key string) bool { return strings.HasPrefix(key, registryPrefix) })
+}
+
+// keys is a set.
+type keys map[digest]bool
+
+func (k keys) add(r *Repository, published []digest) {
+	k[digestOf(idKey(r.ID))], k[digestOf(nameKey(r.FullName()))] = true, true
+	for _, key := range published {
+		k[key] = true
 	}
 }
 
-func (k keys) hasAny(of []string) bool {
-	return slices.ContainsFunc(of, func(key string) bool { return k[key] })
+func (k keys) hasAny(of []digest) bool {
+	return slices.ContainsFunc(of, func(key digest) bool { return k[key] })
 }
 
 // Callers are the repositories whose entries lead to a module.
@@ -61,14 +74,14 @@ type Callers struct {
 // CallersOf looks among some repositories for those that call a module, directly or through others of them.
 func (v *View) CallersOf(module *Repository, publishedAs []string, among []*Repository) Callers {
 	c := Callers{view: v, module: keys{}, onTheWay: keys{}}
-	c.module.add(module, publishedAs)
+	c.module.add(module, keysInRegistries(publishedAs))
 	calls := map[*Repository]bool{}
 	for grown := true; grown; {
 		grown = false
 		for _, r := range among {
-			if !calls[r] && (c.module.hasAny(r.Calls) || c.onTheWay.hasAny(r.Unfixed)) {
+			if !calls[r] && (c.module.hasAny(r.Called) || c.onTheWay.hasAny(r.Unpinned)) {
 				calls[r], grown = true, true
-				c.onTheWay.add(r, r.PublishedAs)
+				c.onTheWay.add(r, r.Published)
 			}
 		}
 	}
@@ -79,16 +92,11 @@ func (v *View) CallersOf(module *Repository, publishedAs []string, among []*Repo
 // IsModule reports whether a source names the module.
 func (c Callers) IsModule(ctx context.Context, repositories modules.Repositories, source modules.Source) bool {
 	named, _ := c.view.keysOfSource(ctx, repositories, source)
-	return c.module.hasAny(named)
+	return c.module.hasAny(digestsOf(named))
 }
 
 // IsOnTheWay reports whether a source names one of the callers.
 func (c Callers) IsOnTheWay(ctx context.Context, repositories modules.Repositories, source modules.Source) bool {
 	named, _ := c.view.keysOfSource(ctx, repositories, source)
-	return c.onTheWay.hasAny(named)
-}
-
-// CallsRegistry reports whether the repository calls any module by its address in a registry.
-func (r *Repository) CallsRegistry() bool {
-	return slices.ContainsFunc(r.Calls, func(key string) bool { return strings.HasPrefix(key, registryPrefix) })
+	return c.onTheWay.hasAny(digestsOf(named))
 }

@@ -3,7 +3,8 @@
 //
 // It stores what it read at each default branch, and trusts an entry only after
 // asking GitHub whether that has moved. Events merely make it current sooner.
-// Names and visibilities are never stored: each check lists them anew.
+// Names and visibilities are never stored: each check lists them anew. Commits
+// and the names of modules are stored only as digests.
 package index
 
 import (
@@ -57,6 +58,8 @@ type Repository struct {
 	githubapp.Repository
 	entry
 	verified bool
+	// commit is the tip that this job has seen.
+	commit string
 }
 
 // FullName is OWNER/NAME.
@@ -67,11 +70,11 @@ func (r *Repository) FullName() string { return r.Owner.Login + "/" + r.Name }
 const settleTime = 30 * time.Second
 
 // stamp changes whenever the default branch may have. It is empty where it cannot be relied on.
-func (r *Repository) stamp() string {
+func (r *Repository) stamp() digest {
 	if pushed, err := time.Parse(time.RFC3339, r.PushedAt); err == nil && time.Since(pushed) < settleTime {
 		return ""
 	}
-	return r.DefaultBranch + " " + r.PushedAt
+	return digestOf(r.DefaultBranch + " " + r.PushedAt)
 }
 
 // Verified reports whether this job has seen that the entry is of the tip.
@@ -79,7 +82,7 @@ func (r *Repository) Verified() bool { return r.verified }
 
 // Stale reports whether the entry is missing, may be of an older commit, or is due for another try.
 func (r *Repository) Stale() bool {
-	return !r.verified && (r.Stamp == "" || r.Stamp != r.stamp() || !r.RetryAt.IsZero() && time.Now().After(r.RetryAt))
+	return !r.verified && (r.Seen == "" || r.Seen != r.stamp() || !r.RetryAt.IsZero() && time.Now().After(r.RetryAt))
 }
 
 // Open lists the installation, and deletes what is kept of the repositories
@@ -155,7 +158,7 @@ func (v *View) Find(id int64) *Repository {
 // Modules returns a source of modules with faults of its own, which shares what the view has learnt.
 func (v *View) Modules() *modules.Installation { return v.known.Beside() }
 
-// Files returns the commit that a repository's entry is of.
+// Files returns the tip of a repository that is verified.
 func (v *View) Files(ctx context.Context, r *Repository) *snapshot.Snapshot {
-	return v.Source.Of(r.Owner.Login, r.Name).Open(ctx, r.Commit)
+	return v.Source.Of(r.Owner.Login, r.Name).Open(ctx, r.commit)
 }

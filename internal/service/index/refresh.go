@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tfsteady/analyzer"
+	"tfsteady/analyzer/finding"
 	"tfsteady/internal/github/githubapp"
 	"tfsteady/internal/github/snapshot"
 	"tfsteady/internal/run/isolate"
@@ -69,17 +70,17 @@ func (v *View) refresh(ctx context.Context, r *Repository) error {
 	switch {
 	case slices.Contains(noCommits, githubapp.Status(err)):
 		fresh, err = entry{}, nil
-	case err == nil && tip != r.Commit:
+	case err == nil && digestOf(tip) != r.Tip:
 		fresh, err = v.search(ctx, r, tip)
 	}
-	if err == nil && (fresh.Commit != r.Commit || fresh.Unread != r.Unread || stamp != r.Stamp) {
-		fresh.Stamp = stamp
+	if err == nil && (fresh.Tip != r.Tip || fresh.Unread != r.Unread || stamp != r.Seen) {
+		fresh.Seen = stamp
 		err = v.index.put(ctx, v.Installation, r.ID, fresh)
 	}
 	if err != nil {
 		return fmt.Errorf("indexing %s: %w", r.FullName(), err)
 	}
-	r.entry, r.verified = fresh, true
+	r.entry, r.verified, r.commit = fresh, true, tip
 	return nil
 }
 
@@ -90,8 +91,8 @@ const retryAfter = time.Hour
 // stays one, so that no check passes without it, but its consent is forgotten.
 func (v *View) GiveUp(ctx context.Context, r *Repository) error {
 	r.entry = entry{
-		Unread: true, RetryAt: time.Now().Add(retryAfter), Stamp: r.stamp(),
-		Calls: r.Calls, Unfixed: r.Unfixed, PublishedAs: r.PublishedAs,
+		Unread: true, RetryAt: time.Now().Add(retryAfter), Seen: r.stamp(),
+		Called: r.Called, Unpinned: r.Unpinned, Published: r.Published, CallsRegistry: r.CallsRegistry,
 	}
 	r.verified = true
 	return v.index.put(ctx, v.Installation, r.ID, r.entry)
@@ -102,7 +103,7 @@ func (v *View) search(ctx context.Context, r *Repository, commit string) (entry,
 	if v.Indexed != nil {
 		v.Indexed()
 	}
-	found := entry{Commit: commit}
+	found := entry{Tip: digestOf(commit)}
 	files := v.Source.Of(r.Owner.Login, r.Name).Open(ctx, commit)
 	hasCode, err := files.Contains(modules.IsCode)
 	if hasCode {
@@ -110,7 +111,7 @@ func (v *View) search(ctx context.Context, r *Repository, commit string) (entry,
 	}
 	_, tooLarge := errors.AsType[*snapshot.LimitError](err)
 	if _, crashed := errors.AsType[*isolate.CrashError](err); tooLarge || crashed {
-		return entry{Commit: commit, Unread: true}, nil
+		return entry{Tip: digestOf(commit), Unread: true}, nil
 	}
 	return found, err
 }
@@ -126,15 +127,12 @@ func (v *View) inquire(ctx context.Context, r *Repository, files *snapshot.Snaps
 	}
 	calls.mu.Lock()
 	defer calls.mu.Unlock()
-	into.Calls, into.Unfixed = distinct(calls.all), distinct(calls.unfixed)
+	answers := cmp.Or(report.Answers, &finding.Answers{})
+	into.setKeys(calls.all, calls.unpinned, answers.PublishedAs)
 	_, err = fs.Lstat(files, SettingsFile)
-	if into.HasSettings, into.Unread = err == nil, report.Answers == nil; !into.Unread {
-		into.HasBackend, into.ShareWith, into.PublishedAs = report.Answers.HasBackend, report.Answers.ShareWith, report.Answers.PublishedAs
-	}
+	into.HasSettings, into.Unread, into.HasBackend, into.ShareWith = err == nil, report.Answers == nil, answers.HasBackend, answers.ShareWith
 	return nil
 }
-
-func distinct(keys []string) []string { return slices.Compact(slices.Sorted(slices.Values(keys))) }
 
 // recorder notes the calls that an inquiry meets. It follows them into the
 // repositories of the same owner, at the ref that they name.
@@ -144,8 +142,8 @@ type recorder struct {
 	owner        string
 	follow       analyzer.ModuleSource
 
-	mu           sync.Mutex
-	all, unfixed []string
+	mu            sync.Mutex
+	all, unpinned []string
 }
 
 var errNotFollowed = errors.New("the index does not follow this call")
@@ -159,7 +157,7 @@ func (c *recorder) Module(ctx context.Context, written, version string) (module 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.all = append(c.all, keys...); err != nil || !module.Pinned {
-		c.unfixed = append(c.unfixed, keys...)
+		c.unpinned = append(c.unpinned, keys...)
 	}
 	return module, err
 }

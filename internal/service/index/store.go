@@ -3,30 +3,7 @@ package index
 import (
 	"context"
 	"encoding/json"
-	"time"
 )
-
-// entry is what is known of a repository's default branch. It is stored as
-// JSON, so add fields and never change the meaning of one. It holds no code.
-type entry struct {
-	Commit string `json:"commit"`
-	// Stamp is the repository's stamp from before Commit was asked for.
-	Stamp string `json:"stamp,omitempty"`
-	// Unread is set where the commit could not be searched.
-	Unread bool `json:"unread,omitempty"`
-	// RetryAt is set where that was for a fault which may pass.
-	RetryAt time.Time `json:"retry_at,omitzero"`
-	// Calls has the keys of the packages that its roots call, directly or not.
-	// Unfixed are those among them whose own calls may be others by now.
-	Calls   []string `json:"calls,omitempty"`
-	Unfixed []string `json:"unfixed,omitempty"`
-	// HasBackend is set where a root has a state.
-	HasBackend bool `json:"has_backend,omitempty"`
-	// HasSettings is false where the organisation's settings apply.
-	HasSettings bool     `json:"has_settings,omitempty"`
-	ShareWith   []string `json:"share_with,omitempty"`
-	PublishedAs []string `json:"published_as,omitempty"`
-}
 
 func (x *Index) entries(ctx context.Context, installation int64) (map[int64]entry, error) {
 	rows, err := x.DB.QueryContext(ctx, `SELECT repository, entry FROM tfsteady_index WHERE installation = $1`, installation)
@@ -34,20 +11,30 @@ func (x *Index) entries(ctx context.Context, installation int64) (map[int64]entr
 		return nil, err
 	}
 	defer rows.Close()
-	entries := map[int64]entry{}
+	entries, plain := map[int64]entry{}, []int64{}
 	for rows.Next() {
 		var repository int64
 		var encoded []byte
-		var e entry
 		if err := rows.Scan(&repository, &encoded); err != nil {
 			return nil, err
 		}
-		if err := json.Unmarshal(encoded, &e); err != nil {
+		e, wasPlain, err := decode(encoded)
+		if err != nil {
 			return nil, err
 		}
-		entries[repository] = e
+		if entries[repository] = e; wasPlain {
+			plain = append(plain, repository)
+		}
 	}
-	return entries, rows.Err()
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	for _, repository := range plain {
+		if err := x.put(ctx, installation, repository, entries[repository]); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
 }
 
 func (x *Index) put(ctx context.Context, installation, repository int64, e entry) error {

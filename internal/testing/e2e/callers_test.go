@@ -60,7 +60,7 @@ func TestEventsKeepTheIndexCurrent(t *testing.T) {
 				t.Helper()
 				a.await(what, func() bool {
 					var all, calling int
-					err := db.QueryRow(`SELECT count(*), count(*) FILTER (WHERE entry LIKE '%acme/queues%') FROM tfsteady_index`).Scan(&all, &calling)
+					err := db.QueryRow(`SELECT count(*), count(*) FILTER (WHERE entry LIKE '%called%') FROM tfsteady_index`).Scan(&all, &calling)
 					return err == nil && all == entries && calling == callers
 				})
 			}
