@@ -39,15 +39,23 @@ type lossView struct {
 	Where      environmentView
 }
 
-// OtherLosses are the instances that the callers lose, and that no finding names.
+// OtherLosses are the instances that no finding names, and that the callers lose or, after those, may lose.
 func (v reportView) OtherLosses() list[lossView] {
-	var all []lossView
+	return first(append(v.lossesInCallers(false), v.lossesInCallers(true)...), v.rows)
+}
+
+// SureLosses is the first part of OtherLosses.
+func (v reportView) SureLosses() list[lossView] { return first(v.lossesInCallers(false), v.rows) }
+
+func (v reportView) lossesInCallers(unsure bool) (all []lossView) {
 	for _, c := range v.Report.Callers {
 		for _, loss := range c.OtherLosses {
-			all = append(all, lossView{loss, c.Repository, site{}.environment(loss.Environment)})
+			if (loss.Action == "unsure") == unsure {
+				all = append(all, lossView{loss, c.Repository, site{}.environment(loss.Environment)})
+			}
 		}
 	}
-	return first(all, v.rows)
+	return all
 }
 
 // totalsInCallers has only what goes.

@@ -14,7 +14,7 @@ func TestCallersValuesStayText(t *testing.T) {
 		Repository: value, Version: value, Address: value, Instances: []string{value}, MovesFile: value, Moves: "moved {\n  to = ```\x1b\n}\n",
 		Environments: []finding.Environment{{Root: value, Name: value, Workspace: value}},
 	}}}
-	losses := []finding.Loss{{Environment: f.Callers[0].Environments[0], Address: value, Replaced: true, Cause: "it is " + value}}
+	losses := []finding.Loss{{Environment: f.Callers[0].Environments[0], Address: value, Action: "replaced", Cause: "it is " + value}}
 	report := &finding.Report{Findings: []finding.Finding{f}, Callers: []finding.Caller{{Repository: value, Version: value, NotChecked: value, OtherLosses: losses}}}
 	texts := []string{templates.PullRequest{}.Comment(f, templates.Placement{}), written(t, "summary", report), written(t, "text", report)}
 	for i, text := range texts {

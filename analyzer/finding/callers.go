@@ -27,19 +27,22 @@ type Caller struct {
 	Moved     int  `json:"moved"`
 	Replaced  int  `json:"replaced"`
 	Destroyed int  `json:"destroyed"`
+	// Unsure counts the instances, and the blocks with undecided keys, that may be replaced or destroyed too.
+	Unsure int `json:"unsure"`
 	// Level is that of its worst finding, if it has one.
 	Level Level `json:"level,omitempty"`
 	// NotChecked says why the figures are missing or incomplete.
 	NotChecked string `json:"not_checked,omitempty"`
-	// OtherLosses are the replaced and destroyed instances that no finding names, as where the change removes a block.
+	// OtherLosses are those of the last three that no finding names, as where the change removes a block.
 	OtherLosses []Loss `json:"other_losses,omitempty"`
 }
 
-// Loss is an instance of a caller that is destroyed, or replaced.
+// Loss is an instance of a caller that does not outlast the upgrade, or may not.
 type Loss struct {
 	Environment Environment `json:"environment"`
 	Address     string      `json:"address"`
-	Replaced    bool        `json:"replaced"`
+	// Action is "destroyed", "replaced" or "unsure".
+	Action string `json:"action"`
 	// Cause is as in a Replacement.
 	Cause string `json:"cause,omitempty"`
 }

@@ -46,6 +46,9 @@ func (e *editedLines) behind(f finding.Finding, folders []string) finding.Place 
 			return lineOf(at.File, slices.MinFunc(lines, func(a, b int) int { return distance(a) - distance(b) }))
 		}
 	}
+	if gone := slices.IndexFunc(f.Causes, e.isInDeletedFile); gone >= 0 && len(places) == 0 {
+		return lineOf(f.Causes[gone].InModule.File, 1)
+	}
 	files := e.filesNear(places, folders)
 	for _, file := range files {
 		if lines := e.in(file); len(lines) > 0 {
@@ -57,6 +60,10 @@ func (e *editedLines) behind(f finding.Finding, folders []string) finding.Place 
 		return places[len(places)-1]
 	}
 	return lineOf(append(files, ".")[0], 1)
+}
+
+func (e *editedLines) isInDeletedFile(cause finding.Cause) bool {
+	return cause.InModule.Package == basePackage && text(e.Head, cause.InModule.File) == ""
 }
 
 // withRemovalsInHead moves the causes of a finding that has none in head from base's lines to where those are deleted.

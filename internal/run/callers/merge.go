@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/internal/english"
@@ -69,7 +70,9 @@ func (h *hit) inModule() finding.Finding {
 	}
 	add := func(at finding.Place, file string, line int, message string) {
 		cause := finding.Cause{File: at.File, Line: at.Line, Message: plain(message)}
-		if at.Package != headPackage {
+		if at.Package == basePackage && at.File == f.File { // what the change deletes has no line
+			cause = finding.Cause{Message: cause.Message}
+		} else if at.Package != headPackage {
 			cause = finding.Cause{Message: fmt.Sprintf("%s (%s, %s:%d)", cause.Message, h.upgrade.Name, file, line)}
 		}
 		if !slices.Contains(f.Causes, cause) {
@@ -90,12 +93,18 @@ func (h *hit) remedy() string {
 	switch ofRule := finding.TraitsOf(h.Rule).ModuleRemedy; {
 	case ofRule != "":
 		return ofRule
+	case h.Rule == finding.ForcedReplacement && h.destroys():
+		return h.Remedy
 	case len(h.Instances) > 0:
 		return "Keep the old value for existing callers, such as behind a new variable, or release this as a breaking change."
 	case h.Rule == finding.BrokenCall, h.InModule.Package == headPackage && h.Remedy != "":
 		return plain(h.Remedy)
 	}
 	return "Keep what the callers rely on, or release this as a breaking change."
+}
+
+func (h *hit) destroys() bool {
+	return slices.ContainsFunc(h.upgrade.report.Plans, func(plan finding.Plan) bool { return slices.Contains(plan.Destroyed, h.Instances[0]) })
 }
 
 // addTo names the callers in a finding. One of the module's own keeps its words, unless a caller shows more harm.
@@ -155,10 +164,10 @@ func (h *hit) isInPlansOf(entry finding.Hit) bool {
 // mostNamed bounds the variables and outputs that a message lists.
 const mostNamed = 20
 
-// otherBlocks returns the blocks of the hits but the first's.
+// otherBlocks returns the variables and outputs of the hits but the first's.
 func (c *cause) otherBlocks() (blocks []string) {
 	for _, h := range c.hits {
-		if block := h.block(); block != c.hits[0].block() && !slices.Contains(blocks, block) {
+		if block := h.block(); block != c.hits[0].block() && !strings.HasPrefix(block, "module.") && !slices.Contains(blocks, block) {
 			blocks = append(blocks, block)
 		}
 	}

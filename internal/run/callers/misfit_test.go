@@ -151,3 +151,58 @@ func TestBlockMovesIntoAModuleThatLooksAValueUp(t *testing.T) {
 		}
 	}
 }
+
+func TestDatabaseIsFoldedIntoAnotherBlock(t *testing.T) {
+	const database = "resource \"aws_db_instance\" %q {\n  count = %d\n  identifier = %q\n  storage_encrypted = %t\n}\n"
+	const names = "variable \"names\" {}\n"
+	base := tree(names + fmt.Sprintf(database, "this", 0, "wages", false) + fmt.Sprintf(database, "mssql", 1, "wages", false))
+	found := judge(t, change(base, tree(names+fmt.Sprintf(database, "this", 1, "wages", true))), plainCall).Findings
+	if len(found) != 1 || len(found[0].Callers) != 1 || found[0].Fix != nil || !strings.Contains(found[0].Message, "the change to storage_encrypted forces") {
+		t.Errorf("%+v", found)
+	}
+	if got := describe(judge(t, change(base, tree(names+fmt.Sprintf(database, "this", 1, "other", true))), plainCall)); got != "warning forced-replacement main.tf:3 a@v1" {
+		t.Errorf("another database gives %s", got)
+	}
+}
+
+func TestCallersDataIsDestroyed(t *testing.T) {
+	const bucket = "resource \"aws_s3_bucket\" \"logs\" {\n  count = var.logs ? 1 : 0\n}\n"
+	const inputs = "variable \"names\" {}\nvariable \"logs\" {\n  default = true\n}\n"
+	const removed = "removed {\n  from = aws_s3_bucket.logs\n  lifecycle {\n    destroy = %t\n  }\n}\n"
+	for head, want := range map[string]string{
+		bucket + strings.Replace(inputs, "true", "false", 1): "warning forced-replacement main.tf:6 a@v1",
+		inputs:                               "warning forced-replacement main.tf:1 a@v1",
+		inputs + fmt.Sprintf(removed, false): "",
+		inputs + fmt.Sprintf(removed, true):  "",
+	} {
+		if got := describe(judge(t, change(tree(bucket+inputs), tree(head)), plainCall)); got != want {
+			t.Errorf("got %q, want %q, for\n%s", got, want, head)
+		}
+	}
+}
+
+func TestFolderThatIsGoneBreaksItsCallers(t *testing.T) {
+	root := strings.Replace(call("m", "main", `["a"]`), "?ref", "//sub?ref", 1)
+	for _, head := range [][]string{{"moved/main.tf", counted}, {"sub/README.md", "Retired.\n"}} {
+		report := judge(t, change(tree(counted, "sub/main.tf", counted), tree(counted, head...)), root)
+		if got := describe(report); got != "failure broken-call sub/main.tf:1 a@main" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestWhatCannotBeCountedIsUnsure(t *testing.T) {
+	undecided := "data \"aws_availability_zones\" \"all\" {}\n" + call("m", "v1", "data.aws_availability_zones.all.names")
+	for name, c := range map[string]struct {
+		head, root string
+		want       int
+	}{
+		"a block with undecided keys is removed": {"variable \"names\" {}\n", undecided, 1},
+		"or stays":                               {counted + optionalNote, undecided, 0},
+		"the keys wait for the call's edit":      {titles(counted), plainCall, 2},
+	} {
+		if row := judge(t, change(tree(counted), tree(c.head)), c.root).Callers[0]; row.Unsure != c.want || len(row.OtherLosses) != c.want {
+			t.Errorf("%s: %+v", name, row)
+		}
+	}
+}

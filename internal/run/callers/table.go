@@ -49,10 +49,13 @@ func (u *upgrade) row(hits []*hit) finding.Caller {
 	for _, plan := range u.report.Plans {
 		row.Moved, row.Replaced, row.Destroyed = row.Moved+len(plan.Moved), row.Replaced+len(plan.Replaced), row.Destroyed+len(plan.Destroyed)
 		for _, address := range plan.Destroyed {
-			row.OtherLosses = append(row.OtherLosses, finding.Loss{Environment: plan.Environment, Address: address})
+			row.OtherLosses = append(row.OtherLosses, finding.Loss{Environment: plan.Environment, Address: address, Action: "destroyed"})
 		}
 		for _, replaced := range plan.Replaced {
-			row.OtherLosses = append(row.OtherLosses, finding.Loss{Environment: plan.Environment, Address: replaced.Address, Replaced: true, Cause: plain(replaced.Cause)})
+			row.OtherLosses = append(row.OtherLosses, finding.Loss{Environment: plan.Environment, Address: replaced.Address, Action: "replaced", Cause: plain(replaced.Cause)})
+		}
+		for _, address := range plan.Unsure {
+			row.Unsure, row.OtherLosses = row.Unsure+1, append(row.OtherLosses, finding.Loss{Environment: plan.Environment, Address: address, Action: "unsure"})
 		}
 	}
 	row.OtherLosses = slices.DeleteFunc(row.OtherLosses, func(loss finding.Loss) bool { return isNamed[loss.Address] })

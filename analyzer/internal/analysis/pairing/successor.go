@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/internal/lang/value"
@@ -15,11 +16,19 @@ import (
 type Succession struct {
 	Block   *plan.Block
 	Objects []*plan.Object
+	// Forcing is set where an object surely has the new one's name, and this argument would replace it even if it were moved.
+	Forcing string
 }
 
-// Successions is for a root that stays as it is while a module changes. It looks at the objects that no
-// rename or shift explains. hasOpenInputs tells the modules whose calls have yet to be edited.
-func (c *Change) Successions(hasOpenInputs func(*plan.Module) bool) (found []*Succession) {
+// Upgrade is what Successions must be told of a root that stays as it is while a module changes.
+type Upgrade struct {
+	// HasOpenInputs tells the modules whose calls have yet to be edited.
+	HasOpenInputs func(*plan.Module) bool
+	HoldsData     func(*plan.Instance) bool
+}
+
+// Successions looks at the objects that no rename or shift explains.
+func (c *Change) Successions(u Upgrade) (found []*Succession) {
 	if c.Base == nil || len(c.orphaned) == 0 {
 		return nil
 	}
@@ -35,12 +44,13 @@ func (c *Change) Successions(hasOpenInputs func(*plan.Module) bool) (found []*Su
 		}
 		succession, isKnown := successors[object.Instance.Block]
 		if !isKnown {
-			if block := c.successor(object, blocks[module], claimed, hasOpenInputs(module)); block != nil {
+			if block := c.successor(object, blocks[module], claimed, u.HasOpenInputs(module), u.HoldsData); block != nil {
 				at := slices.IndexFunc(found, func(other *Succession) bool { return other.Block == block })
 				if at < 0 {
 					at, found = len(found), append(found, &Succession{Block: block})
 				}
 				succession = found[at]
+				succession.Forcing = cmp.Or(succession.Forcing, c.forcing(object, block))
 			}
 			successors[object.Instance.Block] = succession
 		}
@@ -108,7 +118,7 @@ func FirstWithoutPlace(root *config.Node, at address.Address) int {
 }
 
 // successor returns the likeliest of the blocks that could make an object again, or nil.
-func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed map[*plan.Instance]bool, hasOpenInputs bool) *plan.Block {
+func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed map[*plan.Instance]bool, hasOpenInputs bool, holdsData func(*plan.Instance) bool) *plan.Block {
 	old := object.Instance
 	isSame := func(block *plan.Block) bool { return block.Path().Static() == object.At.Static() }
 	isNamesake := func(block *plan.Block) bool { return block.Config.Address == old.Block.Config.Address }
@@ -117,8 +127,8 @@ func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed ma
 		if block.Config.Kind != config.Managed || block.Config.Type != old.Block.Config.Type || !sharesProviders(old.Block, block) {
 			return true
 		}
-		if existed, _ := address.Declared(c.Base.Root, block.Path()); existed != nil && !isSame(block) {
-			return true
+		if before := c.continued(block); before != nil && firstOf(before) != nil && !isSame(block) {
+			return true // it has objects of its own to keep
 		}
 		instances := block.Expansion().Evaluated()
 		return !slices.ContainsFunc(instances[:min(len(instances), fewEnough)], func(now *plan.Instance) bool {
@@ -126,9 +136,9 @@ func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed ma
 				return false
 			}
 			if hasOpenInputs {
-				return isSame(block) && now.IsSample() || c.mayBeOneObject(object, now)
+				return isSame(block) && now.IsSample() || c.hasSameName(old, now) || c.mayBeOneObject(object, now)
 			}
-			return isNamesake(block) && c.differsOnlyInLookups(object, now)
+			return c.hasSameName(old, now) && holdsData(now) || isNamesake(block) && c.differsOnlyInLookups(object, now)
 		})
 	})
 	for _, isLikelier := range []func(*plan.Block) bool{
@@ -149,6 +159,26 @@ func (c *Change) successor(object *plan.Object, blocks []*plan.Block, claimed ma
 
 func sharesWord(old, now *plan.Block) bool {
 	return slices.ContainsFunc(english.Words(old.Config.Name), func(word string) bool { return slices.Contains(english.Words(now.Config.Name), word) })
+}
+
+func (c *Change) hasSameName(old, now *plan.Instance) bool {
+	before, isNamed := c.nameDigest(old)
+	after, _ := c.nameDigest(c.asApplied(now))
+	return isNamed && before == after
+}
+
+func (c *Change) forcing(object *plan.Object, block *plan.Block) string {
+	for _, now := range block.Expansion().Evaluated() {
+		if !c.hasSameName(object.Instance, now) {
+			continue
+		}
+		for _, diff := range plan.Compare(object, c.asApplied(now), c.digests).Diffs {
+			if diff.Replaces == value.Yes {
+				return diff.Path
+			}
+		}
+	}
+	return ""
 }
 
 // mayBeOneObject reports whether nothing that is known tells an instance from an object.

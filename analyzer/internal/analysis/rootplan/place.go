@@ -22,7 +22,7 @@ func (s Subject) Place(module address.Address, at hcl.Range) hcl.Range {
 	}
 	for _, step := range module {
 		call := node.Module.ByAddress[step.Name]
-		if node = node.Children[call.Name]; !node.Remote {
+		if node = node.Children[call.Name]; node != nil && !node.Remote {
 			continue
 		}
 		if call.Version != nil {

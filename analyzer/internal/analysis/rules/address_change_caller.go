@@ -18,7 +18,7 @@ func (p *Pass) successions() []*Result {
 	var results gathered
 	for _, scenario := range p.Scenarios() {
 		if compared := p.Change(scenario); compared != nil {
-			for _, succession := range compared.Successions(p.HasOpenInputs) {
+			for _, succession := range compared.Successions(pairing.Upgrade{HasOpenInputs: p.HasOpenInputs, HoldsData: p.holdsData}) {
 				results.add(p.successionResult(succession), scenario)
 			}
 		}
@@ -47,7 +47,10 @@ func (p *Pass) successionResult(succession *pairing.Succession) *Result {
 	}
 	if len(gone) > 0 {
 		reasons = append(reasons, "the module no longer has "+english.List(gone))
-		guess = " The new " + block.Path().Static() + " may be meant to take " + english.ByNumber(n, "its place.", "their place.")
+		guess = " " + block.Path().Static() + " may be meant to take " + english.ByNumber(n, "its place.", "their place.")
+	}
+	if succession.Forcing != "" {
+		guess += " A moved block alone would not help, as the change to " + succession.Forcing + " forces a replacement."
 	}
 	result := p.blockResult(finding.Warning, block, "Terraform will destroy "+andOthers(succession.Objects[0].Was.String(), n)+
 		" whatever the call passes: "+strings.Join(reasons, ", ")+", and no moved block leads "+english.ByNumber(n, "it", "them")+" to a new address."+guess)

@@ -10,6 +10,8 @@ type Node struct {
 	// cannot be had or parsed is under Missing instead, with the reason.
 	Children map[string]*Node
 	Missing  map[string]string
+	// Absent are those under Missing whose sources surely hold no module.
+	Absent []string
 	// Calls counts the paths of calls below it, and stops soon after MaxCalls.
 	Calls int
 	// Remote is set outside the analysed tree. Unpinned is set where this

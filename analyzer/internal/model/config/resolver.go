@@ -106,8 +106,11 @@ func errNoFiles(at place) error {
 	if _, err := at.tree.ReadDir(at.dir); err != nil {
 		return err
 	}
-	return fmt.Errorf("%s has no Terraform files", at.prefix+at.dir)
+	return absentError{fmt.Errorf("%s has no Terraform files", at.prefix+at.dir)}
 }
+
+// absentError is a reason under Node.Missing that says there is no module, and not that it could not be read.
+type absentError struct{ error }
 
 // linker resolves the calls below one root.
 type linker struct {
@@ -147,6 +150,9 @@ func (l *linker) link(at place, scope *Static) linked {
 		result.reach, result.node.Calls = max(result.reach, child.reach), result.node.Calls+1
 		if err != nil {
 			result.node.Missing[call.Name] = err.Error()
+			if _, absent := errors.AsType[absentError](err); absent {
+				result.node.Absent = append(result.node.Absent, call.Name)
+			}
 			if blocked, ok := errors.AsType[*blockedError](err); ok && at.prefix == "" {
 				result.node.Problems = append(result.node.Problems, blocked.problems...)
 			}
@@ -232,7 +238,7 @@ func (l *linker) locate(from place, source, version string) (place, error) {
 	case errors.Is(err, tree.ErrOutside):
 		return at, errOutside(at, source)
 	case errors.Is(err, fs.ErrNotExist):
-		return at, fmt.Errorf("the folder %s does not exist", at.prefix+at.dir)
+		return at, absentError{fmt.Errorf("the folder %s does not exist", at.prefix+at.dir)}
 	}
 	at.dir = resolved
 	return at, err
