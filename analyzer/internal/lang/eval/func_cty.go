@@ -21,6 +21,9 @@ var afterApply = []string{"timestamp", "uuid", "bcrypt"}
 // needsWhole are the functions whose result is unknown when any part of an argument is.
 var needsWhole = []string{"format", "join", "jsonencode", "yamlencode", "sum", "transpose", "matchkeys"}
 
+// buildsText are the functions that put their arguments together, and do not look for one in another.
+var buildsText = []string{"format", "formatlist", "join"}
+
 // emptyWithout are the functions whose result is empty where a block has no instances.
 var emptyWithout = []string{"sort", "formatlist", "chunklist", "setunion"}
 
@@ -201,7 +204,8 @@ func (c invocation) partial(result cty.Value) *value.Value {
 		return value.FromCty(result, *unseen.Unknown)
 	}
 	info := c.infoFrom(cause)
-	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
+	readsFile := syntax.IsFileFunction(c.name)
+	if info.InFile = info.InFile || readsFile; slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
 		info.Vague = true
 		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
 		direct = direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool
@@ -214,7 +218,7 @@ func (c invocation) partial(result cty.Value) *value.Value {
 				if sample, found := samples[c.name]; found && arg == c.args[0] {
 					suggest(arg, value.StringOf(sample))
 				}
-			} else if arg.Kind == value.String {
+			} else if arg.Kind == value.String && !readsFile && !slices.Contains(buildsText, c.name) {
 				suggest(cause, arg)
 				suggest(cause, extended(c.name, arg))
 			}

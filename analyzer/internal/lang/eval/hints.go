@@ -42,8 +42,8 @@ func suggestReaching(index *value.Value, bound float64, depth int) {
 }
 
 func suggest(unknown, hint *value.Value) {
-	// A test for null says nothing of the inputs that a value is only computed from.
-	if unknown.Kind == value.Unknown && unknown.Unknown.FreeInput != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Unknown.Open) {
+	// What a file holds says nothing of its name, nor a test for null of the inputs that a value is only computed from.
+	if unknown.Kind == value.Unknown && unknown.Unknown.FreeInput != nil && !unknown.Unknown.InFile && hint.IsKnown() && (hint.Kind != value.Null || unknown.Unknown.Open) {
 		unknown.Unknown.FreeInput.Suggest(hint)
 	}
 }

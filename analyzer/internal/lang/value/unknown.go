@@ -30,6 +30,8 @@ type UnknownInfo struct {
 	Vague bool
 	// Counted is set where Terraform knows a Doubtful collection's length and keys.
 	Counted bool
+	// Open is set on the own value of FreeInput, and InFile on what is read from a file that it names.
+	Open, InFile bool
 	// Outside is set on a value from outside the repository, where it comes in.
 	Outside OutsideKind
 	// Shape is the kind that a value of no known type will have, or Unknown.
@@ -42,10 +44,8 @@ type UnknownInfo struct {
 	// IfAny is what is so wherever this collection has an item.
 	IfAny *Premise
 
-	// FreeInput is the open input to choose next in order to learn more. Open is
-	// set on the input's own value.
+	// FreeInput is the open input to choose next in order to learn more.
 	FreeInput FreeInput
-	Open      bool
 
 	// Op and Operands are how the value was computed. Two values with equal
 	// ones are equal. A value with no Op is its Cause under another name.
@@ -125,7 +125,7 @@ func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
 func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownInfo {
 	info := Unbounded(cause.Unknown.Why)
 	info.Cause, info.FreeInput, info.Op, info.Operands, info.Range = cause, cause.Unknown.FreeInput, op, operands, at
-	info.Vague, info.Err = cause.Unknown.Vague, cause.Unknown.Err
+	info.Vague, info.InFile, info.Err = cause.Unknown.Vague, cause.Unknown.InFile, cause.Unknown.Err
 	return info
 }
 
@@ -134,14 +134,14 @@ func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownIn
 func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
 	var cause *Value
 	var freeInput FreeInput
-	ours := false
+	var ours, inFile bool
 	for _, operand := range operands {
 		if operand.Kind != Unknown {
 			continue
 		}
 		ours = ours || operand.IsOurs()
 		if freeInput == nil {
-			freeInput = operand.Unknown.FreeInput
+			freeInput, inFile = operand.Unknown.FreeInput, operand.Unknown.InFile
 		}
 		if cause == nil || operand.Unknown.Why > cause.Unknown.Why {
 			cause = operand
@@ -151,7 +151,7 @@ func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
 		return UnknownInfo{}, false
 	}
 	info := Derive(cause, op, at, operands...)
-	info.FreeInput, info.Vague = freeInput, info.Vague || ours
+	info.FreeInput, info.InFile, info.Vague = freeInput, inFile, info.Vague || ours
 	return info, true
 }
 
