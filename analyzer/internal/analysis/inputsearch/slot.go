@@ -20,9 +20,6 @@ const (
 	presence
 )
 
-// mostHints keeps an input that is compared with a long list from swamping a search.
-const mostHints = 16
-
 // slot is an input, or a part of one, whose value a search can choose. It
 // gathers what the code does with it.
 type slot struct {
@@ -133,7 +130,7 @@ func (s *slot) hint(hint *value.Value, isListed bool) {
 		if !slices.ContainsFunc(s.listed, equal) {
 			s.listed = append(s.listed, hint)
 		}
-	case len(s.hints) < mostHints && !slices.ContainsFunc(s.hints, equal):
+	case len(s.hints) < value.MostHints && !slices.ContainsFunc(s.hints, equal):
 		s.hints = append(s.hints, hint.Unmarked(hint.Marks).From(nil))
 	}
 }

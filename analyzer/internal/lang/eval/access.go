@@ -59,7 +59,7 @@ func (e *Evaluator) attribute(v *value.Value, name string, expr hclsyntax.Expres
 	if item != nil {
 		return itemOf(v, item)
 	}
-	fault := Fault{Kind: NoSuchAttribute, Expr: expr, Subject: v, Key: value.StringOf(name)}
+	fault := Fault{Kind: NoSuchAttribute, Expr: expr, Subject: v, Key: e.textOf(name)}
 	if v.Origin != nil && (v.Origin.Whole || v.Kind.IsMapping()) {
 		fault.Origin = v.Origin
 	}
@@ -79,9 +79,9 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 		return e.invalid(expr, "the attribute "+name+" is read from a value whose type has none by that name")
 	case ty.IsObjectType():
 		e.riskOfNull(v, expr)
-		return unknownItem(v, value.StringOf(name), ty.AttributeType(name), expr)
+		return unknownItem(v, e.textOf(name), ty.AttributeType(name), expr)
 	}
-	key := value.StringOf(name)
+	key := e.textOf(name)
 	suggestKey(v, key)
 	e.risk(expr, v, v)
 	return unknownItem(v, key, v.Element(), expr)
@@ -218,9 +218,7 @@ func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expressio
 		expect(key, value.Number)
 		suggestReaching(key, float64(len(v.Items)), 0)
 	}
-	for _, name := range v.Keys {
-		suggest(key, value.StringOf(name))
-	}
+	suggestAmong(key, v.Keys)
 	if !surelyWithin(v, key) {
 		e.risk(expr, v, key)
 	}

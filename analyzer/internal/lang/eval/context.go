@@ -31,7 +31,11 @@ type Context struct {
 	// read has the results of file functions, which depend on WorkDir.
 	read     sync.Map
 	recent   map[string]cty.Value
-	literals map[*hclsyntax.LiteralValueExpr]*value.Value
+	// texts has a value for each string and name in the code, and numbers one for each number.
+	texts   map[string]*value.Value
+	numbers map[*hclsyntax.LiteralValueExpr]*value.Value
+	// keyed is the latest map whose keys were listed, and keyList that list. Each instance of a block may ask for it.
+	keyed, keyList *value.Value
 	// filters has the latest index of each for expression.
 	filters map[*hclsyntax.ForExpr]filterIndex
 	// templates counts those that are being rendered, the outermost at rendering.

@@ -122,17 +122,6 @@ func (e *Evaluator) evaluate(expr hclsyntax.Expression) *value.Value {
 	return value.Leaf(cty.DynamicPseudoType, value.Doubtful, "syntax", "syntax that tfsteady does not know", expr.Range())
 }
 
-func (e *Evaluator) literal(expr *hclsyntax.LiteralValueExpr) *value.Value {
-	v := e.literals[expr]
-	if v == nil {
-		if v = value.Constant(expr.Val); e.literals == nil {
-			e.literals = map[*hclsyntax.LiteralValueExpr]*value.Value{}
-		}
-		e.literals[expr] = v
-	}
-	return v
-}
-
 func (e *Evaluator) values(exprs []hclsyntax.Expression) []*value.Value {
 	values := make([]*value.Value, len(exprs))
 	for i, expr := range exprs {
@@ -201,7 +190,7 @@ func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *value.Value {
 
 func (e *Evaluator) objectKey(expr *hclsyntax.ObjectConsKeyExpr) *value.Value {
 	if name := hcl.ExprAsKeyword(expr.Wrapped); name != "" && !expr.ForceNonLiteral {
-		return value.StringOf(name)
+		return e.textOf(name)
 	}
 	return e.Value(expr.Wrapped)
 }

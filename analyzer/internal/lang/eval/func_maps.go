@@ -79,6 +79,13 @@ func (c invocation) keys() *value.Value {
 		info.Shape = value.List
 		return value.UnknownOf(cty.DynamicPseudoType, info)
 	}
+	if c.keyed != m {
+		c.keyed, c.keyList = m, keysOf(m)
+	}
+	return c.keyList
+}
+
+func keysOf(m *value.Value) *value.Value {
 	items := make([]*value.Value, len(m.Keys))
 	for i := range items {
 		items[i] = m.KeyAt(i)

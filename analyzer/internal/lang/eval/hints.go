@@ -48,6 +48,16 @@ func suggest(unknown, hint *value.Value) {
 	}
 }
 
+// suggestAmong offers the inputs of a computed key the first keys that a map has.
+func suggestAmong(key *value.Value, names []string) {
+	if key.Unknown.FreeInput == nil {
+		return
+	}
+	for _, name := range names[:min(len(names), value.MostHints)] {
+		suggest(key, value.StringOf(name))
+	}
+}
+
 // suggestKey passes on a key only where the input decides the collection's keys.
 func suggestKey(collection, key *value.Value) {
 	if collection.Unknown.Open || collection.Origin != nil || collection.Shape() != value.Unknown {

@@ -139,6 +139,9 @@ func checkSplit(args []cty.Value) error {
 
 func checkMatches(args []cty.Value) error {
 	text := knownString(args[1])
+	if (1+strings.Count(knownString(args[0]), "("))*len(text) < maxElements {
+		return nil
+	}
 	pattern, err := regexp.Compile(knownString(args[0]))
 	if err != nil {
 		return nil // the function says why

@@ -88,6 +88,9 @@ type FreeInput interface {
 	Item() *Value
 }
 
+// MostHints keeps an input that is compared with a long list from swamping a search.
+const MostHints = 16
+
 // contents is what a value holds besides known data.
 type contents uint8
 
