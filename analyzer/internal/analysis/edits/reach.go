@@ -19,6 +19,9 @@ type Reach struct {
 // Everything is the reach where there is no base to compare with.
 var Everything = &Reach{everything: true}
 
+// OneModule has all of the top module, and none of those that it calls.
+var OneModule = &Reach{everything: true}
+
 // Start is a part of a block that counts as edited, for a reason that the code does not show.
 type Start struct {
 	Block address.Address
@@ -39,7 +42,7 @@ func (s *Set) Reach(base, head *layout.Root, environment layout.Environment, mor
 
 // Called returns the reach in the module of a call.
 func (r *Reach) Called(call *config.Block) *Reach {
-	if r == nil || r.everything {
+	if r == nil || r.everything && r != OneModule {
 		return r
 	}
 	return r.called[call]

@@ -86,8 +86,11 @@ func (w *Counterexample) IsRefusedBy(p *plan.Plan) bool {
 
 // refusal returns a validation or condition that does not hold in any block of a plan that counts.
 func refusal(p *plan.Plan, counts func(*plan.Block) bool) (found *obstacle) {
-	p.Top.Walk(false, func(block *plan.Block) {
-		if found != nil || len(block.Config.Preconditions)+len(block.Config.Postconditions) == 0 || !counts(block) {
+	hasConditions := func(_ *plan.Module, block *config.Block) bool {
+		return len(block.Preconditions)+len(block.Postconditions) > 0
+	}
+	plan.Walker{Visits: hasConditions}.Walk(p.Top, func(block *plan.Block) {
+		if found != nil || !counts(block) {
 			return
 		}
 		for _, part := range []string{plan.PreconditionsPart, plan.PostconditionsPart} {

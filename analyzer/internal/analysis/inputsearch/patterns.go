@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/lang/pattern"
+	"tfsteady/analyzer/internal/lang/value"
 )
 
 // matching returns a hint itself or, where it reads as a regular expression,
 // a short text for each alternative that it matches.
 func matching(hint string) []string {
 	if strings.ContainsAny(hint, `^$[\|`) {
-		if texts, isValid := (pattern.Sampler{Choose: plainMember, Most: mostHints}).Samples(hint); isValid {
+		if texts, isValid := (pattern.Sampler{Choose: plainMember, Most: value.MostHints}).Samples(hint); isValid {
 			return texts
 		}
 	}

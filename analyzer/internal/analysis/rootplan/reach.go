@@ -39,11 +39,7 @@ func (c *Scenario) WalkReached(visit func(*plan.Block)) {
 }
 
 func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block)) {
-	walkReach(p, reach, samples, func(block *plan.Block, share *edits.Reach) {
-		if share.Has(block.Config, "") {
-			visit(block)
-		}
-	})
+	walkReach(p, reach, samples, nil, func(block *plan.Block, _ *edits.Reach) { visit(block) })
 }
 
 // WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
@@ -125,9 +121,13 @@ func (t *Environment) readsOfChange() []edits.Start {
 func (t *Environment) findReads() (starts []edits.Start) {
 	s := t.plans
 	readers := map[*config.Node]bool{}
-	enters := func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) }
+	walker := plan.Walker{
+		Samples: true,
+		Visits:  func(module *plan.Module, _ *config.Block) bool { return module.Node.Module.ReadsFiles },
+		Enters:  func(call *plan.Block) bool { return readsFiles(call.Module.Node.Children[call.Config.Name], readers) },
+	}
 	visit := func(block *plan.Block) {
-		if !block.Module.Node.Module.ReadsFiles || !slices.ContainsFunc(block.Reads(), s.Change.HasRead) {
+		if !slices.ContainsFunc(block.Reads(), s.Change.HasRead) {
 			return
 		}
 		for _, part := range block.Parts() {
@@ -140,10 +140,10 @@ func (t *Environment) findReads() (starts []edits.Start) {
 		return nil
 	}
 	for _, scenario := range t.Scenarios {
-		scenario.Fresh.Top.WalkCalls(true, enters, visit)
+		walker.Walk(scenario.Fresh.Top, visit)
 	}
 	if open := t.OpenPlan(); open != nil {
-		open.Top.WalkCalls(true, enters, visit)
+		walker.Walk(open.Top, visit)
 	}
 	return starts
 }
@@ -169,16 +169,20 @@ func reachIn(reach *edits.Reach, module *plan.Module) *edits.Reach {
 	return reachIn(reach, call.Module).Called(call.Config)
 }
 
-// walkReach visits the blocks of the module instances that a reach leads into, each with its module's share.
-func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block, *edits.Reach)) {
-	module, share := p.Top, reach
-	shareOf := func(block *plan.Block) *edits.Reach {
-		if block.Module != module {
-			module, share = block.Module, reachIn(reach, block.Module)
+// walkReach visits the blocks that a reach has, among those that wanted accepts, each with its module's share.
+func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*config.Block) bool, visit func(*plan.Block, *edits.Reach)) {
+	latest, share := p.Top, reach
+	shareOf := func(module *plan.Module) *edits.Reach {
+		if module != latest {
+			latest, share = module, reachIn(reach, module)
 		}
 		return share
 	}
-	p.Top.WalkCalls(samples,
-		func(call *plan.Block) bool { return shareOf(call).Called(call.Config) != nil },
-		func(block *plan.Block) { visit(block, shareOf(block)) })
+	plan.Walker{
+		Samples: samples,
+		Visits: func(module *plan.Module, block *config.Block) bool {
+			return shareOf(module).Has(block, "") && (wanted == nil || wanted(block))
+		},
+		Enters: func(call *plan.Block) bool { return shareOf(call.Module).Called(call.Config) != nil },
+	}.Walk(p.Top, func(block *plan.Block) { visit(block, shareOf(block.Module)) })
 }

@@ -17,6 +17,9 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 	if len(errors) > 0 {
 		reach = edits.Everything
 	}
+	if reach == edits.Everything && s.Focus == nil && !slices.ContainsFunc(s.Head.Node.Nodes(), s.mayFailValidation) {
+		return errors
+	}
 	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, mayBeInvalid), isHidden)
 	if len(sites) == 0 {
 		return errors
@@ -37,6 +40,10 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 		}
 	}
 	return errors
+}
+
+func (s *Plans) mayFailValidation(node *config.Node) bool {
+	return !s.head.ValidatesAlone(node, func(alone *plan.Plan) bool { return len(sitesIn(alone, edits.OneModule, false, mayBeInvalid)) == 0 })
 }
 
 func mayBeInvalid(_ *plan.Block, part plan.Part) bool {

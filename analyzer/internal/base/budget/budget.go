@@ -50,3 +50,7 @@ func (b *Budget) Phase(steps int, work func()) *Stop {
 	defer func() { b.spent, b.end, b.allowed = min(b.spent, b.end), end, allowed }()
 	return Guard(work)
 }
+
+// ForModule returns a budget for work on one module that all roots share. Charging
+// it to one would make that root's result depend on which came first.
+func (b *Budget) ForModule() *Budget { return New(b.ctx, moduleSteps) }

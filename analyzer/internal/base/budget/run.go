@@ -9,6 +9,8 @@ const (
 	// RootSteps bounds the evaluation of one root, over all its environments and phases.
 	RootSteps = 60_000_000
 
+	// moduleSteps bounds the work on a module that its callers share. Past it, each does that work itself.
+	moduleSteps = 300_000
 	// keptSteps bounds the plans that wait in memory for their root's search.
 	keptSteps = 3_000_000
 	// changeSteps bounds the proofs of the fixes of one change. A whole tree may

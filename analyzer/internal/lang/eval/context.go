@@ -29,8 +29,8 @@ type Context struct {
 	Functions func(Call) *value.Value
 
 	// read has the results of file functions, which depend on WorkDir.
-	read     sync.Map
-	recent   map[string]cty.Value
+	read   sync.Map
+	recent map[string]cty.Value
 	// texts has a value for each string and name in the code, and numbers one for each number.
 	texts   map[string]*value.Value
 	numbers map[*hclsyntax.LiteralValueExpr]*value.Value

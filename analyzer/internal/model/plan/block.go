@@ -25,6 +25,8 @@ type Block struct {
 	carrying  memo[bool]
 	// computing and expanding break reference cycles, which Terraform rejects anyway.
 	computing, expanding bool
+	// isConstant is set on a local, once it is evaluated, that is the same in every plan.
+	isConstant bool
 }
 
 // memo is a result that is computed once, and is zero while it is being computed.

@@ -90,7 +90,8 @@ func (b *Block) Expansion() *Expansion {
 		return &Expansion{Open: b.cycle()}
 	}
 	b.expanding = true
-	x := expander{block: b, expr: repetition.Expr, Evaluator: b.Module.Plan.evaluator(b.Module)}
+	x := expander{block: b, expr: repetition.Expr, Evaluator: b.Module.Plan.borrowEvaluator(b.Module)}
+	defer b.Module.Plan.giveBack(x.Evaluator)
 	x.result.Keys = x.Keys(x.expr)
 	switch keys := x.result.Keys; {
 	case keys.Is(value.Failed):
@@ -115,7 +116,7 @@ func (b *Block) Expansion() *Expansion {
 
 // expander turns the value of count, for_each or enabled into instances.
 type expander struct {
-	eval.Evaluator
+	*eval.Evaluator
 	block  *Block
 	expr   hclsyntax.Expression
 	result Expansion

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	once "tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -14,6 +15,7 @@ import (
 type Index struct {
 	variables sync.Map // *config.Block to *Variable
 	memo      eval.Memo
+	valid     once.Map[aloneKey, bool]
 }
 
 // Variable is a variable's declaration as values.

@@ -19,7 +19,7 @@ type Instance struct {
 	sample    bool
 	value     *value.Value
 	called    *Module
-	parts     map[string]*Result
+	parts     []*Result
 	fields    map[string]*value.Value
 	prior     memo[*Object]
 	change    memo[*Change]

@@ -47,23 +47,33 @@ func (m *Module) IsSample() bool { return m.Call != nil && m.Call.IsSample() }
 
 // Walk visits the blocks of the module, and of every instance of the modules
 // below it. With samples it also enters calls whose keys are not known.
-func (m *Module) Walk(samples bool, visit func(*Block)) { m.WalkCalls(samples, nil, visit) }
+func (m *Module) Walk(samples bool, visit func(*Block)) { Walker{Samples: samples}.Walk(m, visit) }
 
-// WalkCalls is Walk through only the calls that enters accepts, or with nil through all.
-func (m *Module) WalkCalls(samples bool, enters func(call *Block) bool, visit func(*Block)) {
+// Walker is a [Module.Walk] that leaves some blocks out.
+type Walker struct {
+	Samples bool
+	// Visits and Enters, where they are set, say which declarations to visit, and which calls to go into.
+	Visits func(*Module, *config.Block) bool
+	Enters func(call *Block) bool
+}
+
+// Walk starts at a module.
+func (w Walker) Walk(m *Module, visit func(*Block)) {
 	m.Plan.Context.Budget.Spend(len(m.Node.Module.Blocks))
 	for _, declared := range m.Node.Module.Blocks {
-		block := m.Block(declared)
-		visit(block)
-		if declared.Kind != config.Call || m.Node.Children[declared.Name] == nil || enters != nil && !enters(block) {
+		if w.Visits == nil || w.Visits(m, declared) {
+			visit(m.Block(declared))
+		}
+		if declared.Kind != config.Call || m.Node.Children[declared.Name] == nil || w.Enters != nil && !w.Enters(m.Block(declared)) {
 			continue
 		}
-		instances := block.Expansion().Instances
-		if samples {
-			instances = block.Expansion().Evaluated()
+		expansion := m.Block(declared).Expansion()
+		instances := expansion.Instances
+		if w.Samples {
+			instances = expansion.Evaluated()
 		}
 		for _, instance := range instances {
-			instance.Called().WalkCalls(samples, enters, visit)
+			w.Walk(instance.Called(), visit)
 		}
 	}
 }
@@ -134,6 +144,7 @@ func (b *Block) isSureOf(key address.Key) bool {
 func (m *Module) Reference(traversal hcl.Traversal) (*value.Value, int) {
 	switch root := traversal.RootName(); {
 	case config.IsWorkspace(traversal), root == "terraform" && syntax.StepName(traversal, 1) == "env":
+		m.Plan.varying++
 		return m.Plan.Inputs.Workspace, 2
 	case root == "path" && syntax.StepName(traversal, 1) == "module":
 		return m.Plan.pathOf(m.Node.Module), 2
@@ -147,5 +158,10 @@ func (m *Module) Reference(traversal hcl.Traversal) (*value.Value, int) {
 	if declared == nil {
 		return nil, 0
 	}
-	return m.Block(declared).Value(), steps
+	block := m.Block(declared)
+	v := block.Value()
+	if !block.isConstant {
+		m.Plan.varying++
+	}
+	return v, steps
 }

@@ -27,22 +27,32 @@ type Result struct {
 	Risks  []eval.Risk
 	Picks  []eval.Pick
 	Reads  []string
+
+	part string
 }
 
 // Part evaluates one part. Its value is null where the block lacks it.
 func (i *Instance) Part(name string) *Result {
-	if result := i.parts[name]; result != nil {
-		if result.Value == nil {
+	for _, result := range i.parts {
+		if result.part == name && result.Value == nil {
 			return &Result{Value: i.Block.cycle()}
+		} else if result.part == name {
+			return result
 		}
-		return result
 	}
-	if i.parts == nil {
-		i.parts = map[string]*Result{}
+	result := &Result{part: name}
+	i.parts = append(i.parts, result)
+	if name == ValuePart && i.Block.Config.Kind == config.Local {
+		i.evaluateLocal(result)
+	} else {
+		i.evaluate(result)
 	}
-	result := &Result{}
-	i.parts[name] = result
-	e := new(i.Block.Module.Plan.evaluator(i))
+	return result
+}
+
+func (i *Instance) evaluate(result *Result) {
+	name, e := result.part, i.Block.Module.Plan.borrowEvaluator(i)
+	defer i.Block.Module.Plan.giveBack(e)
 	switch declared := i.Block.Config; {
 	case name == ValuePart && declared.Value != nil:
 		result.Value = e.Value(declared.Value.Expr)
@@ -56,7 +66,6 @@ func (i *Instance) Part(name string) *Result {
 		}
 	}
 	result.Faults, result.Risks, result.Picks, result.Reads = e.Faults, e.Risks, e.Picks, e.Reads
-	return result
 }
 
 // Arguments returns an object of all the instance's arguments that are not null.

@@ -46,6 +46,10 @@ type Program struct {
 	paths   map[*config.Module]*value.Value
 	schemas map[*config.Block]*schema.Block
 	types   memo[map[string]bool]
+	// constants has the locals that no plan can tell apart.
+	constants map[constantKey]*Result
+	// idle has the evaluators that are not in use, as a plan makes one for each argument.
+	idle []*eval.Evaluator
 }
 
 // NewProgram sets the files of context to the root's.
@@ -55,9 +59,10 @@ func NewProgram(root *config.Node, context *eval.Context, schemas *schema.Table,
 	context.Files, context.WorkDir, context.Memo = packages, root.Module.Dir, &index.memo
 	return &Program{
 		Root: root, Context: context, Schemas: schemas, Index: index, packages: packages,
-		allowed: map[string]bool{},
-		paths:   map[*config.Module]*value.Value{},
-		schemas: map[*config.Block]*schema.Block{},
+		allowed:   map[string]bool{},
+		constants: map[constantKey]*Result{},
+		paths:     map[*config.Module]*value.Value{},
+		schemas:   map[*config.Block]*schema.Block{},
 	}
 }
 
@@ -80,6 +85,8 @@ type mounts struct {
 	own     *tree.Tree
 	workDir string
 	remote  []*tree.Tree
+	// lacksFile is set once a read has failed, or a folder has had no files.
+	lacksFile bool
 }
 
 func (m *mounts) place(i int) string {
@@ -102,12 +109,16 @@ func (m *mounts) find(name string) (files *tree.Tree, rest string) {
 
 func (m *mounts) ReadFile(name string) ([]byte, error) {
 	files, rest := m.find(name)
-	return files.ReadFile(rest)
+	content, err := files.ReadFile(rest)
+	m.lacksFile = m.lacksFile || err != nil
+	return content, err
 }
 
 func (m *mounts) Files(dir string) ([]string, error) {
 	files, rest := m.find(dir)
-	return files.Files(rest)
+	names, err := files.Files(rest)
+	m.lacksFile = m.lacksFile || len(names) == 0
+	return names, err
 }
 
 // Inputs are what a plan is given.
@@ -137,7 +148,9 @@ type Plan struct {
 	Applied bool
 
 	validating bool
-	objects    *value.Digester
+	// varying counts the references to what may differ in another plan or module instance.
+	varying int
+	objects *value.Digester
 	// createdFirst has the blocks that one with create_before_destroy depends on.
 	createdFirst memo[map[*Block]bool]
 	removals     memo[map[string]*config.Removal]
@@ -169,4 +182,18 @@ func (p *Program) Over(existing *State, inputs Inputs) *Plan {
 
 func (p *Plan) evaluator(scope eval.Scope) eval.Evaluator {
 	return eval.Evaluator{Context: p.Context, Scope: scope, Older: p.Inputs.Older}
+}
+
+func (p *Plan) borrowEvaluator(scope eval.Scope) *eval.Evaluator {
+	if len(p.idle) == 0 {
+		return new(p.evaluator(scope))
+	}
+	e := p.idle[len(p.idle)-1]
+	p.idle, *e = p.idle[:len(p.idle)-1], p.evaluator(scope)
+	return e
+}
+
+func (p *Program) giveBack(e *eval.Evaluator) {
+	*e = eval.Evaluator{}
+	p.idle = append(p.idle, e)
 }

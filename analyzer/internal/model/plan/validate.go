@@ -4,6 +4,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/base/budget"
+	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -16,6 +18,24 @@ func (p *Program) Validation() *Plan {
 	plan := p.Fresh(Inputs{Workspace: notYet(cty.String)})
 	plan.validating = true
 	return plan
+}
+
+// aloneKey is a module as one version validates it.
+type aloneKey struct {
+	node   *config.Node
+	engine engine.Engine
+}
+
+// ValidatesAlone reports whether the validation of one of the program's modules surely passes, whoever calls it:
+// nothing that a caller gives is known in that walk. Passes judges that walk once for all programs.
+func (p *Program) ValidatesAlone(node *config.Node, passes func(*Plan) bool) bool {
+	return p.Index.valid.Get(aloneKey{node, p.Context.Engine}, func() (isValid bool) {
+		alone := NewProgram(node, &eval.Context{Engine: p.Context.Engine, Budget: p.Context.Budget.ForModule()}, p.Schemas, p.Index)
+		alone.Context.Secrets = true // a caller may declare some
+		budget.Guard(func() { isValid = passes(alone.Validation()) })
+		// A file that is not beside the module may be beside a root.
+		return isValid && !alone.packages.lacksFile
+	})
 }
 
 func notYet(ty cty.Type) *value.Value {
