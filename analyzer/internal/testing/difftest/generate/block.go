@@ -53,14 +53,16 @@ func (g *generator) newBlock(m *module, r repetition) *block {
 	return b
 }
 
+const preventDestroy = "prevent_destroy = true"
+
 func (g *generator) addBlock(m *module, r repetition) *block {
 	b := g.newBlock(m, r)
 	if earlier := m.blocks[:len(m.blocks)-1]; len(earlier) > 0 && g.chance(25) {
 		target := pick(g, earlier...)
 		b.link = g.refer(target, g.workingReference(target))
 	}
-	if g.chance(12) {
-		b.lifecycle = pick(g, "create_before_destroy = true", "ignore_changes = all",
+	if g.chance(15) {
+		b.lifecycle = pick(g, "create_before_destroy = true", "ignore_changes = all", preventDestroy,
 			"precondition {\ncondition = path.module != \"\"\nerror_message = \"Never.\"\n}")
 	}
 	if b.wrappable() && g.chance(6) {

@@ -26,6 +26,8 @@ var edits = []struct {
 	{"change a repetition", 15, (*generator).changeRepetition},
 	{"move across modules", 4, (*generator).moveAcrossModules},
 	{"add stray moves", 4, (*generator).addStrayMoves},
+	{"read a parallel collection", 11, (*generator).readParallel},
+	{"protect a block", 17, (*generator).protectBlock},
 	{"add a pattern", 25, (*generator).addPattern},
 	{"change a pattern", 70, (*generator).changePattern},
 	{"edit around an outside value", 50, (*generator).editAroundOutside},
@@ -59,7 +61,10 @@ func (g *generator) anyBlock(suits func(*block) bool) *block {
 func always(*block) bool { return true }
 
 func (g *generator) editCollection() bool {
-	s := pick(g, g.sources[0], pick(g, g.sources...))
+	return g.editItems(pick(g, g.sources[0], pick(g, g.sources...)))
+}
+
+func (g *generator) editItems(s *source) bool {
 	if len(s.items) < 2 || s.isOutside() {
 		return false
 	}
@@ -101,6 +106,55 @@ func (g *generator) changeSetting() bool {
 
 func (g *generator) changeArgument() bool {
 	g.anyBlock(func(b *block) bool { return b.kind != "module" }).revision++
+	return true
+}
+
+// readParallel has a block read, by its own key, a collection that may lack one of its keys.
+func (g *generator) readParallel() bool {
+	b := g.anyBlock(func(b *block) bool { return b.kind != "module" && b.wrapper == "" && len(b.repetition.instances()) > 1 })
+	if b == nil {
+		return false
+	}
+	instances := b.repetition.instances()
+	if at := g.rng.IntN(len(instances)); g.chance(60) {
+		instances = slices.Delete(instances, at, at+1)
+	}
+	literal, key := "[%s]", "count.index"
+	if b.repetition.argument == "for_each" {
+		literal, key = "{ %s }", "each.key"
+	}
+	var entries []string
+	for n, i := range instances {
+		entry := fmt.Sprintf("{ most = %d }", n+1)
+		if key == "each.key" {
+			entry = strings.Trim(i.key, "[]") + " = " + entry
+		}
+		entries = append(entries, entry)
+	}
+	quotas := b.module.local(g.name("quotas", "limits"), fixed(fmt.Sprintf(literal, strings.Join(entries, ", "))))
+	read := pick(g, "%s[%s].most", "%s[%s].most", `%s[%s]["most"]`, `lookup(%s[%s], "most", 1)`, "try(%s[%s].most, 1)")
+	b.repetition.size, b.pinned = fmt.Sprintf(read, quotas, key), true
+	return true
+}
+
+// protectBlock gives a resource prevent_destroy, with an edit that may destroy or replace some of it.
+func (g *generator) protectBlock() bool {
+	b := g.anyBlock(func(b *block) bool {
+		return b.kind != "module" && b.lifecycle == "" && len(b.repetition.instances()) > 0
+	})
+	if b == nil {
+		return false
+	}
+	b.lifecycle = preventDestroy
+	switch s := b.repetition.collection.source; {
+	case s != nil && g.chance(50) && g.editItems(s):
+	case movable(b) && b.leader == nil && g.chance(50):
+		g.repeatAnew(b)
+	case b.leader != nil:
+		b.leader.revision++
+	default:
+		b.revision++
+	}
 	return true
 }
 

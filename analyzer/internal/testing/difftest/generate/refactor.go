@@ -117,9 +117,13 @@ func (g *generator) moveAcrossModules() bool {
 
 func (g *generator) changeRepetition() bool {
 	b := g.anyBlock(func(b *block) bool { return movable(b) && b.leader == nil })
-	if b == nil {
-		return false
+	if b != nil {
+		g.repeatAnew(b)
 	}
+	return b != nil
+}
+
+func (g *generator) repeatAnew(b *block) {
 	var next repetition
 	switch old := b.repetition; {
 	case old.collection.expr != "":
@@ -139,7 +143,6 @@ func (g *generator) changeRepetition() bool {
 		next = g.overCollection(g.view(b.module), false)
 	}
 	g.refactor(b.module, func() { g.repeat(b, next, g.chance(60)) })
-	return true
 }
 
 // repeat gives a block another repetition. A careful author brings all that
