@@ -107,7 +107,7 @@ func (c *comparison) areUncovered(r repair, errors []oracle.Error) bool {
 		lines := strings.Split(r.files[e.File], "\n")
 		isOld := e.Line >= 1 && e.Line <= len(lines) && slices.Contains(strings.Split(c.Head[e.File], "\n"), lines[e.Line-1])
 		return !isOld || !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool {
-			return f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
+			return predicts(f, e) || f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
 		})
 	})
 }
