@@ -43,10 +43,14 @@ func ForAddresses(evidence []Evidence, users Users) ([]Patch, error) {
 		}
 	}
 	var parts [][]Patch
+	inputs := idInputs(shifts, users)
+	if len(inputs) > 0 { // a caller chooses the keys that it passes on
+		slices.SortStableFunc(shifts, func(a, b Evidence) int { return len(a.Block.Module.Path()) - len(b.Block.Module.Path()) })
+	}
 	for len(shifts) > 0 {
 		module := shifts[0].Block.Module.Node.Module
 		isElsewhere := func(e Evidence) bool { return !isSameModule(e.Block.Module.Node.Module, module) }
-		patches, left, err := forShifts(slices.DeleteFunc(slices.Clone(shifts), isElsewhere), renames, users)
+		patches, left, err := forShifts(slices.DeleteFunc(slices.Clone(shifts), isElsewhere), renames, inputs, users)
 		if err != nil {
 			return nil, err
 		}

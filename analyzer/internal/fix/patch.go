@@ -3,6 +3,7 @@ package fix
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,8 @@ const (
 	Rekeys
 	// KeepsPosition is set where an instance still goes by its place in a list.
 	KeepsPosition
+	// Retypes is set where a module's list of ids becomes a map.
+	Retypes
 )
 
 // Patch is changes that hold only together.
@@ -42,6 +45,8 @@ type Patch struct {
 	Effects Effect
 	// Dropped has the old addresses of the objects whose item is gone, which get no move.
 	Dropped []string
+	// rekeyed has the addresses of the blocks that get other keys.
+	rekeyed []string
 }
 
 // Refusal says, in words for users, why no patch is safe and what to do instead.
@@ -69,7 +74,7 @@ func (p Patch) Touches(at hcl.Range) bool {
 	})
 }
 
-// Join returns the patches as one, or false if they edit the same bytes differently.
+// Join returns the patches as one, or false if they edit the same bytes differently, or one needs keys that another takes away.
 func Join(patches ...Patch) (Patch, bool) {
 	var joined Patch
 	for i, patch := range patches {
@@ -77,7 +82,10 @@ func Join(patches ...Patch) (Patch, bool) {
 			slices.ContainsFunc(patches, func(other Patch) bool { return other.implies(patch) && !patch.implies(other) }) {
 			continue
 		}
-		joined.Changes = append(joined.Changes, patch.Changes...)
+		if slices.ContainsFunc(patches, patch.readsOldKeysOf) {
+			return Patch{}, false
+		}
+		joined.Changes, joined.rekeyed = append(joined.Changes, patch.Changes...), append(joined.rekeyed, patch.rekeyed...)
 		joined.Effects, joined.Dropped = joined.Effects|patch.Effects, append(joined.Dropped, patch.Dropped...)
 		if !strings.Contains(joined.Summary, patch.Summary) {
 			joined.Summary = strings.TrimSpace(joined.Summary + " " + patch.Summary)
@@ -86,6 +94,14 @@ func Join(patches ...Patch) (Patch, bool) {
 	var fits bool
 	joined.Changes, fits = ordered(joined.Changes)
 	return joined, fits
+}
+
+// readsOldKeysOf reports whether a patch writes code that reads a block to which another gives new keys. Only its length stays as it was.
+func (p Patch) readsOldKeysOf(other Patch) bool {
+	return !p.Has(Rekeys|Moves) && slices.ContainsFunc(other.rekeyed, func(block string) bool {
+		name := regexp.MustCompile(regexp.QuoteMeta(block) + `($|[^\w-])`)
+		return slices.ContainsFunc(p.Changes, func(c Change) bool { return name.MatchString(strings.ReplaceAll(c.Text, "length("+block+")", "")) })
+	})
 }
 
 // implies reports whether a patch adds every condition that another does, and does the same besides.

@@ -6,6 +6,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -28,14 +29,20 @@ func (r renaming) isKeyed() bool {
 	return r.from.Last().Key.Kind == address.StringKey || r.to.Last().Key.Kind == address.StringKey || r.from.Last().Key.Int+r.to.Last().Key.Int > 0
 }
 
-// mayStay reports whether the instance leaves a block that is still there, and whose inputs decide if it has that instance.
+// mayStay reports whether the instance leaves a block that is still there, and to which other inputs may give that key again.
 func (r renaming) mayStay() bool {
 	old, _ := address.Declared(r.in.Head.Node, r.from)
 	if old == nil || old.Repetition() == nil || r.from.Static() == r.to.Static() {
 		return false
 	}
-	module := address.NodeAt(r.in.Head.Node, r.from[:len(r.from)-1]).Module
-	return len(source{module}.inputsOf(old.Repetition().Expr)) > 0
+	keys, key := r.in.forAnyInput(address.NodeAt(r.in.Head.Node, r.from[:len(r.from)-1]), old.Repetition().Expr), r.from.Last().Key
+	switch _, most := keys.Bounds(); {
+	case old.ForEach != nil:
+		return key.Kind == address.StringKey && !keys.LacksKey(key.Text)
+	case old.Count != nil:
+		return key.Kind != address.StringKey && (keys.Shape() != value.Number || most > float64(key.Int))
+	}
+	return !keys.IsKnown()
 }
 
 func forRenames(evidence []Evidence, users Users) ([]Patch, error) {

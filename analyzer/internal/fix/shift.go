@@ -33,17 +33,18 @@ type rekey struct {
 	uses    []use
 	// renames are those of members, whose objects come from another address.
 	renames []Evidence
+	inputs  []*idInput
 	users   Users
 }
 
 // forShifts rewrites blocks of one module, and those that go with them, to for_each
 // on stable keys. It returns the renames that are not of those blocks.
-func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left []Evidence, err error) {
+func forShifts(shifts, renames []Evidence, inputs []*idInput, users Users) (patches []Patch, left []Evidence, err error) {
 	module := shifts[0].Block.Module.Node.Module
 	if module.Prefix != "" {
 		return nil, nil, Refusal("No fix is offered, as the block is in a module from outside the repository.")
 	}
-	r := &rekey{keyings: keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}, users: users}
+	r := &rekey{keyings: newKeyings(module), inputs: inputs, users: users}
 	family, err := r.family(shifts)
 	if err != nil {
 		return nil, nil, err
@@ -62,15 +63,27 @@ func forShifts(shifts, renames []Evidence, users Users) (patches []Patch, left [
 func (r *rekey) patches(evidence []Evidence, family map[*config.Block]*keying) ([]Patch, error) {
 	r.findUses(r.users(r.members[0].block.Range.Filename))
 	isAdvice := !slices.ContainsFunc(evidence, func(e Evidence) bool { return e.FixKind == rules.KeyByItem })
+	var retyped []Change
+	for _, k := range r.members {
+		if at := slices.IndexFunc(r.inputs, func(in *idInput) bool { return k.items != nil && in.is(r.Module, r.declared(k.items)) }); at >= 0 && k.input == nil {
+			k.input, retyped = r.inputs[at], append(retyped, r.inputs[at].retyped)
+		}
+	}
 	if err := cmp.Or(r.checkUses(isAdvice), r.chooseNames()); err != nil {
 		return nil, err
 	}
-	writer := &rewriter{source: r.source, family: family}
+	writer := &rewriter{source: r.source, family: family, given: r.passAsMaps(family)}
 	changes, err := writer.module()
 	if err != nil {
 		return nil, err
 	}
-	rewrite := Patch{Summary: r.summary(), Changes: changes, Effects: Rekeys}
+	rewrite := Patch{Summary: r.summary(), Changes: append(changes, retyped...), Effects: Rekeys}
+	for _, k := range r.members {
+		rewrite.rekeyed = append(rewrite.rekeyed, k.block.Address)
+	}
+	if len(retyped) > 0 {
+		rewrite.Effects |= Retypes
+	}
 	if writer.positions > 0 {
 		if rewrite.Effects |= KeepsPosition; isAdvice {
 			return nil, Refusal("No fix is offered, as the instances also use their position as a value.")
@@ -175,7 +188,7 @@ func (r *rekey) checkUses(isAdvice bool) error {
 func (r *rekey) chooseNames() error {
 	named := map[*collection]bool{}
 	for _, k := range r.members {
-		if named[k.collection] {
+		if named[k.collection] || k.input != nil {
 			continue
 		}
 		named[k.collection] = true

@@ -22,6 +22,8 @@ type collection struct {
 	// loop is a for_each whose keys hold positions.
 	loop   *hclsyntax.ForExpr
 	naming naming
+	// input is set where items is a list of ids that the module's callers now give keys.
+	input *idInput
 }
 
 // source returns the expression that gives the items.
@@ -46,6 +48,10 @@ type keyings struct {
 	source
 	known       map[*config.Block]*keying
 	collections map[string]*collection
+}
+
+func newKeyings(module *config.Module) keyings {
+	return keyings{source{module}, map[*config.Block]*keying{}, map[string]*collection{}}
 }
 
 // of returns nil for a block whose code does not say what its instances are for.
@@ -245,6 +251,8 @@ func (c *collection) keysIn(block *plan.Block) map[address.Key]string {
 	keys := map[address.Key]string{}
 	if len(block.Expansion().Instances) == 0 {
 		return keys
+	} else if c.input != nil {
+		return c.input.keysIn(block.Module)
 	}
 	items := c.evaluate(block)
 	if items == nil {

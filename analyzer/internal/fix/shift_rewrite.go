@@ -16,6 +16,8 @@ import (
 type rewriter struct {
 	source
 	family map[*config.Block]*keying
+	// given has the expressions whose new text is settled already.
+	given map[expr]string
 
 	// own is the keying of the block that is being rewritten, or nil.
 	own *keying
@@ -61,7 +63,9 @@ func (r *rewriter) block(block *config.Block) []Change {
 	var changes []Change
 	positions := r.positions
 	block.Expressions(func(e expr) {
-		if r.own == nil || e != block.Repetition().Expr {
+		if text, isGiven := r.given[e]; isGiven {
+			changes = append(changes, r.replace(e.Range(), text))
+		} else if r.own == nil || e != block.Repetition().Expr {
 			changes = append(changes, r.changes(e)...)
 		}
 	})

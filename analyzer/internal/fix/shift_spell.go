@@ -19,6 +19,8 @@ func (r *rewriter) forEach(k *keying) string {
 	case k.leader != nil:
 		r.readsItem = true
 		entries = r.forEach(k.leader)
+	case k.input != nil:
+		entries = r.text(k.items)
 	case k.isPlainSet(r.source):
 		entries = "toset(" + r.code(k.loop.CollExpr) + ")"
 	case k.loop != nil:
@@ -77,6 +79,9 @@ func (k *keying) conditionals() []*conditional {
 
 // list spells the items, fit to be indexed.
 func (r *rewriter) list(c *collection) string {
+	if c.input != nil {
+		r.refuse("the order of " + c.input.variable.Address + " is needed, and its ids cannot be keys")
+	}
 	text := r.code(c.items)
 	if c.limit != nil {
 		return "slice(" + text + ", 0, " + r.code(c.limit) + ")"

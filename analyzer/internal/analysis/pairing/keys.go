@@ -3,6 +3,7 @@ package pairing
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -87,3 +88,7 @@ func isRespelled(a, b address.Key) bool {
 }
 
 func squashed(key string) string { return strings.Join(english.Words(key), "") }
+
+func withoutDigits(key string) string {
+	return strings.Join(strings.FieldsFunc(key, unicode.IsDigit), "")
+}

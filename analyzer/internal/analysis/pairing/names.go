@@ -80,6 +80,20 @@ func (c *Change) hasOtherName(old, now *plan.Instance) bool {
 		before.IsKnown() && after.IsKnown() && !c.isSame(before, after)
 }
 
+// hasOtherNames reports whether a block keeps its kind of key, and none of its instances has the name of a harmed object.
+func (c *Change) hasOtherNames(rename *Rename) bool {
+	harmed, instances := slices.Clone(rename.Unpaired), rename.Block.Expansion().Instances
+	for _, pair := range rename.Pairs {
+		harmed = append(harmed, pair.Objects...)
+	}
+	return !slices.ContainsFunc(harmed, func(object *plan.Object) bool {
+		c.Head.Context.Budget.Spend(len(instances))
+		return object.Instance == nil || object.Was.Static() != rename.Block.Path().Static() || slices.ContainsFunc(instances, func(now *plan.Instance) bool {
+			return now.Key.Kind != object.Was.Last().Key.Kind || !c.hasOtherName(object.Instance, now)
+		})
+	})
+}
+
 // indexByName takes objects of one type. No provider keeps the names of terraform_data apart, so there a name that two have says nothing.
 func (c *Change) indexByName(objects []*plan.Object) map[value.Digest][]*plan.Object {
 	byName := map[value.Digest][]*plan.Object{}

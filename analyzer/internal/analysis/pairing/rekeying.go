@@ -5,6 +5,7 @@ import (
 
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
@@ -86,14 +87,17 @@ func (s *search) matchByItem(gone *orphan, sibling *plan.Instance) bool {
 		return false
 	}
 	wasPositional := gone.old != nil && gone.old.IsPositional() && !sibling.IsPositional()
-	isSameKind := gone.at.Last().Key.Kind == sibling.Key.Kind && !wasPositional
-	if isSameKind && (gone.old == nil || s.keysOf(gone.old.Block).spelling == s.keysOf(block).spelling) {
+	isSameKind := gone.at.Last().Key.Kind == sibling.Key.Kind
+	if isSameKind && !wasPositional && (gone.old == nil || s.keysOf(gone.old.Block).spelling == s.keysOf(block).spelling) {
 		return false
 	}
 	same := s.unclaimed(s.withSameItem(gone, block))
+	if len(same) == 0 && !isSameKind {
+		same = s.unclaimed(s.withSameParents(gone, block))
+	}
 	wasAlone := gone.old != nil && len(gone.old.Block.Expansion().Instances) == 1
 	switch {
-	case len(same) == 1 && (!isSameKind || !s.hasOtherName(gone.old, same[0]) && !s.wouldBeReplaced(gone.old, same[0])):
+	case len(same) == 1 && (!isSameKind || !s.hasOtherName(gone.old, same[0]) && (wasPositional || !s.wouldBeReplaced(gone.old, same[0]))):
 		s.pair(gone, same[0])
 	case isSameKind:
 		return false
@@ -141,6 +145,40 @@ func (s *search) withSameItem(gone *orphan, block *plan.Block) (same []*plan.Ins
 		}
 	}
 	return same
+}
+
+// withSameParents returns the instances of a block that point to the objects which an orphan, alone of its own block, pointed to.
+func (s *search) withSameParents(gone *orphan, block *plan.Block) []*plan.Instance {
+	if gone.old == nil || !block.IsResource() {
+		return nil
+	}
+	parents := s.parentsOf(gone.old)
+	if parents == 0 || len(s.indexByParents(gone.old.Block)[parents]) > 1 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.indexByParents(block)[parents]), func(instance *plan.Instance) bool { return s.before(instance) != nil })
+}
+
+func (s *search) indexByParents(block *plan.Block) map[value.Digest][]*plan.Instance {
+	if s.byParents[block] == nil {
+		s.byParents[block] = map[value.Digest][]*plan.Instance{}
+		for _, instance := range block.Expansion().Instances {
+			if parents := s.parentsOf(instance); len(s.byParents[block][parents]) < fewEnough {
+				s.byParents[block][parents] = append(s.byParents[block][parents], instance)
+			}
+		}
+	}
+	return s.byParents[block]
+}
+
+// parentsOf returns a digest of the objects whose ids an instance holds, in any order, or 0.
+func (c *Change) parentsOf(instance *plan.Instance) (parents value.Digest) {
+	for _, held := range c.asApplied(instance).Arguments().OutsideValues() {
+		if parent := handleOf(held); parent != nil && parent.Block.Config.Kind == config.Managed {
+			parents += c.digests.Of(parent.Value())
+		}
+	}
+	return parents
 }
 
 func (c *Change) isUnlikeItsSiblings(instance *plan.Instance) bool {

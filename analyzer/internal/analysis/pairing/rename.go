@@ -19,6 +19,8 @@ type Rename struct {
 	Misplaced []Pair
 	// IsUnsure is set where the names are equal, and we cannot tell whether the provider would keep the objects once they are moved.
 	IsUnsure bool
+	// HasOtherNames is set where only a moved block with a wrong key links the objects to new instances, which call theirs differently.
+	HasOtherNames bool
 }
 
 // Pair is a resource or module instance, and the new one that is made in its place.
@@ -48,6 +50,7 @@ type search struct {
 	claimed   map[*plan.Instance]bool
 	creations shortlists[*plan.Instance]
 	byLabel   map[*plan.Block]map[value.Digest][]*plan.Instance
+	byParents map[*plan.Block]map[value.Digest][]*plan.Instance
 }
 
 // Renames returns the blocks whose instances exist under other addresses.
@@ -66,6 +69,7 @@ func (c *Change) findRenames() []*Rename {
 		Change: c, renameAt: map[*plan.Block]*Rename{}, carried: map[[2]*plan.Block]bool{},
 		settled: map[*plan.Object]bool{}, claimed: map[*plan.Instance]bool{},
 		creations: shortlists[*plan.Instance]{}, byLabel: map[*plan.Block]map[value.Digest][]*plan.Instance{},
+		byParents: map[*plan.Block]map[value.Digest][]*plan.Instance{},
 	}
 	for _, shift := range c.Shifts() {
 		for _, slot := range shift.Slots {
@@ -80,6 +84,9 @@ func (c *Change) findRenames() []*Rename {
 	}
 	s.pairResources()
 	s.findMisplaced()
+	for _, rename := range s.found {
+		rename.HasOtherNames = s.hasOtherNames(rename)
+	}
 	return s.found
 }
 

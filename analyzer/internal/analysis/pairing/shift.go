@@ -91,9 +91,14 @@ func (c *Change) findShift(block *plan.Block) *Shift {
 		return nil
 	}
 	slots := c.slots(block)
-	// Keys that are all spelled anew are no shift.
+	// Keys that are all spelled anew are no shift. One that only has other numbers, as "2-web" and "1-web", is.
+	unnumbered := map[string]bool{}
+	for _, instance := range instances {
+		unnumbered[withoutDigits(instance.Key.Text)] = true
+	}
 	if len(slots) < 2 || !slices.ContainsFunc(slots, func(slot Slot) bool {
-		return len(slot.Objects) > 0 && (slot.Now != nil || slot.old != nil && c.keysOf(slot.old.Block).spelling == c.keysOf(block).spelling)
+		return len(slot.Objects) > 0 && (slot.Now != nil || slot.old != nil && unnumbered[withoutDigits(slot.Key.Text)] &&
+			c.keysOf(slot.old.Block).spelling == c.keysOf(block).spelling)
 	}) {
 		return nil
 	}
@@ -180,25 +185,21 @@ func (c *Change) movesOnlySharedItems(slots []Slot) bool {
 	})
 }
 
-// isSpreadAnew reports whether instances that keep their own names share the items of an unchanged list in another way.
+// isSpreadAnew reports whether instances that keep their own names share out in another way a list in which no item moves.
 func (c *Change) isSpreadAnew(slots []Slot, items map[*plan.Instance][]Item, column Item) bool {
-	isShared, takers := false, map[value.Digest][2]int{}
-	for _, slot := range slots {
-		for side, item := range []*value.Value{slot.Before, slot.After} {
-			if item != nil {
-				seen := takers[c.digests.Of(item)]
-				seen[side]++
-				takers[c.digests.Of(item)], isShared = seen, isShared || seen[side] > 1
-			}
-		}
-	}
 	isFromSameList := func(old Item) bool {
-		return len(old.Picks) > 0 && len(column.Picks) > 0 && c.isSame(old.Picks[0].Of, column.Picks[0].Of)
+		return len(old.Picks) > 0 && len(column.Picks) > 0 && c.startAlike(old.Picks[0].Of, column.Picks[0].Of)
 	}
-	return isShared && !slices.ContainsFunc(slots, func(slot Slot) bool {
+	return !slices.ContainsFunc(slots, func(slot Slot) bool {
 		return slot.Next != nil && slot.Next != slot.Now && (slot.Now == nil || !slices.ContainsFunc(items[slot.old], isFromSameList) ||
 			c.hasOtherName(slot.old, slot.Now) || !c.hasOtherName(slot.old, slot.Next))
 	})
+}
+
+// startAlike reports whether two lists are equal as far as the shorter goes.
+func (c *Change) startAlike(a, b *value.Value) bool {
+	n := min(len(a.Items), len(b.Items))
+	return c.isSame(a, b) || n > 0 && slices.EqualFunc(a.Items[:n], b.Items[:n], c.isSame)
 }
 
 func allOf(items []Item) *value.Value {

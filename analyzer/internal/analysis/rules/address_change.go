@@ -45,6 +45,9 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 	if rename.IsUnsure {
 		result.Level = finding.Warning
 		result.Remedy += " Arguments are also set or dropped, so read the plan to see whether the provider then keeps what is moved."
+	} else if rename.HasOtherNames {
+		result.Level = finding.Warning
+		result.Remedy += " The new instances name their objects differently, so they may be meant to take the place of the old ones."
 	}
 	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {

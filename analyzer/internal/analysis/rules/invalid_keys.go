@@ -24,6 +24,8 @@ var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: Conver
 			return unlikeBranches(e)
 		case kind != eval.InvalidKeys:
 			return nil
+		case e.Fault.Subject.Is(value.Failed):
+			return rejectedArgument(e)
 		case e.Part != plan.KeysPart:
 			return rejectedDynamic(e)
 		case e.Fault.Subject.Marks&value.Secret != 0 && !strings.HasPrefix(e.Fault.Detail, "is a") && e.Fault.Detail != "is null":
@@ -34,6 +36,18 @@ var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: Conver
 		return rejectedForEach(e)
 	})
 }})
+
+// rejectedArgument is for keys that are made by a function which refuses what it is given.
+func rejectedArgument(e *rootplan.Error) *explanation {
+	cause := eval.CauseOf(e.Fault.Subject)
+	account := &explanation{problem: ownKeysName(e) + " " + e.Fault.Detail, summary: summaryOf(*cause)}
+	if cause.Subject.Kind == value.Null {
+		account.remedy = "Test that value for null first, and give the dynamic block an empty list or map for no blocks."
+	} else {
+		account.summary, account.remedy = "Invalid function argument", "Leave toset() out, as for_each takes a map as it is. For its keys alone, use toset(keys(MAP))."
+	}
+	return account
+}
 
 func rejectedForEach(e *rootplan.Error) *explanation {
 	keys := e.Fault.Subject

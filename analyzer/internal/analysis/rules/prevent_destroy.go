@@ -18,9 +18,12 @@ var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: fun
 	}
 	var shown, hidden gathered
 	for _, scenario := range p.Scenarios() {
-		protected := scenario.Judged().Protected()
+		protected, results := scenario.Judged().Protected(), p.unlistedResults(scenario)
 		for _, name := range slices.Sorted(maps.Keys(protected)) {
-			switch result := p.protectedResult(scenario, protected[name]); {
+			results = append(results, p.protectedResult(scenario, protected[name]))
+		}
+		for _, result := range results {
+			switch {
 			case result == nil:
 			case result.Hidden:
 				hidden.add(result, scenario)
@@ -31,6 +34,35 @@ var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: fun
 	}
 	return append(shown, hidden...)
 }})
+
+const lift = " If it is meant, take prevent_destroy off for this change."
+
+// unlistedResults is about protected blocks whose keys come in part from outside the repository.
+func (p *Pass) unlistedResults(scenario *rootplan.Scenario) (results []*Result) {
+	if !p.judgesPossible() || scenario.Base == nil || len(scenario.Environment.Scenarios) > 1 {
+		return nil
+	}
+	scenario.WalkReached(func(block *plan.Block) {
+		if block.Config.PreventDestroy == nil {
+			return
+		}
+		loss := p.Change(scenario).LossOf(block)
+		if loss == nil {
+			return
+		}
+		does, why := "destroys", "The block goes from "+keyword(loss.Old.Config)+" to another kind of key"
+		remedy := "To keep them, add a moved block for each instance that terraform state list shows."
+		if len(loss.ForcedBy) > 0 {
+			does, why, remedy = "replaces", "They are replaced by the edit to "+english.List(loss.ForcedBy), "To keep them, undo the edit."
+		}
+		result := p.blockResult(harmLevel(scenario, block), block, "This change "+does+" the instances of "+block.Path().String()+
+			`, which have prevent_destroy, so the plan stops with "Instance cannot be destroyed". `+why+".")
+		result.Remedy, result.Hidden = remedy+lift, len(p.allMisuses()) > 0 || rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart))
+		p.addCause(result, block.Module.Path(), block.Config.PreventDestroy.Range, block.Config.Address+" has prevent_destroy")
+		results = append(results, result)
+	})
+	return results
+}
 
 // protectedResult is about the objects of one block. It is nil where the change does not bring the error.
 func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Object) *Result {
@@ -46,7 +78,6 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	}
 	subject := andOthers(first.At.String(), len(objects)) + english.ByNumber(len(objects), ", which has", ", which have") +
 		` prevent_destroy, so the plan stops with "Instance cannot be destroyed". `
-	const lift = " If it is meant, take prevent_destroy off for this change."
 	var result *Result
 	if instance != nil {
 		result = p.replacementResult(scenario, level, instance, "This change replaces "+subject+"It is replaced because "+p.WhyReplaced(instance)+".")

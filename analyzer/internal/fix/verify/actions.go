@@ -58,7 +58,7 @@ func (t *trial) actionProblems() []problem {
 				continue
 			}
 			before, after := plannedIn(earlier[i].Head, old), plannedIn(scenario.Head, object)
-			if t.isWorse(scenario, object, before, after) || t.isMisled(renamed, old, object, before, after) ||
+			if t.isWorse(scenario, object, before, after) && !t.listsAllAnew(after) || t.isMisled(renamed, old, object, before, after) ||
 				harmed[object.Was.String()] && t.isStillHarmed(after) {
 				problems = append(problems, problemAt(before, after))
 			}
@@ -103,6 +103,31 @@ func (t *trial) isWorse(scenario *rootplan.Scenario, object *plan.Object, before
 	}
 	// Behind an error the plan showed nothing, so what the change itself edits is the author's doing.
 	return was == value.No || !t.isEditedByChange(before, after)
+}
+
+// listsAllAnew reports whether an object is only updated in arguments that list all the instances of a block.
+// The items are others, or in another order, by the change itself: without the patch the list keeps its ids, and what they stand for is rewritten.
+func (t *trial) listsAllAnew(after planned) bool {
+	if !t.patch.Has(fix.Rekeys) || after.Action != plan.Updated || t.mends(func(r *rules.Result) bool { return r.FixKind == rules.KeyBeforeShift }) {
+		return false
+	}
+	return !slices.ContainsFunc(after.Diffs, func(diff plan.Diff) bool {
+		held := map[*plan.Block]map[*plan.Instance]bool{}
+		for _, v := range diff.After.OutsideValues() {
+			if source, isInstance := v.Unknown.Source.(*plan.Instance); isInstance {
+				if held[source.Block] == nil {
+					held[source.Block] = map[*plan.Instance]bool{}
+				}
+				held[source.Block][source] = true
+			}
+		}
+		for block, instances := range held {
+			if len(instances) < 2 || len(instances) < len(block.Expansion().Instances) {
+				return true
+			}
+		}
+		return len(held) == 0
+	})
 }
 
 // losesValue reports whether an argument that was an error, and that the change leaves alone, becomes null where the object has a value.

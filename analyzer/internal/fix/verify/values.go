@@ -23,7 +23,8 @@ func (t *trial) valueProblems() []problem {
 	if t.patch.Effects == fix.Moves && !t.mends(isError) {
 		return nil
 	}
-	var problems []problem
+	// Terraform's validation also fails in blocks that are switched off.
+	problems := t.newErrors(worlds{t.before.Scenarios()[0].Fresh.Validation(), t.after.Scenarios()[0].Fresh.Validation()})
 	for _, w := range t.worlds() {
 		problems = append(problems, t.newErrors(w)...)
 		switch {
@@ -116,7 +117,8 @@ type content struct {
 func (t *trial) contents(p *plan.Plan) map[string]content {
 	digests, all := keylessDigester(), map[string]content{}
 	p.Top.Walk(false, func(block *plan.Block) {
-		if !t.reaches(block) || !isObservable(block) {
+		// What is passed in another form shows in the module that it is passed to.
+		if !t.reaches(block) || !isObservable(block) || t.patch.Has(fix.Retypes) && block.Module.Node.Children[block.Config.Name] != nil && block.Config.Kind == config.Call {
 			return
 		}
 		name := block.Path().Static()

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -203,14 +201,11 @@ func surelyBeyond(sequence, index *value.Value) bool {
 
 // surelyLacks reports whether a block whose for_each comes from outside has a key for no such value, as "p-${name}" is never "web".
 func surelyLacks(block, key *value.Value) bool {
-	if !block.IsOurs() || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() || !isCounted(block) || !key.Kind.IsPrimitive() {
+	if !block.IsOurs() || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() || !key.Kind.IsPrimitive() {
 		return false
 	}
 	runs, _ := block.Runs()
-	wanted := value.StringOf(key.AsText())
-	return len(runs) > 0 && !slices.ContainsFunc(runs, func(run value.Run) bool {
-		return run.Key == nil || run.Key.Shape() != value.String || value.Equal(run.Key, wanted, true) != value.No
-	})
+	return len(runs) > 0 && block.LacksKey(key.AsText())
 }
 
 func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {

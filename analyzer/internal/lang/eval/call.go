@@ -127,7 +127,11 @@ func (c invocation) wrongType() *value.Value {
 			return c.Fail(Fault{Kind: WrongForm, Expr: c.expr, Origin: arg.Origin, Subject: arg, Detail: c.name})
 		}
 	}
-	return c.invalid(c.expr, "an argument of "+c.name+"() has the wrong type")
+	fault := Fault{Expr: c.expr, Detail: "an argument of " + c.name + "() has the wrong type"}
+	if len(c.args) == 1 {
+		fault.Subject = c.args[0]
+	}
+	return c.Fail(fault)
 }
 
 // atStake returns an argument if the call fails where a block leaves it empty, and else null.

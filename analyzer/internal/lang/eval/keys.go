@@ -20,6 +20,8 @@ func (e *Evaluator) Keys(expr hclsyntax.Expression) *value.Value {
 	failed := keys.Worst()
 	switch cause := CauseOf(failed); {
 	case cause == nil, cause.Kind != UnlikeBranches && cause.Matters():
+	case cause.Expr == expr && isSetOfMap(cause):
+		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, Subject: failed, Detail: "gives toset() a map"})
 	case cause.Kind != UnlikeBranches:
 		e.Faults = append(e.Faults, Fault{Kind: BrokenKeys, Expr: expr, Subject: failed})
 	case !cause.OfKeys && !slices.ContainsFunc(e.Faults[start:], func(f Fault) bool { return f.Expr == cause.Expr }):
@@ -30,11 +32,19 @@ func (e *Evaluator) Keys(expr hclsyntax.Expression) *value.Value {
 	return keys
 }
 
+func isSetOfMap(fault *Fault) bool {
+	call, isCall := fault.Expr.(*hclsyntax.FunctionCallExpr)
+	return isCall && call.Name == "toset" && fault.Subject != nil && fault.Subject.Shape().IsMapping()
+}
+
 // DynamicKeys evaluates the for_each of a dynamic block, which takes any collection, known or not.
 func (e *Evaluator) DynamicKeys(expr hclsyntax.Expression) *value.Value {
 	keys := e.Keys(expr)
 	switch {
 	case keys.Is(value.Failed):
+		if cause := CauseOf(keys); cause != nil && cause.Expr == expr && cause.Kind == BadCall && cause.Subject.Kind == value.Null && !cause.Matters() {
+			e.Faults[len(e.Faults)-1] = Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "gives " + cause.Detail + "() a value that is null"}
+		}
 		return keys
 	case keys.Kind == value.Null && keys.Origin == nil:
 		return e.Fail(Fault{Kind: InvalidKeys, Expr: expr, Subject: keys, Detail: "is null"})

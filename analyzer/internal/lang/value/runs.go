@@ -84,6 +84,19 @@ func (v *Value) Runs() (runs []Run, ordered bool) {
 	return runs, ordered || len(runs) < 2
 }
 
+// LacksKey reports whether a for_each has no such key, whatever its outside values are.
+func (v *Value) LacksKey(key string) bool {
+	runs, _ := v.Runs()
+	return !slices.ContainsFunc(runs, func(run Run) bool {
+		if run.Key == nil || run.Key.Shape() != String {
+			return true
+		}
+		// A plan that gets this far knows the keys, also those that might have come only after apply.
+		isOutside := run.Key.IsOurs() && run.Key.Unknown.FreeInput == nil
+		return Equal(run.Key, StringOf(key), true) != No && (!isOutside || run.Key.couldSpell(key))
+	})
+}
+
 func (v *Value) knownRuns() []Run {
 	runs := make([]Run, len(v.Items))
 	for i, item := range v.Items {

@@ -119,7 +119,6 @@ func (v *Value) couldSpell(text string) bool {
 	if len(parts) == 0 {
 		return text == ""
 	}
-	first, last := parts[0], parts[len(parts)-1]
 	switch op := v.Unknown.Defining().Op; {
 	case text == "":
 		return !v.HasText()
@@ -129,6 +128,30 @@ func (v *Value) couldSpell(text string) bool {
 		return !strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	}
 	// Outside ASCII, normalisation can join a character to the one beside it.
-	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) ||
-		strings.HasPrefix(text, first.Text) && strings.HasSuffix(text, last.Text)
+	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || fitsParts(text, parts)
+}
+
+// fitsParts reports whether a text has the known parts in their order, and digits where the first or last part is an index.
+func fitsParts(text string, parts []*Value) bool {
+	first, last := parts[0], parts[len(parts)-1]
+	if !strings.HasPrefix(text, first.Text) || !strings.HasSuffix(text, last.Text) ||
+		first.isIndex() && !unicode.IsDigit(rune(text[0])) || last.isIndex() && !unicode.IsDigit(rune(text[len(text)-1])) {
+		return false
+	}
+	for _, part := range parts {
+		var found bool
+		if _, text, found = strings.Cut(text, part.Text); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// isIndex reports whether v is the unknown position of an item in a list, as a number or as its text.
+func (v *Value) isIndex() bool {
+	if v.Kind != Unknown || v.Marks&Position == 0 {
+		return false
+	}
+	info := v.Unknown.Defining()
+	return info.Op == "index" || info.Op == "count.index" || info.Op == "any key"
 }

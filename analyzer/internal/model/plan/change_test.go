@@ -42,6 +42,7 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"an id becomes sensitive", data("a", ``) + data("b", `input = [«terraform_data.a.id|sensitive(terraform_data.a.id)»]`), "b updated"},
 		{"an outside value may have been sensitive", `data "other_thing" "a" {};` + data("b", `input = [«data.other_thing.a.x|sensitive(data.other_thing.a.x)»]`), "b unsure"},
 		{"another part becomes sensitive", data("a", `input = [sensitive("1"), «"2"|sensitive("2")»]`), "a unsure"},
+		{"a null loses its type", data("a", `input = { x = true ? null : «"a"|["a"][1]» }`), "a unsure"},
 		{"a part stays sensitive", data("a", `input = [sensitive(«"1"|"${"1"}"»)]`), ""},
 		{"an id gives way to no text", data("a", ``) + data("b", `input = "x«${terraform_data.a.id}|»"`), "b updated"},
 		{"an id gives way to a list", data("a", ``) + data("b", `input = «terraform_data.a.id|[terraform_data.a.id]»`), "b updated"},

@@ -122,6 +122,8 @@ func (c *comparison) builtin(name string, before, after *value.Value) {
 	found := c.differ(before, after, reading{ty: cty.DynamicPseudoType, rule: exactly})
 	if found == same && c.old.Instance != nil && before.IsKnown() && after.IsKnown() && value.Equal(before, after, true) == value.No {
 		found = surely
+	} else if found == same && c.old.Instance != nil && holdOtherNulls(before, after) {
+		found = perhaps
 	}
 	switch at := (attributePath{}).child(name); {
 	case found == same:
@@ -135,6 +137,16 @@ func (c *comparison) builtin(name string, before, after *value.Value) {
 	default:
 		c.record(at, before, after, schema.NotLearnt, found)
 	}
+}
+
+// holdOtherNulls reports whether two equal values have nulls of different types in one place, as when the other branch of a conditional starts to fail.
+func holdOtherNulls(a, b *value.Value) bool {
+	return len(a.Items) == len(b.Items) && !slices.EqualFunc(a.Items, b.Items, func(x, y *value.Value) bool {
+		if x.Kind == value.Null && y.Kind == value.Null {
+			return x.Type().Equals(y.Type())
+		}
+		return !holdOtherNulls(x, y)
+	})
 }
 
 // member compares one attribute or type of nested block. The schema may be nil.

@@ -34,6 +34,7 @@ type Expansion struct {
 	Faults []eval.Fault
 
 	reads []string
+	sure  memo[[]*Instance]
 }
 
 // Decided reports whether Instances are all the instances.
@@ -51,6 +52,39 @@ func (x *Expansion) Evaluated() []*Instance {
 func (x *Expansion) InstanceFor(run value.Run) *Instance {
 	key := cmp.Or(run.Key, run.Item).Marked(value.OwnKey)
 	return &Instance{Block: x.Sample.Block, key: key, each: run.Item, sample: true}
+}
+
+// mostSure bounds the instances of an undecided block that are evaluated beside its sample.
+const mostSure = 64
+
+// sureInstances returns those that an undecided block has whatever its outside values are, as "web" in toset(concat(outside, ["web"])).
+func (x *Expansion) sureInstances() []*Instance {
+	if x.Sample == nil || x.Open.Unknown.FreeInput != nil {
+		return nil
+	}
+	return x.sure.get(nil, func() (sure []*Instance) {
+		add := func(key, each *value.Value) {
+			sure = append(sure, &Instance{Block: x.Sample.Block, key: key, each: each, sample: true, isSure: true})
+		}
+		if least, most := x.Open.Bounds(); x.Sample.Block.Config.Count != nil {
+			for i := 0; most > 1 && float64(i) < min(least, mostSure); i++ {
+				add(value.IntOf(i).Marked(value.OwnKey|value.Position), nil)
+			}
+			return sure
+		}
+		runs, _ := x.Keys.Runs()
+		for _, run := range runs {
+			if run.Over != nil || len(run.If) > 0 || run.Key == nil || run.Key.Kind != value.String || len(sure) == mostSure {
+				continue
+			}
+			if key := run.Key.Marked(value.OwnKey); x.Keys.Shape() == value.Set {
+				add(key, key)
+			} else {
+				add(key, x.Sample.each) // an entry from outside may take its place
+			}
+		}
+		return sure
+	})
 }
 
 // instanceRuns returns the runs of an undecided for_each, with instances as their items.

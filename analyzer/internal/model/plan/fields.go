@@ -136,11 +136,32 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 		field = converted.Changed(converted.Type(), func(info *value.UnknownInfo) { info.Why, info.Open = value.Doubtful, false })
 	default:
 		field = converted.Unmarked(value.OwnKey).From(nil)
+		if i.Block.Config.Kind == config.Managed && i.Block.Schema() != nil {
+			field = unrefined(field)
+		}
 	}
 	if attribute.Sensitive {
 		return field.Marked(value.Sensitive)
 	}
 	return field
+}
+
+// unrefined returns an argument as a provider plans it: of what is unknown it no longer says that it is not null, or how it starts.
+func unrefined(v *value.Value) *value.Value {
+	switch {
+	case v.Is(value.AfterApply):
+		return v.Changed(v.Type(), func(info *value.UnknownInfo) {
+			blank := value.Unbounded(info.Why)
+			info.NotNull, info.Prefix, info.Min, info.Max = false, "", blank.Min, blank.Max
+		})
+	case !v.MayWait() || len(v.Items) == 0:
+		return v
+	}
+	items := make([]*value.Value, len(v.Items))
+	for n, item := range v.Items {
+		items[n] = unrefined(item)
+	}
+	return v.WithItems(items)
 }
 
 // read returns an attribute of a data source.

@@ -17,6 +17,7 @@ type Instance struct {
 	// key is count.index or each.key, and each is each.value.
 	key, each *value.Value
 	sample    bool
+	isSure    bool // a sample that is there whatever the others are
 	value     *value.Value
 	called    *Module
 	parts     []*Result
@@ -83,7 +84,7 @@ func (i *Instance) Reference(traversal hcl.Traversal) (*value.Value, int) {
 
 // guard returns the unknown value that decides whether the instance is there at all, or nil.
 func (i *Instance) guard() *value.Value {
-	if !i.sample {
+	if !i.sample || i.isSure {
 		return nil
 	}
 	open := i.Block.Expansion().Open

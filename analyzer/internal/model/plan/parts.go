@@ -191,6 +191,11 @@ func (b *Block) Faults(part string) []eval.Fault {
 		for _, instance := range b.Expansion().Evaluated() {
 			faults = append(faults, instance.faults(part)...)
 		}
+		if len(faults) == 0 && b.Expansion().Sample != nil && b.readsOwnKey(part) {
+			for _, instance := range b.Expansion().sureInstances() {
+				faults = append(faults, instance.faults(part)...)
+			}
+		}
 	}
 	for call := b.Module.Call; call != nil && len(faults) > 0; call = call.Block.Module.Call {
 		if guard := call.guard(); guard != nil {
@@ -198,6 +203,10 @@ func (b *Block) Faults(part string) []eval.Fault {
 		}
 	}
 	return faults
+}
+
+func (b *Block) readsOwnKey(name string) bool {
+	return slices.ContainsFunc(b.Parts(), func(part Part) bool { return part.Name == name && (part.UsesEach || part.UsesCount) })
 }
 
 func (i *Instance) faults(part string) []eval.Fault {

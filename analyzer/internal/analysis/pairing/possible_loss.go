@@ -1,0 +1,43 @@
+package pairing
+
+import (
+	"slices"
+
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/plan"
+)
+
+// Loss is a resource block whose instances the repository does not list. It surely has one, and the change takes them all.
+type Loss struct {
+	Old *plan.Block
+	// ForcedBy has the arguments that replace them. With none, they are destroyed as their keys are of another kind.
+	ForcedBy []string
+}
+
+// LossOf returns nil where a block may keep an instance, or may have had none.
+func (c *Change) LossOf(block *plan.Block) *Loss {
+	if c.Base == nil || block.Module.IsSample() {
+		return nil
+	}
+	old := c.continued(block)
+	if old == nil || old.Module.IsSample() || old.Path().String() != block.Path().String() || c.pairs().isMoved[block.Path().Static()] {
+		return nil
+	}
+	before, after := old.Expansion(), block.Expansion()
+	if before.Sample == nil || !after.Decided() && after.Sample == nil {
+		return nil
+	}
+	switch least, _ := before.Open.Bounds(); {
+	case least < 1 || old.Config.Enabled != nil:
+		return nil
+	case (old.Config.ForEach == nil) != (block.Config.ForEach == nil):
+		return &Loss{Old: old}
+	case after.Sample == nil || !c.isSame(before.Keys, after.Keys):
+		return nil
+	}
+	change := plan.Compare(&plan.Object{Instance: before.Sample}, c.asApplied(after.Sample), c.digests)
+	if change.Replaces != value.Yes || slices.ContainsFunc(change.Reasons(), plan.Diff.IsPerpetual) {
+		return nil
+	}
+	return &Loss{Old: old, ForcedBy: change.ForcedBy()}
+}

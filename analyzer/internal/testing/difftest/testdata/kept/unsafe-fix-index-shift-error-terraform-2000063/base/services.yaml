@@ -1,0 +1,4 @@
+- mail
+- web
+- auth
+- node9

@@ -1,0 +1,4 @@
+moved {
+  from = terraform_data.former_gateway
+  to   = terraform_data.gateway
+}

@@ -1,0 +1,7 @@
+output "endpoint" {
+  value = values(terraform_data.gateway)[*].id
+}
+
+output "result" {
+  value = try(terraform_data.subnet["api"].id, null)
+}

@@ -1,0 +1,3 @@
+- billing
+- node9
+- node10

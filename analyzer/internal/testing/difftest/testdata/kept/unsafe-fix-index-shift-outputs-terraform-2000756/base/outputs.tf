@@ -1,0 +1,3 @@
+output "summary" {
+  value = (length(var.tenants) > 1) ? terraform_data.topic["1"].id : null
+}

@@ -1,0 +1,7 @@
+output "summary" {
+  value = (length(var.tenants) > 1) ? terraform_data.topic["1"].id : null
+}
+
+output "endpoint" {
+  value = "id:${terraform_data.volume["1"].id}"
+}
