@@ -132,6 +132,28 @@ func TestCallersAreOneCommentAndARowEach(t *testing.T) {
 	o.shows(o.pull.Comments()[0].Body, false, private...)
 }
 
+func TestBrokenCallIsShownWhereTheCodeIsDeleted(t *testing.T) {
+	for name, c := range map[string]struct {
+		head     fakegithub.Files
+		comments int
+		shows    string
+	}{
+		"a variable": {fakegithub.Files{"main.tf": strings.SplitN(queues("[]")["main.tf"], "\n", 5)[4]}, 1, "it sets `var.names`, which the change removes"},
+		"the module": {fakegithub.Files{"queue/main.tf": queues("var.names")["main.tf"]}, 0, "leaves no module in the folder"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := newOrganisation(t)
+			o.github.Repo("acme/payroll", o.payroll(consent))
+			o.pull.ForcePush(c.head)
+			o.job.Head = o.pull.Head()
+			o.shows(o.check("failure"), true, "broken-call", c.shows, "| ❌ | `acme/payroll`, not fully checked")
+			if comments := o.pull.Comments(); len(comments) != c.comments {
+				t.Errorf("comments: %+v", comments)
+			}
+		})
+	}
+}
+
 func TestWhoIsShown(t *testing.T) {
 	const shown, counted, hidden = "shown", "counted", "hidden"
 	for _, c := range []struct {

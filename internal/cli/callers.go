@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -12,6 +13,7 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 	"tfsteady/internal/run/callers"
 	"tfsteady/internal/run/gitrev"
 	"tfsteady/internal/run/isolate"
@@ -73,12 +75,36 @@ func (s *session) withCallers(ctx context.Context, head fs.FS, options analyzer.
 		return nil, err
 	}
 	for _, r := range c.repositories {
-		if !slices.ContainsFunc(report.Callers, func(caller finding.Caller) bool { return caller.Repository == r.Name }) {
-			report.Skipped = append(report.Skipped, finding.Skip{Reason: fmt.Sprintf(
-				"%s does not call this module: no source in it, or in a module of it that is downloaded, names %s", r.Name, c.names)})
+		if slices.ContainsFunc(report.Callers, func(caller finding.Caller) bool { return caller.Repository == r.Name }) {
+			continue
 		}
+		skip, err := c.withoutCall(ctx, change.Child, r)
+		if err != nil {
+			return nil, err
+		}
+		report.Skipped = append(report.Skipped, skip)
 	}
 	return report, nil
+}
+
+// withoutCall says that no call was found in a checkout. That is no pass where some of it could not be read.
+func (c *localCallers) withoutCall(ctx context.Context, child isolate.Child, r callers.Repository) (finding.Skip, error) {
+	r.Options.ListInstances = true
+	listed, err := child.Analyze(ctx, nil, r.Files, r.Options)
+	switch {
+	case errors.Is(err, analyzer.ErrNoTerraform):
+		return finding.Skip{Reason: r.Name + " does not call this module, as it has no Terraform files"}, nil
+	case err != nil:
+		return finding.Skip{}, fmt.Errorf("--caller %s: %w", r.Name, err)
+	case len(listed.Skipped) == 0:
+		return finding.Skip{Reason: fmt.Sprintf("%s does not call this module, as no source in it names %s", r.Name, c.names)}, nil
+	}
+	unread := listed.Skipped[0]
+	reason := fmt.Sprintf("%s does not call this module, as far as it could be read: in %s, %s", r.Name, cmp.Or(unread.File, "its code"), unread.Reason)
+	if more := len(listed.Skipped) - 1; more > 0 {
+		reason += " (and " + english.Count(more, "other part") + " could not be read)"
+	}
+	return finding.Skip{Reason: reason, Unchecked: true}, nil
 }
 
 // moduleNames are the ways in which a source can name a checkout.

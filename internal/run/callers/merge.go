@@ -82,7 +82,11 @@ func (h *hit) inModule() finding.Finding {
 	for _, cause := range h.Causes {
 		add(cause.InModule, cause.File, cause.Line, cause.Message)
 	}
-	if at := h.InModule; at.Package != headPackage || at.File != f.File || at.Line != f.Line {
+	switch at := h.InModule; {
+	case h.Rule == finding.BrokenCall:
+		add(at, h.File, h.Line, "the caller relies on what was there")
+	case at.Package == basePackage: // a block that is removed, as a cause has said
+	case at.Package != headPackage || at.File != f.File || at.Line != f.Line:
 		add(at, h.File, h.Line, "it shows in "+h.Address)
 	}
 	return f
