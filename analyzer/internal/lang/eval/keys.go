@@ -63,12 +63,28 @@ func passesNullOn(v *value.Value, depth int) bool {
 	}
 	info := v.Unknown.Defining()
 	if info.Op != "either" {
-		return info.FreeInput != nil && (info.Cause == nil && info.Open || v.Type() != cty.DynamicPseudoType && (info.Cause == nil || info.Op == "item"))
+		return info.FreeInput != nil && (info.Cause == nil && info.Open || v.Type() != cty.DynamicPseudoType && (info.Cause == nil || mayTakeNull(info)))
 	}
-	isNull := func(operand *value.Value) bool { return operand.Kind == value.Null }
 	branches := info.Operands[1:]
-	if slices.ContainsFunc(info.Operands[0].Unknown.Defining().Operands, isNull) {
+	if testsForNull(info.Operands[0], depth) {
 		return slices.ContainsFunc(branches, isNull)
 	}
 	return slices.ContainsFunc(branches, func(branch *value.Value) bool { return passesNullOn(branch, depth-1) })
+}
+
+func isNull(v *value.Value) bool { return v.Kind == value.Null }
+
+// mayTakeNull reports whether a step takes an attribute or item that can be null. A search puts no null in a list or map.
+func mayTakeNull(step *value.UnknownInfo) bool {
+	return step.Op == "item" && (!step.Operands[0].Type().IsCollectionType() || step.Operands[0].Kind != value.Unknown || !step.Operands[0].Unknown.Open)
+}
+
+func testsForNull(condition *value.Value, depth int) bool {
+	if condition.Kind != value.Unknown || depth == 0 {
+		return false
+	}
+	info := condition.Unknown.Defining()
+	return slices.ContainsFunc(info.Operands, func(operand *value.Value) bool {
+		return isNull(operand) || (info.Op == "&&" || info.Op == "||" || info.Op == "!") && testsForNull(operand, depth-1)
+	})
 }
