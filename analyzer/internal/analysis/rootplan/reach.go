@@ -39,7 +39,7 @@ func (c *Scenario) WalkReached(visit func(*plan.Block)) {
 }
 
 func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block)) {
-	walkReach(p, reach, samples, nil, func(block *plan.Block, _ *edits.Reach) { visit(block) })
+	walkReach(p, reach, samples, func(block *plan.Block, _ *edits.Reach) { visit(block) })
 }
 
 // WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
@@ -169,8 +169,8 @@ func reachIn(reach *edits.Reach, module *plan.Module) *edits.Reach {
 	return reachIn(reach, call.Module).Called(call.Config)
 }
 
-// walkReach visits the blocks that a reach has, among those that wanted accepts, each with its module's share.
-func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*config.Block) bool, visit func(*plan.Block, *edits.Reach)) {
+// walkReach visits the blocks that a reach has, but for plain variables, each with its module's share.
+func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block, *edits.Reach)) {
 	latest, share := p.Top, reach
 	shareOf := func(module *plan.Module) *edits.Reach {
 		if module != latest {
@@ -181,7 +181,7 @@ func walkReach(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*conf
 	plan.Walker{
 		Samples: samples,
 		Visits: func(module *plan.Module, block *config.Block) bool {
-			return shareOf(module).Has(block, "") && (wanted == nil || wanted(block))
+			return !block.IsPlainVariable() && shareOf(module).Has(block, "")
 		},
 		Enters: func(call *plan.Block) bool { return shareOf(call.Module).Called(call.Config) != nil },
 	}.Walk(p.Top, func(block *plan.Block) { visit(block, shareOf(block.Module)) })

@@ -29,10 +29,7 @@ func (s *Plans) variableSecrets() secrets {
 	}
 	s.secrets = secrets{}
 	for _, scenario := range s.Scenarios() {
-		scenario.Fresh.Top.Walk(false, func(block *plan.Block) {
-			if block.Config.Kind != config.Variable || !block.Config.Sensitive {
-				return
-			}
+		plan.Walker{Visits: isSensitiveVariable}.Walk(scenario.Fresh.Top, func(block *plan.Block) {
 			s.secrets.add(block.Value())
 			if scenario.Base != nil {
 				for _, old := range scenario.Base.Top.Find(block.Path()) {
@@ -83,4 +80,8 @@ func (s *Plans) marked(v *value.Value) *value.Value {
 		items[i] = s.marked(item)
 	}
 	return v.WithItems(items)
+}
+
+func isSensitiveVariable(_ *plan.Module, block *config.Block) bool {
+	return block.Kind == config.Variable && block.Sensitive
 }

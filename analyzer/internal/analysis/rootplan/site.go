@@ -65,7 +65,7 @@ func sitesIn(p *plan.Plan, reach *edits.Reach, samples bool, wanted func(*plan.B
 func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 	var sites []Site
 	seen := map[siteKey]int{}
-	walkReach(p, reach, samples, mayFail, func(block *plan.Block, reached *edits.Reach) {
+	walkReach(p, reach, samples, func(block *plan.Block, reached *edits.Reach) {
 		for _, part := range block.Parts() {
 			if !reached.Has(block.Config, part.Name) || !q.Parts(block, part) || !block.IsEvaluated() {
 				continue
@@ -85,11 +85,6 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 		}
 	})
 	return sites
-}
-
-// mayFail leaves out the variables that have no validation, which are most blocks of a large module.
-func mayFail(block *config.Block) bool {
-	return block.Kind != config.Variable || len(block.Preconditions) > 0
 }
 
 // mayEqual reports whether another fault at the site's expression can count as the same.

@@ -13,9 +13,13 @@ import (
 // assemble joins a folder's files. It never changes their blocks, which other
 // modules share: one that must differ is copied.
 func assemble(sources []source, budgets budget.Discovery) *Content {
+	blocks := 0
+	for _, s := range sources {
+		blocks += len(s.blocks)
+	}
 	a := assembly{
-		Content: &Content{Sources: map[string][]byte{}, ByAddress: map[string]*Block{}, ProviderSources: map[string]string{}},
-		index:   map[string]int{}, imports: map[string]int{},
+		Content: &Content{Sources: map[string][]byte{}, ByAddress: make(map[string]*Block, blocks), ProviderSources: map[string]string{}},
+		imports: map[string]int{},
 	}
 	for _, s := range sources {
 		if !s.override {
@@ -33,8 +37,8 @@ func assemble(sources []source, budgets budget.Discovery) *Content {
 
 type assembly struct {
 	*Content
-	// index has each address's place in Blocks, and imports the number of blocks for each target.
-	index, imports map[string]int
+	// imports has the number of blocks for each target.
+	imports map[string]int
 }
 
 func (a *assembly) include(f *file) {
@@ -80,10 +84,9 @@ func (a *assembly) numberImport(block *Block) *Block {
 
 // put adds a block, or replaces the one that has its address.
 func (a *assembly) put(block *Block) {
-	if place, ok := a.index[block.Address]; ok {
-		a.Blocks[place] = block
+	if old := a.ByAddress[block.Address]; old != nil {
+		a.Blocks[slices.Index(a.Blocks, old)] = block
 	} else {
-		a.index[block.Address] = len(a.Blocks)
 		a.Blocks = append(a.Blocks, block)
 	}
 	a.ByAddress[block.Address] = block

@@ -208,6 +208,9 @@ type Removal struct {
 // HasKeys reports whether the block has count or for_each.
 func (b *Block) HasKeys() bool { return b.Count != nil || b.ForEach != nil }
 
+// IsPlainVariable reports whether the block is a variable with no validation. Most blocks of a large module are, and a plan has nothing to do for them.
+func (b *Block) IsPlainVariable() bool { return b.Kind == Variable && len(b.Preconditions) == 0 }
+
 // Repetition returns the block's count, for_each or enabled, or nil.
 func (b *Block) Repetition() *Attribute {
 	switch {

@@ -46,10 +46,12 @@ func (m *Module) Path() address.Address {
 func (m *Module) IsSample() bool { return m.Call != nil && m.Call.IsSample() }
 
 // Walk visits the blocks of the module, and of every instance of the modules
-// below it. With samples it also enters calls whose keys are not known.
-func (m *Module) Walk(samples bool, visit func(*Block)) { Walker{Samples: samples}.Walk(m, visit) }
+// below it, but for plain variables. With samples it also enters calls whose keys are not known.
+func (m *Module) Walk(samples bool, visit func(*Block)) {
+	Walker{Samples: samples, Visits: func(_ *Module, block *config.Block) bool { return !block.IsPlainVariable() }}.Walk(m, visit)
+}
 
-// Walker is a [Module.Walk] that leaves some blocks out.
+// Walker is a [Module.Walk] over other blocks.
 type Walker struct {
 	Samples bool
 	// Visits and Enters, where they are set, say which declarations to visit, and which calls to go into.

@@ -52,12 +52,16 @@ func Of(module *config.Module) *Graph {
 func newGraph(content *config.Content) *Graph {
 	g := &Graph{
 		module: &config.Module{Content: content}, TestedForNull: map[*config.Block]bool{},
-		evaluated: make(map[*config.Block][]Part, len(content.Blocks)), unevaluated: map[*config.Block][]Part{},
+		evaluated: map[*config.Block][]Part{}, unevaluated: map[*config.Block][]Part{},
 	}
 	g.readers, g.onCycles = sync.OnceValue(g.reverse), sync.OnceValue(g.findCycles)
+	var part Part
 	for _, block := range content.Blocks {
 		if !slices.Contains(g.Kinds, block.Kind) {
 			g.Kinds = append(g.Kinds, block.Kind)
+		}
+		if block.IsPlainVariable() {
+			continue
 		}
 		if names := block.EvaluatedParts(); len(names) > 0 {
 			parts := make([]Part, len(names))
@@ -70,7 +74,7 @@ func newGraph(content *config.Content) *Graph {
 			g.evaluated[block] = parts
 		}
 		for _, name := range config.UnevaluatedParts {
-			var part Part
+			part = Part{}
 			if g.scan(&part, block, name); len(part.Refs) > 0 {
 				g.unevaluated[block] = append(g.unevaluated[block], part)
 			}

@@ -14,6 +14,7 @@ import (
 
 // entries is a map that remembers where each value is written.
 type entries struct {
+	// items may be shared with other entries.
 	items map[string]Input
 	// rest, if set, is an unknown map that may bring more keys.
 	rest *value.Value
@@ -71,7 +72,7 @@ func (f *file) writtenEntries(expr *hclsyntax.ObjectConsExpr) entries {
 		if name, ok := asString(key); ok {
 			written.items[name] = Input{f.value(item.ValueExpr), f.writtenAt(item.ValueExpr)}
 		} else {
-			written = written.overlay(entries{rest: opaque("a computed key", item.KeyExpr.Range(), key, f.value(item.ValueExpr))})
+			written = written.overlay(entries{items: map[string]Input{}, rest: opaque("a computed key", item.KeyExpr.Range(), key, f.value(item.ValueExpr))})
 		}
 	}
 	return written
@@ -120,6 +121,12 @@ func entriesOf(v *value.Value, at hcl.Range) entries {
 // overlay is the merge in which top's values replace e's. A file that is missing
 // or encrypted is taken to add values of its own, and to replace none of the repository's.
 func (e entries) overlay(top entries) entries {
+	switch {
+	case e.isEmpty():
+		return top
+	case top.isEmpty():
+		return entries{items: e.items, rest: e.rest, at: top.at}
+	}
 	merged := entries{items: make(map[string]Input, len(e.items)+len(top.items)), rest: e.rest, at: top.at}
 	maps.Copy(merged.items, e.items)
 	if top.rest != nil {
@@ -134,6 +141,8 @@ func (e entries) overlay(top entries) entries {
 	return merged
 }
 
+func (e entries) isEmpty() bool { return len(e.items) == 0 && e.rest == nil }
+
 // spoil makes values unknown that an unknown map may override.
 func spoil(items map[string]Input, by *value.Value) {
 	for key, in := range items {
@@ -144,6 +153,7 @@ func spoil(items map[string]Input, by *value.Value) {
 // blend is the merge in which maps are merged at every depth, and lists joined.
 func (e entries) blend(top entries) entries {
 	merged := e.overlay(top)
+	merged.items = maps.Clone(merged.items)
 	for key, item := range top.items {
 		if under, ok := e.items[key]; ok {
 			item.Value = blendValues(under.Value, item.Value, item.Range)

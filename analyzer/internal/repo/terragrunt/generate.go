@@ -151,6 +151,9 @@ func InCommon(a, b []Generated) (common []Generated) {
 
 // commonText is only a placeholder where the texts differ in more than the values on their lines.
 func commonText(a, b string) string {
+	if a == b {
+		return a
+	}
 	lines, others := strings.Split(a, "\n"), strings.Split(b, "\n")
 	if len(lines) != len(others) {
 		return placeholderOf(a + b)

@@ -44,6 +44,8 @@ const encodedOp = "jsonencode"
 func asJSON(v *value.Value, at hcl.Range) *value.Value {
 	if !v.IsKnown() {
 		return derived(encodedOp, cty.String, at, v)
+	} else if v.Kind == value.Bool || v.IsWhole() {
+		return value.StringOf(v.AsText())
 	}
 	text, err := ctyjson.SimpleJSONValue{Value: v.Cty()}.MarshalJSON()
 	if err != nil {
