@@ -63,7 +63,7 @@ func ForAddresses(evidence []Evidence, users Users) ([]Patch, error) {
 		}
 		parts = append(parts, patches)
 	}
-	return sideBySide(parts), nil
+	return withoutSecrets(sideBySide(parts), secretsOf(evidence))
 }
 
 func isSameModule(a, b *config.Module) bool { return a.Dir == b.Dir && a.Prefix == b.Prefix }

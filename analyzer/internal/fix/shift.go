@@ -35,6 +35,8 @@ type rekey struct {
 	renames []Evidence
 	inputs  []*idInput
 	users   Users
+	// secrets are those of the members' instances.
+	secrets []rootplan.Secrets
 }
 
 // forShifts rewrites blocks of one module, and those that go with them, to for_each
@@ -56,7 +58,9 @@ func forShifts(shifts, renames []Evidence, inputs []*idInput, users Users) (patc
 			left = append(left, e)
 		}
 	}
-	patches, err = r.patches(shifts, family)
+	if patches, err = r.patches(shifts, family); err == nil {
+		patches, err = withoutSecrets(patches, r.secrets)
+	}
 	return patches, left, err
 }
 
@@ -218,9 +222,7 @@ func (r *rekey) valuesOf(c *collection) (values []*value.Value, isKnown bool) {
 				if items == nil || c.isMap && items.Marks&value.Position != 0 {
 					return nil, false
 				}
-				for _, instance := range block.Expansion().Instances {
-					u.root.NoteSecrets(instance) // so that no key is written that holds one
-				}
+				r.secrets = append(r.secrets, u.root.Secrets(block.Expansion().Instances...))
 				values = append(values, items)
 			}
 		}

@@ -39,8 +39,13 @@ type Slot struct {
 	old *plan.Instance
 }
 
-// Old returns the slot's instance at base, or nil.
-func (s Slot) Old() *plan.Instance { return s.old }
+// InstancesIn returns those of base and head. Where a slot lacks one, that is nil.
+func InstancesIn(slots []Slot) (instances []*plan.Instance) {
+	for _, slot := range slots {
+		instances = append(instances, slot.old, slot.Now)
+	}
+	return instances
+}
 
 // Displaced is an item whose objects stay behind at its old index.
 type Displaced struct {

@@ -35,7 +35,7 @@ func (t *Environment) input(environment layout.Environment, variable *config.Blo
 // Space returns the other inputs that the environment may be planned with.
 func (t *Environment) Space() *inputsearch.Space {
 	if t.space == nil {
-		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.plans.HoldsSecret, t.workspacesToTry())
+		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.plans.holdsSecret, t.workspacesToTry())
 	}
 	return t.space
 }
@@ -58,7 +58,7 @@ func (t *Environment) SpaceWith(fixed *config.Block, v *value.Value) *inputsearc
 		return own.Variable(variable)
 	}}
 	varies := func(variable *config.Block) bool { return variable != fixed && t.varies(variable) }
-	return inputsearch.NewSpace(t.plans.head.Fresh(inputs), varies, t.plans.HoldsSecret, t.workspacesToTry())
+	return inputsearch.NewSpace(t.plans.head.Fresh(inputs), varies, t.plans.holdsSecret, t.workspacesToTry())
 }
 
 // OpenPlan returns the plan in which every input that may vary is unknown, or nil where none may.

@@ -72,7 +72,7 @@ type Plans struct {
 	searched *[]*Error
 	// older has what would differ on an older version.
 	older           *eval.Differences
-	secrets         secrets
+	secrets         texts
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
 	anyCaller       *Scenario

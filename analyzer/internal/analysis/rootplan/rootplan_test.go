@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/testing/plantest"
 )
@@ -131,6 +132,25 @@ func TestGuardsSpareTheSearch(t *testing.T) {
 		s := rootplan.New(subject)
 		if s.SearchedErrors(); (len(s.Skips) == 0) != c.isRuledOut {
 			t.Errorf("count = %s, read with %s: got %v", c.count, c.reader, s.Skips)
+		}
+	}
+}
+
+func TestSecretsAreThoseOfVariablesAndOfTheInstancesAtStake(t *testing.T) {
+	s := rootplan.New(plantest.Subject(t, `variable "token" {;default = "t0ken";sensitive = true;};`+
+		`resource "aws_db_instance" "a" {;username = "admin";password = "hunter2";}`))
+	top := s.Scenarios()[0].Head.Top
+	database := top.Block(top.Node.Module.ByAddress["aws_db_instance.a"]).Expansion().Instances[0]
+	users := value.TupleOf([]*value.Value{value.StringOf("admin"), value.StringOf("hunter2"), value.StringOf("t0ken")})
+	for _, c := range []struct {
+		secrets rootplan.Secrets
+		want    string
+	}{
+		{s.Secrets(database, nil), `["admin", (sensitive value), (sensitive value)]`},
+		{s.Secrets(), `["admin", "hunter2", (sensitive value)]`}, // the call before leaves no trace
+	} {
+		if got := c.secrets.Show(users); got != c.want || !c.secrets.AreQuotedIn("a-t0ken") || c.secrets.AreQuotedIn("admin") {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

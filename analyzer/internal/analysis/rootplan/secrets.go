@@ -9,25 +9,44 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// secrets are the texts that a plan would hide somewhere. A value is often
+// Secrets are the texts that a plan would hide somewhere. A value is often
 // marked only further on, by the module or provider that it is passed to.
-type secrets map[string]bool
+type Secrets struct{ ofVariables, ofArguments texts }
 
-func (s secrets) add(v *value.Value) {
+type texts map[string]bool
+
+func (t texts) add(v *value.Value) {
 	if v.Kind == value.String && v.Text != "" {
-		s[v.Text] = true
+		t[v.Text] = true
 	}
 	for _, item := range v.Items {
-		s.add(item)
+		t.add(item)
 	}
 }
 
+// Secrets returns those of the root's sensitive variables, and the arguments that
+// providers call sensitive in the instances that a message or a fix is about. Any may be nil.
+func (s *Plans) Secrets(about ...*plan.Instance) Secrets {
+	secrets := Secrets{s.variableSecrets(), texts{}}
+	for _, instance := range about {
+		if instance == nil || !instance.Block.IsResource() || instance.Block.Schema() == nil {
+			continue
+		}
+		for _, argument := range instance.Block.Config.Body.Attributes {
+			if known := instance.Block.Schema().Attributes[argument.Name]; known != nil && known.Sensitive {
+				secrets.ofArguments.add(instance.Part(argument.Name).Value)
+			}
+		}
+	}
+	return secrets
+}
+
 // variableSecrets returns the values, at head and at base, of every variable that head calls sensitive.
-func (s *Plans) variableSecrets() secrets {
+func (s *Plans) variableSecrets() texts {
 	if s.secrets != nil {
 		return s.secrets
 	}
-	s.secrets = secrets{}
+	s.secrets = texts{}
 	for _, scenario := range s.Scenarios() {
 		plan.Walker{Visits: isSensitiveVariable}.Walk(scenario.Fresh.Top, func(block *plan.Block) {
 			s.secrets.add(block.Value())
@@ -41,36 +60,33 @@ func (s *Plans) variableSecrets() secrets {
 	return s.secrets
 }
 
-// NoteSecrets remembers the arguments of a resource instance that its provider calls sensitive.
-func (s *Plans) NoteSecrets(instance *plan.Instance) {
-	known := instance.Block.Schema()
-	for _, argument := range instance.Block.Config.Body.Attributes {
-		if known != nil && known.Attributes[argument.Name] != nil && known.Attributes[argument.Name].Sensitive {
-			s.variableSecrets().add(instance.Part(argument.Name).Value)
-		}
-	}
+func (s *Plans) holdsSecret(v *value.Value) bool { return s.Secrets().AreIn(v) }
+
+// AreNone reports whether there is no such text.
+func (s Secrets) AreNone() bool { return len(s.ofVariables)+len(s.ofArguments) == 0 }
+
+// AreIn reports whether any part of a value must not be shown.
+func (s Secrets) AreIn(v *value.Value) bool {
+	return v.DeepMarks()&value.Secret != 0 || v.Kind == value.String && (s.ofVariables[v.Text] || s.ofArguments[v.Text]) || slices.ContainsFunc(v.Items, s.AreIn)
 }
 
-// HoldsSecret reports whether any part of a value must not be shown.
-func (s *Plans) HoldsSecret(v *value.Value) bool {
-	return v.DeepMarks()&value.Secret != 0 || v.Kind == value.String && s.variableSecrets()[v.Text] || slices.ContainsFunc(v.Items, s.HoldsSecret)
-}
-
-// QuotesSecret reports whether a text has a secret in it.
-func (s *Plans) QuotesSecret(text string) bool {
-	for secret := range s.variableSecrets() {
-		if strings.Contains(text, secret) {
-			return true
+// AreQuotedIn reports whether a text has a secret in it.
+func (s Secrets) AreQuotedIn(text string) bool {
+	for _, secrets := range [...]texts{s.ofVariables, s.ofArguments} {
+		for secret := range secrets {
+			if strings.Contains(text, secret) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// Show describes a value without its secrets.
-func (s *Plans) Show(v *value.Value) string { return s.marked(v).Describe() }
+// Show describes a value without them.
+func (s Secrets) Show(v *value.Value) string { return s.marked(v).Describe() }
 
-func (s *Plans) marked(v *value.Value) *value.Value {
-	if !s.HoldsSecret(v) {
+func (s Secrets) marked(v *value.Value) *value.Value {
+	if !s.AreIn(v) {
 		return v
 	} else if len(v.Items) == 0 {
 		return v.Marked(value.Sensitive)

@@ -33,9 +33,9 @@ func (p *Pass) absence(e *rootplan.Error) string {
 	}
 	switch {
 	case isNamedIndex(fault):
-		return "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has count, so its instances go by number"
+		return "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has count, so its instances go by number"
 	case fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Key.Kind == value.Number:
-		return "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + has
+		return "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has " + has
 	case fault.Kind == eval.NoSuchKey, fault.Kind == eval.NoSuchAttribute:
 		return name + " has " + has + ", so " + faultyCode(e, "this expression") + " " + p.whatLacks(&fault)
 	case fault.Kind == eval.NullUse && fault.Detail == "Invalid template interpolation value":

@@ -54,7 +54,7 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 	switch {
 	case rename.Before != nil:
 		outcome += "the keys are spelled another way"
-		if before, after := p.nameItem(rename.Before), p.nameItem(rename.After); before != "" && after != "" {
+		if before, after := nameItem(p.Secrets(), rename.Before), nameItem(p.Secrets(), rename.After); before != "" && after != "" {
 			outcome += ": " + before + " becomes " + after
 		}
 		remedy = "Keep the old keys if you can. " + strings.Replace(remedy, "Add", "Else add", 1)

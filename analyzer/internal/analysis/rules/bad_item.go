@@ -75,7 +75,7 @@ func (p *Pass) lackingItem(e *rootplan.Error) *explanation {
 		account.remedy = "Add the missing items to that list. If its items are meant to repeat, take them with element(), which starts over at the end."
 	case shape.IsMapping():
 		account.problem = code + " " + p.whatLacks(&fault)
-		account.remedy = "Add " + p.Show(fault.Key) + " there, or correct its spelling. If it may be left out, give a default with lookup() or try()."
+		account.remedy = "Add " + p.Secrets().Show(fault.Key) + " there, or correct its spelling. If it may be left out, give a default with lookup() or try()."
 	default:
 		account.problem, account.remedy = code+" "+p.whatLacks(&fault), "Give the item the form that the block reads, or read it as what it is."
 	}
@@ -92,7 +92,7 @@ func (p *Pass) failingInstances(e *rootplan.Error) string {
 		return !slices.ContainsFunc(instance.Part(e.Part).Faults, func(fault eval.Fault) bool { return fault.Expr == e.Fault.Expr })
 	})
 	first := "its instance " + failing[0].Key.String()
-	if p.QuotesSecret(first) {
+	if p.Secrets().AreQuotedIn(first) {
 		first = "one of its instances"
 	}
 	if len(failing) > 1 {

@@ -86,7 +86,7 @@ func (p *Pass) whatFails(site rootplan.Site, fault *eval.Fault) string {
 		return "every argument of try() fails"
 	case fault.Kind == eval.BadCall:
 		return fault.Detail + "() is given " + badArgument(fault)
-	case p.QuotesSecret(fault.Detail):
+	case p.Secrets().AreQuotedIn(fault.Detail):
 		return code + " is an error"
 	}
 	return fault.Detail
@@ -94,7 +94,7 @@ func (p *Pass) whatFails(site rootplan.Site, fault *eval.Fault) string {
 
 // whatLacks ends a sentence that starts with the code which asks a value for a key or attribute.
 func (p *Pass) whatLacks(fault *eval.Fault) string {
-	subject, shape, key := fault.Subject, fault.Subject.Shape(), p.Show(fault.Key)
+	subject, shape, key := fault.Subject, fault.Subject.Shape(), p.Secrets().Show(fault.Key)
 	switch {
 	case shape.IsSequence() && fault.Key.Kind == value.Number:
 		_, most := subject.Bounds()
@@ -108,7 +108,7 @@ func (p *Pass) whatLacks(fault *eval.Fault) string {
 func (p *Pass) keysIn(mapping *value.Value) string {
 	keys := make([]string, len(mapping.Keys))
 	for i, key := range mapping.Keys {
-		keys[i] = p.Show(value.StringOf(key).Marked(mapping.Marks))
+		keys[i] = p.Secrets().Show(value.StringOf(key).Marked(mapping.Marks))
 	}
 	return listKeys(keys)
 }

@@ -78,10 +78,11 @@ func (p *Pass) describeDiff(instance *plan.Instance, diff plan.Diff) string {
 
 // showArgument returns a value whole, or "" where it is long, secret or not known.
 func (p *Pass) showArgument(instance *plan.Instance, diff plan.Diff, v *value.Value) string {
-	if !v.IsKnown() || instance.Block.IsSensitive(diff.Path) || p.HoldsSecret(v) || (diff.Before.DeepMarks()|diff.After.DeepMarks())&value.Secret != 0 {
+	secrets := p.Secrets(instance, instance.Prior().Instance)
+	if !v.IsKnown() || instance.Block.IsSensitive(diff.Path) || secrets.AreIn(v) || (diff.Before.DeepMarks()|diff.After.DeepMarks())&value.Secret != 0 {
 		return ""
 	}
-	if text := v.Describe(); !strings.Contains(text, "…") && !p.QuotesSecret(text) {
+	if text := v.Describe(); !strings.Contains(text, "…") && !secrets.AreQuotedIn(text) {
 		return text
 	}
 	return ""

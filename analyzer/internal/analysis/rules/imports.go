@@ -52,7 +52,7 @@ func ruleOfImport(bad movecheck.BadImport) string {
 func (p *Pass) importResult(bad movecheck.BadImport) *Result {
 	declared, root := bad.Import.Config, p.Head.Node.Module
 	target, name := bad.To.String(), bad.To[:bad.Step+1].Static()
-	if bad.IsSecret || p.QuotesSecret(target) {
+	if bad.IsSecret || p.Secrets().AreQuotedIn(target) {
 		target = "an instance of " + bad.To.Static()
 	}
 	account := explanation{summary: "Configuration for import target does not exist"}

@@ -36,19 +36,19 @@ var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByIt
 
 func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change, shift *pairing.Shift) *Result {
 	block, first := shift.Block, shift.First()
-	p.noteSecretsIn(shift.Slots)
+	secrets := p.Secrets(pairing.InstancesIn(shift.Slots)...)
 	var hit []*plan.Object
 	for _, slot := range shift.Slots {
 		if slot.Next != slot.Now || slot.Now == nil {
 			hit = append(hit, slot.Objects...)
 		}
 	}
-	reason := cmp.Or(p.nameItem(first.Before), "an item") + " moves from index " + first.Key.String() + " to " + first.Next.Key.String()
+	reason := cmp.Or(nameItem(secrets, first.Before), "an item") + " moves from index " + first.Key.String() + " to " + first.Next.Key.String()
 	if others := len(shift.Moves) - 1; others > 0 {
 		reason += ", and " + english.Count(others, "other item") + english.ByNumber(others, " moves", " move") + " too"
 	}
 	result := p.blockResult(harmLevel(scenario, block), block, "Terraform will "+actionsOn(compared, block, hit)+", because "+reason+".")
-	result.Shifts, result.Finding.Shifts = []*pairing.Shift{shift}, p.shiftRows(shift.Slots, compared)
+	result.Shifts, result.Finding.Shifts = []*pairing.Shift{shift}, shiftRows(secrets, shift.Slots, compared)
 	result.Remedy = keepTheOrder(block) + " Where environments differ, move each one's state on its own."
 	for _, move := range shift.Moves {
 		harmed := slices.DeleteFunc(slices.Clone(move.Objects), func(object *plan.Object) bool { return !compared.IsChanged(object) })
@@ -68,16 +68,6 @@ func keepTheOrder(block *plan.Block) string {
 		way = "key " + block.Config.Address + " by something that names the item"
 	}
 	return "Leave the existing items where they are and add new ones at the end, or " + way + ", with a moved block for each instance."
-}
-
-func (p *Pass) noteSecretsIn(slots []pairing.Slot) {
-	for _, slot := range slots {
-		for _, instance := range []*plan.Instance{slot.Now, slot.Old()} {
-			if instance != nil && instance.Block.IsResource() {
-				p.NoteSecrets(instance)
-			}
-		}
-	}
 }
 
 // harms are what a shift does to an object, the worst first. Unsure is a change of which we cannot tell the kind.
@@ -137,12 +127,12 @@ func actionsOn(compared *pairing.Change, block *plan.Block, objects []*plan.Obje
 }
 
 // shiftRows has a row for each index that stands for another item.
-func (p *Pass) shiftRows(slots []pairing.Slot, compared *pairing.Change) (rows []finding.Shift) {
+func shiftRows(secrets rootplan.Secrets, slots []pairing.Slot, compared *pairing.Change) (rows []finding.Shift) {
 	for _, slot := range slots {
 		if slot.Next == slot.Now && slot.Now != nil {
 			continue
 		}
-		row := finding.Shift{Index: slot.Key.String(), Before: p.describeItem(slot.Before), After: p.describeItem(slot.After)}
+		row := finding.Shift{Index: slot.Key.String(), Before: describeItem(secrets, slot.Before), After: describeItem(secrets, slot.After)}
 		for _, harm := range slices.Backward(harms) {
 			if slices.ContainsFunc(slot.Objects, func(object *plan.Object) bool { return harmTo(compared, object) == harm.action }) {
 				row.Action = harm.done
@@ -157,32 +147,31 @@ func (p *Pass) shiftRows(slots []pairing.Slot, compared *pairing.Change) (rows [
 }
 
 // nameItem returns an item, or what names it, whole. It returns "" where that is too long, or secret.
-func (p *Pass) nameItem(item *value.Value) string {
+func nameItem(secrets rootplan.Secrets, item *value.Value) string {
 	const longest = 160
 	if item.Kind.IsMapping() && len(item.Items) == 1 {
 		item = item.Items[0].Marked(item.Marks)
 	}
-	if text := pairing.NameOf(item).Expression(p.QuotesSecret); len(text) <= longest {
+	if text := pairing.NameOf(item).Expression(secrets.AreQuotedIn); len(text) <= longest {
 		return text
 	}
 	return ""
 }
 
 // describeItem returns an item for a table: all of it if that is short and known, else its name.
-func (p *Pass) describeItem(item *value.Value) string {
+func describeItem(secrets rootplan.Secrets, item *value.Value) string {
 	if item == nil {
 		return ""
 	}
-	text := p.Show(item)
+	text := secrets.Show(item)
 	if !item.IsKnown() || strings.HasSuffix(text, "…") {
-		return cmp.Or(p.nameItem(item), text)
+		return cmp.Or(nameItem(secrets, item), text)
 	}
 	return text
 }
 
 func (p *Pass) renumberingResult(scenario *rootplan.Scenario, renumbering *pairing.Renumbering) *Result {
 	first, n := renumbering.Instances[0], len(renumbering.Instances)
-	p.NoteSecrets(first)
 	reason := first.Change().Reasons()[0]
 	result := p.blockResult(harmLevel(scenario, renumbering.Block), renumbering.Block, "Terraform will replace "+andOthers(first.Address(), n)+
 		", because "+english.ByNumber(n, "its item moves", "their items move")+" to another position in a list, from which "+reason.Path+" is taken. Here "+p.WhyReplaced(first)+".")

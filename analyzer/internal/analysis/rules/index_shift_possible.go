@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
@@ -25,10 +26,7 @@ func (p *Pass) possibleShifts(sure []*Result) []*Result {
 
 func (p *Pass) possibleShiftResult(scenario *rootplan.Scenario, shift *pairing.PossibleShift) *Result {
 	block := shift.Block
-	p.noteSecretsIn(shift.Slots)
-	if block.IsResource() {
-		p.NoteSecrets(block.Expansion().Evaluated()[0])
-	}
+	secrets := p.Secrets(slices.Concat(pairing.InstancesIn(shift.Slots), block.Expansion().Evaluated()[:1])...)
 	direction := "lower"
 	if shift.IsLater {
 		direction = "higher"
@@ -38,16 +36,16 @@ func (p *Pass) possibleShiftResult(scenario *rootplan.Scenario, shift *pairing.P
 	case shift.Follows != nil:
 		reason = "they follow those of " + shift.Follows.Path().Static() + ", whose items move to other indexes"
 	case shift.Run.Over != nil:
-		reason = "the items of " + cmp.Or(p.nameItem(shift.Run.Over), "a list from outside the repository") + " move to " + direction + " indexes"
+		reason = "the items of " + cmp.Or(nameItem(secrets, shift.Run.Over), "a list from outside the repository") + " move to " + direction + " indexes"
 	default:
-		reason = cmp.Or(p.nameItem(shift.Run.Item), "an item") + " moves to a " + direction + " index"
+		reason = cmp.Or(nameItem(secrets, shift.Run.Item), "an item") + " moves to a " + direction + " index"
 	}
 	doubt := p.whyUndecided(block)
 	if block.IsResource() && block.Expansion().Decided() && !block.Module.IsSample() {
 		doubt = "That holds unless a list from outside the repository is empty."
 	}
 	result := p.blockResult(finding.Warning, block, "Terraform will rewrite or replace instances of "+block.Path().Static()+", because "+reason+". "+doubt)
-	result.HasNoFix, result.Remedy, result.Finding.Shifts = true, keepTheOrder(block), p.shiftRows(shift.Slots, nil)
+	result.HasNoFix, result.Remedy, result.Finding.Shifts = true, keepTheOrder(block), shiftRows(secrets, shift.Slots, nil)
 	p.addEdits(result, scenario.Environment, plan.Vertex{Block: block})
 	return result
 }

@@ -15,7 +15,7 @@ var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: Conver
 		switch kind := e.Fault.Kind; {
 		case kind == eval.DuplicateKey:
 			return &explanation{
-				problem: "a for expression gives two items the key " + p.Show(e.Fault.Key),
+				problem: "a for expression gives two items the key " + p.Secrets().Show(e.Fault.Key),
 				summary: "Duplicate object key",
 				remedy: "Add what tells the two items apart to " + faultyCode(e, "the key") +
 					". Instances that exist under the old keys then need moved blocks. If the items belong together, group them with ... after the value.",

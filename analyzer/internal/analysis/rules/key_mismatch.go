@@ -79,7 +79,7 @@ func (p *Pass) absentKey(e *rootplan.Error) *explanation {
 	case source.Module == e.Block.Module && fault.Key.Marks&value.OwnKey != 0 && e.Block.Config.ForEach != nil:
 		account.remedy += " If " + e.Block.Config.Address + " is needed only where " + own + " is, give it for_each = " + own + "."
 	}
-	account.problem = "it reads " + name + "[" + p.Show(fault.Key) + "], but " + name + " has " + keysOf(source)
+	account.problem = "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has " + keysOf(source)
 	return account
 }
 

@@ -57,7 +57,7 @@ func (p *Pass) whyUndecided(block *plan.Block) string {
 		block = block.Module.Call.Block
 	}
 	if keys := block.Expansion().Open; keys != nil && len(keys.OutsideValues()) > 0 {
-		if name := p.nameItem(keys.OutsideValues()[0]); name != "" {
+		if name := nameItem(p.Secrets(), keys.OutsideValues()[0]); name != "" {
 			return "Which instances exist depends on " + name + ", which the repository does not hold."
 		}
 	}

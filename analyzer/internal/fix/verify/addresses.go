@@ -223,28 +223,8 @@ func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, er
 			}
 			return roots[file]
 		})
-		if slices.ContainsFunc(patches, func(patch fix.Patch) bool { return writesSecret(patch, evidence) }) {
-			patches, err = nil, fix.Refusal("No fix is offered, as its keys would show a sensitive value.")
-		}
 	})
 	return patches, err
-}
-
-// writesSecret reports whether a patch has a key made from a value that is marked sensitive only further on.
-func writesSecret(patch fix.Patch, evidence []fix.Evidence) bool {
-	var passes []*rules.Pass
-	for _, e := range evidence {
-		passes = append(passes, e.In.Pass)
-	}
-	passes = slices.Compact(passes)
-	for _, change := range patch.Changes {
-		for line := range strings.Lines(change.Text) {
-			if _, key, hasKey := strings.Cut(line, `["`); hasKey && slices.ContainsFunc(passes, func(p *rules.Pass) bool { return p.QuotesSecret(key) }) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // takeAlongAdvice adds to a proved task the notices about blocks that it rewrites.
