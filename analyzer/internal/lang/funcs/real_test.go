@@ -23,7 +23,8 @@ import (
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/lang/funcs"
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/analyzer/internal/testing/testengine"
+	"tfsteady/internal/testing/testenv"
 )
 
 var programs = map[string]engine.Engine{"terraform": engine.NewestTerraform, "tofu": engine.NewestOpenTofu}
@@ -43,9 +44,9 @@ func TestEveryFunctionOfTheRealProgramsIsKnownAndCalled(t *testing.T) {
 	// These give the real programs' machine or clock away, or are the evaluator's.
 	uncalled := []string{"abspath", "pathexpand", "plantimestamp", "templatestring", "try", "can"}
 	for program, newest := range programs {
-		e := testenv.Engine(t, program)
+		e := testengine.Version(t, program)
 		if e.AtLeast(newest.Major, newest.Minor+1) || !e.AtLeast(1, 8) {
-			testenv.NeedEngine(t, program, newest)
+			testengine.Need(t, program, newest)
 		}
 		var listed tfjson.MetadataFunctions
 		if err := json.Unmarshal(run(t, t.TempDir(), program, "metadata", "functions", "-json"), &listed); err != nil {
@@ -72,7 +73,7 @@ func TestCallsAgreeWithTheRealPrograms(t *testing.T) {
 	calls := expressions(t)
 	for program, e := range programs {
 		t.Run(program, func(t *testing.T) {
-			testenv.NeedEngine(t, program, e)
+			testengine.Need(t, program, e)
 			want, functions := plan(t, program, calls), table(e)
 			for i, call := range calls {
 				if got := describe(evaluate(t, call, functions)); got != want[i] && !deliberate(program, call, got, want[i]) {

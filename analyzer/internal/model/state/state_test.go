@@ -15,7 +15,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/schema"
 	"tfsteady/analyzer/internal/model/state"
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 func read(t *testing.T, content string) *state.State {

@@ -10,7 +10,7 @@ import (
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 var dependents = files{

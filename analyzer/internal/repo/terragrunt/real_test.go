@@ -20,7 +20,7 @@ import (
 	"tfsteady/analyzer/internal/base/tree"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/terragrunt"
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 func run(t *testing.T, dir, program string, args ...string) []byte {

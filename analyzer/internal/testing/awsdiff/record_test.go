@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"tfsteady/analyzer/internal/testing/difftest/oracle"
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 // rounds is the plans of one recording. Each has a change to every stack that has one left.

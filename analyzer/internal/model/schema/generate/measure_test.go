@@ -12,7 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"tfsteady/analyzer/internal/model/schema"
-	"tfsteady/analyzer/internal/testing/testenv"
+	"tfsteady/internal/testing/testenv"
 )
 
 var types = flag.String("types", "null_resource random_id random_password random_shuffle",
