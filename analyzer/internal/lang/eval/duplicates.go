@@ -28,7 +28,7 @@ func (e *Evaluator) riskOfEqualKeys(g *gathering) {
 		taken[value.DigestOf(key)] = nil
 	}
 	for _, u := range g.undecided {
-		spellings := alternatives(u.key, deepestFormula)
+		spellings := u.key.Alternatives(deepestFormula)
 		for _, key := range spellings {
 			if earlier, found := taken[digests.Of(key)]; found && cmp.Or(earlier, u.decider.Unknown.FreeInput) != nil {
 				e.Faults = append(e.Faults, Fault{Kind: DuplicateKey, Expr: g.expr.KeyExpr, FreeInput: cmp.Or(earlier, u.decider.Unknown.FreeInput)})
@@ -39,15 +39,6 @@ func (e *Evaluator) riskOfEqualKeys(g *gathering) {
 			taken[digests.Of(key)] = u.decider.Unknown.FreeInput
 		}
 	}
-}
-
-// alternatives returns the branches of an undecided conditional, or else the value.
-func alternatives(v *value.Value, depth int) []*value.Value {
-	if v.Kind != value.Unknown || depth == 0 || v.Unknown.Defining().Op != "either" {
-		return []*value.Value{v}
-	}
-	operands := v.Unknown.Defining().Operands
-	return append(alternatives(operands[1], depth-1), alternatives(operands[2], depth-1)...)
 }
 
 // riskOfEqualItems records that a collection which inputs decide could have two items with one key.

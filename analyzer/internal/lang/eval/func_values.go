@@ -95,16 +95,8 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if last := c.rendered; last.variables == variables && last.source == source.Text {
 		return last.result
 	}
-	parsed, found := c.Memo.templates.Load(source.Text)
-	if !found {
-		expr, problem := syntax.ParseTemplate("template", []byte(source.Text))
-		if problem == nil {
-			parsed = expr
-		}
-		c.Memo.templates.Store(source.Text, parsed)
-	}
-	template, valid := parsed.(hclsyntax.Expression)
-	if !valid || c.templates >= deepestTemplate {
+	template := c.Memo.template(source.Text)
+	if template == nil || c.templates >= deepestTemplate {
 		return c.invalid(c.expr, c.name+"() is given a template that cannot be parsed")
 	}
 	inner := Evaluator{Context: c.Context, Older: c.Older, text: c.text, asides: c.asides}
@@ -120,8 +112,18 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if inner.doubt != nil {
 		c.addDoubt(inner.doubt)
 	}
-	// Terraform reports a template's errors at the call.
-	for _, fault := range inner.Faults {
+	if failed := c.failAtCall(inner.Faults); failed != nil {
+		return failed
+	}
+	if result.IsKnown() && inner.doubt == nil && len(inner.Reads)+len(inner.Faults) == 0 {
+		c.rendered = rendered{source.Text, variables, result}
+	}
+	return relocated(result, c.expr.Range())
+}
+
+// failAtCall reports a template's errors where Terraform does. It returns nil unless one is sure.
+func (c invocation) failAtCall(faults []Fault) *value.Value {
+	for _, fault := range faults {
 		switch fault.Expr = c.expr; {
 		case fault.Origin != nil:
 			fault.Kind, fault.Detail = BadCall, c.name
@@ -136,10 +138,18 @@ func (c invocation) render(source *value.Value) *value.Value {
 			return failed
 		}
 	}
-	if result.IsKnown() && inner.doubt == nil && len(inner.Reads)+len(inner.Faults) == 0 {
-		c.rendered = rendered{source.Text, variables, result}
+	return nil
+}
+
+// template returns nil for a text that is not valid.
+func (m *Memo) template(text string) hclsyntax.Expression {
+	parsed, found := m.templates.Load(text)
+	if !found {
+		parsed, _ = syntax.ParseTemplate("template", []byte(text))
+		m.templates.Store(text, parsed)
 	}
-	return relocated(result, c.expr.Range())
+	template, _ := parsed.(hclsyntax.Expression)
+	return template
 }
 
 // rendered is a template's result. A loop often renders the same one for each of its items.

@@ -62,11 +62,3 @@ func (v *Value) describeUnknown() string {
 	}
 	return "(not known here)"
 }
-
-// Chain returns the steps that make an unknown value so, from the first.
-func (v *Value) Chain() []*UnknownInfo {
-	if v == nil {
-		return nil
-	}
-	return append(v.Unknown.Cause.Chain(), v.Unknown)
-}

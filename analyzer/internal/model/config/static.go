@@ -43,7 +43,7 @@ var Unsettled = value.Leaf(cty.DynamicPseudoType, value.Doubtful, "unsettled", "
 // Value is unknown where the expression is not settled.
 func (s *Static) Value(expr hclsyntax.Expression) cty.Value {
 	v := s.evaluate(expr)
-	if spend(v, maxStaticSize) < 0 {
+	if size := v.Size(); int64(size.Parts)+int64(size.Bytes) > maxStaticSize {
 		return cty.DynamicVal
 	}
 	return v.Cty()
@@ -125,15 +125,6 @@ func (i *Input) accept(given *value.Value) *value.Value {
 		return converted
 	}
 	return Unsettled
-}
-
-// spend takes the value's size from what is left, and stops once that is negative.
-func spend(v *value.Value, left int) int {
-	left -= 1 + len(v.Text)
-	for i := 0; i < len(v.Items) && left >= 0; i++ {
-		left = spend(v.Items[i], left)
-	}
-	return left
 }
 
 // noFiles makes every file function unknown.

@@ -10,25 +10,17 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 )
 
-// alternatives returns the known strings that a value may come to, as unknown conditions decide.
-func alternatives(v *value.Value, depth int) []string {
-	switch {
-	case v.Kind == value.String:
-		return []string{v.Text}
-	case v.Kind == value.Unknown && v.Unknown.Op == "either" && depth > 0:
-		return append(alternatives(v.Unknown.Operands[1], depth-1), alternatives(v.Unknown.Operands[2], depth-1)...)
-	}
-	return nil
-}
-
 // maxConditions bounds the conditions within each other that choose a source.
 const maxConditions = 8
 
-// onlyFolder gives the folder in the tree that the addresses name, if they name just one.
-func (e *evaluation) onlyFolder(addresses []string) (string, bool) {
+// onlyFolder gives the folder in the tree that the known addresses name, if they name just one.
+func (e *evaluation) onlyFolder(addresses []*value.Value) (string, bool) {
 	var dirs []string
 	for _, address := range addresses {
-		if dir := e.sourceFrom(e.unitDir, address).Dir; dir != "" && !slices.Contains(dirs, dir) {
+		if address.Kind != value.String {
+			continue
+		}
+		if dir := e.sourceFrom(e.unitDir, address.Text).Dir; dir != "" && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -48,7 +40,7 @@ func (e *evaluation) source(c configuration, unit *Unit) Source {
 	var source Source
 	if address, known := addressOf(c.source.Value); known {
 		source = e.sourceFrom(e.unitDir, address)
-	} else if dir, ok := e.onlyFolder(alternatives(c.source.Value, maxConditions)); ok {
+	} else if dir, ok := e.onlyFolder(c.source.Value.Alternatives(maxConditions)); ok {
 		source = Source{Dir: dir, Guessed: true}
 	} else {
 		source.Problem = e.undecided("source", c.source.Value)
