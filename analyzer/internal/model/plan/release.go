@@ -2,14 +2,12 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
-	"slices"
+	"strconv"
 	"strings"
 
-	goversion "github.com/hashicorp/go-version"
-
+	"tfsteady/analyzer/internal/base/versions"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/schema"
 )
@@ -54,26 +52,9 @@ func (p *Program) constraintsOn(provider string) []string {
 	return constraints
 }
 
-var namedRelease = regexp.MustCompile(`\d+(\.\d+){0,2}`)
-
 // allowsMajor reports whether constraints let the root use some release with a version's major number.
 func allowsMajor(lines []string, version string) bool {
-	var constraints goversion.Constraints
-	for _, line := range lines {
-		parsed, _ := goversion.NewConstraint(line) // Terraform reports one that is not valid
-		constraints = append(constraints, parsed...)
-	}
-	major, _, _ := strings.Cut(version, ".")
-	// If any is allowed, the first is, or one at or just after a bound.
-	for _, text := range append(namedRelease.FindAllString(strings.Join(lines, " "), -1), major) {
-		named, err := goversion.NewVersion(text)
-		if err != nil || fmt.Sprint(named.Segments()[0]) != major {
-			continue
-		}
-		next := goversion.Must(goversion.NewVersion(fmt.Sprintf("%s.%d.%d", major, named.Segments()[1], uint32(named.Segments()[2])+1)))
-		if slices.ContainsFunc([]*goversion.Version{named, next}, constraints.Check) {
-			return true
-		}
-	}
-	return false
+	first, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(first) // the table has only real releases
+	return versions.Parse(lines...).AllowAny(major)
 }

@@ -33,6 +33,7 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 	before := newRevision(base, loader, set.OfBase(), baseOptions(base, head, options), head)
 	after.base, before.head = before, after
 	reach := newReach(before, after, changed)
+	after.changed = reach.paths
 	dirs := after.candidates()
 	changes := make([]Change, len(dirs))
 	skips := make([][]finding.Skip, len(dirs))
@@ -62,7 +63,7 @@ func (r *reach) removed(changes []Change) (skips []finding.Skip) {
 	gone := slices.DeleteFunc(slices.Clone(r.before.unitDirs()), func(dir string) bool { return holds(r.after.unitDirs(), dir) })
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.vanished, gone)))) {
 		isMoved := slices.ContainsFunc(changes, func(c Change) bool { return c.Base != nil && c.Base.Dir == dir })
-		if isMoved || !tree.Within(dir, r.after.dir()) || isExample(dir) || r.after.settings.Excludes(dir) || holds(r.after.moduleDirs, dir) || r.after.isUnit(dir) {
+		if isMoved || !tree.Within(dir, r.after.dir()) || IsExamplePath(dir) || r.after.settings.Excludes(dir) || holds(r.after.moduleDirs, dir) || r.after.isUnit(dir) {
 			continue
 		}
 		if module := r.before.module(dir); r.before.isUnit(dir) || module != nil && module.Backend && r.before.isRoot(dir) {

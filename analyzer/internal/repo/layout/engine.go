@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	goversion "github.com/hashicorp/go-version"
 
 	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/base/versions"
 	"tfsteady/analyzer/internal/model/config"
 )
 
@@ -151,32 +150,12 @@ func (c engineChoice) parse(text string) (engine.Engine, bool) {
 // lastMinor is the last 1.x that constraints are tried on, well past any that exists.
 const lastMinor = 40
 
-var namedPatch = regexp.MustCompile(`\d+\.\d+\.(\d{1,6})`)
-
 // allowedVersions returns, oldest first, the minor versions with a release that
 // meets every line of constraints. It is nil where there is none, or no constraint.
-func allowedVersions(openTofu bool, lines string) []engine.Engine {
-	var constraints goversion.Constraints
-	for line := range strings.Lines(lines) {
-		parsed, _ := goversion.NewConstraint(strings.TrimSpace(line)) // Terraform reports one that is not valid
-		constraints = append(constraints, parsed...)
-	}
-	if len(constraints) == 0 {
-		return nil
-	}
-	// If any release of a minor is allowed, its first is, or one at or after a bound.
-	patches := []int{0, 1}
-	for _, match := range namedPatch.FindAllStringSubmatch(lines, -1) {
-		patch, _ := strconv.Atoi(match[1])
-		patches = append(patches, patch, patch+1)
-	}
-	slices.Sort(patches)
-	patches = slices.Compact(patches)
-	var allowed []engine.Engine
+func allowedVersions(openTofu bool, lines string) (allowed []engine.Engine) {
+	constraints := versions.Parse(strings.Split(lines, "\n")...)
 	for _, minor := range minorVersions(openTofu) {
-		if slices.ContainsFunc(patches, func(patch int) bool {
-			return constraints.Check(goversion.Must(goversion.NewVersion(fmt.Sprintf("%d.%d.%d", minor.Major, minor.Minor, patch))))
-		}) {
+		if !constraints.AreNone() && constraints.AllowAny(minor.Major, minor.Minor) {
 			allowed = append(allowed, minor)
 		}
 	}

@@ -11,9 +11,6 @@ import (
 // backend. It has no objects, and stands in for callers that we cannot see.
 func (r *Root) NeverApplied() bool { return r.Example && !r.Backend }
 
-// IsExamplePath reports whether a file or folder belongs to an example or a test.
-func IsExamplePath(name string) bool { return isExample(name) }
-
 // Upgraded returns an example's own code calling the modules of another
 // revision of it: what a caller has who takes the new release and edits nothing.
 func (r *Root) Upgraded(head *Root) *config.Node {
@@ -34,7 +31,7 @@ func (r *Root) Upgraded(head *Root) *config.Node {
 		for name, child := range own.Children {
 			switch next := released[child.Module.Dir]; {
 			case child.Remote:
-			case isExample(child.Module.Dir):
+			case IsExamplePath(child.Module.Dir):
 				upgraded.Children[name] = upgrade(child)
 			case next != nil && !renamesInput(own.Module.ByAddress["module."+name], child.Module, next.Module):
 				upgraded.Children[name] = next

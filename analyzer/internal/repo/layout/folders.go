@@ -66,7 +66,8 @@ func isVarFile(name string) bool {
 
 var exampleFolders = []string{"examples", "test", "tests", "wrappers"}
 
-func isExample(dir string) bool {
+// IsExamplePath reports whether a file or folder belongs to an example or a test.
+func IsExamplePath(dir string) bool {
 	return slices.ContainsFunc(segments(dir), func(name string) bool { return slices.Contains(exampleFolders, name) })
 }
 

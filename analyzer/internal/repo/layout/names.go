@@ -56,7 +56,7 @@ func mayNameEnvironment(part string) bool {
 
 // isFixture is isExample, less a last folder named "test", which is more often a stage.
 func isFixture(dir string) bool {
-	return isExample(strings.TrimSuffix("/"+dir, "/test"))
+	return IsExamplePath(strings.TrimSuffix("/"+dir, "/test"))
 }
 
 // isSample tells a file that is kept to be read by people: a sample, or a copy such as prod.bak.tfvars.

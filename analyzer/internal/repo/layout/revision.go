@@ -26,6 +26,8 @@ type revision struct {
 	options  Options
 	// Of two revisions that are compared, head's has base and base's has head.
 	base, head *revision
+	// changed is empty but in such a head.
+	changed tree.Changed
 
 	graph    func() *callGraph
 	pairer   func() *pairer

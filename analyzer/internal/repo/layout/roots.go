@@ -50,7 +50,7 @@ func (s *revision) hasJudgedCaller(dir string) bool {
 	seen := map[string]bool{dir: true}
 	for pending := []string{dir}; len(pending) > 0; pending = pending[1:] {
 		for _, caller := range graph.callers[pending[0]] {
-			if seen[caller] || isExample(caller) || !s.counts(caller, dir) || !s.calls(caller, pending[0]) {
+			if seen[caller] || IsExamplePath(caller) || !s.counts(caller, dir) || !s.calls(caller, pending[0]) {
 				continue
 			}
 			if below == nil {
@@ -157,7 +157,7 @@ func (s *revision) hasTofuFiles(dir string) bool {
 func (s *revision) finish(root *Root) (problems []finding.Skip) {
 	root.revision = s
 	for _, name := range segments(root.Dir) {
-		root.Example = root.Example || isExample(name) && (name != "test" || !root.Backend)
+		root.Example = root.Example || IsExamplePath(name) && (name != "test" || !root.Backend)
 	}
 	for _, environment := range root.Environments {
 		maps.DeleteFunc(environment.Values, func(name string, _ Value) bool { return root.Node.Module.ByAddress["var."+name] == nil })

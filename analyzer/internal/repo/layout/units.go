@@ -151,7 +151,7 @@ func (s *revision) loadUnits() *units {
 		}
 		found.dirs[dir] = true
 		for _, source := range u.sourceDirs() {
-			if !s.settings.Excludes(dir) && s.counts(dir, source) && (!isExample(dir) || isExample(source)) {
+			if !s.settings.Excludes(dir) && s.counts(dir, source) && (!IsExamplePath(dir) || IsExamplePath(source)) {
 				found.used[s.callee(".", source)] = true
 			}
 		}

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func (w *workspaceSearch) filesFor(scope *workspaceScope, name hclsyntax.Express
 		if !starts || !ends || !mayNameEnvironment(middle) || !w.tree.Exists(inTree) || w.tree.IsDir(inTree) {
 			continue
 		}
-		if w.isEdited(inTree) {
+		if w.changed.Has(inTree) {
 			edited = append(edited, prefix+middle+suffix)
 		} else {
 			others = append(others, prefix+middle+suffix)
@@ -90,13 +89,4 @@ func (w *workspaceSearch) filesFor(scope *workspaceScope, name hclsyntax.Express
 // isMadeUp reports whether a file gives only a part of a workspace's name, so that the rest stands for any word.
 func isMadeUp(workspace, file string) bool {
 	return slices.ContainsFunc([]string{anyWord, "x"}, func(word string) bool { return hasWord(workspace, []string{word}) && !hasWord(file, []string{word}) })
-}
-
-func (s *revision) isEdited(name string) bool {
-	if s.base == nil {
-		return false
-	}
-	before, _ := s.base.tree.ReadFile(name) // a file that is new differs
-	after, _ := s.tree.ReadFile(name)
-	return !bytes.Equal(before, after)
 }
