@@ -18,7 +18,7 @@ func (r readers) of(block *plan.Block) []*plan.Instance {
 	if r[p] == nil {
 		r[p] = map[*plan.Block][]*plan.Instance{}
 		p.Top.Walk(true, func(reader *plan.Block) {
-			if kind := reader.Config.Kind; kind > config.Call && kind != config.Output && kind != config.Provider {
+			if !reader.IsObservable() {
 				return
 			}
 			for _, instance := range reader.Expansion().Evaluated() {

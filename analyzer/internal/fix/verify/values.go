@@ -118,7 +118,7 @@ func (t *trial) contents(p *plan.Plan) map[string]content {
 	digests, all := keylessDigester(), map[string]content{}
 	p.Top.Walk(false, func(block *plan.Block) {
 		// What is passed in another form shows in the module that it is passed to.
-		if !t.reaches(block) || !isObservable(block) || t.patch.Has(fix.Retypes) && block.Module.Node.Children[block.Config.Name] != nil && block.Config.Kind == config.Call {
+		if !t.reaches(block) || !block.IsObservable() || t.patch.Has(fix.Retypes) && block.Module.Node.Children[block.Config.Name] != nil && block.Config.Kind == config.Call {
 			return
 		}
 		name := block.Path().Static()
@@ -145,10 +145,6 @@ func (t *trial) changedContents(w worlds) (problems []problem) {
 	return problems
 }
 
-func isObservable(block *plan.Block) bool {
-	return block.Config.Kind <= config.Call || block.Config.Kind == config.Output || block.Config.Kind == config.Provider
-}
-
 func madeOf(instance *plan.Instance) *value.Value {
 	if instance.Block.Config.Kind == config.Output {
 		return instance.Part(plan.ValuePart).Value
@@ -164,7 +160,7 @@ func (t *trial) changedValues(w worlds) []problem {
 	var edited, others []problem
 	shrinks := false
 	w.after.Top.Walk(false, func(block *plan.Block) {
-		if !t.reaches(block) || !isObservable(block) {
+		if !t.reaches(block) || !block.IsObservable() {
 			return
 		}
 		old, _ := w.before.Top.At(block.Path())

@@ -2,11 +2,11 @@ package eval
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
@@ -19,7 +19,7 @@ type invocation struct {
 }
 
 func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr) *value.Value {
-	name := strings.TrimPrefix(expr.Name, "core::")
+	name := syntax.FunctionName(expr.Name)
 	switch {
 	case name == "try" && !expr.ExpandFinal:
 		return e.try(expr)

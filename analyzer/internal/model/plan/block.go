@@ -49,6 +49,11 @@ func (b *Block) Path() address.Address { return b.Module.Path().Child(b.Config.A
 // IsResource reports whether the block is a managed, data or ephemeral resource.
 func (b *Block) IsResource() bool { return b.Config.Kind.IsResource() }
 
+// IsObservable reports whether the block's values leave its module, which those of a variable or a local do not.
+func (b *Block) IsObservable() bool {
+	return b.Config.Kind.HasInstances() || b.Config.Kind == config.Output || b.Config.Kind == config.Provider
+}
+
 // IsUnread reports whether the block calls a module that could not be had.
 func (b *Block) IsUnread() bool {
 	return b.Config.Kind == config.Call && b.Module.Node.Children[b.Config.Name] == nil
