@@ -27,7 +27,8 @@ func runIfChild(analyze analyzeFunc) {
 	}
 	// A signal to the whole process group is for the parent, which may want to drain.
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
-	parent := parent{rpc.NewClient(pipes{exitAtEnd{os.Stdin}, os.Stdout})}
+	output := &frameWriter{Closer: os.Stdout, out: os.Stdout}
+	parent := parent{rpc.NewClient(pipes{exitAtEnd{os.Stdin}, output}), output}
 	os.Stdout = os.Stderr
 	if err := parent.work(analyze); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -48,7 +49,10 @@ func (r exitAtEnd) Read(p []byte) (int, error) {
 }
 
 // parent is the child's view of [host].
-type parent struct{ client *rpc.Client }
+type parent struct {
+	client *rpc.Client
+	output *frameWriter
+}
 
 func (p parent) call(method string, request, reply any) error {
 	return p.client.Call(hostName+"."+method, request, reply)
@@ -95,7 +99,7 @@ func (p parent) run(job job, analyze analyzeFunc) error {
 	if job.HasBaseModules {
 		job.Options.BaseModules = servedModules{parent: p, inBase: true}
 	}
-	return analyze(context.Background(), base, head, job.Options, func(update []byte) error { return p.call("Update", update, nil) })
+	return analyze(context.Background(), base, head, job.Options, func(update []byte) error { return p.output.write(updateFrame, update) })
 }
 
 func (p parent) open(ref TreeRef) (fs.FS, error) {

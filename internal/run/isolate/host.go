@@ -1,6 +1,7 @@
 package isolate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,13 +44,11 @@ func (h *host) share(tree fs.FS) TreeRef {
 	return TreeRef{Number: len(h.trees)}
 }
 
-// close returns what the child left behind, and takes no more.
-func (h *host) close() (*analyzer.Collector, *WireError) {
+// left returns what the child left behind.
+func (h *host) left() (*analyzer.Collector, *WireError) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	results := h.results
-	h.results = nil
-	return results, h.end
+	return h.results, h.end
 }
 
 func (h *host) Job(_ bool, encoded *[]byte) (err error) {
@@ -57,19 +56,19 @@ func (h *host) Job(_ bool, encoded *[]byte) (err error) {
 	return err
 }
 
-func (h *host) Update(update []byte, _ *bool) error {
+// update takes the child's next result. One that cannot be read fails the analysis.
+func (h *host) update(update []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.results == nil {
-		return fs.ErrClosed
+	if err := h.results.Add(update); err != nil {
+		h.end = new(toWire(err))
 	}
-	return h.results.Add(update)
 }
 
 func (h *host) Finish(end WireError, _ *bool) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.end = &end
+	h.end = cmp.Or(h.end, &end)
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/rpc"
 	"os"
@@ -50,7 +51,7 @@ func (c Child) Analyze(ctx context.Context, base, head fs.FS, options analyzer.O
 	}
 	var stderr headBuffer
 	err := c.run(running, host, &stderr)
-	results, end := host.close()
+	results, end := host.left()
 
 	switch {
 	case ctx.Err() != nil:
@@ -90,11 +91,12 @@ func (c Child) run(ctx context.Context, host *host, stderr *headBuffer) error {
 	command := exec.CommandContext(ctx, self, childCommand)
 	command.Env = []string{}
 	command.Stderr = stderr
-	var conn pipes
-	if conn.WriteCloser, err = command.StdinPipe(); err != nil {
+	input, err := command.StdinPipe()
+	if err != nil {
 		return err
 	}
-	if conn.Reader, err = command.StdoutPipe(); err != nil {
+	output, err := command.StdoutPipe()
+	if err != nil {
 		return err
 	}
 	start := (*exec.Cmd).Start
@@ -104,7 +106,13 @@ func (c Child) run(ctx context.Context, host *host, stderr *headBuffer) error {
 	if err := start(command); err != nil {
 		return err
 	}
-	go server.ServeConn(conn)
+	served, calls := io.Pipe()
+	defer calls.Close()
+	go func() {
+		defer served.Close()
+		server.ServeConn(pipes{served, input})
+	}()
+	splitFrames(output, calls, host.update)
 	return command.Wait()
 }
 

@@ -9,7 +9,7 @@ import (
 	"tfsteady/analyzer"
 )
 
-// The child is a net/rpc client of its parent, over standard input and output.
+// The child is a net/rpc client of its parent, over standard input and the frames of its output.
 // The types of the calls are exported because net/rpc demands it.
 const (
 	childCommand = "__analyze"
