@@ -67,7 +67,9 @@ func (j *Job) planRoot(r *review) stream.Root {
 		return r.sent
 	}
 	if r.planned = r.steps.Spent(); !r.sent.Done && (len(r.results) > 0 || j.shares.Keeps(r.planned)) {
-		r.pass = pass
+		if r.pass = pass; len(r.results) == 0 {
+			pass.Trim()
+		}
 	}
 	update := r.sent
 	update.Plans, update.Coverage = plans, counted

@@ -13,7 +13,7 @@ const (
 	// may grow fast until it reaches comfortable. Past that it is collected at
 	// one and a half times what is alive.
 	gcPercent   = 1000
-	comfortable = 300 << 20
+	comfortable = 350 << 20
 
 	// outOfMemory is also how the runtime begins when an allocation is refused.
 	outOfMemory = "fatal error: out of memory"

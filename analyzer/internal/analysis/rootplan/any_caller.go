@@ -3,7 +3,11 @@ package rootplan
 import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/plan"
 )
+
+// ForgetCallers frees the plans with unknown inputs, which are the largest. They are made again if they are asked for.
+func (s *Plans) ForgetCallers() { s.anyCaller, s.symbolic = nil, [2]*plan.Plan{} }
 
 // AnyCaller returns the scenario of a library's caller of whose inputs nothing is known,
 // but that it leaves the new variables to their defaults. It returns nil without a base.

@@ -51,6 +51,12 @@ func (p *Pass) Change(scenario *rootplan.Scenario) *pairing.Change {
 	return p.changes[scenario]
 }
 
+// Trim frees what only the comparison with base needs, for a pass that waits for its search.
+func (p *Pass) Trim() {
+	clear(p.changes)
+	p.ForgetCallers()
+}
+
 // IsAdvice reports whether a rule gives only notices, also under the settings.
 func (p *Pass) IsAdvice(rule Rule) bool {
 	return rule.Level == finding.Notice && p.settings.Level(rule.ID, rule.Level) == finding.Notice
