@@ -6,8 +6,11 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 func treeOf(name, text string) *tree.Tree {
@@ -24,6 +27,11 @@ func TestEditsMakeWhatThePatchMakes(t *testing.T) {
 	const code = "locals  {\n a = 1\n\n b = [\n2]\n}\n# note\nlocals  { c = 3 }\n\nlocals  {\n}"
 	random := rand.New(rand.NewPCG(1, 2))
 	files := treeOf("main.tf", code)
+	body, _ := syntax.Parse("main.tf", []byte(code))
+	var extents []hcl.Range
+	for _, block := range body.Blocks {
+		extents = append(extents, block.Range())
+	}
 	for range 2000 {
 		var patch Patch
 		for at := random.IntN(20); at <= len(code); at += 1 + random.IntN(25) {
@@ -35,7 +43,7 @@ func TestEditsMakeWhatThePatchMakes(t *testing.T) {
 			patch.Changes, at = append(patch.Changes, Change{File: "main.tf", Start: at, End: end, Text: text}), end
 		}
 		want, applies := patch.Apply(files)
-		printer := &Printer{Files: files}
+		printer := &Printer{Files: files, Extents: func(string) []hcl.Range { return extents }}
 		edits := printer.Edits(patch)
 		if !applies || len(edits) == 0 {
 			continue

@@ -10,7 +10,6 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/tree"
-	"tfsteady/analyzer/internal/lang/syntax"
 )
 
 // nearby is the most lines that one edit spans in order to cover changes in several blocks.
@@ -18,9 +17,11 @@ const nearby = 30
 
 var byteOrderMark = []byte("\xef\xbb\xbf")
 
-// Printer turns patches into edits of whole lines. It parses each file once.
+// Printer turns patches into edits of whole lines.
 type Printer struct {
 	Files *tree.Tree
+	// Extents returns the top-level blocks of a file.
+	Extents func(name string) []hcl.Range
 
 	documents map[string]*document
 }
@@ -89,14 +90,9 @@ func (p *Printer) document(name string) *document {
 	if d := p.documents[name]; d != nil {
 		return d
 	}
-	d := &document{name: name, content: editable(p.Files, name), starts: []int{0}}
+	d := &document{name: name, content: editable(p.Files, name), starts: []int{0}, blocks: p.Extents(name)}
 	for line := range bytes.Lines(d.content) {
 		d.starts = append(d.starts, d.starts[len(d.starts)-1]+len(line))
-	}
-	if body, _ := syntax.Parse(name, d.content); body != nil {
-		for _, block := range body.Blocks {
-			d.blocks = append(d.blocks, block.Range())
-		}
 	}
 	if p.documents == nil {
 		p.documents = map[string]*document{}

@@ -60,6 +60,7 @@ resource "aws_s3_bucket" "logs" { bucket = "logs" }
 output "label" { value = var.name }
 output "bucket" { value = aws_s3_bucket.logs.id }
 `,
+	"override.tf":      `resource "aws_vpc" "main" { tags = { team = "web" } }`,
 	"terraform.tfvars": `name = "shop"`,
 }
 
@@ -107,6 +108,7 @@ func TestReach(t *testing.T) {
 		app    = late + "module.app module.app.aws_s3_bucket.logs module.app.output.bucket module.app.output.label module.app.var.name output.bucket output.label"
 	)
 	for title, c := range map[string]struct{ old, replacement, want string }{
+		"an override":                  {`"web"`, `"shop"`, vpc},
 		"a comment":                    {"locals {", "# Reviewed.\nlocals { // here too", ""},
 		"spacing and parentheses":      {"count     = var.size", "count = (\nvar.size\n)", ""},
 		"a description":                {"Its name.", "The name.", ""},

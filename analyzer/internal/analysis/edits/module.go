@@ -49,6 +49,8 @@ func compare(base, head *config.Content) *moduleEdits {
 	for _, now := range head.Blocks {
 		if before := base.ByAddress[now.Address]; before == nil {
 			e.added[now] = true
+		} else if before == now || head.IsWrittenAs(now, base, before) {
+			continue
 		} else if parts := editedParts(before, now); len(parts) > 0 {
 			e.parts[now] = parts
 		}
@@ -66,9 +68,6 @@ func compare(base, head *config.Content) *moduleEdits {
 }
 
 func editedParts(before, now *config.Block) (parts []string) {
-	if before == now {
-		return nil
-	}
 	old, current := before.Digests(), now.Digests()
 	for part, digest := range current {
 		if old[part] != digest {

@@ -3,6 +3,8 @@ package verify
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/fix"
 )
@@ -15,7 +17,7 @@ type printed struct {
 
 // publish gives the findings fixes that do not overlap, and that hold together as they do alone.
 func (f *fixer) publish() {
-	printer := &fix.Printer{Files: f.Head}
+	printer := &fix.Printer{Files: f.Head, Extents: func(file string) []hcl.Range { return f.extents[file] }}
 	all := withoutCollisions(printer, f.holdingTogether())
 	for _, p := range all {
 		single := printer.AsOne(p.edits)

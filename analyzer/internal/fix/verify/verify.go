@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/base/budget"
@@ -25,6 +27,8 @@ type verifier struct {
 	// usersOf has the known roots that load each file. It has them all for the files in asked.
 	usersOf      map[string][]*Baseline
 	known, asked map[string]bool
+	// extents has the top-level blocks of those files.
+	extents map[string][]hcl.Range
 	// latest is kept, as the next root often needs the same patch.
 	latest *patched
 	// bug is the first panic that was no limit.
@@ -59,7 +63,7 @@ type problem struct {
 func newVerifier(ctx context.Context, job Job) *verifier {
 	v := &verifier{
 		Job: job, ctx: ctx, standalone: map[*config.Module]bool{},
-		usersOf: map[string][]*Baseline{}, known: map[string]bool{}, asked: map[string]bool{},
+		usersOf: map[string][]*Baseline{}, known: map[string]bool{}, asked: map[string]bool{}, extents: map[string][]hcl.Range{},
 	}
 	for _, b := range job.Roots {
 		v.add(b)
@@ -74,7 +78,8 @@ func (v *verifier) add(b *Baseline) {
 	}
 	for _, node := range b.Target.Head.Node.Nodes() {
 		v.standalone[node.Module] = v.standalone[node.Module] || !b.Target.Head.Example
-		for file := range node.Module.Sources {
+		for file, extents := range node.Module.Extents {
+			v.extents[file] = extents
 			if users := v.usersOf[file]; len(users) == 0 || users[len(users)-1] != b {
 				v.usersOf[file] = append(users, b)
 			}

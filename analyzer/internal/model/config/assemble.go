@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/base/budget"
@@ -18,7 +19,9 @@ func assemble(sources []source, budgets budget.Discovery) *Content {
 		blocks += len(s.blocks)
 	}
 	a := assembly{
-		Content: &Content{Sources: map[string][]byte{}, ByAddress: make(map[string]*Block, blocks), ProviderSources: map[string]string{}},
+		Content: &Content{
+			Sources: map[string][]byte{}, Extents: map[string][]hcl.Range{}, ByAddress: make(map[string]*Block, blocks), ProviderSources: map[string]string{},
+		},
 		imports: map[string]int{},
 	}
 	for _, s := range sources {
@@ -42,7 +45,7 @@ type assembly struct {
 }
 
 func (a *assembly) include(f *file) {
-	a.Sources[f.name] = f.content
+	a.Sources[f.name], a.Extents[f.name] = f.content, f.extents
 	a.Moves = append(a.Moves, f.moves...)
 	a.Removals = append(a.Removals, f.removals...)
 	a.Problems = append(a.Problems, f.problems...)

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -33,6 +34,12 @@ func (b *Block) Digests() map[string]Digest {
 		digests[part] = sha256.Sum256(*written)
 	}
 	return digests
+}
+
+// IsWrittenAs reports whether a block of the module has the very text of one in another, and so the same Digests.
+func (c *Content) IsWrittenAs(own *Block, module *Content, other *Block) bool {
+	return own.isAsWritten && other.isAsWritten && own.SourceText == other.SourceText && own.VersionText == other.VersionText &&
+		bytes.Equal(own.Range.SliceBytes(c.Sources[own.Range.Filename]), other.Range.SliceBytes(module.Sources[other.Range.Filename]))
 }
 
 // DigestOf returns the digest of some expressions.

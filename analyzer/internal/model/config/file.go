@@ -18,6 +18,7 @@ type file struct {
 	name    string
 	content []byte
 
+	extents  []hcl.Range
 	blocks   []*Block
 	moves    []*Move
 	removals []*Removal
@@ -49,6 +50,7 @@ func parseFile(name string, content []byte, isJSON, override bool) *file {
 		f.failSyntax(attribute.NameRange, "the argument %q stands outside any block", attribute.Name)
 	}
 	for _, block := range body.Blocks {
+		f.extents = append(f.extents, block.Range())
 		switch {
 		case !f.checkLabels(block):
 		case override && block.Type != "terraform" && block.Type != "locals":
@@ -56,6 +58,9 @@ func parseFile(name string, content []byte, isJSON, override bool) *file {
 		default:
 			f.decode(block)
 		}
+	}
+	for _, block := range f.blocks {
+		block.isAsWritten = !isJSON
 	}
 	// Most files name neither, and need no walk.
 	if isJSON || bytes.Contains(content, []byte("file")) || bytes.Contains(content, []byte("workspace")) {

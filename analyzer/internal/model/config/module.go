@@ -30,6 +30,8 @@ type Module struct {
 type Content struct {
 	// Sources holds each file's bytes as saved; byte offsets in ranges index them.
 	Sources map[string][]byte
+	// Extents has the ranges of each file's top-level blocks, of any type.
+	Extents map[string][]hcl.Range
 	// Blocks has every declaration, by file name and then position.
 	Blocks []*Block
 	// ByAddress finds a block by its Address.
@@ -140,6 +142,8 @@ type Block struct {
 
 	// syntax is what an override is merged into.
 	syntax *hclsyntax.Block
+	// isAsWritten is set where Range holds all its code: not in JSON, nor after an override.
+	isAsWritten bool
 }
 
 // ProviderRef is a reference to a provider configuration of the same module.
