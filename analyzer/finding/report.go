@@ -74,6 +74,8 @@ type Skip struct {
 	// Environment names the part of it, where the unit has several.
 	Unit        string `json:"-"`
 	Environment string `json:"-"`
+	// Package is the ID of the remote package in which a called module is missing or cannot be read.
+	Package string `json:"-"`
 }
 
 // Coverage counts the count and for_each blocks that were reached, and those

@@ -95,7 +95,7 @@ func (c Change) analyze(ctx context.Context, r Repository, head fs.FS, only *pin
 // an ordinary analysis lets pass because it is not edited.
 func whyIncomplete(report *finding.Report, callsModule bool) string {
 	for _, skip := range report.Skipped {
-		if skip.Blocking || skip.Unchecked || callsModule && strings.Contains(skip.Reason, headPackage+"//") {
+		if skip.Blocking || skip.Unchecked || callsModule && skip.Package == headPackage {
 			return plain(skip.Reason)
 		}
 	}

@@ -178,8 +178,8 @@ func (s *Plans) readsOfRemoved(u *upgrade) (found []*Misfit) {
 func (s *Plans) MisfitSkips() (skips []finding.Skip) {
 	for _, u := range s.upgrades {
 		if at := slices.IndexFunc(s.Misfits(), func(m *Misfit) bool { return slices.Equal(m.Call, u.path) }); at >= 0 {
-			reason := u.path.Static() + " must be edited before it can upgrade: " + s.Misfits()[at].String()
-			skips = withSkip(skips, s.Place(u.path[:len(u.path)-1], u.call.Header), reason, true)
+			subject := u.path.Static() + " must be edited before it can upgrade"
+			skips = withSkip(skips, s.Place(u.path[:len(u.path)-1], u.call.Header), subject, config.Unread{Reason: s.Misfits()[at].String()}, true)
 		}
 	}
 	return skips

@@ -31,9 +31,9 @@ func (s Subject) unreadAtHead(isEdited func(address.Address, *config.Node, *conf
 			return
 		}
 		for _, call := range node.Module.Calls() {
-			reason, isMissing := node.Missing[call.Name]
+			unread, isMissing := node.Missing[call.Name]
 			if unchecked := isMissing && isEdited(path, node, call); unchecked || isMissing && !seen[node] {
-				skips = withSkip(skips, s.Place(path, call.Header), call.Address+" was not analysed: "+reason, unchecked)
+				skips = withSkip(skips, s.Place(path, call.Header), call.Address+" was not analysed", unread, unchecked)
 			}
 		}
 		seen[node] = true
@@ -41,8 +41,8 @@ func (s Subject) unreadAtHead(isEdited func(address.Address, *config.Node, *conf
 	return skips
 }
 
-func withSkip(skips []finding.Skip, at hcl.Range, reason string, unchecked bool) []finding.Skip {
-	skip := finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: reason}
+func withSkip(skips []finding.Skip, at hcl.Range, subject string, unread config.Unread, unchecked bool) []finding.Skip {
+	skip := finding.Skip{File: at.Filename, Line: at.Start.Line, Reason: subject + ": " + unread.Reason, Package: unread.Package}
 	if i := slices.Index(skips, skip); i >= 0 {
 		skips[i].Unchecked = unchecked
 		return skips
@@ -93,7 +93,7 @@ func (s *Plans) unreadInBase() (skips []finding.Skip) {
 		return nil
 	}
 	address.Walk(s.Base.Node, func(before *config.Node, path address.Address) {
-		for name, reason := range before.Missing {
+		for name, unread := range before.Missing {
 			call := before.Module.ByAddress["module."+name]
 			at := path.Child(call.Address, address.Key{})
 			now, sure := address.Declared(s.Head.Node, at)
@@ -104,9 +104,9 @@ func (s *Plans) unreadInBase() (skips []finding.Skip) {
 				if s.HeadTree.Exists(call.Header.Filename) {
 					place.Filename = call.Header.Filename
 				}
-				skips = withSkip(skips, place, at.Static()+" is removed, and what it holds was not analysed: "+reason, true)
+				skips = withSkip(skips, place, at.Static()+" is removed, and what it holds was not analysed", unread, true)
 			case address.NodeAt(s.Head.Node, at) != nil:
-				skips = withSkip(skips, s.Place(path, now.Header), call.Address+" was not compared with the version before this change: "+reason, true)
+				skips = withSkip(skips, s.Place(path, now.Header), call.Address+" was not compared with the version before this change", unread, true)
 			}
 		}
 	})

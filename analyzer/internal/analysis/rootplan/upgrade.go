@@ -31,7 +31,7 @@ func findUpgrades(path address.Address, before, after *config.Node) (found []*up
 	for _, call := range after.Module.Calls() {
 		was, is, inner := before.Children[call.Name], after.Children[call.Name], path.Child(call.Address, address.Key{})
 		switch {
-		case was != nil && slices.Contains(after.Absent, call.Name):
+		case was != nil && after.Missing[call.Name].IsAbsent:
 			found = append(found, &upgrade{path: inner, call: call, before: was.Module})
 		case was == nil || is == nil:
 		case was.Module.Content == is.Module.Content:

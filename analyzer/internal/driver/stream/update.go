@@ -101,7 +101,7 @@ type wholeSkip struct {
 	Line                                             int
 	Reason                                           string
 	Blocking, Unchecked, Internal, PastLimit, Syntax bool
-	Unit, Environment                                string
+	Unit, Environment, Package                       string
 }
 
 // Encode returns the update for another process.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/budget"
@@ -26,6 +27,8 @@ type linked struct {
 	node   *Node
 	height int
 	reach  reach
+	// packageID is that of the remote package which a call leads into.
+	packageID string
 }
 
 type reach uint8
@@ -42,16 +45,14 @@ func (l *linker) link(at place, scope *Static) linked {
 	if len(module.Problems) > 0 {
 		return result
 	}
-	result.node.Children, result.node.Missing = map[string]*Node{}, map[string]string{}
+	result.node.Children, result.node.Missing = map[string]*Node{}, map[string]Unread{}
 	l.stack = append(l.stack, at)
 	for _, call := range module.Calls() {
 		child, err := l.follow(at, scope, call)
 		result.reach, result.node.Calls = max(result.reach, child.reach), result.node.Calls+1
 		if err != nil {
-			result.node.Missing[call.Name] = err.Error()
-			if _, absent := errors.AsType[absentError](err); absent {
-				result.node.Absent = append(result.node.Absent, call.Name)
-			}
+			_, isAbsent := errors.AsType[absentError](err)
+			result.node.Missing[call.Name] = Unread{Reason: err.Error(), Package: child.packageID, IsAbsent: isAbsent}
 			if blocked, ok := errors.AsType[*blockedError](err); ok && at.prefix == "" {
 				result.node.Problems = append(result.node.Problems, blocked.problems...)
 			}
@@ -64,7 +65,7 @@ func (l *linker) link(at place, scope *Static) linked {
 	return result
 }
 
-// follow resolves one call. The result's reach holds with an error too.
+// follow resolves one call. The result's reach and packageID hold with an error too.
 func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) {
 	source, version, reach := call.SourceText, call.VersionText, everywhere
 	if l.calls++; l.calls > MaxCalls {
@@ -79,12 +80,12 @@ func (l *linker) follow(from place, scope *Static, call *Block) (linked, error) 
 	if !IsLocalSource(source) && len(l.installed) > 0 {
 		reach = max(reach, thisRoot)
 	}
+	var child linked
 	at, err := l.locate(from, source, version)
-	if err != nil {
-		return linked{reach: reach}, err
+	if err == nil {
+		child, err = l.enter(at, scope, call)
 	}
-	child, err := l.enter(at, scope, call)
-	child.reach = max(child.reach, reach)
+	child.reach, child.packageID = max(child.reach, reach), strings.TrimSuffix(at.prefix, endOfPackage)
 	return child, err
 }
 

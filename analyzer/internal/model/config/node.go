@@ -7,11 +7,9 @@ import "tfsteady/analyzer/finding"
 type Node struct {
 	Module *Module
 	// Children has the called module for each call's Name. A call whose module
-	// cannot be had or parsed is under Missing instead, with the reason.
+	// cannot be had or parsed is under Missing instead.
 	Children map[string]*Node
-	Missing  map[string]string
-	// Absent are those under Missing whose sources surely hold no module.
-	Absent []string
+	Missing  map[string]Unread
 	// Calls counts the paths of calls below it, and stops soon after MaxCalls.
 	Calls int
 	// Remote is set outside the analysed tree. Unpinned is set where this
@@ -20,6 +18,15 @@ type Node struct {
 	// Problems are the Blocking skips behind entries of Missing: a module in the
 	// analysed tree that cannot be parsed, a cycle of calls, or a limit.
 	Problems []finding.Skip
+}
+
+// Unread says why a call has no module.
+type Unread struct {
+	Reason string
+	// Package is the ID of the remote package that should hold the module, if that could be had.
+	Package string
+	// IsAbsent is set where the source surely holds no module.
+	IsAbsent bool
 }
 
 // Nodes returns n and every node below it once, callers first and calls in source order.

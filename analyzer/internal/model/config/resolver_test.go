@@ -36,8 +36,8 @@ func TestLocalCalls(t *testing.T) {
 	for name, want := range map[string]string{
 		"gone": "the folder a/vendor does not exist", "out": "outside the analysed folder", "broken": "broken/main.tf:1: syntax error", "remote": "not fetched",
 	} {
-		if !strings.Contains(a.Missing[name], want) {
-			t.Errorf("%s: got %q", name, a.Missing[name])
+		if !strings.Contains(a.Missing[name].Reason, want) {
+			t.Errorf("%s: got %q", name, a.Missing[name].Reason)
 		}
 	}
 	equal(t, "blocking", len(a.Problems), 1)
@@ -99,9 +99,10 @@ func TestRemoteCalls(t *testing.T) {
 	a := root.Children["a"]
 	equal(t, "file name", a.Children["sibling"].Module.Blocks[0].Range.Filename, "loose@2//lib/main.tf")
 	equal(t, "flags", fmt.Sprint(a.Remote, a.Children["sibling"].Remote, a.Children["next"].Unpinned, root.Children["b"].Unpinned), "true true true false")
-	equal(t, "leaving the package", a.Missing["out"], "its source ../../m is outside its package")
-	equal(t, "a broken remote module", fmt.Sprint(a.Missing["bad"] != "", a.Problems), "true []")
-	equal(t, "reason", root.Missing["c"], "no access")
+	equal(t, "leaving the package", a.Missing["out"].Reason, "its source ../../m is outside its package")
+	equal(t, "a broken remote module", fmt.Sprint(a.Missing["bad"].Reason != "", a.Problems), "true []")
+	equal(t, "the packages", fmt.Sprint(a.Missing["bad"].Package+"//" == a.Module.Prefix, root.Missing["c"].Package == ""), "true true")
+	equal(t, "reason", root.Missing["c"].Reason, "no access")
 	resolve(t, loader.Resolver(own.tree()), Entry{Dir: "."})
 	equal(t, "requests", asked, 3)
 }
@@ -118,7 +119,7 @@ func TestInstalledModules(t *testing.T) {
 	loader := NewLoader(t.Context(), nil)
 	for _, resolver := range []*Resolver{loader.Resolver(head), loader.Resolver(files{"r/main.tf": code}.tree(), head)} {
 		root := resolve(t, resolver, Entry{Dir: "r"})
-		equal(t, "missing", fmt.Sprint(len(root.Missing), root.Missing["bumped"] != "", root.Missing["ref"] != ""), "2 true true")
+		equal(t, "missing", fmt.Sprint(len(root.Missing), root.Missing["bumped"].Reason != "", root.Missing["ref"].Reason != ""), "2 true true")
 		equal(t, "folder", root.Children["range"].Module.Prefix+root.Children["range"].Module.Dir, "r/.terraform/modules/vpc//modules/sub")
 		equal(t, "unpinned", fmt.Sprint(root.Children["range"].Unpinned, root.Children["git"].Unpinned), "true false")
 	}
