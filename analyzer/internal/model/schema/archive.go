@@ -36,7 +36,7 @@ func (k key) lineName() string { return fmt.Sprintf("%s%s.%d", schemaLine, k.res
 func (a *archive) block(k key) *Block {
 	return a.blocks.Get(k, func() *Block {
 		if text := a.shards().text(k.lineName()); text != nil {
-			return must(unpackBlock(text))
+			return unpackBlock(string(text))
 		}
 		return nil
 	})
@@ -54,14 +54,17 @@ func (a *archive) behaviour(resourceType string) *Behaviour {
 // all decodes the whole archive.
 func (a *archive) all() (map[key]*Block, map[string]*Behaviour) {
 	blocks, behaviours := map[key]*Block{}, map[string]*Behaviour{}
-	for name := range a.shards().lines() {
+	packed := map[string]string{}
+	for name, text := range a.shards().lines() {
 		if resourceType, isBehaviour := strings.CutPrefix(name, behaviourLine); isBehaviour {
-			behaviours[resourceType] = a.behaviour(resourceType)
+			packed[resourceType] = string(text)
 			continue
 		}
 		resourceType, mode, _ := strings.Cut(strings.TrimPrefix(name, schemaLine), ".")
-		k := key{Mode(mode[0] - '0'), resourceType}
-		blocks[k] = a.block(k)
+		blocks[key{Mode(mode[0] - '0'), resourceType}] = unpackBlock(string(text))
+	}
+	for resourceType, text := range packed {
+		behaviours[resourceType] = must(unpackBehaviour(text, blocks[key{Managed, resourceType}]))
 	}
 	return blocks, behaviours
 }

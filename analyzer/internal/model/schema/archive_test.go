@@ -15,7 +15,8 @@ func TestAnArchiveGivesBackWhatWasWritten(t *testing.T) {
 	none := map[string]*Nested{}
 	blocks := map[key]*Block{
 		{Managed, "a"}:   leaf("name", map[string]*Nested{"learnt": {List, leaf("size", none)}, "unlearnt": {Set, leaf("size", none)}}),
-		{Data, "a"}:      leaf("filter", none),
+		{Data, "a"}:      {Attributes: map[string]*Attribute{"rules": {Type: cty.Set(cty.Object(map[string]cty.Type{"a": cty.Bool})), Sensitive: true, NotNull: true}}, Blocks: none},
+		{Data, "empty"}:  {Attributes: map[string]*Attribute{}, Blocks: none},
 		{Managed, "a_b"}: leaf(strings.Repeat("long", shardBytes), none),
 		{Ephemeral, "z"}: leaf("secret", none),
 	}
@@ -34,6 +35,11 @@ func TestAnArchiveGivesBackWhatWasWritten(t *testing.T) {
 	written := newArchive(content.String())
 	if gotBlocks, gotBehaviours := written.all(); !reflect.DeepEqual(gotBlocks, blocks) || !reflect.DeepEqual(gotBehaviours, behaviours) {
 		t.Errorf("got %v and %v", gotBlocks, gotBehaviours)
+	}
+	for k, block := range blocks {
+		if !reflect.DeepEqual(written.block(k), block) || !reflect.DeepEqual(written.behaviour(k.resourceType), behaviours[k.resourceType]) {
+			t.Errorf("a look-up of %v gives something else", k)
+		}
 	}
 	for _, absent := range []string{"", "a_", "b", "zz"} {
 		if written.block(key{Managed, absent}) != nil || written.behaviour(absent) != nil {

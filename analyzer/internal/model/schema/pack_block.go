@@ -1,93 +1,86 @@
 package schema
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
 
-type packedBlock struct {
-	Attributes map[string]packedAttribute `json:"a,omitempty"`
-	Blocks     map[string]packedNested    `json:"b,omitempty"`
-}
+// A packed type has its distinct blocks between tabs, each after those that it holds. A block has its
+// members between spaces: "size=B2" is an attribute, with "A" plus the bits of its flags, and a place in
+// commonTypes or else its type as JSON. "rule:13" is a nested block, with its Nesting and its block's index.
 
-type packedAttribute struct {
-	// Type is left out for a string.
-	Type  *cty.Type `json:"t,omitempty"`
-	Flags int       `json:"f,omitempty"`
-}
-
-type packedNested struct {
-	Nesting Nesting `json:"n"`
-	Index   int     `json:"i"`
-}
+var commonTypes = []cty.Type{cty.String, cty.Bool, cty.Number, cty.List(cty.String), cty.Set(cty.String), cty.Map(cty.String)}
 
 // flags are in the order of their bits.
-func (a *Attribute) flags() []*bool {
-	return []*bool{&a.Optional, &a.Computed, &a.Sensitive, &a.AfterApply, &a.NotNull}
+func (a *Attribute) flags() [5]*bool {
+	return [...]*bool{&a.Optional, &a.Computed, &a.Sensitive, &a.AfterApply, &a.NotNull}
 }
 
-func unpackBlock(line []byte) (*Block, error) {
-	var packed []packedBlock
-	if err := json.Unmarshal(line, &packed); err != nil {
-		return nil, err
-	}
-	var blocks []*Block
-	for _, p := range packed {
-		blocks = append(blocks, p.unpack(blocks))
-	}
-	return blocks[len(blocks)-1], nil
-}
-
-func (p packedBlock) unpack(earlier []*Block) *Block {
-	block := &Block{Attributes: make(map[string]*Attribute, len(p.Attributes)), Blocks: map[string]*Nested{}}
-	for name, packed := range p.Attributes {
-		attribute := &Attribute{Type: cty.String}
-		if packed.Type != nil {
-			attribute.Type = *packed.Type
-		}
-		for bit, flag := range attribute.flags() {
-			*flag = packed.Flags&(1<<bit) != 0
-		}
-		block.Attributes[name] = attribute
-	}
-	for name, nested := range p.Blocks {
-		block.Blocks[name] = &Nested{nested.Nesting, earlier[nested.Index]}
-	}
-	return block
-}
-
-// packBlock returns a type's distinct blocks as JSON, each after those that it holds.
 func packBlock(block *Block) string {
 	var blocks []string
-	pack(block, &blocks)
-	return "[" + strings.Join(blocks, ",") + "]"
+	addPacked(block, &blocks)
+	return strings.Join(blocks, "\t")
 }
 
-// pack adds block to blocks, unless an equal one is there, and returns its index.
-func pack(block *Block, blocks *[]string) int {
-	p := packedBlock{map[string]packedAttribute{}, map[string]packedNested{}}
-	for name, attribute := range block.Attributes {
-		var packed packedAttribute
-		if attribute.Type != cty.String {
-			packed.Type = &attribute.Type
-		}
-		for bit, flag := range attribute.flags() {
-			if *flag {
-				packed.Flags |= 1 << bit
-			}
-		}
-		p.Attributes[name] = packed
+// addPacked adds block to blocks, unless an equal one is there, and returns its index.
+func addPacked(block *Block, blocks *[]string) int {
+	var members []string
+	for _, name := range slices.Sorted(maps.Keys(block.Attributes)) {
+		members = append(members, name+"="+packAttribute(block.Attributes[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(block.Blocks)) {
-		p.Blocks[name] = packedNested{block.Blocks[name].Nesting, pack(block.Blocks[name].Block, blocks)}
+		nested := block.Blocks[name]
+		members = append(members, name+":"+strconv.Itoa(int(nested.Nesting))+strconv.Itoa(addPacked(nested.Block, blocks)))
 	}
-	line := string(must(json.Marshal(p)))
-	if !slices.Contains(*blocks, line) {
-		*blocks = append(*blocks, line)
+	text := strings.Join(members, " ")
+	if !slices.Contains(*blocks, text) {
+		*blocks = append(*blocks, text)
 	}
-	return slices.Index(*blocks, line)
+	return slices.Index(*blocks, text)
+}
+
+func packAttribute(attribute *Attribute) string {
+	flags := 'A'
+	for bit, flag := range attribute.flags() {
+		if *flag {
+			flags += 1 << bit
+		}
+	}
+	if at := slices.IndexFunc(commonTypes, attribute.Type.Equals); at >= 0 {
+		return string(flags) + strconv.Itoa(at)
+	}
+	return string(flags) + string(must(attribute.Type.MarshalJSON()))
+}
+
+func unpackBlock(text string) *Block {
+	var blocks []*Block
+	for members := range strings.SplitSeq(text, "\t") {
+		block := &Block{Attributes: make(map[string]*Attribute, strings.Count(members, "=")), Blocks: map[string]*Nested{}}
+		for member := range strings.FieldsSeq(members) {
+			if name, rest, isAttribute := strings.Cut(member, "="); isAttribute {
+				block.Attributes[name] = unpackAttribute(rest)
+				continue
+			}
+			name, rest, _ := strings.Cut(member, ":")
+			block.Blocks[name] = &Nested{Nesting(rest[0] - '0'), blocks[must(strconv.Atoi(rest[1:]))]}
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks[len(blocks)-1]
+}
+
+func unpackAttribute(text string) *Attribute {
+	attribute := &Attribute{}
+	for bit, flag := range attribute.flags() {
+		*flag = (text[0]-'A')&(1<<bit) != 0
+	}
+	if ty := text[1:]; len(ty) == 1 {
+		attribute.Type = commonTypes[ty[0]-'0']
+		return attribute
+	}
+	return must(attribute, attribute.Type.UnmarshalJSON([]byte(text[1:])))
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // shardBytes bounds a shard of several lines. A larger one packs better, and is slower to search.
-const shardBytes = 32 << 10
+const shardBytes = 64 << 10
 
 // shards is a zip archive of lines, each a name, a space and a text. They are sorted by name, as
 // neighbours have much in common, and each file is named after its first. A look-up inflates part of one file.
