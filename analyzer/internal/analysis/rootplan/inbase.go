@@ -30,8 +30,7 @@ func (s Site) existedIn(base *plan.Plan) bool {
 	}
 	head := s.Block.Module.Plan.Root
 	isTouched := func(block *plan.Block, part plan.Part) bool {
-		now, _ := address.Declared(head, block.Path())
-		return now != block.Config && (part.Name == plan.KeysPart) == (s.Part == plan.KeysPart)
+		return (part.Name == plan.KeysPart) == (s.Part == plan.KeysPart) && !isKeptIn(head, block)
 	}
 	sought := aboutInstances(isTouched)
 	if !s.Fault.Matters() {
@@ -40,6 +39,16 @@ func (s Site) existedIn(base *plan.Plan) bool {
 	return slices.ContainsFunc(sought.in(base, edits.Everything, false), func(old Site) bool {
 		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})
+}
+
+// isKeptIn reports whether head has a block of base where it was, and as it was written.
+func isKeptIn(head *config.Node, old *plan.Block) bool {
+	node := address.NodeAt(head, old.Module.Path())
+	if node == nil {
+		return false
+	}
+	now := node.Module.ByAddress[old.Config.Address]
+	return now == old.Config || now != nil && node.Module.IsWrittenAs(now, old.Module.Node.Module.Content, old.Config)
 }
 
 // isAlike reports whether a fault of base is about the same block as this one, or about one that the change renames.
