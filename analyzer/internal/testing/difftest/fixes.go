@@ -93,6 +93,8 @@ func (c *comparison) checkFixedErrors(r repair) bool {
 	case len(c.errors(c.Head)) > 0 && !r.whole:
 	case len(c.errors(c.Head)) > 0 && c.areUncovered(r, after):
 		c.Tally[Uncovered]++
+	case !slices.ContainsFunc(after, func(e oracle.Error) bool { return !c.failsByOutside(r, e) }):
+		c.Tally[LeftOutside] = 1
 	default:
 		c.unsafe(r, "error", "the plan fails with %v", after)
 	}
@@ -136,6 +138,10 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 		c.Tally[Following] = 1
 		return
 	}
+	if harmed = without(harmed, c.disturbedByOutside(r, env)); len(harmed) == 0 {
+		c.Tally[LeftOutside] = 1
+		return
+	}
 	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
 		c.Tally[LeftDisturbed] = 1
 	}
@@ -164,17 +170,7 @@ func (c *comparison) excused(r repair, env environment) []string {
 // following returns the instances that keep their address and arguments, and that head changes without the
 // fixes too. They follow another instance, by an unknown value or replace_triggered_by, and that one is judged itself.
 func (c *comparison) following(r repair, env environment) []string {
-	files := c.Head
-	plan := c.plan(files, env)
-	for len(plan.Errors) > 0 {
-		all := declarationsOf(files)
-		failed := all.withDependents(all.keysAt(plan.Errors))
-		if len(failed) == 0 {
-			return nil
-		}
-		files = all.blank(files, failed)
-		plan = c.plan(files, env)
-	}
+	plan, _ := c.planBehindErrors(env)
 	had, wanted := c.apply(c.Base, env).Objects, c.apply(r.files, env).Objects
 	var addresses []string
 	for _, change := range disturbed(plan) {
@@ -183,6 +179,19 @@ func (c *comparison) following(r repair, env environment) []string {
 		}
 	}
 	return addresses
+}
+
+// planBehindErrors plans head without the declarations that fail, and returns all the errors on the way.
+func (c *comparison) planBehindErrors(env environment) (plan oracle.Answer, errors []oracle.Error) {
+	for files := c.Head; ; {
+		plan = c.plan(files, env)
+		all := declarationsOf(files)
+		failed := all.withDependents(all.keysAt(plan.Errors))
+		if errors = append(errors, plan.Errors...); len(failed) == 0 {
+			return plan, errors
+		}
+		files = all.blank(files, failed)
+	}
 }
 
 func contents(applied oracle.Answer) []string {

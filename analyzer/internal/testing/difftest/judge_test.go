@@ -207,3 +207,28 @@ func TestAFixIsNotToBlameForWhatFollowsAnotherEdit(t *testing.T) {
 		t.Errorf("got %v and the error %v", result.Disagreements, err)
 	}
 }
+
+func TestAFixIsNotToBlameForWhatOutsideValuesDecide(t *testing.T) {
+	_, judge := open(t, "terraform")
+	const outside = `jsondecode(file("names.json"))`
+	worlds := []Files{{"names.json": `["a", "b"]`}, {"names.json": `["c"]`}, {"names.json": `[]`}}
+	const broken = "output \"a\" {\n  value = terraform_data.log[1].id\n}\n"
+	for name, test := range map[string]struct {
+		before, after, fixed string
+		want                 Measure
+	}{
+		"head reverses a list from outside": {outside, "reverse(" + outside + ")", "reverse(" + outside + ")", LeftOutside},
+		"the fix reverses it":               {outside, outside, "reverse(" + outside + ")", Measure(UnsafeFix)},
+		"head reverses a list of its own":   {`["a", "b"]`, `["b", "a"]`, `["b", "a"]`, Measure(UnsafeFix)},
+	} {
+		absent := at(finding.Failure, "more.tf", 5, nil)
+		absent.Fix = &finding.Fix{Edits: []finding.Edit{
+			{File: "more.tf", Line: 2, EndLine: 2, Text: "  names = " + test.fixed + "\n"},
+			{File: "more.tf", Line: 5, EndLine: 5, Text: "  value = null\n"},
+		}}
+		result, err := saying(judge, finding.Plan{}, absent).Compare(t.Context(), Change{Base: usersWith(test.before, ""), Head: usersWith(test.after, broken), Outside: worlds})
+		if tally := result.Tally; err != nil || tally[test.want] != 1 || tally[LeftOutside]+tally[Measure(UnsafeFix)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", name, result.Disagreements, err, test.want)
+		}
+	}
+}

@@ -40,9 +40,7 @@ func (c *comparison) holdsWhateverIsOutside(alsoEmpty bool, holds func() bool) b
 // checkAddressWarning holds a warning about values from outside against the real ones:
 // where its block has instances, the plan must touch one.
 func (c *comparison) checkAddressWarning(f finding.Finding) verdict {
-	isInBlock := func(address string) bool {
-		return strings.HasPrefix(stringKey.ReplaceAllString(numberKey.ReplaceAllString(address, ""), "")+".", f.Address+".")
-	}
+	isInBlock := func(address string) bool { return strings.HasPrefix(blockOf(address)+".", f.Address+".") }
 	hasInstances := false
 	for _, e := range f.Environments {
 		env := environmentOf(e)
@@ -62,4 +60,42 @@ func (c *comparison) checkAddressWarning(f finding.Finding) verdict {
 	}
 	c.disagree(BadInputs, f.Rule, "we say %s; the plan leaves %s alone", describe(f), f.Address)
 	return refuted
+}
+
+func blockOf(address string) string {
+	return stringKey.ReplaceAllString(numberKey.ReplaceAllString(address, ""), "")
+}
+
+// disturbedByOutside returns the instances that head disturbs without the fixes too, in blocks
+// whose instances the outside files decide and that no fix is for. No fix could know of them.
+func (c *comparison) disturbedByOutside(r repair, env environment) []string {
+	if len(c.Outside) == 0 {
+		return nil
+	}
+	size := func(block string) (n int, applies bool) {
+		base := c.apply(c.Base, env)
+		return len(slices.DeleteFunc(slices.Clone(base.Objects), func(o oracle.Object) bool { return blockOf(o.Address) != block })), len(base.Errors) == 0
+	}
+	plan, _ := c.planBehindErrors(env)
+	return slices.DeleteFunc(disturbedAddresses(plan), func(address string) bool {
+		had, _ := size(blockOf(address))
+		isListed := c.holdsWhateverIsOutside(true, func() bool {
+			n, applies := size(blockOf(address))
+			return n == had || !applies
+		})
+		return isListed || slices.ContainsFunc(r.findings, func(f finding.Finding) bool {
+			return isAboutAddresses(f) && strings.HasPrefix(blockOf(destination(c.plan(r.files, env), address))+".", f.Address+".")
+		})
+	})
+}
+
+// failsByOutside reports whether an error after the fixes stood behind those of head, and needs some contents of the outside files.
+func (c *comparison) failsByOutside(r repair, e oracle.Error) bool {
+	isSame := func(other oracle.Error) bool {
+		return other.File == e.File && other.Summary == e.Summary && other.Code == e.Code
+	}
+	return len(c.Outside) > 0 && slices.ContainsFunc(c.environments(), func(env environment) bool {
+		_, behind := c.planBehindErrors(env)
+		return slices.ContainsFunc(behind, isSame)
+	}) && !c.holdsWhateverIsOutside(true, func() bool { return slices.Contains(c.errors(r.files), e) })
 }

@@ -32,6 +32,7 @@ const (
 	FixedClean       Measure = "fixed changes that plan"
 	Uncovered        Measure = "fixed changes that fail on an error which the mended one hid"
 	LeftDisturbed    Measure = "unsafe fixes that only leave disturbed what head disturbs too"
+	LeftOutside      Measure = "fixed changes that keep a fault of head which hidden inputs decide"
 	Hiding           Measure = "changes with inputs that the analyzer does not get"
 	Unknowable       Measure = "errors and shifts that only some values of those inputs have"
 	DisplacedListed  Measure = "shifts and address changes whose instances the repository lists"
@@ -77,7 +78,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadInputs, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
-	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following})
+	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
