@@ -29,6 +29,9 @@ func (s *search) findMisplaced() {
 			continue
 		}
 		found := homes[s.content(object.Instance)]
+		if len(found) == 0 {
+			s.findOusted(object, here)
+		}
 		if len(found) != 1 || found[0] == here {
 			continue
 		}
@@ -40,6 +43,18 @@ func (s *search) findMisplaced() {
 			rename.Unpaired = append(rename.Unpaired, object)
 		}
 	}
+}
+
+// findOusted is for an object that a moved block takes to an instance which is for another one of its block.
+func (s *search) findOusted(object *plan.Object, here *plan.Instance) {
+	owners, _ := s.orphansLike(here)
+	if len(owners) != 1 || s.settled[owners[0]] || owners[0].Instance == nil || owners[0].Instance.Block != object.Instance.Block ||
+		object.Moves[len(object.Moves)-1].IsWhole() {
+		return
+	}
+	rename := s.renameOf(movedBlock(object, here))
+	rename.Ousted = append(rename.Ousted, Pair{From: owners[0].At, To: here, Objects: owners})
+	rename.Unpaired = append(rename.Unpaired, owners[0])
 }
 
 // isNamedBy reports whether an instance's key, or for one that had none of its own its item, is that of old.

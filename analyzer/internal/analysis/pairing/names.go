@@ -77,21 +77,7 @@ func (c *Change) hasOtherName(old, now *plan.Instance) bool {
 	before, after := nameOfInstance(old), nameOfInstance(c.asApplied(now))
 	_, argument := nameIn(old.Block.Config.Type, old.Arguments())
 	return before != nil && after != nil && argument != "tags" && argument != "display_name" &&
-		before.IsKnown() && after.IsKnown() && !c.isSame(before, after)
-}
-
-// hasOtherNames reports whether a block keeps its kind of key, and none of its instances has the name of a harmed object.
-func (c *Change) hasOtherNames(rename *Rename) bool {
-	harmed, instances := slices.Clone(rename.Unpaired), rename.Block.Expansion().Instances
-	for _, pair := range rename.Pairs {
-		harmed = append(harmed, pair.Objects...)
-	}
-	return !slices.ContainsFunc(harmed, func(object *plan.Object) bool {
-		c.Head.Context.Budget.Spend(len(instances))
-		return object.Instance == nil || object.Was.Static() != rename.Block.Path().Static() || slices.ContainsFunc(instances, func(now *plan.Instance) bool {
-			return now.Key.Kind != object.Was.Last().Key.Kind || !c.hasOtherName(object.Instance, now)
-		})
-	})
+		value.Equal(before, after, true) == value.No && !c.isSame(before, after)
 }
 
 // indexByName takes objects of one type. No provider keeps the names of terraform_data apart, so there a name that two have says nothing.

@@ -17,10 +17,12 @@ type Rename struct {
 	Unpaired []*plan.Object
 	// Misplaced are objects that a moved block leads to an instance of the block that is for another item.
 	Misplaced []Pair
+	// Ousted are destroyed objects whose own instance a moved block gives to another object. They are Unpaired too.
+	Ousted []Pair
 	// IsUnsure is set where the names are equal, and we cannot tell whether the provider would keep the objects once they are moved.
 	IsUnsure bool
-	// HasOtherNames is set where only a moved block with a wrong key links the objects to new instances, which call theirs differently.
-	HasOtherNames bool
+	// RestsOnKeys is set where only keys, as in a moved block that has a wrong one, link the objects to new instances that are unlike them.
+	RestsOnKeys bool
 }
 
 // Pair is a resource or module instance, and the new one that is made in its place.
@@ -85,7 +87,7 @@ func (c *Change) findRenames() []*Rename {
 	s.pairResources()
 	s.findMisplaced()
 	for _, rename := range s.found {
-		rename.HasOtherNames = s.hasOtherNames(rename)
+		rename.RestsOnKeys = len(rename.Misplaced) == 0 && s.restsOnKeys(rename)
 	}
 	return s.found
 }

@@ -45,9 +45,9 @@ func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename)
 	if rename.IsUnsure {
 		result.Level = finding.Warning
 		result.Remedy += " Arguments are also set or dropped, so read the plan to see whether the provider then keeps what is moved."
-	} else if rename.HasOtherNames {
+	} else if rename.RestsOnKeys {
 		result.Level = finding.Warning
-		result.Remedy += " The new instances name their objects differently, so they may be meant to take the place of the old ones."
+		result.Remedy += " The new instances are unlike the old ones in more than their keys, so they may be meant to take their place."
 	}
 	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
 	for _, object := range harmed {
@@ -67,6 +67,10 @@ func explainRename(rename *pairing.Rename, harmed []*plan.Object) (message, reme
 		wrong := rename.Misplaced[0]
 		return "Terraform will rewrite or replace " + all + ", because a moved block takes " + wasOf(wrong) + " to " + wrong.From.String() +
 			" and it belongs at " + wrong.To.Address() + ".", "Correct the to address of each such moved block."
+	case len(rename.Ousted) > 0:
+		to := rename.Ousted[0].To
+		return "Terraform will destroy " + all + ", because " + wasOf(rename.Ousted[0]) + " belongs at " + to.Address() +
+			" and a moved block takes " + to.Prior().Was.String() + " there.", "Correct the from address of each such moved block."
 	case len(rename.Pairs) == 0:
 		return "Terraform will destroy " + all + " and create new instances in " + name + ", because no moved block leads " + them + " there.",
 			"Add a moved block from each old address to its new one. The code does not say which is which."

@@ -3,11 +3,13 @@ package verify
 import (
 	"slices"
 
+	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/analysis/rules"
 	"tfsteady/analyzer/internal/fix"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
@@ -50,6 +52,7 @@ func (t *trial) actionProblems() []problem {
 		if scenario.Head.Prior == nil {
 			continue
 		}
+		problems = append(problems, t.unlistedProblems(earlier[i], scenario)...)
 		renamed := t.renamedIn(earlier[i])
 		for n, object := range scenario.Head.Prior.Objects {
 			old := earlier[i].Head.Prior.Objects[n]
@@ -64,6 +67,39 @@ func (t *trial) actionProblems() []problem {
 			}
 		}
 	}
+	return problems
+}
+
+// unlistedProblems is for instances that may exist and that the repository does not list. An argument
+// of theirs must keep its value when what it reads gets keys, unless the change edits it anyway and no position picks it.
+func (t *trial) unlistedProblems(before, after *rootplan.Scenario) (problems []problem) {
+	if !t.patch.Has(fix.Rekeys) || before.Base == nil {
+		return nil
+	}
+	argumentOf := func(p *plan.Plan, like *plan.Block, name string) (digest value.Digest) {
+		for _, block := range p.Top.Find(like.Path()) {
+			for _, instance := range block.Expansion().Evaluated() {
+				digest = digest.Mix(p.Digest(instance.Part(name).Value))
+			}
+		}
+		return digest
+	}
+	seen := map[string]bool{}
+	after.Head.Top.Walk(true, func(block *plan.Block) {
+		instances, path := block.Expansion().Evaluated(), block.Path().Static()
+		if block.Config.Kind != config.Managed || len(instances) == 0 || !instances[0].IsSample() || !t.reaches(block) || seen[path] {
+			return
+		}
+		seen[path] = true
+		if slices.ContainsFunc(block.Config.Body.Names(), func(name string) bool {
+			applied := argumentOf(before.Base, block, name)
+			isByPosition := block.Config.Count != nil && len(pairing.Items(instances[0])) > 0
+			return applied != 0 && argumentOf(before.Head, block, name) != argumentOf(after.Head, block, name) &&
+				(isByPosition || applied == argumentOf(before.Head, block, name))
+		}) {
+			problems = append(problems, problem{block: placeOfBlock(block)})
+		}
+	})
 	return problems
 }
 
