@@ -105,6 +105,7 @@ func describe(report *finding.Report) string {
 func TestJudge(t *testing.T) {
 	shifts, stays := call("m", "main", `["b", "a"]`), call("m", "main", `["a", "b"]`)
 	off := []string{".tfsteady.hcl", "rule \"index-shift\" {\n  enabled = false\n}\n"}
+	fromFile := counted + "locals {\n  ids = jsondecode(file(\"${path.module}/ids.json\"))\n}\n"
 	withDefault := strings.NewReplacer("list(string)", "list(string)\n  default = [\"a\", \"b\"]").Replace
 	for name, c := range map[string]struct {
 		base, head fstest.MapFS
@@ -129,6 +130,10 @@ func TestJudge(t *testing.T) {
 			tree(counted), tree(edited("value = terraform_data.queue", "value = terraform_data.queue[*].id")),
 			[]string{stays + "resource \"terraform_data\" \"alarm\" {\n  for_each = { for q in module.m.queues : try(q.triggers_replace, q) => 1 }\n}\n"},
 			"warning unknown-keys main.tf:11 a@main",
+		},
+		"an error behind a file of the module": {
+			tree(fromFile, "ids.json", "[1]"), tree(strings.Replace(fromFile, "= var.names[count.index]", "= local.ids[count.index]", 1), "ids.json", "[1]"),
+			[]string{stays}, "failure bad-item main.tf:7 a@main",
 		},
 		"an ignore comment in the module": {
 			tree(counted), tree(strings.Replace(sorted, "resource", "# tfsteady:ignore index-shift a major release\nresource", 1)), []string{shifts}, "",

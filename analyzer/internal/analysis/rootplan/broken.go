@@ -89,7 +89,7 @@ func (e *Error) hasOldCause() bool {
 // What the code makes of its absence need not be what a real run sees.
 func (s *Plans) FollowsAbsentFile(step plan.Vertex) bool {
 	return step.IsOrFollows(func(step plan.Vertex) bool {
-		return slices.ContainsFunc(step.Block.Reads(), func(name string) bool { return !s.HeadTree.Exists(name) })
+		return slices.ContainsFunc(step.Block.Reads(), func(name string) bool { return !step.Block.Module.Plan.HasPath(name) })
 	})
 }
 

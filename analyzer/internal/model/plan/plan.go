@@ -80,6 +80,12 @@ func (p *Program) pathOf(module *config.Module) *value.Value {
 	return p.paths[module]
 }
 
+// HasPath reports whether a file or folder that a block reads is there, in the root's tree or in a remote package.
+func (p *Program) HasPath(name string) bool {
+	files, rest := p.packages.find(name)
+	return files.Exists(rest)
+}
+
 // mounts shows remote packages where init would put them, for the file functions.
 type mounts struct {
 	own     *tree.Tree
