@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -67,9 +68,14 @@ output "bucket" { value = aws_s3_bucket.logs.id }
 // edited returns the example's root before and after one replacement.
 func edited(t *testing.T, old, replacement string) (set *Set, base, head *layout.Root) {
 	t.Helper()
+	return editedIn(t, example, old, replacement)
+}
+
+func editedIn(t *testing.T, files map[string]string, old, replacement string) (set *Set, base, head *layout.Root) {
+	t.Helper()
 	before, after := fstest.MapFS{}, fstest.MapFS{}
 	var changed []string
-	for name, content := range example {
+	for name, content := range files {
 		before[name], after[name] = &fstest.MapFile{Data: []byte(content)}, &fstest.MapFile{Data: []byte(strings.Replace(content, old, replacement, 1))}
 		if strings.Contains(content, old) {
 			changed = append(changed, name)
@@ -165,6 +171,30 @@ func TestFirstLine(t *testing.T) {
 	for _, same := range []hcl.Range{head.Node.Module.ByAddress["var.name"].Range, {Filename: "gone.tf"}} {
 		if got := set.FirstLine(same); got != same {
 			t.Errorf("got %v for %v, which has no edit", got, same)
+		}
+	}
+}
+
+func TestReachInFirstPlans(t *testing.T) {
+	const (
+		late    = "data.terraform_remote_state.late "
+		bucket  = late + "module.app.aws_s3_bucket.logs"
+		readers = " module.app.output.bucket output.bucket"
+	)
+	for title, c := range map[string]struct{ old, replacement, reader, want string }{
+		"a reader of the id":          {`"logs" }`, `"other" }`, "aws_s3_bucket.logs.id", bucket},
+		"a reader in a loop":          {`"logs" }`, `"other" }`, "[for b in [1] : aws_s3_bucket.logs.arn]", bucket},
+		"a reader of the argument":    {`"logs" }`, `"other" }`, "aws_s3_bucket.logs.bucket", bucket + readers},
+		"a reader of what is derived": {`"logs" }`, `"other" }`, "aws_s3_bucket.logs.tags_all", bucket + readers},
+		"a reader of all":             {`"logs" }`, `"other" }`, "aws_s3_bucket.logs", bucket + readers},
+		"an id that is set":           {`bucket = "logs"`, `id = "logs"`, "aws_s3_bucket.logs.id", bucket + readers},
+		"keys":                        {`bucket = "logs"`, `count = 1`, "one(aws_s3_bucket.logs[*].id)", bucket + readers},
+	} {
+		files := maps.Clone(example)
+		files["app/main.tf"] = strings.Replace(files["app/main.tf"], "aws_s3_bucket.logs.id", c.reader, 1)
+		set, base, head := editedIn(t, files, c.old, c.replacement)
+		if got := reached(set.ReachInFirstPlans(base, head, head.Environments[0]), head.Node); got != c.want {
+			t.Errorf("%s reaches\n%s\nwant\n%s", title, got, c.want)
 		}
 	}
 }

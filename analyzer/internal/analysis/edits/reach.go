@@ -30,6 +30,16 @@ type Start struct {
 
 // Reach carries the edits of one of head's environments forward. Base may be nil.
 func (s *Set) Reach(base, head *layout.Root, environment layout.Environment, more ...Start) *Reach {
+	return s.reach(base, head, environment, more, false)
+}
+
+// ReachInFirstPlans is the part of [Set.Reach] that holds where nothing exists yet. There an
+// edited argument replaces nothing, and so does not reach what reads only an id.
+func (s *Set) ReachInFirstPlans(base, head *layout.Root, environment layout.Environment, more ...Start) *Reach {
+	return s.reach(base, head, environment, more, true)
+}
+
+func (s *Set) reach(base, head *layout.Root, environment layout.Environment, more []Start, inFirstPlans bool) *Reach {
 	before := InBase(base, head, environment)
 	if s.ReachesAll || isRunDifferently(base, head, before, environment) {
 		return Everything
@@ -37,7 +47,7 @@ func (s *Set) Reach(base, head *layout.Root, environment layout.Environment, mor
 	for _, name := range Variables(*before, environment) {
 		more = append(slices.Clip(more), Start{address.Address{{Name: "var." + name}}, config.ValuePart})
 	}
-	return s.spread(base, head, more)
+	return s.spread(base, head, more, inFirstPlans)
 }
 
 // Called returns the reach in the module of a call.

@@ -16,6 +16,8 @@ type spreading struct {
 	queue []reachedPart
 	// triesWhole is set where the root allows a version whose try looks at all that its argument names.
 	triesWhole bool
+	// inFirstPlans is set where nothing exists, so that no argument can replace an object.
+	inFirstPlans bool
 }
 
 type reachedPart struct {
@@ -33,19 +35,22 @@ type reachedModule struct {
 	call   *config.Block
 
 	children map[*config.Block]*reachedModule
-	// valued has the blocks whose readers are marked, and providers the configurations whose users are.
-	valued    map[*config.Block]bool
-	providers map[string]bool
+	// valued has the blocks whose readers are marked, argued those whose arguments' readers are,
+	// and providers the configurations whose users are.
+	valued, argued map[*config.Block]bool
+	providers      map[string]bool
 	// changesObjects is set once a managed resource in or below the module may change.
 	changesObjects, defersReads bool
 }
 
 // From returns what edits to some parts of a root would reach.
-func From(root *layout.Root, starts ...Start) *Reach { return new(Set).spread(nil, root, starts) }
+func From(root *layout.Root, starts ...Start) *Reach {
+	return new(Set).spread(nil, root, starts, false)
+}
 
 // spread goes from the starts and, unless base is nil, from what differs from it.
-func (s *Set) spread(base, head *layout.Root, starts []Start) *Reach {
-	walk := &spreading{set: s, triesWhole: !head.Oldest.AtLeast(1, 6)}
+func (s *Set) spread(base, head *layout.Root, starts []Start, inFirstPlans bool) *Reach {
+	walk := &spreading{set: s, inFirstPlans: inFirstPlans, triesWhole: !head.Oldest.AtLeast(1, 6)}
 	top := walk.module(head.Node, nil, nil)
 	if base != nil {
 		top.markEdits(base.Node)
@@ -65,7 +70,7 @@ func (w *spreading) module(node *config.Node, caller *reachedModule, call *confi
 	return &reachedModule{
 		Reach: &Reach{parts: map[*config.Block][]string{}, called: map[*config.Block]*Reach{}},
 		walk:  w, node: node, caller: caller, call: call,
-		children: map[*config.Block]*reachedModule{}, valued: map[*config.Block]bool{}, providers: map[string]bool{},
+		children: map[*config.Block]*reachedModule{}, valued: map[*config.Block]bool{}, argued: map[*config.Block]bool{}, providers: map[string]bool{},
 	}
 }
 
@@ -153,9 +158,31 @@ func (m *reachedModule) follow(block *config.Block, part string) {
 	case block.Kind == config.Data || block.Kind == config.Ephemeral:
 		m.markValue(block) // any part can put off its read until apply
 	case part == config.DependsOnPart, part == config.ProvisionersPart, part == config.PreconditionsPart, part == config.PostconditionsPart:
+	case m.walk.inFirstPlans && block.Kind == config.Managed && !strings.HasPrefix(part, "#") && !namesObject(strings.TrimSuffix(part, "_prefix")):
+		m.markArguments(block)
 	default:
 		m.markValue(block)
 	}
+}
+
+// namesObject tells the attributes that a first plan has alike whatever the other arguments are.
+func namesObject(attribute string) bool {
+	return attribute == "id" || attribute == "arn" || attribute == "self_link"
+}
+
+// markArguments is markValue, less what takes only the keys of a resource and the names of its objects.
+func (m *reachedModule) markArguments(block *config.Block) {
+	if m.valued[block] || m.argued[block] {
+		return
+	}
+	m.argued[block] = true
+	graph := refs.Of(m.node.Module)
+	for _, edge := range graph.Readers(block) {
+		if read := graph.OutputsRead(edge); read.All || slices.ContainsFunc(read.Names, func(name string) bool { return !namesObject(name) }) {
+			m.mark(edge.From, edge.Part)
+		}
+	}
+	m.markOutside(block)
 }
 
 func (m *reachedModule) followCall(call *config.Block, part string) {

@@ -89,8 +89,8 @@ type Environment struct {
 	plans *Plans
 	space *inputsearch.Space
 	// reached follows the edits to code and values, and the starts that changed files give.
-	reached *edits.Reach
-	starts  []edits.Start
+	reached, reachedFirst *edits.Reach
+	starts                []edits.Start
 }
 
 // Scenario is one environment in one workspace.

@@ -1,6 +1,7 @@
 package rootplan
 
 import (
+	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/internal/analysis/edits"
@@ -22,10 +23,10 @@ func IsReached(subject Subject) bool {
 	return slices.ContainsFunc(New(subject).Environments, func(environment *Environment) bool { return len(environment.readsOfChange()) > 0 })
 }
 
-// FollowsEdit reports whether an edit reaches a step, in any environment.
+// FollowsEdit reports whether an edit reaches a step of a first plan, in any environment.
 func (s *Plans) FollowsEdit(vertex plan.Vertex) bool {
 	return slices.ContainsFunc(s.Environments, func(environment *Environment) bool {
-		return reachIn(environment.reach(), vertex.Block.Module).Has(vertex.Block.Config, vertex.Part)
+		return reachIn(environment.reachInFirstPlans(), vertex.Block.Module).Has(vertex.Block.Config, vertex.Part)
 	})
 }
 
@@ -63,6 +64,13 @@ func (t *Environment) reach() *edits.Reach {
 	return t.reached
 }
 
+func (t *Environment) reachInFirstPlans() *edits.Reach {
+	if s := t.plans; t.reachedFirst == nil && t.reach() != edits.Everything {
+		t.reachedFirst = s.Change.ReachInFirstPlans(s.Base, s.Head, t.Environment, t.starts...)
+	}
+	return cmp.Or(t.reachedFirst, edits.Everything)
+}
+
 // judged is reach, but for a real state, which may differ from base anywhere.
 func (t *Environment) judged() *edits.Reach {
 	if t.stored().State != nil {
@@ -71,11 +79,11 @@ func (t *Environment) judged() *edits.Reach {
 	return t.reach()
 }
 
-// searched adds to reach what follows the inputs that a condition of base kept out, and head may let through.
+// searched adds to reachInFirstPlans what follows the inputs that a condition of base kept out, and head may let through.
 func (t *Environment) searched() *edits.Reach {
 	s := t.plans
 	if t.reach() == edits.Everything || len(s.loosened()) == 0 {
-		return t.reach()
+		return t.reachInFirstPlans()
 	}
 	if len(s.Head.Workspaces) > 0 {
 		return edits.Everything
@@ -95,7 +103,7 @@ func (t *Environment) searched() *edits.Reach {
 			}
 		}
 	}
-	return s.Change.Reach(s.Base, s.Head, t.Environment, starts...)
+	return s.Change.ReachInFirstPlans(s.Base, s.Head, t.Environment, starts...)
 }
 
 // loosened returns the blocks of base that lose a validation or condition.

@@ -10,7 +10,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 )
 
-// Outputs says which outputs a reference to a call can read.
+// Outputs says which outputs a reference to a call can read, or which attributes one to a resource.
 type Outputs struct {
 	// All is set where whole instances go on into other values, and else Names has them.
 	All   bool
