@@ -142,6 +142,10 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 		c.Tally[LeftOutside] = 1
 		return
 	}
+	if harmed = without(harmed, c.merged(r, env)); len(harmed) == 0 {
+		c.Tally[Merged] = 1
+		return
+	}
 	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
 		c.Tally[LeftDisturbed] = 1
 	}
@@ -179,6 +183,16 @@ func (c *comparison) following(r repair, env environment) []string {
 		}
 	}
 	return addresses
+}
+
+// merged returns the instances that head disturbs without the fixes too, where several equal ones become one. That is no rename.
+func (c *comparison) merged(r repair, env environment) []string {
+	had, wanted := c.apply(c.Base, env).Objects, c.apply(r.files, env).Objects
+	plan, _ := c.planBehindErrors(env)
+	return slices.DeleteFunc(disturbedAddresses(plan), func(address string) bool {
+		isOther := func(o oracle.Object) bool { return o.Content != objectAt(had, address).Content }
+		return len(slices.DeleteFunc(slices.Clone(had), isOther)) < 2 || len(slices.DeleteFunc(slices.Clone(wanted), isOther)) != 1
+	})
 }
 
 // planBehindErrors plans head without the declarations that fail, and returns all the errors on the way.

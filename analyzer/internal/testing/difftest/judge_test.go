@@ -232,3 +232,19 @@ func TestAFixIsNotToBlameForWhatOutsideValuesDecide(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixIsNotToBlameWhereSeveralBecomeOne(t *testing.T) {
+	_, judge := open(t, "terraform")
+	reader := func(keys string) string {
+		return "resource \"terraform_data\" \"reader\" {\n  " + keys + "\n\n  input = \"same\"\n}\n"
+	}
+	absent := at(finding.Failure, "more.tf", 5, nil)
+	absent.Fix = &finding.Fix{Edits: []finding.Edit{{File: "more.tf", Line: 5, EndLine: 5, Text: "  value = null\n"}}}
+	head := usersWith("[]", "output \"a\" {\n  value = terraform_data.log[1].id\n}\n"+reader("count = 1"))
+	for keys, want := range map[string]Measure{`["a", "b"]`: Merged, `["a"]`: Measure(UnsafeFix)} {
+		result, err := saying(judge, finding.Plan{}, absent).Compare(t.Context(), Change{Base: usersWith("[]", reader("for_each = toset("+keys+")")), Head: head})
+		if tally := result.Tally; err != nil || tally[want] != 1 || tally[Merged]+tally[Measure(UnsafeFix)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", keys, result.Disagreements, err, want)
+		}
+	}
+}
