@@ -51,7 +51,7 @@ func (s *source) readOutside() string {
 }
 
 // outside returns the files that the repository does not hold: as they are, then
-// with one other item, with every item, and with none.
+// with one other item, with every item, with every item under a prefix, and with none.
 func (g *generator) outside() []map[string]string {
 	sources := filter(g.sources, (*source).isOutside)
 	if len(sources) == 0 {
@@ -62,7 +62,9 @@ func (g *generator) outside() []map[string]string {
 		every = append(every, item{name: name, size: 1, public: true})
 	}
 	var worlds []map[string]string
-	for n, items := range [][]item{nil, {{name: "other", size: 3}}, every, {}} {
+	// An item may also be called what a key with a prefix is.
+	prefixed := renamed(func(name string) string { return "app/" + name })(every)
+	for n, items := range [][]item{nil, {{name: "other", size: 3}}, every, prefixed, {}} {
 		t := tree{}
 		for _, s := range sources {
 			held := *s
