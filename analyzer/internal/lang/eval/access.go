@@ -195,6 +195,9 @@ func surelyWithin(sequence, index *value.Value) bool {
 }
 
 func surelyBeyond(sequence, index *value.Value) bool {
+	if index.Kind == value.String && sequence.IsOurs() && sequence.Origin != nil && sequence.Origin.Whole {
+		return sequence.Shape().IsSequence() && value.Convert(index, cty.Number) == nil
+	}
 	_, length := sequence.Bounds()
 	return sequence.Shape().IsSequence() && isCounted(sequence) && index.Kind == value.Number && index.Float() >= length
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,6 +107,9 @@ func (c invocation) compute() *value.Value {
 	if at := c.indexOfText(args); at >= 0 {
 		return value.IntOf(at)
 	}
+	if refuted := c.refutedStart(args); refuted != nil {
+		return refuted
+	}
 	c.reserveConversion(args)
 	if decoded := c.decodeJSON(args); decoded != nil {
 		return decoded
@@ -134,6 +138,20 @@ func (c invocation) indexOfText(args []*value.Value) int {
 		return -1
 	}
 	return slices.IndexFunc(args[0].Items, func(item *value.Value) bool { return item.Kind == value.String && item.Text == args[1].Text })
+}
+
+var literalStart = regexp.MustCompile(`^\^[\w-]+$`)
+
+// refutedStart returns the result of a test for a start that an unknown text surely does not have, or nil.
+func (c invocation) refutedStart(args []*value.Value) *value.Value {
+	switch {
+	case len(args) != 2:
+	case c.name == "startswith" && args[0].NeverStartsWith(args[1].Text):
+		return value.BoolOf(false)
+	case c.name == "regex" && args[1].Kind == value.Unknown && literalStart.MatchString(args[0].Text) && args[1].NeverStartsWith(args[0].Text[1:]):
+		return c.invalid(c.expr, "regex() is given a text that its pattern does not match")
+	}
+	return nil
 }
 
 func (c invocation) ctyFailure(err error) *value.Value {

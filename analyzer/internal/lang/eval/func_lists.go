@@ -167,6 +167,20 @@ func (c invocation) chunks() *value.Value {
 	return value.ListOf(cty.List(list.Element()), chunks).Marked((list.Marks | c.args[1].Marks) & value.Secret).From(c.origin())
 }
 
+// mostCompared bounds the unknown items that are each compared with all others.
+const mostCompared = 16
+
+// keepsAll reports whether compact or distinct surely drops none of some items, though not all are known.
+func (c invocation) keepsAll(items []*value.Value) bool {
+	for n, item := range items {
+		mayEqual := func(other *value.Value) bool { return !value.AreApart(item, other) }
+		if !item.HasText() || c.name == "distinct" && (n >= mostCompared || slices.ContainsFunc(items[:n], mayEqual)) {
+			return false
+		}
+	}
+	return true
+}
+
 // filtered is for the functions that need every item to say how many are left.
 func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Value) *value.Value {
 	list := value.Convert(c.args[0], ty)
@@ -178,6 +192,9 @@ func (c invocation) filtered(ty cty.Type, keep func([]*value.Value) []*value.Val
 		return value.ListOf(list.Element(), keep(list.Items))
 	} else if worst == nil {
 		return c.unseen(value.Opaque, c.name+" of whole modules")
+	}
+	if worst.Is(value.Opaque) && list.Kind == value.List && c.keepsAll(list.Items) {
+		return list
 	}
 	info := c.infoFrom(worst)
 	info.NotNull, info.Note = true, c.name+"() needs every item to tell how many are left"

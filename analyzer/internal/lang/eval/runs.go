@@ -30,6 +30,8 @@ func (c invocation) laidOut(result *value.Value) *value.Value {
 		return result.LaidOut(func() ([]value.Run, bool) {
 			return invocation{Evaluator: later(), expr: expr, name: "format", args: args}.formatRuns()
 		})
+	case "zipmap":
+		return result.LaidOut(func() ([]value.Run, bool) { return zipped(args[0], args[1], at) })
 	case "keys", "values", "sort", "distinct", "compact":
 		return result.LaidOut(func() ([]value.Run, bool) { return sameEntries(name, args[0], at) })
 	}
@@ -53,6 +55,20 @@ func (c invocation) formatRuns() ([]value.Run, bool) {
 		return nil, false
 	}
 	return runs, ordered
+}
+
+// zipped returns an entry for each run of the keys. Which item goes with it is known only where both are one list.
+func zipped(keys, items *value.Value, at hcl.Range) ([]value.Run, bool) {
+	runs, _ := keys.Runs()
+	for i := range runs {
+		run := &runs[i]
+		if run.Key = value.Convert(run.Item, cty.String); run.Key == nil || keys != items && items.Kind != value.Unknown {
+			return nil, false
+		} else if keys != items {
+			run.Item = value.UnknownOf(items.Element(), value.Derive(items, "zipped", at, items, keys, run.Key))
+		}
+	}
+	return runs, false
 }
 
 func sameEntries(function string, collection *value.Value, at hcl.Range) ([]value.Run, bool) {

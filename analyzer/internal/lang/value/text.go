@@ -139,6 +139,13 @@ func fitsParts(text string, parts []*Value) bool {
 		return false
 	}
 	for _, part := range parts {
+		if part.isUUID() {
+			at := uuid.FindStringIndex(text)
+			if at == nil {
+				return false
+			}
+			text = text[at[1]:]
+		}
 		var found bool
 		if _, text, found = strings.Cut(text, part.Text); !found {
 			return false
@@ -154,4 +161,22 @@ func (v *Value) isIndex() bool {
 	}
 	info := v.Unknown.Defining()
 	return info.Op == "index" || info.Op == "count.index" || info.Op == "any key"
+}
+
+var uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+
+func (v *Value) isUUID() bool { return v.Is(Opaque) && v.Unknown.Defining().IsUUID }
+
+// NeverStartsWith reports whether a text that Terraform knows, and we do not, surely has another start.
+func (v *Value) NeverStartsWith(prefix string) bool {
+	if !isSettled(v) || prefix == "" || prefix[0] > unicode.MaxASCII || len(v.TextParts()) == 0 {
+		return false
+	}
+	first := v.TextParts()[0]
+	return first.isUUID() && !strings.Contains("0123456789abcdef", prefix[:1]) || first.Text != "" && first.Text[0] != prefix[0]
+}
+
+// AreApart reports whether two values that Terraform knows surely differ.
+func AreApart(a, b *Value) bool {
+	return Equal(a, b, true) == No || a.isUUID() && b.isUUID() && a.Unknown.Defining().Source != b.Unknown.Defining().Source
 }

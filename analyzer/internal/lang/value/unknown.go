@@ -32,6 +32,8 @@ type UnknownInfo struct {
 	Counted bool
 	// Open is set on the own value of FreeInput, and InFile on what is read from a file that it names.
 	Open, InFile bool
+	// IsUUID is set on a text that is a random UUID.
+	IsUUID bool
 	// Outside is set on a value from outside the repository, where it comes in.
 	Outside OutsideKind
 	// Shape is the kind that a value of no known type will have, or Unknown.

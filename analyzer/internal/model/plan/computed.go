@@ -66,6 +66,7 @@ func (i *Instance) surviving(name string, attribute *schema.Attribute) *value.Va
 	field := i.unknown(name, attribute.Type, value.Opaque, i.Block.Config.Address+"."+name+", which is in the state")
 	if name == "id" || name == "arn" {
 		field.Unknown.NotNull, field.Unknown.Min = true, 1
+		field.Unknown.IsUUID = i.Block.Config.Type == "terraform_data" && !i.IsSample() && !i.Block.Module.Plan.mayImport(i)
 	}
 	return field
 }
