@@ -160,23 +160,19 @@ func TestDatabaseIsFoldedIntoAnotherBlock(t *testing.T) {
 	if len(found) != 1 || len(found[0].Callers) != 1 || found[0].Fix != nil || !strings.Contains(found[0].Message, "the change to storage_encrypted forces") {
 		t.Errorf("%+v", found)
 	}
-	if got := describe(judge(t, change(base, tree(names+fmt.Sprintf(database, "this", 1, "other", true))), plainCall)); got != "warning forced-replacement main.tf:3 a@v1" {
+	if got := describe(judge(t, change(base, tree(names+fmt.Sprintf(database, "this", 1, "other", true))), plainCall)); got != "" {
 		t.Errorf("another database gives %s", got)
 	}
 }
 
-func TestCallersDataIsDestroyed(t *testing.T) {
+func TestRemovalIsListedAndIsNoFinding(t *testing.T) {
 	const bucket = "resource \"aws_s3_bucket\" \"logs\" {\n  count = var.logs ? 1 : 0\n}\n"
 	const inputs = "variable \"names\" {}\nvariable \"logs\" {\n  default = true\n}\n"
-	const removed = "removed {\n  from = aws_s3_bucket.logs\n  lifecycle {\n    destroy = %t\n  }\n}\n"
-	for head, want := range map[string]string{
-		bucket + strings.Replace(inputs, "true", "false", 1): "warning forced-replacement main.tf:6 a@v1",
-		inputs:                               "warning forced-replacement main.tf:1 a@v1",
-		inputs + fmt.Sprintf(removed, false): "",
-		inputs + fmt.Sprintf(removed, true):  "",
-	} {
-		if got := describe(judge(t, change(tree(bucket+inputs), tree(head)), plainCall)); got != want {
-			t.Errorf("got %q, want %q, for\n%s", got, want, head)
+	const forgotten = "removed {\n  from = aws_s3_bucket.logs\n  lifecycle {\n    destroy = false\n  }\n}\n"
+	for head, want := range map[string]int{bucket + strings.Replace(inputs, "true", "false", 1): 1, inputs: 1, inputs + forgotten: 0} {
+		report := judge(t, change(tree(bucket+inputs), tree(head)), plainCall)
+		if row := report.Callers[0]; len(report.Findings) > 0 || row.Destroyed != want || len(row.OtherLosses) != want {
+			t.Errorf("got %q and %+v, want %d destroyed, for\n%s", describe(report), row, want, head)
 		}
 	}
 }

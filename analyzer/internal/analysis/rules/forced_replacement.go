@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"tfsteady/analyzer/finding"
-	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/internal/english"
@@ -51,9 +50,7 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 			results.add(result, scenario)
 		}
 	}
-	return append(results, p.destroyedData(func(object *plan.Object, scenario *rootplan.Scenario) bool {
-		return told[[3]string{object.Was.String(), scenario.Environment.Name, scenario.Workspace}]
-	})...)
+	return results
 }})
 
 //go:embed data_types.txt
