@@ -70,6 +70,8 @@ type Plans struct {
 	// own and searched are nil until they are asked for.
 	own      *ownErrors
 	searched *[]*Error
+	// isValid is nil until head's modules are validated.
+	isValid *bool
 	// older has what would differ on an older version.
 	older           *eval.Differences
 	secrets         texts

@@ -17,7 +17,7 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 	if len(errors) > 0 {
 		reach = edits.Everything
 	}
-	if reach == edits.Everything && s.Focus == nil && !slices.ContainsFunc(s.Head.Node.Nodes(), s.mayFailValidation) {
+	if reach == edits.Everything && s.Focus == nil && s.passesValidation() {
 		return errors
 	}
 	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, mayBeInvalid), isHidden)
@@ -42,8 +42,14 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 	return errors
 }
 
-func (s *Plans) mayFailValidation(node *config.Node) bool {
-	return !s.head.ValidatesAlone(node, func(alone *plan.Plan) bool { return len(sitesIn(alone, edits.OneModule, false, mayBeInvalid)) == 0 })
+// passesValidation looks at each module by itself, so that the roots which call one share that work.
+func (s *Plans) passesValidation() bool {
+	passes := func(p *plan.Plan) bool { return len(sitesIn(p, edits.OneModule, false, mayBeInvalid)) == 0 }
+	if s.isValid == nil {
+		mayFail := func(node *config.Node) bool { return !s.head.ValidatesAlone(node, passes) }
+		s.isValid = new(passes(s.head.Validation()) && !slices.ContainsFunc(s.Head.Node.Nodes()[1:], mayFail))
+	}
+	return *s.isValid
 }
 
 func mayBeInvalid(_ *plan.Block, part plan.Part) bool {
