@@ -466,7 +466,9 @@ func TestRepositoryThatWasLeftOutIsTriedAgain(t *testing.T) {
 	end := o.outage(http.StatusBadGateway)
 	o.giveUpIndexing()
 	end()
-	o.shows(o.check("success"), true, "1 of the other repositories could not be searched")
+	text := o.check("neutral")
+	o.shows(text, true, "1 of the other repositories could not be searched", "1 of the other repositories may call this module")
+	o.shows(text, false, "payroll")
 	const aged = `UPDATE tfsteady_index SET entry = json_replace(entry, '$.retry_at', '2020-01-01T00:00:00Z')`
 	if _, err := o.runner.Index.DB.Exec(aged); err != nil {
 		t.Fatal(err)

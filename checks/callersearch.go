@@ -11,6 +11,7 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
+	"tfsteady/internal/english"
 	"tfsteady/internal/github/job"
 	"tfsteady/internal/service/index"
 )
@@ -110,9 +111,21 @@ func (t *task) findCallers(ctx context.Context, a *analysis, options analyzer.Op
 		s.partial = append(s.partial, fmt.Sprintf("the module has %d callers, and only the first %d were checked", len(s.Repositories), maxCallers))
 	}
 	if s.isModule() {
-		s.unsearched = len(slices.DeleteFunc(others, func(r *index.Repository) bool { return !r.Stale() && !r.Unread || slices.Contains(s.unread, r) }))
+		t.countUnsearched(s, others)
 	}
 	return s, t.applyConsent(ctx, s, audience)
+}
+
+// countUnsearched makes the check partial for the repositories that the index has given up on, as any may be a caller.
+func (t *task) countUnsearched(s *callerSearch, others []*index.Repository) {
+	unsearched := slices.DeleteFunc(slices.Clone(others), func(r *index.Repository) bool { return !r.Stale() && !r.Unread || slices.Contains(s.unread, r) })
+	s.unsearched = len(unsearched)
+	givenUp := slices.DeleteFunc(unsearched, (*index.Repository).Stale)
+	if n := len(givenUp); n > 0 {
+		t.log.Warn("repositories that could not be searched make the check partial", "left_out", fullNames(givenUp))
+		s.partial = append(s.partial, fmt.Sprintf("%d of the other repositories may call this module: GitHub does not serve %[2]s, or %[3]s past a limit. The service's log names %[2]s",
+			n, english.ByNumber(n, "it", "them"), english.ByNumber(n, "it is", "they are")))
+	}
 }
 
 // audience also learns the branch that the change goes into.
@@ -209,6 +222,13 @@ func (t *task) applyConsent(ctx context.Context, s *callerSearch, audience index
 	s.unshared = len(unshared)
 	t.Cache.Forget(unshared...)
 	return nil
+}
+
+func fullNames(repositories []*index.Repository) (names []string) {
+	for _, r := range repositories {
+		names = append(names, r.FullName())
+	}
+	return names
 }
 
 func stale(repositories []*index.Repository) []*index.Repository {
