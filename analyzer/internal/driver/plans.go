@@ -49,6 +49,9 @@ func addChanged(summary *finding.Plan, pass *rules.Pass, scenario *rootplan.Scen
 		case plan.Updated:
 			summary.Updated = append(summary.Updated, instance.Address())
 		case plan.Replaced:
+			if pass.IsCaller && rules.IsPerpetual(instance) {
+				continue // its row says what the upgrade does
+			}
 			summary.Replaced = append(summary.Replaced, finding.Replacement{
 				Address: instance.Address(), ForcedBy: change.ForcedBy(), Cause: pass.WhyReplaced(instance), CreateBeforeDestroy: instance.Block.CreatesFirst(),
 			})

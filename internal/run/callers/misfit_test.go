@@ -17,11 +17,18 @@ var (
 	reading   = func(expr string) string { return plainCall + "output \"all\" {\n  value = " + expr + "\n}\n" }
 	noOutput  = edited(`"queues"`, `"all"`)
 	validated = func(test string) string {
-		return edited("list(string)\n", "list(string)\n  validation {\n    condition     = "+test+"\n    error_message = \"No.\"\n  }\n")
+		return edited("list(string)\n", "list(string)\n"+condition("validation", test))
+	}
+	guarded = func(test string) string {
+		return edited("index]\n", "index]\n  lifecycle {\n"+condition("precondition", test)+"  }\n")
 	}
 	// titles has the variable under another name, which the callers do not set yet.
 	titles = strings.NewReplacer("names", "titles", "(string)", "(string)\n  default = []").Replace
 )
+
+func condition(kind, test string) string {
+	return "  " + kind + " {\n    condition     = " + test + "\n    error_message = \"No.\"\n  }\n"
+}
 
 const optionalNote = "variable \"note\" {\n  default = \"\"\n}\n"
 
@@ -40,7 +47,18 @@ var misfits = map[string]struct{ base, head, root, want string }{
 		base: counted + "variable \"note\" {\n}\n", head: counted + "variable \"note\" {\n  nullable = false\n}\n",
 		root: strings.Replace(plainCall, "}", "  note = null\n}", 1), want: "broken-call main.tf:14",
 	},
-	"a validation fails":             {head: validated("length(var.names) == 1"), root: plainCall, want: "broken-call main.tf:4"},
+	"a validation fails": {head: validated("length(var.names) == 1"), root: plainCall, want: "broken-call main.tf:4"},
+	"a default fails it": {
+		base: counted + optionalNote, root: plainCall, want: "broken-call main.tf:16",
+		head: counted + strings.Replace(optionalNote, "}", condition("validation", `var.note != ""`)+"}", 1),
+	},
+	"a call that is off passes a constant": {head: edited("list(string)", "list(number)"), root: strings.Replace(plainCall, "}", "  count = 0\n}", 1), want: "broken-call main.tf:2"},
+	"a precondition fails":                 {head: guarded("length(var.names) == 1"), root: plainCall, want: "broken-call main.tf:10"},
+	"a precondition holds":                 {head: guarded("length(var.names) == 2"), root: plainCall},
+	"it holds for no instance":             {head: guarded("length(var.names) == 1"), root: call("m", "v1", "[]")},
+	"that of an output fails": {
+		head: edited("queue\n}", "queue\n"+condition("precondition", "length(var.names) == 1")+"}"), root: plainCall, want: "broken-call main.tf:13",
+	},
 	"a validation holds":             {head: validated("length(var.names) == 2"), root: plainCall},
 	"an output is renamed":           {head: noOutput, root: reading("module.m.queues"), want: "broken-call main.tf:10"},
 	"it is read by index":            {head: noOutput, root: reading(`module.m["queues"]`), want: "key-mismatch main.tf:10"},
@@ -199,6 +217,66 @@ func TestWhatCannotBeCountedIsUnsure(t *testing.T) {
 	} {
 		if row := judge(t, change(tree(counted), tree(c.head)), c.root).Callers[0]; row.Unsure != c.want || len(row.OtherLosses) != c.want {
 			t.Errorf("%s: %+v", name, row)
+		}
+	}
+}
+
+func TestValueThatTheModulePassesOnNoLongerFits(t *testing.T) {
+	const outer = "variable \"names\" {}\nmodule \"inner\" {\n  source = \"./inner\"\n  names  = var.names\n}\n"
+	for inner, want := range map[string]string{
+		edited("list(string)", "list(number)"): "warning broken-call inner/main.tf:2 a@v1",
+		edited("list(string)", "list(any)"):    "",
+		validated("length(var.names) == 1"):    "warning broken-call inner/main.tf:4 a@v1",
+		validated("length(var.names) == 2"):    "",
+	} {
+		for _, head := range []string{outer, outer + optionalNote} {
+			if got := describe(judge(t, change(tree(outer, "inner/main.tf", counted), tree(head, "inner/main.tf", inner)), plainCall)); got != want {
+				t.Errorf("got %q, want %q, for\n%s%s", got, want, head, inner)
+			}
+		}
+	}
+}
+
+func TestFileThatIsNotCommittedBreaksNoCall(t *testing.T) {
+	for _, head := range []string{validated("fileexists(var.names[0])"), guarded("fileexists(var.names[0])")} {
+		if got := describe(judge(t, change(tree(counted), tree(head)), plainCall)); got != "" {
+			t.Errorf("got %q for\n%s", got, head)
+		}
+	}
+}
+
+func TestOldVariableMayTakeThePlaceOfOneThatIsGone(t *testing.T) {
+	const names, titles = "variable \"names\" {\n  default = []\n}\n", "variable \"titles\" {\n  default = []\n}\n"
+	const create = "variable \"create\" {\n  type    = bool\n  default = true\n}\n"
+	buckets := func(name, keys string) string {
+		return fmt.Sprintf("resource \"aws_s3_bucket\" %q {\n  for_each = toset(%s)\n  bucket   = each.key\n}\n", name, keys)
+	}
+	for name, c := range map[string]struct {
+		base, head string
+		destroyed  int
+	}{
+		"it was read beside it": {buckets("logs", "concat(var.names, var.titles)"), buckets("logs", "var.titles"), 0},
+		"through a local": {
+			"locals {\n  all = coalescelist(var.names, var.titles)\n}\n" + buckets("logs", "local.all"), buckets("logs", "var.titles"), 0,
+		},
+		"it is read in its place":    {buckets("logs", "var.names") + buckets("more", "var.titles"), buckets("logs", "var.titles") + buckets("more", "var.titles"), 0},
+		"it has a block of its own":  {buckets("logs", "var.names") + buckets("more", "var.titles"), buckets("more", "var.titles"), 2},
+		"a switch is not for a list": {buckets("logs", "var.create ? var.names : []"), buckets("logs", `var.create ? ["a"] : []`), 1},
+	} {
+		report := judge(t, change(tree(names+titles+create+c.base), tree(titles+create+c.head)), plainCall)
+		if row := report.Callers[0]; row.Destroyed != c.destroyed {
+			t.Errorf("%s: %s; %+v", name, describe(report), row)
+		}
+	}
+}
+
+func TestWhatEveryPlanReplacesIsNoLossOfTheUpgrade(t *testing.T) {
+	const module = "variable \"names\" {}\nresource \"terraform_data\" \"run\" {\n  triggers_replace = %s\n  input = %d\n}\n" +
+		"resource \"terraform_data\" \"after\" {\n  triggers_replace = terraform_data.run.id\n}\n"
+	for triggers, want := range map[[2]string]int{{"timestamp()", "timestamp()"}: 0, {"1", "timestamp()"}: 2, {"1", "2"}: 2} {
+		report := judge(t, change(tree(fmt.Sprintf(module, triggers[0], 1)), tree(fmt.Sprintf(module, triggers[1], 2))), plainCall)
+		if row := report.Callers[0]; row.Replaced != want || len(row.OtherLosses) != want {
+			t.Errorf("%s: %+v", triggers, row)
 		}
 	}
 }

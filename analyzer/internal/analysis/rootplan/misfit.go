@@ -29,6 +29,10 @@ const (
 	PassesNull
 	// PassesInvalid is a value that fails a validation.
 	PassesInvalid
+	// TakesInvalid is a default that fails one.
+	TakesInvalid
+	// FailsPrecondition is a precondition in the module that does not hold for this call.
+	FailsPrecondition
 	// ReadsRemoved is a reference to an output that is gone.
 	ReadsRemoved
 	// CallsRemoved is a source that leads to no module.
@@ -40,8 +44,10 @@ type Misfit struct {
 	Kind MisfitKind
 	// Call leads to the module.
 	Call address.Address
-	// Declared is the variable or output. It is base's where head has none, and nil for CallsRemoved.
+	// Declared is the variable, output or resource. It is base's where head has none, and nil for CallsRemoved.
+	// Within leads to its module, which is the called one or lies below that.
 	Declared *config.Block
+	Within   address.Address
 	// Edit is the module's code that brings the error.
 	Edit hcl.Range
 	// At is the caller's code, in the module that Holder leads to.
@@ -58,13 +64,15 @@ func (m *Misfit) String() string {
 		return "the change leaves no module in the folder that its source names"
 	}
 	return fmt.Sprintf([...]string{
-		SetsRemoved:   "it sets %s, which the change removes",
-		LacksRequired: "it does not set %s, which the change requires",
-		PassesUnfit:   "it passes a value that does not fit the new type of %s",
-		PassesNull:    "it passes null, which %s no longer allows",
-		PassesInvalid: "it passes a value that fails a validation of %s",
-		ReadsRemoved:  "the change removes its %s, which is still read",
-	}[m.Kind], m.Declared.Address)
+		SetsRemoved:       "it sets %s, which the change removes",
+		LacksRequired:     "it does not set %s, which the change requires",
+		PassesUnfit:       "it passes a value that does not fit the new type of %s",
+		PassesNull:        "it passes null, which %s no longer allows",
+		PassesInvalid:     "it passes a value that fails a validation of %s",
+		TakesInvalid:      "the default of %s fails a validation",
+		FailsPrecondition: "a precondition of %s does not hold for what it passes",
+		ReadsRemoved:      "the change removes its %s, which is still read",
+	}[m.Kind], m.Within[len(m.Call):].Child(m.Declared.Address, address.Key{}).Static())
 }
 
 // Misfits returns each way in which the root no longer fits a module that changes. Only a caller has any.
@@ -75,7 +83,7 @@ func (s *Plans) Misfits() []*Misfit {
 			if u.after == nil {
 				*s.misfits = append(*s.misfits, u.removedModule())
 			} else {
-				*s.misfits = slices.Concat(*s.misfits, s.unfitArguments(u), s.invalidArguments(u), s.readsOfRemoved(u))
+				*s.misfits = slices.Concat(*s.misfits, u.unmatchedArguments(), s.unfitArguments(u), s.refusals(u), s.readsOfRemoved(u))
 			}
 		}
 	}
@@ -83,62 +91,96 @@ func (s *Plans) Misfits() []*Misfit {
 }
 
 // misfit is about the call's argument for a variable, or its header where it has none.
-func (u *upgrade) misfit(kind MisfitKind, declared *config.Block) *Misfit {
-	m := &Misfit{Kind: kind, Call: u.path, Declared: declared, Edit: declared.Range, At: u.call.Header, Holder: u.path[:len(u.path)-1], IsSure: true}
-	if argument := u.call.Body.Attribute(declared.Name); argument != nil {
+func (u *upgrade) misfit(kind MisfitKind, within address.Address, declared *config.Block) *Misfit {
+	m := &Misfit{Kind: kind, Call: u.path, Declared: declared, Within: within, Edit: declared.Range, At: u.call.Header, Holder: u.path[:len(u.path)-1], IsSure: true}
+	if argument := u.call.Body.Attribute(declared.Name); argument != nil && declared.Kind == config.Variable && len(within) == len(u.path) {
 		m.At = argument.Range
 	}
 	return m
 }
 
 func (u *upgrade) removedModule() *Misfit {
-	m := &Misfit{Kind: CallsRemoved, Call: u.path, At: u.call.Source.Range, Holder: u.path[:len(u.path)-1], IsSure: true}
+	m := &Misfit{Kind: CallsRemoved, Call: u.path, Within: u.path, At: u.call.Source.Range, Holder: u.path[:len(u.path)-1], IsSure: true}
 	if len(u.before.Blocks) > 0 {
 		m.Edit = u.before.Blocks[0].Header
 	}
 	return m
 }
 
-func (s *Plans) unfitArguments(u *upgrade) (found []*Misfit) {
+func (u *upgrade) unmatchedArguments() (found []*Misfit) {
 	for _, argument := range u.unsupported {
-		found = append(found, u.misfit(SetsRemoved, u.removed("var."+argument.Name)))
+		found = append(found, u.misfit(SetsRemoved, u.path, u.removed("var."+argument.Name)))
 	}
 	for _, variable := range u.after.Blocks {
 		if u.lacks(variable) {
-			found = append(found, u.misfit(LacksRequired, variable))
-		}
-		if variable.Kind != config.Variable || u.call.Body.Attribute(variable.Name) == nil {
-			continue
-		}
-		m := u.misfit(PassesUnfit, variable)
-		m.IsSure = false
-		for _, scenario := range s.Scenarios() {
-			for _, block := range scenario.Head.Top.Find(u.path) {
-				calls := block.Expansion().Evaluated()
-				if at := slices.IndexFunc(calls, func(call *plan.Instance) bool { return u.isUnfit(call, variable) }); at >= 0 {
-					m.Environments, m.IsSure = append(m.Environments, scenario.Describe()), m.IsSure || !scenario.Environment.Guessed && !calls[at].IsSample()
-					if calls[at].Part(variable.Name).Value.Kind == value.Null {
-						m.Kind = PassesNull
-					}
-					break
-				}
-			}
-		}
-		if m.Environments != nil {
-			found = append(found, m)
+			found = append(found, u.misfit(LacksRequired, u.path, variable))
 		}
 	}
 	return found
 }
 
-func (s *Plans) invalidArguments(u *upgrade) (found []*Misfit) {
+// unfitArguments also follows the values that the module passes on to others.
+func (s *Plans) unfitArguments(u *upgrade) (found []*Misfit) {
+	validation := s.head.Validation()
+	for _, taker := range append([]*upgrade{u}, u.inner(address.NodeAt(s.Base.Node, u.path), address.NodeAt(s.Head.Node, u.path))...) {
+		for _, variable := range taker.after.Blocks {
+			if variable.Kind != config.Variable || taker.call.Body.Attribute(variable.Name) == nil {
+				continue
+			}
+			m := u.misfit(PassesUnfit, taker.path, variable)
+			var passed *value.Value
+			m.IsSure = false
+			for _, scenario := range s.Scenarios() {
+				if call := taker.unfitCall(scenario.Head, variable); call != nil {
+					passed = call.Part(variable.Name).Value
+					m.Environments, m.IsSure = append(m.Environments, scenario.Describe()), m.IsSure || !scenario.Environment.Guessed && !call.IsSample()
+				}
+			}
+			// Terraform turns a constant down before it plans, also in a call that is off.
+			if call := taker.unfitCall(validation, variable); !m.IsSure && call != nil && call.Part(variable.Name).Value.IsKnown() {
+				passed, m.Environments, m.IsSure = call.Part(variable.Name).Value, nil, true
+			}
+			if passed == nil {
+				continue
+			}
+			if found = append(found, m); passed.Kind == value.Null {
+				m.Kind = PassesNull
+			}
+		}
+	}
+	return found
+}
+
+// unfitCall returns an instance of the call in a plan of head whose value for a variable no longer fits, or nil.
+func (u *upgrade) unfitCall(p *plan.Plan, variable *config.Block) *plan.Instance {
+	for _, block := range p.Top.Find(u.path) {
+		for _, call := range block.Expansion().Evaluated() {
+			if u.isUnfit(call, variable) {
+				return call
+			}
+		}
+	}
+	return nil
+}
+
+// refusals returns the validations and preconditions in and below the module that no longer hold.
+func (s *Plans) refusals(u *upgrade) (found []*Misfit) {
 	for _, e := range s.OwnErrors(Sought{
 		Parts: func(block *plan.Block, part plan.Part) bool {
-			return part.Name == plan.PreconditionsPart && block.Config.Kind == config.Variable && block.Module.Path().Static() == u.path.Static()
+			return part.Name == plan.PreconditionsPart && block.Module.Path().Within(u.path)
 		},
 		Is: func(site Site) bool { return site.Fault.Kind == eval.Refused && site.Fault.Sure() },
 	}) {
-		m := u.misfit(PassesInvalid, e.Block.Config)
+		declared, kind := e.Block.Config, PassesInvalid
+		switch {
+		case s.FollowsAbsentFile(e.Vertex()), e.Hidden && declared.Kind != config.Variable:
+			continue
+		case declared.Kind != config.Variable:
+			kind = FailsPrecondition
+		case e.Block.Module.Call.Block.Config.Body.Attribute(declared.Name) == nil:
+			kind = TakesInvalid
+		}
+		m := u.misfit(kind, e.Block.Module.Path(), declared)
 		m.Edit, m.Environments, m.IsSure = e.Fault.Expr.Range(), e.Environments, e.Certainty == Sure
 		found = append(found, m)
 	}
@@ -165,7 +207,7 @@ func (s *Plans) readsOfRemoved(u *upgrade) (found []*Misfit) {
 		errors = append(errors, &Error{Site: site, Certainty: Sure})
 	}
 	for _, e := range errors {
-		m := u.misfit(ReadsRemoved, outputOf(e.Fault))
+		m := u.misfit(ReadsRemoved, u.path, outputOf(e.Fault))
 		m.At, m.Holder, m.Environments, m.IsSure = e.Fault.Expr.Range(), e.Block.Module.Path(), e.Environments, e.Certainty == Sure
 		if !slices.ContainsFunc(found, func(other *Misfit) bool { return other.At == m.At }) {
 			found = append(found, m)

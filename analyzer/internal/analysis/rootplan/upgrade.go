@@ -21,6 +21,8 @@ type upgrade struct {
 	before, after *config.Module
 	// unsupported are the call's arguments whose variables are gone.
 	unsupported []*config.Attribute
+	// successors are the variables, by address, that may take their places.
+	successors map[string]bool
 }
 
 // findUpgrades returns the outermost calls whose modules differ.
@@ -39,7 +41,22 @@ func findUpgrades(path address.Address, before, after *config.Node) (found []*up
 		default:
 			u := &upgrade{path: inner, call: call, before: was.Module, after: is.Module}
 			u.unsupported = slices.DeleteFunc(slices.Clone(call.Body.Attributes), func(argument *config.Attribute) bool { return u.removed("var."+argument.Name) == nil })
+			u.successors = u.findSuccessors()
 			found = append(found, u)
+		}
+	}
+	return found
+}
+
+// inner returns the calls at any depth in the module whose own modules differ too.
+func (u *upgrade) inner(before, after *config.Node) (found []*upgrade) {
+	for _, call := range after.Module.Calls() {
+		if was, is := before.Children[call.Name], after.Children[call.Name]; was != nil && is != nil {
+			next := &upgrade{path: u.path.Child(call.Address, address.Key{}), call: call, before: was.Module, after: is.Module}
+			if was.Module.Content != is.Module.Content {
+				found = append(found, next)
+			}
+			found = append(found, next.inner(was, is)...)
 		}
 	}
 	return found
@@ -83,10 +100,9 @@ func (s *Plans) planUpgrades() {
 	s.head.IsLeftOpen = s.isLeftOpen
 }
 
-// isLeftOpen takes any new variable for the possible successor of one that is gone.
 func (s *Plans) isLeftOpen(call *plan.Instance, variable *config.Block) bool {
 	u := s.upgradeOf[call.Block.Config]
-	return u != nil && (len(u.unsupported) > 0 && u.before.ByAddress[variable.Address] == nil || u.lacks(variable) || u.isUnfit(call, variable))
+	return u != nil && (u.successors[variable.Address] || u.lacks(variable) || u.isUnfit(call, variable))
 }
 
 // HasOpenInputs reports whether a module of head is given values that its call has yet to be edited for.

@@ -26,7 +26,7 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 	for _, scenario := range p.Scenarios() {
 		var blocks [][]*plan.Instance
 		for _, instance := range p.Changed(scenario) {
-			if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || isPerpetual(instance) ||
+			if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || IsPerpetual(instance) ||
 				told[[3]string{instance.Prior().Was.String(), scenario.Environment.Name, scenario.Workspace}] {
 				continue
 			}

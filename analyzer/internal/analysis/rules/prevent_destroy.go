@@ -68,7 +68,7 @@ func (p *Pass) unlistedResults(scenario *rootplan.Scenario) (results []*Result) 
 func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Object) *Result {
 	head, first := scenario.Judged(), objects[0]
 	instance, _ := head.Top.Instance(first.At)
-	if instance != nil && isPerpetual(instance) {
+	if instance != nil && IsPerpetual(instance) {
 		return nil
 	}
 	block, key := lastBlockOn(head, first.At)

@@ -30,8 +30,8 @@ func chainTo(instance *plan.Instance) (chain []link) {
 	return chain
 }
 
-// isPerpetual reports whether every plan of base replaces the instance too, as for a name from uuid().
-func isPerpetual(instance *plan.Instance) bool { return chainTo(instance)[0].diff.IsPerpetual() }
+// IsPerpetual reports whether every plan of base replaces a replaced instance too, as for a name from uuid().
+func IsPerpetual(instance *plan.Instance) bool { return chainTo(instance)[0].diff.IsPerpetual() }
 
 // replacementResult returns a result about a replaced instance, on the line whose edit leads to that.
 func (p *Pass) replacementResult(scenario *rootplan.Scenario, level finding.Level, instance *plan.Instance, message string) *Result {
