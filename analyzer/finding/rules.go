@@ -29,6 +29,8 @@ type Traits struct {
 	Foretells string
 	// ModuleRemedy is the advice for a module's author where a caller has the finding.
 	ModuleRemedy string
+	// IsForModule is set where only callers get the findings, each for one declaration of the module, and in words for its author.
+	IsForModule bool
 }
 
 // rules is the one list of rules: they run in this order.
@@ -55,7 +57,7 @@ var rules = []struct {
 	{ForcedReplacement, Traits{CanBeMeant: true}},
 	{PositionalKeys, Traits{Foretells: IndexShift}},
 	{PlanContract, Traits{Foretells: UnknownKeys}},
-	{id: BrokenCall},
+	{BrokenCall, Traits{IsForModule: true}},
 }
 
 // Rules lists every rule id, in the order in which they run.

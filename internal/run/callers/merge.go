@@ -83,7 +83,7 @@ func (h *hit) inModule() finding.Finding {
 		add(cause.InModule, cause.File, cause.Line, cause.Message)
 	}
 	switch at := h.InModule; {
-	case h.Rule == finding.BrokenCall:
+	case h.traits().IsForModule:
 		add(at, h.File, h.Line, "the caller relies on what was there")
 	case at.Package == basePackage: // a block that is removed, as a cause has said
 	case at.Package != headPackage || at.File != f.File || at.Line != f.Line:
@@ -94,22 +94,18 @@ func (h *hit) inModule() finding.Finding {
 
 // remedy is for the module's author. The analyzer's is for whoever owns the caller.
 func (h *hit) remedy() string {
-	switch ofRule := finding.TraitsOf(h.Rule).ModuleRemedy; {
-	case ofRule != "":
-		return ofRule
-	case h.Rule == finding.ForcedReplacement && h.destroys():
-		return h.Remedy
+	switch rule := h.traits(); {
+	case rule.ModuleRemedy != "":
+		return rule.ModuleRemedy
 	case len(h.Instances) > 0:
 		return "Keep the old value for existing callers, such as behind a new variable, or release this as a breaking change."
-	case h.Rule == finding.BrokenCall, h.InModule.Package == headPackage && h.Remedy != "":
+	case rule.IsForModule, h.InModule.Package == headPackage && h.Remedy != "":
 		return plain(h.Remedy)
 	}
 	return "Keep what the callers rely on, or release this as a breaking change."
 }
 
-func (h *hit) destroys() bool {
-	return slices.ContainsFunc(h.upgrade.report.Plans, func(plan finding.Plan) bool { return slices.Contains(plan.Destroyed, h.Instances[0]) })
-}
+func (h *hit) traits() finding.Traits { return finding.TraitsOf(h.Rule) }
 
 // addTo names the callers in a finding. One of the module's own keeps its words, unless a caller shows more harm.
 func (c *cause) addTo(f *finding.Finding, isOwn bool) {
@@ -119,7 +115,7 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 	for _, h := range c.hits {
 		if !slices.Contains(names, h.upgrade.Name) {
 			names = append(names, h.upgrade.Name)
-		} else if h.Rule == finding.BrokenCall && slices.ContainsFunc(f.Callers, h.isInPlansOf) {
+		} else if h.traits().IsForModule && slices.ContainsFunc(f.Callers, h.isInPlansOf) {
 			continue // one deletion may remove many variables, and the message names those
 		}
 		if !f.Level.AtLeast(h.Level) {
@@ -146,7 +142,7 @@ func (c *cause) addTo(f *finding.Finding, isOwn bool) {
 		return
 	}
 	f.Message = fmt.Sprintf("In %s, %s: %s", first.upgrade.Name, first.upgrade.when(), first.Message)
-	if others := c.otherBlocks(); first.Rule == finding.BrokenCall && len(others) > 0 {
+	if others := c.otherBlocks(); first.traits().IsForModule && len(others) > 0 {
 		f.Message += " The same edit breaks calls at " + english.ShortList(others, mostNamed) + "."
 	}
 	if len(names) > 1 {
