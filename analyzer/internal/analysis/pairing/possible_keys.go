@@ -76,14 +76,14 @@ func (c *Change) isRespelling(was, now entry) bool {
 		return false
 	}
 	a, b := c.spellingOf(was.Key), c.spellingOf(now.Key)
-	if wasPosition == isPosition && !a.surelyDiffers(b) && !b.surelyDiffers(a) {
+	if wasPosition == isPosition && !a.Respells(b) && !b.Respells(a) {
 		return false
 	}
 	// One entry for each outside item is for the same things. One that stands alone may have given way to another.
 	isRewritten := c.keysOf(was.instance.Block).spelling != c.keysOf(now.instance.Block).spelling
 	switch {
 	case c.content(was.instance) == c.content(now.instance):
-		isItemKept := usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && (now.Item.Kind.IsMapping() || isRespelled(a.key(), b.key()))
+		isItemKept := usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && (now.Item.Kind.IsMapping() || isRespelled(address.Name(a.Known()), address.Name(b.Known())))
 		return was.Over != nil || isRewritten || isItemKept
 	case was.Over == nil && (!isRewritten || !c.isSame(was.Item, now.Item)):
 		return false
@@ -96,45 +96,11 @@ func (c *Change) mayBePosition(e entry) bool {
 	if e.Over == nil || e.Over.Shape() != value.Unknown {
 		return e.Key.Marks&value.Position != 0
 	}
-	return e.Key.Marks&value.Position != 0 || c.spellingOf(e.Key).parts[c.digests.Of(e.Over.WholeRun().Key)] > 0
+	return e.Key.Marks&value.Position != 0 || c.spellingOf(e.Key).Count(e.Over.WholeRun().Key) > 0
 }
 
 func (c *Change) isSame(a, b *value.Value) bool {
 	return a == b || a != nil && b != nil && c.digests.Of(a) == c.digests.Of(b)
 }
 
-// spelling is a key's known text, and the unknown parts between.
-type spelling struct {
-	text  string
-	parts map[value.Digest]int
-	size  int
-}
-
-func (c *Change) spellingOf(key *value.Value) spelling {
-	s := spelling{parts: map[value.Digest]int{}}
-	for _, part := range key.TextParts() {
-		if s.text += part.Text; part.Kind == value.Unknown {
-			s.parts[c.digests.Of(part)]++
-			s.size++
-		}
-	}
-	return s
-}
-
-func (s spelling) key() address.Key { return address.Name(s.text) }
-
-// surelyDiffers reports whether a key is longer than another or has other characters, whatever the parts are, so long as none is empty.
-func (s spelling) surelyDiffers(other spelling) bool {
-	for part, n := range other.parts {
-		if s.parts[part] < n {
-			return false
-		}
-	}
-	switch {
-	case s.size > other.size:
-		return len(s.text)+s.size-other.size > len(other.text)
-	case s.size == 0:
-		return s.text != other.text
-	}
-	return !slices.Equal(slices.Sorted(slices.Values([]byte(s.text))), slices.Sorted(slices.Values([]byte(other.text))))
-}
+func (c *Change) spellingOf(key *value.Value) value.Spelling { return c.digests.Spell(key.TextParts()) }

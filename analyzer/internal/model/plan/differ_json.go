@@ -73,7 +73,7 @@ func parseDocument(text string) *value.Value {
 	if start := strings.TrimSpace(text); start == "" || start[0] != '{' && start[0] != '[' || json.Unmarshal([]byte(text), &document) != nil {
 		return nil
 	}
-	return value.FromJSON(document, asWritten)
+	return value.FromJSON(document, func(text string) string { return text })
 }
 
 // policyDocument returns what an aws_iam_policy_document renders, or nil. It is

@@ -13,24 +13,28 @@ import (
 // differTexts compares two primitives, of which we may see only parts.
 func (c *comparison) differTexts(before, after *value.Value, r reading) difference {
 	olds, news := textParts(before), textParts(after)
-	found := c.differParts(olds, news, asWritten)
+	found := c.differParts(olds, news)
 	if found != surely || r.rule != leniently {
 		return found
 	}
 	if isNumberAndWord(before.Text, after.Text) || isNumberAndWord(after.Text, before.Text) {
 		return perhaps
 	}
-	if c.differParts(olds, news, lenientSpelling) != surely || mayNameOneThing(olds, news) {
+	if c.differParts(lenientSpelling(olds), lenientSpelling(news)) != surely || mayNameOneThing(olds, news) {
 		return seemingly
 	}
 	return surely
 }
 
-func asWritten(text string) string { return text }
-
 // lenientSpelling also drops the dot that may end a DNS name.
-func lenientSpelling(text string) string {
-	return strings.TrimSuffix(schema.PlainSpelling(text), ".")
+func lenientSpelling(parts []*value.Value) []*value.Value {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if part.Kind == value.String {
+			parts[i] = value.StringOf(strings.TrimSuffix(schema.PlainSpelling(part.Text), "."))
+		}
+	}
+	return parts
 }
 
 var number, word = regexp.MustCompile(`^-?\d+$`), regexp.MustCompile(`^[A-Za-z]+(v6)?$`)
@@ -61,56 +65,14 @@ func textParts(v *value.Value) []*value.Value {
 	return parts
 }
 
-// spelling is a text around its unknown parts: it has one more text than it has unknowns.
-type spelling struct {
-	texts    []string
-	unknowns []*value.Value
-}
-
-func spell(parts []*value.Value, respell func(string) string) spelling {
-	s := spelling{texts: []string{""}}
-	for _, part := range parts {
-		if part.Kind == value.String {
-			s.texts[len(s.texts)-1] += respell(part.Text)
-		} else {
-			s.texts, s.unknowns = append(s.texts, ""), append(s.unknowns, part)
-		}
-	}
-	return s
-}
-
-func (s spelling) knownLength() int { return len(strings.Join(s.texts, "")) }
-
-// leastLength also counts a character for each unknown part that is not empty.
-func (s spelling) leastLength() int {
-	length := s.knownLength()
-	for _, unknown := range s.unknowns {
-		if unknown.HasText() {
-			length++
-		}
-	}
-	return length
-}
-
 // differParts says surely only where the texts differ whatever their unknown parts are.
-func (c *comparison) differParts(olds, news []*value.Value, respell func(string) string) difference {
-	a, b := spell(olds, respell), spell(news, respell)
-	isSame := func(x, y *value.Value) bool { return c.digests.Of(x) == c.digests.Of(y) }
-	for len(a.unknowns) > 0 && len(b.unknowns) > 0 && a.texts[0] == b.texts[0] && isSame(a.unknowns[0], b.unknowns[0]) {
-		a, b = spelling{a.texts[1:], a.unknowns[1:]}, spelling{b.texts[1:], b.unknowns[1:]}
-	}
-	m, n := len(a.unknowns), len(b.unknowns)
-	for ; m > 0 && n > 0 && a.texts[m] == b.texts[n] && isSame(a.unknowns[m-1], b.unknowns[n-1]); m, n = m-1, n-1 {
-		a, b = spelling{a.texts[:m], a.unknowns[:m-1]}, spelling{b.texts[:n], b.unknowns[:n-1]}
-	}
-	switch {
-	case m == 0 && n == 0 && a.texts[0] == b.texts[0]:
+func (c *comparison) differParts(olds, news []*value.Value) difference {
+	a, b := c.digests.Spell(olds).Trim(c.digests.Spell(news))
+	switch differs := a.Differs(b); {
+	case differs == value.No:
 		return same
-	case m == 0 && n == 0, m == 0 && b.leastLength() > a.knownLength(), n == 0 && a.leastLength() > b.knownLength(),
-		!strings.HasPrefix(a.texts[0], b.texts[0]) && !strings.HasPrefix(b.texts[0], a.texts[0]),
-		!strings.HasSuffix(a.texts[m], b.texts[n]) && !strings.HasSuffix(b.texts[n], a.texts[m]),
-		slices.EqualFunc(a.unknowns, b.unknowns, isSame) && a.knownLength() != b.knownLength(),
-		m == 1 && n == 1 && slices.Equal(a.texts, b.texts) && (c.nameOtherObjects(a.unknowns[0], b.unknowns[0]) || c.areOtherRanges(a.unknowns[0], b.unknowns[0])):
+	case differs == value.Yes, len(a.Unknowns) == 1 && slices.Equal(a.Texts, b.Texts) &&
+		(c.nameOtherObjects(a.Unknowns[0], b.Unknowns[0]) || c.areOtherRanges(a.Unknowns[0], b.Unknowns[0])):
 		return surely
 	}
 	return perhaps
