@@ -15,7 +15,7 @@ import (
 // needs returns the values that the settings would have to supply to decide a
 // block's keys, and none where they cannot.
 func needs(scenario *rootplan.Scenario, block *plan.Block) (found []finding.Need) {
-	for _, outside := range deciding(block.Expansion().Open) {
+	for _, outside := range block.Expansion().Open.DecidingValues() {
 		instance, _ := outside.Unknown.Source.(*plan.Instance)
 		var more []finding.Need
 		switch {
@@ -33,22 +33,6 @@ func needs(scenario *rootplan.Scenario, block *plan.Block) (found []finding.Need
 			if !slices.Contains(found, need) {
 				found = append(found, need)
 			}
-		}
-	}
-	return found
-}
-
-// deciding returns the outside values that keep the top of v from being known. Those
-// that only lie within a known collection seldom bear on keys, unless they are the cause.
-func deciding(v *value.Value) (found []*value.Value) {
-	seen := map[*value.Value]bool{}
-	for pending := []*value.Value{v}; len(pending) > 0; pending = pending[1:] {
-		switch next := pending[0]; {
-		case next == nil || next.Kind != value.Unknown || seen[next]:
-		case next.Unknown.Outside != 0 || next.Unknown.Source != nil:
-			seen[next], found = true, append(found, next)
-		default:
-			seen[next], pending = true, append(append(pending, next.Unknown.Cause), next.Unknown.Operands...)
 		}
 	}
 	return found

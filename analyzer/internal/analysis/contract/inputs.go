@@ -2,7 +2,6 @@ package contract
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -65,19 +64,19 @@ func lateValues(target *value.Target) (values []*value.Value) {
 	case target.Kind == value.String:
 		return []*value.Value{late}
 	case target == value.Anything:
-		return []*value.Value{late, mapOf(late), value.TupleOf([]*value.Value{late, plain(nil, 1)})}
+		return []*value.Value{late, mapOf(late), value.TupleOf([]*value.Value{late, inputsearch.Filler(nil, 1)})}
 	case target.Element != nil:
 		for _, item := range lateValues(target.Element) {
 			if target.Kind == value.Map {
 				values = append(values, mapOf(item))
 			} else {
-				values = append(values, value.TupleOf([]*value.Value{item, plain(target.Element, 1)}))
+				values = append(values, value.TupleOf([]*value.Value{item, inputsearch.Filler(target.Element, 1)}))
 			}
 		}
 	case target.Kind == value.Object:
 		for _, part := range target.Parts {
 			for _, item := range lateValues(part.Target) {
-				attributes := required(target, 0)
+				attributes := inputsearch.RequiredAttributes(target, 0)
 				attributes[part.Name] = item
 				values = append(values, value.ObjectOf(attributes))
 			}
@@ -88,29 +87,6 @@ func lateValues(target *value.Target) (values []*value.Value) {
 
 func mapOf(item *value.Value) *value.Value {
 	return value.ObjectOf(map[string]*value.Value{"example": item})
-}
-
-// plain returns the nth known value of a type.
-func plain(target *value.Target, n int) *value.Value {
-	switch {
-	case target == nil, target == value.Anything, target.Kind == value.String, target.Kind == value.Number:
-		return value.StringOf(strconv.Itoa(n + 1))
-	case target.Kind == value.Bool:
-		return value.BoolOf(true)
-	case target.Kind.IsMapping():
-		return value.ObjectOf(required(target, n))
-	}
-	return value.TupleOf(nil)
-}
-
-func required(target *value.Target, n int) map[string]*value.Value {
-	attributes := map[string]*value.Value{}
-	for _, part := range target.Parts {
-		if !part.Optional {
-			attributes[part.Name] = plain(part.Target, n)
-		}
-	}
-	return attributes
 }
 
 func isNewlyNeeded(environment *rootplan.Environment, need Need, late, converted *value.Value, allowance *budget.Allowance) bool {

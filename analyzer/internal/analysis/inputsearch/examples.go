@@ -78,6 +78,31 @@ func (s *slot) typed(v *value.Value) *value.Value {
 	return v
 }
 
+// Filler returns the nth value of a type for a place that only has to be filled. Unlike
+// an example, it switches nothing off, and has no item that would bring more code into play.
+func Filler(target *value.Target, n int) *value.Value {
+	switch {
+	case target == nil, target == value.Anything, target.Kind == value.String, target.Kind == value.Number:
+		return value.StringOf(strconv.Itoa(n + 1))
+	case target.Kind == value.Bool:
+		return value.BoolOf(true)
+	case target.Kind.IsMapping():
+		return value.ObjectOf(RequiredAttributes(target, n))
+	}
+	return value.TupleOf(nil)
+}
+
+// RequiredAttributes returns a [Filler] for each attribute that an object must have.
+func RequiredAttributes(target *value.Target, n int) map[string]*value.Value {
+	attributes := map[string]*value.Value{}
+	for _, part := range target.Parts {
+		if !part.Optional {
+			attributes[part.Name] = Filler(part.Target, n)
+		}
+	}
+	return attributes
+}
+
 func exampleKey(n int) string {
 	if n == 0 {
 		return "example"

@@ -22,6 +22,8 @@ type Succession struct {
 
 // Upgrade is what Successions must be told of a root that stays as it is while a module changes.
 type Upgrade struct {
+	// ModuleAbove returns the changed module that holds an address, or nil.
+	ModuleAbove func(*plan.Plan, address.Address) *plan.Module
 	// HasOpenInputs tells the modules whose calls have yet to be edited.
 	HasOpenInputs func(*plan.Module) bool
 	HoldsData     func(*plan.Instance) bool
@@ -35,7 +37,7 @@ func (c *Change) Successions(u Upgrade) (found []*Succession) {
 	explained, claimed := c.explained()
 	successors, blocks := map[*plan.Block]*Succession{}, map[*plan.Module][]*plan.Block{}
 	for _, object := range c.orphaned {
-		module := c.changedModuleAbove(object.At)
+		module := u.ModuleAbove(c.Head, object.At)
 		if explained[object] || object.Instance == nil || module == nil || FirstWithoutPlace(c.Head.Root, object.At) == 0 {
 			continue
 		}
@@ -82,25 +84,6 @@ func (c *Change) explained() (objects map[*plan.Object]bool, instances map[*plan
 		}
 	}
 	return objects, instances
-}
-
-// changedModuleAbove returns the outermost module of head on the way to an address whose code differs from base's, or nil.
-func (c *Change) changedModuleAbove(at address.Address) *plan.Module {
-	module, before := c.Head.Top, c.Base.Root
-	for _, step := range at[:len(at)-1] {
-		if before.Module.Content != module.Node.Module.Content {
-			break
-		}
-		call, _ := module.Instance(address.Address{step})
-		if call == nil || call.Called() == nil || before.Children[call.Block.Config.Name] == nil {
-			return nil
-		}
-		module, before = call.Called(), before.Children[call.Block.Config.Name]
-	}
-	if before.Module.Content == module.Node.Module.Content {
-		return nil
-	}
-	return module
 }
 
 // FirstWithoutPlace returns the length of the shortest start of an address that a root lacks whatever

@@ -105,6 +105,24 @@ func (s *Plans) isLeftOpen(call *plan.Instance, variable *config.Block) bool {
 	return u != nil && (u.successors[variable.Address] || u.lacks(variable) || u.isUnfit(call, variable))
 }
 
+// UpgradedAbove returns the outermost module that changes on the way to an address in a plan of head, or nil.
+func (s *Plans) UpgradedAbove(head *plan.Plan, at address.Address) *plan.Module {
+	module := head.Top
+	if s.Base.Node.Module.Content != module.Node.Module.Content { // it is the source of a Terragrunt unit
+		return module
+	}
+	for _, step := range at[:len(at)-1] {
+		call, _ := module.Instance(address.Address{step})
+		if call == nil || call.Called() == nil {
+			break
+		}
+		if module = call.Called(); s.upgradeOf[call.Block.Config] != nil {
+			return module
+		}
+	}
+	return nil
+}
+
 // HasOpenInputs reports whether a module of head is given values that its call has yet to be edited for.
 func (s *Plans) HasOpenInputs(module *plan.Module) bool {
 	return module.Call != nil && slices.ContainsFunc(module.Node.Module.Blocks, func(declared *config.Block) bool {

@@ -18,7 +18,7 @@ func (p *Pass) successions() []*Result {
 	var results gathered
 	for _, scenario := range p.Scenarios() {
 		if compared := p.Change(scenario); compared != nil {
-			for _, succession := range compared.Successions(pairing.Upgrade{HasOpenInputs: p.HasOpenInputs, HoldsData: p.holdsData}) {
+			for _, succession := range compared.Successions(pairing.Upgrade{ModuleAbove: p.UpgradedAbove, HasOpenInputs: p.HasOpenInputs, HoldsData: p.holdsData}) {
 				results.add(p.successionResult(succession), scenario)
 			}
 		}

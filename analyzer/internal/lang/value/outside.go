@@ -42,23 +42,27 @@ func (v *Value) OutsideName() string {
 }
 
 // OutsideValues returns the outside values, and the attributes of instances, that keep v from being known, each once.
-func (v *Value) OutsideValues() []*Value {
-	var found []*Value
+func (v *Value) OutsideValues() []*Value { return v.outsideValues(true) }
+
+// DecidingValues is OutsideValues less those that only lie within a known collection, which seldom bear on keys.
+func (v *Value) DecidingValues() []*Value { return v.outsideValues(false) }
+
+func (v *Value) outsideValues(inItems bool) (found []*Value) {
 	seen := map[*Value]bool{}
 	for pending := []*Value{v}; len(pending) > 0; pending = pending[1:] {
 		next := pending[0]
-		if next.IsKnown() || seen[next] {
+		if next == nil || next.IsKnown() || seen[next] {
 			continue
 		}
 		switch seen[next] = true; {
 		case next.Kind != Unknown:
-			pending = append(pending, next.Items...)
+			if inItems {
+				pending = append(pending, next.Items...)
+			}
 		case next.Unknown.Outside != 0, next.Unknown.Source != nil:
 			found = append(found, next)
 		default:
-			if pending = append(pending, next.Unknown.Operands...); next.Unknown.Cause != nil {
-				pending = append(pending, next.Unknown.Cause)
-			}
+			pending = append(append(pending, next.Unknown.Operands...), next.Unknown.Cause)
 		}
 	}
 	return found
