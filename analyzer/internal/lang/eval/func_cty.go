@@ -257,10 +257,10 @@ func (c invocation) partial(result cty.Value) *value.Value {
 	return out
 }
 
-// samples are texts that the functions which parse their first argument accept.
+// samples are texts that the functions which parse their first argument accept, and one that lower changes.
 var samples = map[string]string{
 	"cidrhost": "10.0.0.0/16", "cidrnetmask": "10.0.0.0/16", "cidrsubnet": "10.0.0.0/16", "cidrsubnets": "10.0.0.0/16",
-	"jsondecode": "{}", "base64decode": "e30=", "timeadd": "2030-01-01T00:00:00Z", "parseint": "1",
+	"jsondecode": "{}", "base64decode": "e30=", "timeadd": "2030-01-01T00:00:00Z", "parseint": "1", "lower": "Example",
 }
 
 // extended returns a text that passes a test for part of a string, and is not that part itself.
