@@ -7,6 +7,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
@@ -92,6 +93,11 @@ func everyPart(*plan.Block, plan.Part) bool { return true }
 
 func onlyKeys(_ *plan.Block, part plan.Part) bool { return part.Name == plan.KeysPart }
 
+// leansOnState reports whether a part can fail in a new workspace alone: keys on what is unknown, and triggers on what does not exist.
+func leansOnState(_ *plan.Block, part plan.Part) bool {
+	return part.Name == plan.KeysPart || part.Name == config.ReplaceTriggeredByPart
+}
+
 // withOtherInputs adds the errors that other inputs show.
 func (s *Plans) withOtherInputs(errors []*Error, parts func(*plan.Block, plan.Part) bool, worthSearching func(Site) bool) []*Error {
 	var open [][]Site
@@ -136,8 +142,7 @@ func (s *Plans) withOwnInputs(parts func(*plan.Block, plan.Part) bool) (errors [
 		if scenario.Head == scenario.Fresh {
 			continue
 		}
-		// Only what is unknown differs between the two plans, and only keys can fail on that.
-		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, onlyKeys) {
+		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, leansOnState) {
 			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
 				t.add(&errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}

@@ -19,7 +19,7 @@ func (s Site) existedIn(base *plan.Plan) bool {
 		return false
 	}
 	for _, block := range base.Top.Find(s.Block.Path()) {
-		if !slices.ContainsFunc(block.Parts(), func(part plan.Part) bool { return part.Name == s.Part }) {
+		if !slices.ContainsFunc(block.Checked(), func(part plan.Part) bool { return part.Name == s.Part }) {
 			continue
 		}
 		for _, fault := range block.Faults(s.Part) {

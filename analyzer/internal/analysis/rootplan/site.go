@@ -66,7 +66,7 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 	var sites []Site
 	seen := map[siteKey]int{}
 	walkReach(p, reach, samples, func(block *plan.Block, reached *edits.Reach) {
-		for _, part := range block.Parts() {
+		for _, part := range block.Checked() {
 			if !reached.Has(block.Config, part.Name) || !q.Parts(block, part) || !block.IsEvaluated() {
 				continue
 			}

@@ -32,6 +32,8 @@ func (p *Pass) absence(e *rootplan.Error) string {
 		has = "only " + has
 	}
 	switch {
+	case fault.Kind == eval.NoInstance:
+		return "its replace_triggered_by names " + name + ", which has " + has
 	case isNamedIndex(fault):
 		return "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has count, so its instances go by number"
 	case fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Key.Kind == value.Number:

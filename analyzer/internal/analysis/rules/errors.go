@@ -48,10 +48,13 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		if account == nil || p.isMisuse(e) {
 			continue
 		}
+		if e.Part == config.ReplaceTriggeredByPart {
+			account.ofTrigger(e)
+		}
 		module, calls := e.HolderOf(e.Fault.Expr.Range())
 		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
-		result.Remedy, result.Environments = account.remedy, e.Environments
+		result.Remedy, result.Environments, result.HasNoFix = account.remedy, e.Environments, e.Part == config.ReplaceTriggeredByPart
 		result.Hidden = e.Hidden || len(p.allMisuses()) > 0 && !failsValidation(module, e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.OfKeys: // any number of blocks may read it
@@ -69,6 +72,15 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		results = append(results, result)
 	}
 	return results
+}
+
+// ofTrigger adapts an account to replace_triggered_by, which takes only references and has a heading of its own.
+func (account *explanation) ofTrigger(e *rootplan.Error) {
+	account.summary = "no change found"
+	source := e.Source().Config
+	if source.HasKeys() && !takesBlockForSingle(e) {
+		account.remedy = "replace_triggered_by takes no conditional. Let it name a terraform_data whose input has the ids of " + source.Address + ", however many there are."
+	}
 }
 
 // failsValidation reports whether a block's keys are wrong by its locals alone, which Terraform finds beside any misuse.
@@ -90,6 +102,8 @@ func sentence(e *rootplan.Error, account *explanation) string {
 	switch {
 	case e.UpTo != nil:
 		return text + " Newer versions do not, but the root still allows " + e.UpTo.String() + "."
+	case e.FirstApply && e.Part == config.ReplaceTriggeredByPart:
+		return text + " Today's plan passes, as the state still has the instance. Once that is destroyed, every plan fails."
 	case e.FirstApply && !e.Always:
 		return text + " Today's plan passes, as the value is in the state."
 	}

@@ -34,6 +34,8 @@ const (
 	UnlikeBranches
 	// BrokenKeys is a count or for_each that has no value, as its Subject comes from another error.
 	BrokenKeys
+	// NoInstance is a whole block that must have an instance, and has none.
+	NoInstance
 )
 
 // Fault is an error that Terraform reports, or might.
@@ -135,6 +137,17 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 func (e *Evaluator) Require(v *value.Value, expr hclsyntax.Expression) {
 	if e.riskOfNull(v, expr); v.Kind == value.Null {
 		e.nullUse(v, expr, "")
+	}
+}
+
+// RequireItems records a fault where a block has no instances, or might have none.
+func (e *Evaluator) RequireItems(block *value.Value, expr hclsyntax.Expression) {
+	switch least, _ := block.Bounds(); {
+	case least > 0:
+	case block.Kind == value.Unknown:
+		e.risk(expr, block, block)
+	default:
+		e.Fail(Fault{Kind: NoInstance, Expr: expr, Origin: block.Origin, Subject: block})
 	}
 }
 

@@ -44,6 +44,9 @@ func (b *Block) graph() *refs.Graph { return refs.Of(b.Module.Node.Module) }
 // Parts returns the parts of the block.
 func (b *Block) Parts() []Part { return b.graph().Parts(b.Config) }
 
+// Checked returns the parts of the block that may have [Block.Faults].
+func (b *Block) Checked() []Part { return b.graph().Checked(b.Config) }
+
 // Closure returns the declarations that an expression of the module names, directly or through locals.
 func (b *Block) Closure(expr hclsyntax.Expression) []*config.Block { return b.graph().Closure(expr) }
 

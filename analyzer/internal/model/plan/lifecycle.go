@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
@@ -155,6 +156,36 @@ func stepInto(v, step *value.Value) *value.Value {
 		return v.Items[step.Int]
 	}
 	return nil
+}
+
+// findTriggers records a fault for an item of replace_triggered_by that names no instance.
+// One that this plan destroys still counts as there.
+func (i *Instance) findTriggers(e *eval.Evaluator) {
+	for _, expr := range i.Block.Config.ReplaceTriggeredBy {
+		start := len(e.Faults)
+		if named := e.Value(expr); named.Origin != nil && named.Origin.Whole && named.Origin.Owner.(*Block).Config.HasKeys() {
+			e.RequireItems(named, expr)
+		}
+		if slices.ContainsFunc(e.Faults[start:], i.Block.Module.Plan.mayHaveHeld) {
+			e.Faults = e.Faults[:start]
+		}
+	}
+}
+
+// mayHaveHeld reports whether the state may have the instance that a fault lacks.
+func (p *Plan) mayHaveHeld(fault eval.Fault) bool {
+	if p.Prior == nil || fault.Origin == nil {
+		return false
+	}
+	at := fault.Origin.Owner.(*Block).Path()
+	switch key := fault.Key; {
+	case p.Prior.MayHold(at):
+		return true
+	case fault.Kind == eval.NoInstance || key == nil || !key.Kind.IsPrimitive():
+		return p.Prior.Count(at) > 0
+	default:
+		return p.Prior.At(at.WithKey(address.Name(key.AsText()))) != nil || key.IsWhole() && p.Prior.At(at.WithKey(address.Index(int(key.Int)))) != nil
+	}
 }
 
 // triggerTargets returns the instances that an item of replace_triggered_by names, and the path that it takes in them.

@@ -56,6 +56,9 @@ func (i *Instance) evaluate(result *Result) {
 	switch declared := i.Block.Config; {
 	case name == ValuePart && declared.Value != nil:
 		result.Value = e.Value(declared.Value.Expr)
+	case name == config.ReplaceTriggeredByPart:
+		result.Value = value.Nil
+		i.findTriggers(e)
 	case name == PreconditionsPart:
 		result.Value = conditions(e, declared.Preconditions, true)
 	case name == PostconditionsPart:

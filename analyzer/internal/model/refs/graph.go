@@ -131,6 +131,20 @@ func isInert(expr hclsyntax.Expression, found []Ref) bool {
 // Parts returns the parts of a block that a plan evaluates.
 func (g *Graph) Parts(block *config.Block) []Part { return g.evaluated[block] }
 
+// Checked returns its Parts, and replace_triggered_by, which gives no value and can fail all the same.
+func (g *Graph) Checked(block *config.Block) []Part {
+	parts := slices.Clip(g.evaluated[block])
+	if len(block.ReplaceTriggeredBy) == 0 {
+		return parts
+	}
+	for _, part := range g.unevaluated[block] {
+		if part.Name == config.ReplaceTriggeredByPart {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
 // Refs returns the references in one part of a block, or with "" in all its Parts.
 func (g *Graph) Refs(block *config.Block, part string) []Ref {
 	if part == "" {
