@@ -24,13 +24,15 @@ func (j *Job) plans(pass *rules.Pass) []finding.Plan {
 		case pass.HasOldRejectedMove(): // base was never applied as it stands, so nobody can say what exists
 		case compared != nil:
 			summary.Added = sorted(compared.Added, (*plan.Instance).Path)
-			summary.Destroyed = sorted(compared.Destroyed, func(object *plan.Object) address.Address { return object.Was })
+			summary.Destroyed = sorted(compared.Destroyed, oldAddress)
 			for _, object := range slices.SortedFunc(slices.Values(compared.Moved), byOldAddress) {
 				summary.Moved = append(summary.Moved, finding.Move{From: object.Was.String(), To: object.At.String()})
 			}
 			if j.ListInstances || !pass.Head.NeverApplied() {
 				addChanged(&summary, pass, scenario)
-				summary.Unsure = append(summary.Unsure, uncounted(pass, scenario)...)
+				if pass.IsCaller { // its row must not read as if nothing were lost
+					summary.Unsure = append(summary.Unsure, sorted(scenario.Head.MayDestroy(), oldAddress)...)
+				}
 			} else {
 				summary.Destroyed = nil
 			}
@@ -61,26 +63,7 @@ func addChanged(summary *finding.Plan, pass *rules.Pass, scenario *rootplan.Scen
 	}
 }
 
-// uncounted is for a caller, whose row must not read as if nothing were lost. It returns the objects whose blocks'
-// keys the change leaves undecided, and the blocks with undecided keys whose addresses are gone.
-func uncounted(pass *rules.Pass, scenario *rootplan.Scenario) []string {
-	if !pass.IsCaller {
-		return nil
-	}
-	var unsure []*plan.Object
-	head := scenario.Head
-	for _, object := range head.Prior.Objects {
-		if instance, sure := head.Top.Instance(object.At); instance == nil && !sure {
-			unsure = append(unsure, object)
-		}
-	}
-	for _, block := range head.Prior.Open {
-		if declared, sure := address.Declared(head.Root, block.At); declared == nil && sure && head.Removal(block.At) == nil {
-			unsure = append(unsure, block)
-		}
-	}
-	return sorted(unsure, func(object *plan.Object) address.Address { return object.Was })
-}
+func oldAddress(object *plan.Object) address.Address { return object.Was }
 
 func byOldAddress(a, b *plan.Object) int { return address.Compare(a.Was, b.Was) }
 

@@ -36,6 +36,21 @@ func (p *Plan) orphaned(object *Object) *Change {
 	return removed
 }
 
+// MayDestroy returns the objects whose blocks' keys the plan leaves undecided, and the prior blocks with undecided keys whose addresses are gone.
+func (p *Plan) MayDestroy() (found []*Object) {
+	for _, object := range p.Prior.Objects {
+		if instance, sure := p.Top.Instance(object.At); instance == nil && !sure {
+			found = append(found, object)
+		}
+	}
+	for _, block := range p.Prior.Open {
+		if declared, sure := address.Declared(p.Root, block.At); declared == nil && sure && p.Removal(block.At) == nil {
+			found = append(found, block)
+		}
+	}
+	return found
+}
+
 // Removal returns the removed block that speaks for an address, or nil.
 func (p *Plan) Removal(at address.Address) *config.Removal {
 	removals := p.removals.get(nil, p.findRemovals)
