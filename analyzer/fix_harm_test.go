@@ -96,6 +96,15 @@ var nearChanges = map[string]near{
 			`resource "google_compute_instance" "x" {; name = "x"; network_interface {; ¤ = terraform_data.y[0].id; }; }; output "id" {; value = google_compute_instance.x.id; }`),
 		safe: "nic_type", harmful: "subnetwork", writes: "one(",
 	},
+	"null drops the rest of a text": {
+		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; resource "aws_sns_topic" "x" {; display_name = ¤; }`),
+		safe: "terraform_data.y[0].id", harmful: `"all but ${terraform_data.y[0].id}"`, writes: "one(",
+	},
+	"null in a document is refused only when it is applied": {
+		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; ` +
+			`resource ¤ = jsonencode({ Resource = terraform_data.y[0].id }); }; output "id" {; value = terraform_data.y[*].id; }`),
+		safe: `"terraform_data" "x" {; input`, harmful: `"aws_sqs_queue" "x" {; policy`, writes: "one(",
+	},
 	"the other branch puts a machine elsewhere": {
 		head: single(optionalSubnet + `variable "private" {; default = true; }; resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; ` +
 			`resource "aws_instance" "x" {; ¤ = var.private ? terraform_data.y[0].id : "public"; }`),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/model/config"
@@ -100,7 +101,11 @@ func opposite(condition string) string {
 	if length, found := strings.CutSuffix(condition, " > 0"); found && !strings.Contains(length, " ") {
 		return length + " == 0"
 	}
-	return "!(" + condition + ")"
+	parsed, problems := hclsyntax.ParseExpression([]byte(condition), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		return "!(" + condition + ")"
+	}
+	return source{&config.Module{Content: &config.Content{Sources: map[string][]byte{"": []byte(condition)}}}}.negation(parsed)
 }
 
 // lacking returns the conditions that are wanted and not had.

@@ -19,18 +19,22 @@ const (
 	atTop depth = iota
 	inObject
 	inList
+	// inDocument is for a value inside JSON or YAML, which is checked only when it is applied.
+	inDocument
 	// usedUp is for a value that an operator, template or function has made another of.
 	usedUp
 )
 
 // nullConsumers are the functions whose result holds no null that they were given.
-var nullConsumers = []string{"can", "coalesce", "compact", "contains", "jsonencode", "keys", "length", "yamlencode"}
+var nullConsumers = []string{"can", "coalesce", "compact", "contains", "keys", "length"}
 
 // acceptsNull reports whether a site may be null wherever a block, which may be nil, is absent.
 // A provider may refuse null, which no analysis of the code would show. What
 // the language itself refuses is left to that analysis.
 func (d *draft) acceptsNull(at site, absent *config.Block) bool {
-	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() })
+	// Null for a whole text would also drop what it says of other things.
+	isText := d.isInTemplate()
+	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() || isText && !a.takesAnything() })
 }
 
 // mayDoWithout reports whether nothing is built wrong where null, another value or none stands in for the site's.
@@ -70,13 +74,17 @@ var (
 // placesObject reports whether the argument says where the object is, so that any other value puts it elsewhere.
 func (a argument) placesObject() bool { return placesThing.MatchString(a.name) }
 
+func (a argument) takesAnything() bool {
+	return a.schema != nil && a.schema.Type == cty.DynamicPseudoType
+}
+
 func (a argument) acceptsNull() bool {
 	switch {
 	case a.depth == usedUp:
 		return true
 	case a.schema == nil:
 		return false
-	case a.schema.Type == cty.DynamicPseudoType:
+	case a.takesAnything():
 		return a.depth != atTop || a.schema.Optional
 	case a.depth == atTop:
 		// For a computed argument, null lets the provider choose.
@@ -134,7 +142,7 @@ func (f *flow) follow(at site, d depth) {
 		return
 	}
 	for ; at.parent() != nil; at = at.up() {
-		f.isIndexed = f.isIndexed || d != usedUp && at.isTakenByPosition()
+		f.isIndexed = f.isIndexed || d < inDocument && at.isTakenByPosition()
 		d = max(d, depthIn(at))
 	}
 	switch block := at.block; {
@@ -178,6 +186,8 @@ func depthIn(at site) depth {
 	case *hclsyntax.FunctionCallExpr:
 		if slices.Contains(nullConsumers, parent.Name) {
 			return usedUp
+		} else if parent.Name == "jsonencode" || parent.Name == "yamlencode" {
+			return inDocument
 		} else if parent.Name != "try" && parent.Name != "merge" {
 			return inList
 		}
