@@ -68,7 +68,7 @@ func (c *comparison) arguments() {
 			c.sensitivity(name, before, after)
 		default:
 			c.learn()
-			c.member(block.Schema(), attributePath{}, name, before, after)
+			c.memberOfBoth(block.Schema(), attributePath{}, name, before, after)
 		}
 	}
 	c.providerSettings()
@@ -147,6 +147,14 @@ func holdOtherNulls(a, b *value.Value) bool {
 		}
 		return !holdOtherNulls(x, y)
 	})
+}
+
+// memberOfBoth is member in a body that both sides have. If base lacks what is required there, it was never applied as it is written.
+func (c *comparison) memberOfBoth(in *schema.Block, parent attributePath, name string, before, after *value.Value) {
+	if in != nil && in.Attributes[name].IsRequired() && before.Kind == value.Null {
+		defer c.atMost(perhaps)()
+	}
+	c.member(in, parent, name, before, after)
 }
 
 // member compares one attribute or type of nested block. The schema may be nil.

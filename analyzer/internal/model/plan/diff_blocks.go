@@ -129,10 +129,13 @@ func (c *comparison) body(in *schema.Block, at attributePath, before, after *val
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		was, is := orNull(before.Get(name)), orNull(after.Get(name))
-		if declared := in.Attributes[name]; !withRequired && declared != nil && !declared.Optional && !declared.Computed {
-			continue
+		switch {
+		case !withRequired && in.Attributes[name].IsRequired():
+		case before == noBlock:
+			c.member(in, at, name, was, is)
+		default:
+			c.memberOfBoth(in, at, name, was, is)
 		}
-		c.member(in, at, name, was, is)
 	}
 }
 

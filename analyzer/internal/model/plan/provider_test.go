@@ -22,6 +22,8 @@ func TestActionsOfAProvider(t *testing.T) {
 		{"a replacement spreads", vpc + subnet + aws("internet_gateway", "c", `vpc_id = aws_vpc.a.id`), "a replaced cidr_block, b replaced vpc_id, c updated"},
 		{"another major version", `terraform {; required_providers { aws = { version = "~> 5.0" } }; };` + vpc + subnet, "a unsure, b unsure"},
 		{"another provider of that name", `terraform {; required_providers { aws = { source = "acme/aws" } }; };` + vpc, "a unsure"},
+		{"a required argument that base lacks", aws("subnet", "a", `«|vpc_id = "vpc-1"»`) + aws("dynamodb_table", "b", `local_secondary_index {; name = "i"; «|range_key = "k"»; }`),
+			"a unsure, b unsure"},
 		{"a default spelled out", aws("iam_role", "a", `«|path = "/"»`), ""},
 		{"another value dropped", aws("iam_role", "a", `«path = "/ci/"|»`), "a replaced path"},
 		{"a chosen value dropped", aws("subnet", "a", `«availability_zone = "eu-west-1a"|»`), ""},

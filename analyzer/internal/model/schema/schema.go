@@ -9,7 +9,7 @@ type Block struct {
 	Blocks     map[string]*Nested
 }
 
-// Attribute is one attribute. It is required when it is neither Optional nor Computed.
+// Attribute is one attribute.
 type Attribute struct {
 	Type                          cty.Type
 	Optional, Computed, Sensitive bool
@@ -19,6 +19,9 @@ type Attribute struct {
 	// NotNull is set where the plan knows that the unknown value will not be null.
 	NotNull bool
 }
+
+// IsRequired is false for nil.
+func (a *Attribute) IsRequired() bool { return a != nil && !a.Optional && !a.Computed }
 
 // Nesting is how the instances of a nested block appear as a value.
 type Nesting uint8
