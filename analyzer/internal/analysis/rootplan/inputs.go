@@ -120,10 +120,25 @@ func (s *Plans) heirOf(old *config.Block, w *inputsearch.Counterexample) *config
 	return nil
 }
 
+// fitsBase reports whether a caller of base can have some inputs: they leave each optional variable that the change adds to its default.
+func (s *Plans) fitsBase(w *inputsearch.Counterexample) bool {
+	for name := range w.Changed {
+		variable := s.Head.Node.Module.ByAddress["var."+name]
+		becomesIt := func(old *config.Block) bool { return old.Kind == config.Variable && s.heirOf(old, w) == variable }
+		if variable.Value != nil && !slices.ContainsFunc(s.Base.Node.Module.Blocks, becomesIt) {
+			return false
+		}
+	}
+	return true
+}
+
 // Supposing returns the scenario of a caller who applied base with inputs that
 // give a block of head an instance. It returns nil where none are found.
 func (t *Environment) Supposing(block *plan.Block, allowance *budget.Allowance) *Scenario {
-	found, _ := t.Space().Find(inputsearch.Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
+	if t.inBase() == nil {
+		return nil
+	}
+	found, _ := t.Space().Find(inputsearch.Goal{Accept: t.plans.fitsBase, Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 		for _, same := range p.Top.Find(block.Path()) {
 			if next := same.OpenInput(); next != nil {
 				return nil, next
@@ -133,7 +148,7 @@ func (t *Environment) Supposing(block *plan.Block, allowance *budget.Allowance) 
 		}
 		return nil, nil
 	}}, allowance)
-	if found == nil || t.inBase() == nil {
+	if found == nil {
 		return nil
 	}
 	scenario := &Scenario{Environment: t, Workspace: found.Workspace, Fresh: found.Plan, BaseFresh: t.BaseWith(found)}

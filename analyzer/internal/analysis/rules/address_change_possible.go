@@ -149,8 +149,12 @@ func keyDigests(p *plan.Plan, block *plan.Block) (digests []value.Digest) {
 }
 
 func (p *Pass) respelledResult(block *plan.Block, example pairing.Pair) *Result {
-	result := p.blockResult(finding.Warning, block, "Terraform will destroy the instances of "+block.Config.Address+
-		" that callers have and create them again under new keys, because the keys are spelled another way: "+wasOf(example)+" would become "+example.To.Address()+".")
-	result.Remedy = "Keep the old keys. Else each caller must write a moved block for each instance, so release this as a breaking change."
+	outcome, keep := "under new keys, because the keys are spelled another way", "Keep the old keys."
+	if example.From.Last().Key == example.To.Key {
+		outcome, keep = "in "+block.Config.Address+", because no moved block leads them there", "Keep them in the old block."
+	}
+	result := p.blockResult(finding.Warning, block, "Terraform will destroy the instances of "+example.From.Last().Name+
+		" that callers have and create them again "+outcome+": "+wasOf(example)+" would become "+example.To.Address()+".")
+	result.Remedy = keep + " Else each caller must write a moved block for each instance, so release this as a breaking change."
 	return result
 }
