@@ -48,7 +48,7 @@ func (a *assembly) include(f *file) {
 	a.Sources[f.name], a.Extents[f.name] = f.content, f.extents
 	a.Moves = append(a.Moves, f.moves...)
 	a.Removals = append(a.Removals, f.removals...)
-	a.Problems = append(a.Problems, f.problems...)
+	a.Problems, a.Repeats = append(a.Problems, f.problems...), append(a.Repeats, f.repeats...)
 	maps.Copy(a.ProviderSources, f.providerSources)
 	a.ProviderVersions = append(a.ProviderVersions, f.providerVersions...)
 	if f.backend != "" {
@@ -134,7 +134,7 @@ func (a *assembly) overrideBlock(syntax *hclsyntax.Block) {
 	}
 	var decoded file
 	decoded.decodeDeclaration(syntax)
-	a.Problems = append(a.Problems, decoded.problems...)
+	a.Problems, a.Repeats = append(a.Problems, decoded.problems...), append(a.Repeats, decoded.repeats...)
 	a.put(decoded.blocks[0])
 }
 

@@ -30,9 +30,9 @@ type file struct {
 	providerVersions []ProviderVersion
 	backend          string
 
-	fileCalls      []*hclsyntax.FunctionCallExpr
-	readsWorkspace bool
-	problems       []finding.Skip
+	fileCalls         []*hclsyntax.FunctionCallExpr
+	readsWorkspace    bool
+	problems, repeats []finding.Skip
 }
 
 func parseFile(name string, content []byte, isJSON, override bool) *file {

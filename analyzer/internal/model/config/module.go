@@ -55,6 +55,8 @@ type Content struct {
 	FileCalls []*hclsyntax.FunctionCallExpr
 	// Problems are the reasons why the module cannot be analysed, such as syntax errors.
 	Problems []finding.Skip
+	// Repeats are the attributes that an object type has twice. Only newer versions reject them.
+	Repeats []finding.Skip
 
 	derive  sync.Once
 	derived any

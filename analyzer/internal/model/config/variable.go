@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -18,7 +20,10 @@ func (f *file) decodeVariable(block *Block) {
 	var diagnostics hcl.Diagnostics
 	if attribute := body.Attributes["type"]; attribute != nil {
 		block.Input.Typed = true
-		block.Input.Type, block.Input.Defaults, diagnostics = typeConstraint(unquote(attribute.Expr))
+		written := unquote(attribute.Expr)
+		if block.Input.Type, block.Input.Defaults, diagnostics = typeConstraint(written); diagnostics.HasErrors() {
+			block.Input.Type, block.Input.Defaults, diagnostics = typeConstraint(f.withoutRepeats(written, block))
+		}
 		f.failOn(diagnostics, attribute.SrcRange, "the type of "+block.Address)
 	}
 	for _, nested := range body.Blocks {
@@ -30,6 +35,41 @@ func (f *file) decodeVariable(block *Block) {
 		block.Input.Default, diagnostics = syntax.Evaluate(block.Value.Expr, nil)
 		f.failOn(diagnostics, block.Value.Range, "the default of "+block.Address)
 	}
+}
+
+// withoutRepeats returns a type with only the last of the attributes that share a name, as older versions read it.
+func (f *file) withoutRepeats(written hclsyntax.Expression, variable *Block) hclsyntax.Expression {
+	switch written := written.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		call := *written
+		call.Args = slices.Clone(call.Args)
+		if len(call.Args) > 0 { // a second one is a default
+			call.Args[0] = f.withoutRepeats(call.Args[0], variable)
+		}
+		return &call
+	case *hclsyntax.TupleConsExpr:
+		tuple := *written
+		tuple.Exprs = nil
+		for _, item := range written.Exprs {
+			tuple.Exprs = append(tuple.Exprs, f.withoutRepeats(item, variable))
+		}
+		return &tuple
+	case *hclsyntax.ObjectConsExpr:
+		object, places := *written, map[string]int{}
+		object.Items = nil
+		for _, item := range written.Items {
+			name := hcl.ExprAsKeyword(item.KeyExpr)
+			item.ValueExpr = f.withoutRepeats(item.ValueExpr, variable)
+			if at, isRepeat := places[name]; isRepeat && name != "" {
+				object.Items[at] = item
+				f.repeats = append(f.repeats, problemAt(item.KeyExpr.Range(), "the type of %s has the attribute %s twice", variable.Address, name))
+			} else {
+				places[name], object.Items = len(object.Items), append(object.Items, item)
+			}
+		}
+		return &object
+	}
+	return written
 }
 
 func (f *file) failOn(diagnostics hcl.Diagnostics, at hcl.Range, subject string) {

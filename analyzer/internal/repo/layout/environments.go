@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // DefaultName names the environment of a root that has no others, and the one that Options.VarFiles make.
@@ -31,6 +33,22 @@ func (s *revision) environments(dir string, discover func() []Environment) (envi
 		e.Workspace = cmp.Or(e.Workspace, e.Env["TF_WORKSPACE"])
 	}
 	return environments, skips
+}
+
+// openOverridden is for a root that is planned without var files only because all of them are guesses.
+// Where there are several and each sets a variable, its default is likely a placeholder that no run uses.
+func openOverridden(module *config.Module, environments []Environment) {
+	bare := &environments[0]
+	guesses := slices.DeleteFunc(slices.Clone(environments[1:]), func(e Environment) bool { return !e.Guessed || slices.ContainsFunc(e.VarFiles, isSample) })
+	if len(bare.VarFiles) > 0 || len(guesses) < 2 {
+		return
+	}
+	for _, variable := range module.Blocks {
+		lacks := func(e Environment) bool { return e.Values[variable.Name].Value == nil }
+		if variable.Kind == config.Variable && variable.Value != nil && lacks(*bare) && !slices.ContainsFunc(guesses, lacks) {
+			bare.Values[variable.Name] = Value{Value: filledIn(variable.Name, variable.Header, value.Nil), Range: variable.Header}
+		}
+	}
 }
 
 func (s *revision) declaredEnvironments(dir string) (environments []Environment, skips []finding.Skip) {

@@ -64,7 +64,7 @@ func isVarFile(name string) bool {
 	return strings.HasSuffix(name, ".tfvars") || strings.HasSuffix(name, ".tfvars.json")
 }
 
-var exampleFolders = []string{"examples", "test", "tests", "wrappers"}
+var exampleFolders = []string{"examples", "example", "_examples", "_example", "test", "tests", "wrappers"}
 
 // IsExamplePath reports whether a file or folder belongs to an example or a test.
 func IsExamplePath(dir string) bool {

@@ -18,7 +18,7 @@ type Root struct {
 	Library bool
 	// Backend is set for a backend, a cloud block or a Terragrunt unit.
 	Backend bool
-	// Example is set under examples, test, tests and wrappers. With a backend, "test" is a stage.
+	// Example is set under a folder of examples, tests or wrappers. With a backend, "test" is a stage.
 	Example bool
 	// Engine is the version in use, and Oldest the oldest that the root allows.
 	Engine, Oldest engine.Engine

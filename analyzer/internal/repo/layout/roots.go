@@ -103,7 +103,9 @@ func (s *revision) root(dir string) (*Root, []finding.Skip) {
 	for i := range environments {
 		environments[i].receive(module, nil, nil)
 	}
-	root.Backend = module.Backend
+	if root.Backend = module.Backend; root.Backend {
+		openOverridden(module, environments)
+	}
 	root.Library = !isDeployed(module) && !s.hasVarFiles(dir, environments)
 	return root, append(skips, s.finish(root)...)
 }
@@ -135,7 +137,11 @@ func (s *revision) link(root *Root, entry config.Entry) (problems []finding.Skip
 	}
 	// Without .tofu files, both engines load the same modules.
 	choice.openTofu = entry.OpenTofu || !choice.settled && slices.ContainsFunc(nodes, needsOpenTofu)
-	root.Engine, root.Oldest = s.versions(choice, nodes)
+	if root.Engine, root.Oldest = s.versions(choice, nodes); root.Engine.AtLeast(1, 7) {
+		for _, node := range nodes {
+			problems = append(problems, node.Module.Repeats...)
+		}
+	}
 	return problems, nil
 }
 
