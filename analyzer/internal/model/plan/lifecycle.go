@@ -159,14 +159,17 @@ func stepInto(v, step *value.Value) *value.Value {
 }
 
 // findTriggers records a fault for an item of replace_triggered_by that names no instance.
-// One that this plan destroys still counts as there.
+// One that this plan destroys still counts as there, and a path in an instance need not lead anywhere.
 func (i *Instance) findTriggers(e *eval.Evaluator) {
 	for _, expr := range i.Block.Config.ReplaceTriggeredBy {
+		isNamed := func(origin *value.Origin) bool {
+			return origin != nil && origin.Whole && slices.Contains(i.Block.Closure(expr), origin.Owner.(*Block).Config)
+		}
 		start := len(e.Faults)
-		if named := e.Value(expr); named.Origin != nil && named.Origin.Whole && named.Origin.Owner.(*Block).Config.HasKeys() {
+		if named := e.Value(expr); isNamed(named.Origin) && named.Origin.Owner.(*Block).Config.HasKeys() {
 			e.RequireItems(named, expr)
 		}
-		if slices.ContainsFunc(e.Faults[start:], i.Block.Module.Plan.mayHaveHeld) {
+		if slices.ContainsFunc(e.Faults[start:], func(fault eval.Fault) bool { return !isNamed(fault.Origin) || i.Block.Module.Plan.mayHaveHeld(fault) }) {
 			e.Faults = e.Faults[:start]
 		}
 	}
@@ -174,7 +177,7 @@ func (i *Instance) findTriggers(e *eval.Evaluator) {
 
 // mayHaveHeld reports whether the state may have the instance that a fault lacks.
 func (p *Plan) mayHaveHeld(fault eval.Fault) bool {
-	if p.Prior == nil || fault.Origin == nil {
+	if p.Prior == nil {
 		return false
 	}
 	at := fault.Origin.Owner.(*Block).Path()
