@@ -62,7 +62,8 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 	}
 	if slices.ContainsFunc(each, renaming.mayStay) {
 		return nil, Refusal("No fix is offered, as other inputs declare the old instance again, and Terraform then rejects a moved block. " +
-			"Undo the edit, or move the instance with terraform state mv in each environment that it changes in.")
+			"Undo the edit, or move the instance with terraform state mv in each environment that it changes in. " +
+			"What follows is safe only if no environment will have those inputs.")
 	}
 	var patches []Patch
 	isGuessed := slices.ContainsFunc(evidence, func(e Evidence) bool { return e.Possible == nil && e.Level != finding.Failure })

@@ -160,7 +160,7 @@ func waysToFree(declared *config.Block, move address.Move) string {
 // stillThere returns the block that still declares what a move starts from, or nil.
 func stillThere(module *plan.Module, move address.Move) *plan.Block {
 	block, _ := module.At(move.From)
-	if block == nil || !move.IsWhole() && block.Expansion().Get(move.From.Last().Key) == nil {
+	if block == nil || !move.IsWhole() && !block.Expansion().SurelyHas(move.From.Last().Key) {
 		return nil
 	}
 	return block

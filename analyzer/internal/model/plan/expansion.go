@@ -81,6 +81,18 @@ func (x *Expansion) sureInstances() []*Instance {
 	})
 }
 
+// SurelyHas reports whether the block has a key, whatever its outside values are.
+func (x *Expansion) SurelyHas(key address.Key) bool {
+	switch {
+	case x.Sample == nil || key.Kind != address.KindOfKeys(x.Sample.Block.Config):
+		return x.Get(key) != nil
+	case key.Kind == address.IntKey:
+		least, _ := x.Open.Bounds()
+		return float64(key.Int) < least
+	}
+	return slices.ContainsFunc(x.sureInstances(), func(sure *Instance) bool { return sure.key.Text == key.Text })
+}
+
 // instanceRuns returns the runs of an undecided for_each, with instances as their items.
 func (x *Expansion) instanceRuns() ([]value.Run, bool) {
 	if x.Sample == nil {

@@ -137,8 +137,12 @@ func (m *Module) Instance(at address.Address) (instance *Instance, sure bool) {
 	return block.Expansion().Get(at.Last().Key), block.isSureOf(at.Last().Key)
 }
 
-// isSureOf reports whether we can tell if the block has a key. No count gives a name, and no for_each a number.
+// isSureOf reports whether we can tell if the block has a key. No count gives a name, or an index past its bound, and no for_each a number.
 func (b *Block) isSureOf(key address.Key) bool {
+	if x := b.Expansion(); x.Sample != nil && b.Config.Count != nil && key.Kind == address.IntKey {
+		_, most := x.Open.Bounds()
+		return float64(key.Int) >= most
+	}
 	return b.Expansion().Decided() || b.Expansion().Sample != nil && key.Kind != address.NoKey && key.Kind != address.KindOfKeys(b.Config)
 }
 

@@ -25,7 +25,7 @@ var edits = []struct {
 	{"rename a block", 10, (*generator).renameBlock},
 	{"change a repetition", 15, (*generator).changeRepetition},
 	{"move across modules", 4, (*generator).moveAcrossModules},
-	{"add stray moves", 4, (*generator).addStrayMoves},
+	{"add stray moves", 6, (*generator).addStrayMoves},
 	{"read a parallel collection", 16, (*generator).readParallel},
 	{"protect a block", 19, (*generator).protectBlock},
 	{"add a pattern", 25, (*generator).addPattern},
