@@ -100,6 +100,15 @@ var nearChanges = map[string]near{
 		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; resource "aws_sns_topic" "x" {; display_name = ¤; }`),
 		safe: "terraform_data.y[0].id", harmful: `"all but ${terraform_data.y[0].id}"`, writes: "one(",
 	},
+	"null drops the rest of a list": {
+		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; resource "aws_lambda_function" "x" {; layers = ¤; }`),
+		safe: "[terraform_data.y[0].id]", harmful: "concat([terraform_data.y[0].id], var.cidrs)", writes: ": null",
+	},
+	"a table is wanted without one of its routes": {
+		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; ` +
+			`resource "aws_route_table" "x" {; count = 1; route {; gateway_id = terraform_data.y[0].id; }; ¤; }`),
+		harmful: `route {; gateway_id = "igw-1"; }`, writes: "var.on ? 1 : 0",
+	},
 	"null in a document is refused only when it is applied": {
 		head: single(optionalSubnet + `resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; ` +
 			`resource ¤ = jsonencode({ Resource = terraform_data.y[0].id }); }; output "id" {; value = terraform_data.y[*].id; }`),

@@ -32,9 +32,22 @@ var nullConsumers = []string{"can", "coalesce", "compact", "contains", "keys", "
 // A provider may refuse null, which no analysis of the code would show. What
 // the language itself refuses is left to that analysis.
 func (d *draft) acceptsNull(at site, absent *config.Block) bool {
-	// Null for a whole text would also drop what it says of other things.
-	isText := d.isInTemplate()
-	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() || isText && !a.takesAnything() })
+	dropsMore := d.isJoinedWithin(at)
+	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() || dropsMore && !a.takesAnything() })
+}
+
+// isJoinedWithin reports whether an expression around the site joins it with other text or items, which null in its place would drop too.
+func (s site) isJoinedWithin(outer site) bool {
+	return slices.ContainsFunc(s.path[len(outer.path)-1:len(s.path)-1], func(e expr) bool {
+		switch e := e.(type) {
+		case *hclsyntax.TemplateExpr:
+			return true
+		case *hclsyntax.TupleConsExpr:
+			return len(e.Exprs) > 1
+		}
+		call := callOf(e, "concat", "format", "merge", "setunion")
+		return call != nil && len(call.Args) > 1
+	})
 }
 
 // mayDoWithout reports whether nothing is built wrong where null, another value or none stands in for the site's.

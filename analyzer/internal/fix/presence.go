@@ -205,7 +205,18 @@ func (d *draft) offerCondition(n need) {
 // instance fails where that has none, in an argument that it cannot be made without.
 func (d *draft) blockNeeds(target *config.Block) bool {
 	return d.needs(target) && d.isSureWithin(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
-		d.newFlow(nil).argumentAt(d.whole()).isEssential()
+		!isOneOfSeveral(d.block.Body, d.path[0].Range()) && d.newFlow(nil).argumentAt(d.whole()).isEssential()
+}
+
+// isOneOfSeveral reports whether a range is in a nested block that has others of its type beside it, as one route of a table does.
+func isOneOfSeveral(body *config.Body, at hcl.Range) bool {
+	for _, nested := range body.Blocks {
+		if nested.Range.Overlaps(at) {
+			isSibling := func(other *config.Nested) bool { return other != nested && other.Type == nested.Type }
+			return slices.ContainsFunc(body.Blocks, isSibling) || isOneOfSeveral(nested.Body, at)
+		}
+	}
+	return false
 }
 
 // filter keeps the entries of the block's for_each whose key passes a test.

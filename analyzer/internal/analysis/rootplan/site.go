@@ -93,7 +93,20 @@ func (s Site) mayEqual(other eval.Fault) bool {
 }
 
 // isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
-func isHidden(site Site) bool { return site.Fault.Sure() && StopsBefore(site.Vertex()) }
+func isHidden(site Site) bool {
+	return site.Fault.Sure() && (StopsBefore(site.Vertex()) || site.Fault.Kind == eval.NullUse && followsNullUse(site.Vertex()))
+}
+
+// followsNullUse reports whether a null stops the plan before a step, as it does where a variable that every caller sets has null as its default.
+func followsNullUse(step plan.Vertex) bool {
+	isNullUse := func(fault eval.Fault) bool { return fault.Sure() && fault.Kind == eval.NullUse }
+	for before := range step.Before() {
+		if slices.ContainsFunc(before.Parts(), func(part plan.Part) bool { return slices.ContainsFunc(before.Block.Faults(part.Name), isNullUse) }) {
+			return true
+		}
+	}
+	return false
+}
 
 // StopsBefore reports whether Terraform never gets to a step, as one that it waits for fails.
 func StopsBefore(step plan.Vertex) bool {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -132,18 +133,26 @@ func circumstances(e *rootplan.Error) string {
 		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
 	if e.Counterexample != nil {
-		if chosen := chosenInputs(e.Counterexample); chosen != "" {
+		if chosen := cmp.Or(withInputs(e.Counterexample, e.Counterexample.Chose), withInputs(e.Counterexample, decidesSource(e))); chosen != "" {
 			parts = append(parts, chosen)
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// chosenInputs leaves out the required variables that are only there to let the plan run.
-func chosenInputs(w *inputsearch.Counterexample) string {
+// decidesSource tells the variables that the keys of the block at stake depend on.
+func decidesSource(e *rootplan.Error) func(*config.Block) bool {
+	return func(variable *config.Block) bool {
+		keys := plan.Vertex{Block: e.Source(), Part: plan.KeysPart}
+		return keys.Block != nil && keys.IsOrFollows(func(step plan.Vertex) bool { return step.Block.Config == variable })
+	}
+}
+
+// withInputs names the inputs that matter. Other required variables are only there to let the plan run.
+func withInputs(w *inputsearch.Counterexample, matters func(*config.Block) bool) string {
 	var names, chosen []string
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
-		if w.Chose(w.Plan.Root.Module.ByAddress["var."+name]) {
+		if matters(w.Plan.Root.Module.ByAddress["var."+name]) {
 			names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
 		}
 	}
