@@ -61,6 +61,16 @@ func readArchive(t *testing.T, name string) (base, head fs.FS, want []string) {
 	return base, sides["head"], want
 }
 
+func TestAMessageNamesTheInputsThatBringTheError(t *testing.T) {
+	found := single(`variable "stages" {; type = set(string); }; `+
+		`variable "size" {; type = string; validation {; condition = contains(["s", "m"], var.size); error_message = "Unknown size."; }; }; `+
+		`resource "terraform_data" "vm" {; input = var.size; }; resource "terraform_data" "stage" {; for_each = var.stages; }; `+
+		`output "live" {; value = terraform_data.stage["live"].id; }`).filled("").findings(t, nil)
+	if len(found) != 1 || !strings.HasPrefix(found[0].Message, `With stages = ["example"], the plan fails`) {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestNoSecretIsReported(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/rules/secret-*.txtar")
 	if len(archives) == 0 {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -133,26 +132,28 @@ func circumstances(e *rootplan.Error) string {
 		parts = append(parts, "in the workspace "+e.Environments[0].Workspace)
 	}
 	if e.Counterexample != nil {
-		if chosen := cmp.Or(withInputs(e.Counterexample, e.Counterexample.Chose), withInputs(e.Counterexample, decidesSource(e))); chosen != "" {
+		if chosen := chosenInputs(e); chosen != "" {
 			parts = append(parts, chosen)
 		}
 	}
 	return strings.Join(parts, ", ")
 }
 
-// decidesSource tells the variables that the keys of the block at stake depend on.
-func decidesSource(e *rootplan.Error) func(*config.Block) bool {
-	return func(variable *config.Block) bool {
-		keys := plan.Vertex{Block: e.Source(), Part: plan.KeysPart}
-		return keys.Block != nil && keys.IsOrFollows(func(step plan.Vertex) bool { return step.Block.Config == variable })
+// bringsAbout reports whether an input of the counterexample bears on the error. A required variable may only be there to let the plan run.
+func bringsAbout(variable *config.Block, e *rootplan.Error) bool {
+	isIt := func(step plan.Vertex) bool { return step.Block.Config == variable }
+	if e.Counterexample.Chose(variable) {
+		return variable.Value != nil || e.Vertex().IsOrFollows(isIt)
 	}
+	keys := plan.Vertex{Block: e.Source(), Part: plan.KeysPart}
+	return keys.Block != nil && keys.IsOrFollows(isIt)
 }
 
-// withInputs names the inputs that matter. Other required variables are only there to let the plan run.
-func withInputs(w *inputsearch.Counterexample, matters func(*config.Block) bool) string {
+func chosenInputs(e *rootplan.Error) string {
+	w := e.Counterexample
 	var names, chosen []string
 	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
-		if matters(w.Plan.Root.Module.ByAddress["var."+name]) {
+		if bringsAbout(w.Plan.Root.Module.ByAddress["var."+name], e) {
 			names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
 		}
 	}
