@@ -203,6 +203,12 @@ func (t *Environment) inBase() *layout.Environment {
 	return edits.InBase(t.plans.Base, t.plans.Head, t.Environment)
 }
 
+// MayStartAnew reports whether the change gives the root another state, which has base's objects only if somebody migrates them.
+func (c *Scenario) MayStartAnew() bool {
+	s := c.Environment.plans
+	return c.Environment.stored().State == nil && s.Head.NamesOtherState(s.Base)
+}
+
 // Describe returns the scenario as users know it.
 func (c *Scenario) Describe() finding.Environment { return c.Environment.Describe(c.Workspace) }
 

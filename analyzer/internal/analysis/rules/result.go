@@ -157,6 +157,9 @@ func (g *gathered) add(result *Result, scenario *rootplan.Scenario) {
 	at := slices.IndexFunc(*g, func(other *Result) bool { return other.Address == result.Address })
 	if at < 0 {
 		at, *g = len(*g), append(*g, result)
+		if scenario.MayStartAnew() {
+			result.Message += " The change also names another state in the backend, so this holds if the old one is migrated."
+		}
 	}
 	kept := (*g)[at]
 	if kept != result {
@@ -169,10 +172,10 @@ func (g *gathered) add(result *Result, scenario *rootplan.Scenario) {
 	kept.Environments = WithEnvironments(kept.Environments, scenario.Describe())
 }
 
-// harmLevel is the level of harm to existing instances. Guessed inputs and a
-// source that is not pinned show only what may happen.
+// harmLevel is the level of harm to existing instances. Guessed inputs, a
+// source that is not pinned and another state show only what may happen.
 func harmLevel(scenario *rootplan.Scenario, block *plan.Block) finding.Level {
-	if scenario.Environment.Guessed || block.Module.Node.Unpinned {
+	if scenario.Environment.Guessed || block.Module.Node.Unpinned || scenario.MayStartAnew() {
 		return finding.Warning
 	}
 	return finding.Failure

@@ -163,7 +163,18 @@ func hasSameFiles(a, b *config.Module) bool {
 	return len(a.Sources) == len(b.Sources)
 }
 
-var namesState = regexp.MustCompile(`\b(key|prefix|name|address)"? ?[=:]`)
+var namesState = regexp.MustCompile(`\b(?:key|prefix|name|address)"? ?[=:] ?("[^"]*")?`)
+
+// NamesOtherState reports whether the backends of two revisions of a root each name a state, and not the same. Base may be nil.
+func (r *Root) NamesOtherState(base *Root) bool {
+	stateOf := func(root *Root) (names []string) {
+		for _, match := range namesState.FindAllStringSubmatch(root.Node.Module.BackendText, -1) {
+			names = append(names, match[1])
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	return base != nil && len(stateOf(r)) > 0 && len(stateOf(base)) > 0 && !slices.Equal(stateOf(r), stateOf(base))
+}
 
 // alignNames gives an environment of base the name that head has for the same
 // files, as a name also depends on the files around it.
