@@ -69,6 +69,11 @@ func TestAMessageNamesTheInputsThatBringTheError(t *testing.T) {
 	if len(found) != 1 || !strings.HasPrefix(found[0].Message, `With stages = ["example"], the plan fails`) {
 		t.Errorf("got %+v", found)
 	}
+	found = single(`variable "stage" {; type = string; }; resource "terraform_data" "stage" {; for_each = toset(["live"]); }; `+
+		`output "id" {; value = terraform_data.stage[var.stage].id; }`).filled("").findings(t, nil)
+	if len(found) != 1 || !strings.HasPrefix(found[0].Message, "With stage = ") {
+		t.Errorf("got %+v", found)
+	}
 }
 
 func TestNoSecretIsReported(t *testing.T) {

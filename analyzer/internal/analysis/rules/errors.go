@@ -141,20 +141,31 @@ func circumstances(e *rootplan.Error) string {
 
 // bringsAbout reports whether an input of the counterexample bears on the error. A required variable may only be there to let the plan run.
 func bringsAbout(variable *config.Block, e *rootplan.Error) bool {
-	isIt := func(step plan.Vertex) bool { return step.Block.Config == variable }
 	if e.Counterexample.Chose(variable) {
-		return variable.Value != nil || e.Vertex().IsOrFollows(isIt)
+		return variable.Value != nil || isReadBefore(variable, e)
 	}
-	keys := plan.Vertex{Block: e.Source(), Part: plan.KeysPart}
-	return keys.Block != nil && keys.IsOrFollows(isIt)
+	return e.Source() != nil && follows(plan.Vertex{Block: e.Source(), Part: plan.KeysPart}, variable)
+}
+
+func isReadBefore(variable *config.Block, e *rootplan.Error) bool {
+	return follows(e.Vertex(), variable)
+}
+
+func follows(step plan.Vertex, variable *config.Block) bool {
+	return step.IsOrFollows(func(before plan.Vertex) bool { return before.Block.Config == variable })
 }
 
 func chosenInputs(e *rootplan.Error) string {
 	w := e.Counterexample
 	var names, chosen []string
-	for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
-		if bringsAbout(w.Plan.Root.Module.ByAddress["var."+name], e) {
-			names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
+	for _, matters := range []func(*config.Block, *rootplan.Error) bool{bringsAbout, isReadBefore} {
+		for _, name := range slices.Sorted(maps.Keys(w.Changed)) {
+			if matters(w.Plan.Root.Module.ByAddress["var."+name], e) {
+				names, chosen = append(names, "var."+name), append(chosen, name+" = "+w.Changed[name].Describe())
+			}
+		}
+		if len(chosen) > 0 || w.Chose(nil) { // else the message would read as if every plan failed
+			break
 		}
 	}
 	switch text := english.List(chosen); {
