@@ -6,7 +6,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/refs"
 )
@@ -223,7 +225,12 @@ func (r *rewriter) reference(at site, ref refs.Ref) (hcl.Range, string) {
 		if !isKeyed {
 			return name, ref.Target.Address
 		}
-		return index.SrcRange, "[" + r.keyAt(k.collection, strings.Trim(r.Text(index.SrcRange), `[]." `)) + "]"
+		position := value.Convert(value.Constant(index.Key), cty.Number)
+		if position == nil || position.Kind != value.Number {
+			r.refuse(ref.Target.Address + " is read by a name, which it does not have today and might then")
+			return name, ref.Target.Address
+		}
+		return index.SrcRange, "[" + r.keyAt(k.collection, position.AsText()) + "]"
 	}
 	return name, r.inOrder(k, "")
 }

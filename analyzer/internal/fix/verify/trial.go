@@ -50,7 +50,8 @@ func (b *Baseline) verify(o offer) (problems []problem) {
 		return []problem{{}}
 	}
 	head, _ := change.Head.Reload(edited.files) // what no longer parses shows as a missing module
-	if head == nil || countMissing(head) != countMissing(change.Head) || len(head.Environments) < len(change.Head.Environments) {
+	if head == nil || countMissing(head) != countMissing(change.Head) || len(head.Environments) < len(change.Head.Environments) ||
+		addsUndeclared(change.Head.Node, head.Node) {
 		return []problem{{}}
 	}
 	head.Environments, head.Workspaces, change.Head = change.Head.Environments, change.Head.Workspaces, head

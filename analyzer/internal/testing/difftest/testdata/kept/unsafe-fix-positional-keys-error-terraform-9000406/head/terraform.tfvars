@@ -1,0 +1,1 @@
+zones = ["api", "db", "cron", "web"]

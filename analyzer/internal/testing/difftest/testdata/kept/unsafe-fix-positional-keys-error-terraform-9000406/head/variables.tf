@@ -1,0 +1,8 @@
+variable "zones" {
+  type = list(string)
+}
+
+variable "monitored" {
+  type    = bool
+  default = false
+}
