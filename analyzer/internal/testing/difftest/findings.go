@@ -115,11 +115,14 @@ func (c *comparison) checkFailure(f finding.Finding) verdict {
 	return v
 }
 
-// checkWarning plans from nothing, as the reader of a warning would. Only where
+// checkWarning plans from nothing, as the reader of a warning would, unless it is about what exists. Only where
 // the change already fails may another error stand in the way.
 func (c *comparison) checkWarning(f finding.Finding) verdict {
 	env := firstEnvironment(f)
 	q := env.question(oracle.Plan, c.Head)
+	if f.Rule == finding.PreventDestroy {
+		q = c.planQuestion(c.Head, env)
+	}
 	q.Inputs = f.Inputs
 	if shows(c.ask(q), f) {
 		return confirmed
