@@ -16,6 +16,8 @@ type repair struct {
 	findings []finding.Finding
 	// whole is set when no failure is left that the analyzer or the engine knows of.
 	whole bool
+	// warned has the instances that a warning about addresses, which has no fix, still names.
+	warned []string
 }
 
 // checkFixes applies every fix that fits with those before it, and plans the result.
@@ -32,6 +34,9 @@ func (c *comparison) checkFixes(findings []finding.Finding) {
 				edits, r.files, r.findings = append(edits, f.Fix.Edits...), files, append(r.findings, f)
 				continue
 			}
+		}
+		if isAboutAddresses(f) && f.Level == finding.Warning {
+			r.warned = append(r.warned, f.Instances...)
 		}
 		r.whole = r.whole && f.Level != finding.Failure && (len(c.Outside) == 0 || !isAboutAddresses(f))
 	}
@@ -146,6 +151,10 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 		c.Tally[Merged] = 1
 		return
 	}
+	if harmed = without(harmed, c.stillWarned(r, env)); len(harmed) == 0 {
+		c.Tally[Warned] = 1
+		return
+	}
 	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
 		c.Tally[LeftDisturbed] = 1
 	}
@@ -183,6 +192,15 @@ func (c *comparison) following(r repair, env environment) []string {
 		}
 	}
 	return addresses
+}
+
+// stillWarned returns the instances that head disturbs without the fixes too, and that a warning which stays names.
+func (c *comparison) stillWarned(r repair, env environment) []string {
+	if len(r.warned) == 0 {
+		return nil
+	}
+	plan, _ := c.planBehindErrors(env)
+	return slices.DeleteFunc(disturbedAddresses(plan), func(address string) bool { return !slices.Contains(r.warned, address) })
 }
 
 // merged returns the instances that head disturbs without the fixes too, where several equal ones become one. That is no rename.

@@ -33,6 +33,7 @@ const (
 	Uncovered        Measure = "fixed changes that fail on an error which the mended one hid"
 	LeftDisturbed    Measure = "unsafe fixes that only leave disturbed what head disturbs too"
 	LeftOutside      Measure = "fixed changes that keep a fault of head which hidden inputs decide"
+	Warned           Measure = "fixed changes that leave disturbed what a warning with no fix names"
 	Merged           Measure = "fixed changes in which head itself makes one instance of several"
 	Hiding           Measure = "changes with inputs that the analyzer does not get"
 	Unknowable       Measure = "errors and shifts that only some values of those inputs have"
@@ -79,7 +80,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadInputs, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
-	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Merged})
+	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Warned}, [2]Measure{Merged})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
