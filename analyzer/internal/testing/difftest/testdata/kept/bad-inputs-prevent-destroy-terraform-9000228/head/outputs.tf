@@ -1,0 +1,7 @@
+output "result" {
+  value = local.found
+}
+
+output "endpoint" {
+  value = local.resolved
+}

@@ -1,0 +1,4 @@
+moved {
+  from = terraform_data.former_role
+  to   = terraform_data.role
+}

@@ -1,0 +1,4 @@
+moved {
+  from = module.topic_2
+  to   = module.topic_2[0]
+}

@@ -1,0 +1,3 @@
+tenants = ["billing", "mail", "cron"]
+
+domain = null

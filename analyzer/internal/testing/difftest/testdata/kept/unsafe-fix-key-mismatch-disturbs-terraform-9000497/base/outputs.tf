@@ -1,0 +1,3 @@
+output "result" {
+  value = terraform_data.record[0].id
+}

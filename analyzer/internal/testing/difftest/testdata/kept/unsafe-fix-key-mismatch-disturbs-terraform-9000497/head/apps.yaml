@@ -1,0 +1,3 @@
+- web
+- eu-west
+- api
