@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -90,7 +91,7 @@ func (j *Job) salvage(r *review, pass *rules.Pass, stop *budget.Stop) {
 
 // searchRoot is the optional phase: other inputs, older versions and notices. Where it is stopped, what was found stands.
 func (j *Job) searchRoot(r *review) stream.Root {
-	pass := r.pass
+	pass, planned := r.pass, r.sent.Results
 	r.pass = nil
 	stop := r.steps.Phase(j.shares.SearchPhase(r.planned), func() {
 		if pass == nil {
@@ -112,7 +113,11 @@ func (j *Job) searchRoot(r *review) stream.Root {
 		r.pass = pass
 	}
 	r.sent.Done = true
-	return r.sent
+	update := r.sent
+	if reflect.DeepEqual(update.Results, planned) {
+		update.Results, update.SameResults = nil, true
+	}
+	return update
 }
 
 func cutOf(stop *budget.Stop) stream.Cut {

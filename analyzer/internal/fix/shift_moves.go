@@ -49,6 +49,9 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 			}
 		}
 	}
+	if needsTooManyMoves(relocations) {
+		return nil, errTooManyMoves
+	}
 	ways, err := placements(relocations, r.users)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 	var patches []Patch
 	for _, moves := range ways {
 		if countMoves(moves) > mostMoves {
-			return nil, Refusal("No fix is offered, as it would take more than " + strconv.Itoa(mostMoves) + " moved blocks.")
+			return nil, errTooManyMoves
 		}
 		patch := rewrite
 		if patch.Changes, patch.Summary = slices.Concat(rewrite.Changes, moves), rewrite.Summary+"."; len(moves) > 0 {
@@ -65,6 +68,19 @@ func (r *rekey) withMoves(rewrite Patch) ([]Patch, error) {
 		patches = append(patches, patch)
 	}
 	return patches, nil
+}
+
+var errTooManyMoves = Refusal("No fix is offered, as it would take more than " + strconv.Itoa(mostMoves) + " moved blocks.")
+
+// needsTooManyMoves spares the drafting where it is plain already: wherever the blocks stand, each old key takes one.
+func needsTooManyMoves(relocations []relocation) bool {
+	keys := map[address.Key]bool{}
+	for _, r := range relocations {
+		if r.to != nil && r.from.Last().Key != r.to.Last().Key {
+			keys[r.from.Last().Key] = true
+		}
+	}
+	return len(keys) > mostMoves
 }
 
 // alongside returns the shifts of a block and of the others that walk the same items beside it.

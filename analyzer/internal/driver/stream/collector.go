@@ -52,6 +52,9 @@ func (c *Collector) addRoot(root Root) {
 	}
 	if earlier := c.roots[root.Index]; earlier != nil {
 		root.Plans, root.Coverage = earlier.Plans, earlier.Coverage
+		if root.SameResults {
+			root.Results = earlier.Results
+		}
 		c.say("Tried other inputs in %d of %d roots", c.done, len(c.roots))
 	} else {
 		c.planned++

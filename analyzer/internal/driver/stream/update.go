@@ -47,9 +47,10 @@ type Root struct {
 	// Index is its place in Start.Roots.
 	Index int
 	Done  bool
-	// Results and Skips replace those that came before.
-	Results []Result
-	Skips   []finding.Skip
+	// Results and Skips replace those that came before. SameResults stands for results that are as they were.
+	Results     []Result
+	SameResults bool
+	Skips       []finding.Skip
 	// Plans and Coverage come only the first time. A root that the change does not reach counts for nothing.
 	Plans    []finding.Plan
 	Coverage finding.Coverage
