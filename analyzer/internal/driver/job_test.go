@@ -58,16 +58,21 @@ func TestCheapPhaseGoesFirstForEveryRoot(t *testing.T) {
 	j := jobOf(failsLater, failsToday)
 	var got []string
 	j.Send = func(u stream.Update) error {
-		if u.Root != nil {
+		if u.Root != nil && u.Root.SameResults {
+			got = append(got, fmt.Sprintf("root %d has the same", u.Root.Index))
+		} else if u.Root != nil {
 			got = append(got, fmt.Sprintf("root %d has %d", u.Root.Index, len(u.Root.Results)))
 		} else if u.Fixes != nil && len(u.Fixes.Fixes) > 0 {
 			got = append(got, "fixes")
 		}
 		return nil
 	}
-	const want = "root 0 has 0, root 1 has 1, root 0 has 1, root 1 has 1, fixes"
+	const want = "root 0 has 0, root 1 has 1, root 0 has 1, root 1 has the same, fixes"
 	if err := j.Run(t.Context()); err != nil || strings.Join(got, ", ") != want {
 		t.Errorf("got %q, %v", got, err)
+	}
+	if got := verdict(j); got != "a warning, b failure" {
+		t.Errorf("the report has %s", got)
 	}
 }
 
