@@ -164,11 +164,8 @@ func (s *search) followMove(move address.Move, orphans []*orphan, target *plan.B
 // restsOnKeys reports whether the harmed objects are in the rename's own block, under its kind of key, and none of its
 // instances could be one of them: each has another name, points to other objects, or would replace it all the same.
 func (c *Change) restsOnKeys(rename *Rename) bool {
-	harmed, instances := slices.Clone(rename.Unpaired), rename.Block.Expansion().Instances
-	for _, pair := range rename.Pairs {
-		harmed = append(harmed, pair.Objects...)
-	}
-	return !slices.ContainsFunc(harmed, func(object *plan.Object) bool {
+	instances := rename.Block.Expansion().Instances
+	return !slices.ContainsFunc(rename.Harmed(), func(object *plan.Object) bool {
 		old := object.Instance
 		c.Head.Context.Budget.Spend(len(instances))
 		return old == nil || object.Was.Static() != rename.Block.Path().Static() || slices.ContainsFunc(instances, func(now *plan.Instance) bool {

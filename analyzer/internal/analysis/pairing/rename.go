@@ -25,6 +25,15 @@ type Rename struct {
 	RestsOnKeys bool
 }
 
+// Harmed returns all the objects that the rename destroys, those without a new address first.
+func (r *Rename) Harmed() []*plan.Object {
+	harmed := slices.Clone(r.Unpaired)
+	for _, pair := range r.Pairs {
+		harmed = append(harmed, pair.Objects...)
+	}
+	return harmed
+}
+
 // Pair is a resource or module instance, and the new one that is made in its place.
 type Pair struct {
 	// From is where the moved blocks that there are leave it.

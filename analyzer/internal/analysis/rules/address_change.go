@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
@@ -35,10 +33,7 @@ func (p *Pass) addressChanges(departures *pairing.Departures) []*Result {
 }
 
 func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename) *Result {
-	harmed := slices.Clone(rename.Unpaired)
-	for _, pair := range rename.Pairs {
-		harmed = append(harmed, pair.Objects...)
-	}
+	harmed := rename.Harmed()
 	message, remedy := explainRename(rename, harmed)
 	result := p.blockResult(harmLevel(scenario, rename.Block), rename.Block, message)
 	result.Renames, result.Instances, result.Remedy = []*pairing.Rename{rename}, addresses(harmed), remedy
