@@ -49,7 +49,7 @@ func compare(base, head *config.Content) *moduleEdits {
 	for _, now := range head.Blocks {
 		if before := base.ByAddress[now.Address]; before == nil {
 			e.added[now] = true
-		} else if before == now || head.IsWrittenAs(now, base, before) {
+		} else if head.IsWrittenAs(now, base, before) {
 			continue
 		} else if parts := editedParts(before, now); len(parts) > 0 {
 			e.parts[now] = parts

@@ -48,7 +48,7 @@ func isKeptIn(head *config.Node, old *plan.Block) bool {
 		return false
 	}
 	now := node.Module.ByAddress[old.Config.Address]
-	return now == old.Config || now != nil && node.Module.IsWrittenAs(now, old.Module.Node.Module.Content, old.Config)
+	return now != nil && node.Module.IsWrittenAs(now, old.Module.Node.Module.Content, old.Config)
 }
 
 // isAlike reports whether a fault of base is about the same block as this one, or about one that the change renames.

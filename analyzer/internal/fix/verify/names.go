@@ -24,7 +24,7 @@ func addsUndeclared(before, after *config.Node) (adds bool) {
 func addsUndeclaredIn(old, now *config.Module) bool {
 	for _, block := range now.Blocks {
 		was := old.ByAddress[block.Address]
-		if was == block || was != nil && now.IsWrittenAs(block, old.Content, was) {
+		if was != nil && now.IsWrittenAs(block, old.Content, was) {
 			continue
 		}
 		if slices.ContainsFunc(undeclared(now, block), func(name string) bool { return was == nil || !slices.Contains(undeclared(old, was), name) }) {

@@ -38,7 +38,7 @@ func (b *Block) Digests() map[string]Digest {
 
 // IsWrittenAs reports whether a block of the module has the very text of one in another, and so the same Digests.
 func (c *Content) IsWrittenAs(own *Block, module *Content, other *Block) bool {
-	return own.isAsWritten && other.isAsWritten && own.SourceText == other.SourceText && own.VersionText == other.VersionText &&
+	return own == other || own.isAsWritten && other.isAsWritten && own.SourceText == other.SourceText && own.VersionText == other.VersionText &&
 		bytes.Equal(own.Range.SliceBytes(c.Sources[own.Range.Filename]), other.Range.SliceBytes(module.Sources[other.Range.Filename]))
 }
 
