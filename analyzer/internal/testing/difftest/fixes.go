@@ -139,21 +139,14 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 	if harmed = without(harmed, c.excused(r, env)); len(harmed) == 0 {
 		return
 	}
-	if harmed = without(harmed, c.following(r, env)); len(harmed) == 0 {
-		c.Tally[Following] = 1
-		return
-	}
-	if harmed = without(harmed, c.disturbedByOutside(r, env)); len(harmed) == 0 {
-		c.Tally[LeftOutside] = 1
-		return
-	}
-	if harmed = without(harmed, c.merged(r, env)); len(harmed) == 0 {
-		c.Tally[Merged] = 1
-		return
-	}
-	if harmed = without(harmed, c.stillWarned(r, env)); len(harmed) == 0 {
-		c.Tally[Warned] = 1
-		return
+	for _, excuse := range []struct {
+		measure   Measure
+		addresses func(repair, environment) []string
+	}{{Following, c.following}, {LeftOutside, c.disturbedByOutside}, {Merged, c.merged}, {Warned, c.stillWarned}} {
+		if harmed = without(harmed, excuse.addresses(r, env)); len(harmed) == 0 {
+			c.Tally[excuse.measure] = 1
+			return
+		}
 	}
 	if r.whole && len(without(harmed, disturbedAddresses(c.plan(c.Head, env)))) == 0 {
 		c.Tally[LeftDisturbed] = 1
