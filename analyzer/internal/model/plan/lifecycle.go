@@ -184,7 +184,7 @@ func (p *Plan) mayHaveHeld(fault eval.Fault) bool {
 	switch key := fault.Key; {
 	case p.Prior.MayHold(at):
 		return true
-	case fault.Kind == eval.NoInstance || key == nil || !key.Kind.IsPrimitive():
+	case key == nil || !key.Kind.IsPrimitive():
 		return p.Prior.Count(at) > 0
 	default:
 		return p.Prior.At(at.WithKey(address.Name(key.AsText()))) != nil || key.IsWhole() && p.Prior.At(at.WithKey(address.Index(int(key.Int)))) != nil

@@ -173,7 +173,11 @@ func (r *Root) NamesOtherState(base *Root) bool {
 		}
 		return slices.Sorted(slices.Values(names))
 	}
-	return base != nil && len(stateOf(r)) > 0 && len(stateOf(base)) > 0 && !slices.Equal(stateOf(r), stateOf(base))
+	if base == nil {
+		return false
+	}
+	now, before := stateOf(r), stateOf(base)
+	return len(now) > 0 && len(before) > 0 && !slices.Equal(now, before)
 }
 
 // alignNames gives an environment of base the name that head has for the same
