@@ -26,6 +26,8 @@ type Rejection struct {
 	OtherNote string
 	// NeedsInputs is set where other inputs might get the block accepted.
 	NeedsInputs bool
+	// After is a block whose instances Terraform must have worked out to see it, or nil.
+	After *plan.Block
 }
 
 // Check returns the rejections in one plan.
@@ -102,6 +104,9 @@ func checkEnds(p *plan.Plan, moves []address.Move) []Rejection {
 				continue
 			}
 			if rejection := checkMove(module, move, sources, targets); rejection != nil {
+				if rejection.After == nil && module.Call != nil {
+					rejection.After = module.Call.Block
+				}
 				rejections = append(rejections, *rejection)
 				break
 			}
@@ -123,7 +128,7 @@ func checkMove(module *plan.Module, move address.Move, sources, targets ends) *R
 	if block := stillThere(module, move); block != nil {
 		rejection = new(reject(move, move.From.String()+" is moved and still declared", "Moved object still exists", waysToFree(block.Config, move)))
 		rejection.Other, rejection.OtherNote = block.Config.Header, block.Config.Address+" is declared here"
-		rejection.NeedsInputs = !move.IsWhole() && block.Config.Repetition() != nil
+		rejection.NeedsInputs, rejection.After = !move.IsWhole() && block.Config.Repetition() != nil, block
 	}
 	for _, side := range []struct {
 		seen        ends

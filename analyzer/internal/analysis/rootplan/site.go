@@ -93,30 +93,25 @@ func (s Site) mayEqual(other eval.Fault) bool {
 }
 
 // isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
+// A null stops it before another null, as where a variable that every caller sets has null as its default.
 func isHidden(site Site) bool {
-	return site.Fault.Sure() && (StopsBefore(site.Vertex()) || site.Fault.Kind == eval.NullUse && followsNullUse(site.Vertex()))
+	return site.Fault.Sure() && StopsBefore(site.Vertex(), func(earlier Site) bool {
+		return site.Fault.Kind == eval.NullUse && earlier.Fault.Kind == eval.NullUse
+	})
 }
 
-// followsNullUse reports whether a null stops the plan before a step, as it does where a variable that every caller sets has null as its default.
-func followsNullUse(step plan.Vertex) bool {
-	isNullUse := func(fault eval.Fault) bool { return fault.Sure() && fault.Kind == eval.NullUse }
+// StopsBefore reports whether Terraform never gets to a step, as one that it waits for fails:
+// by an error about instances, a refused input, or a sure fault that also accepts. That may be nil.
+func StopsBefore(step plan.Vertex, also func(Site) bool) bool {
 	for before := range step.Before() {
-		if slices.ContainsFunc(before.Parts(), func(part plan.Part) bool { return slices.ContainsFunc(before.Block.Faults(part.Name), isNullUse) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// StopsBefore reports whether Terraform never gets to a step, as one that it waits for fails.
-func StopsBefore(step plan.Vertex) bool {
-	for before := range step.Before() {
-		if block := before.Block; block.Config.PreventDestroy != nil && len(block.Module.Plan.Protected()[block.Path().Static()]) > 0 {
+		block := before.Block
+		if block.Config.PreventDestroy != nil && len(block.Module.Plan.Protected()[block.Path().Static()]) > 0 {
 			return true
 		}
 		for _, part := range before.Parts() {
-			hides := func(fault eval.Fault) bool { return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused) }
-			if slices.ContainsFunc(before.Block.Faults(part.Name), hides) {
+			if slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
+				return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
+			}) {
 				return true
 			}
 		}

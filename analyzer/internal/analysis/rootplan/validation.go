@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/internal/analysis/edits"
+	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/analyzer/internal/model/refs"
@@ -25,7 +27,7 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 		return errors
 	}
 	for _, e := range errors {
-		e.Hidden = true
+		e.Hidden = e.Hidden || !s.FailsValidation(e)
 	}
 	var base *plan.Plan
 	if s.base != nil {
@@ -40,6 +42,13 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 		}
 	}
 	return errors
+}
+
+// FailsValidation reports whether Terraform gives an error before it plans. It does for sensitive keys where a declaration makes them so.
+func (s *Plans) FailsValidation(e *Error) bool {
+	isSensitive := func(block *plan.Block) bool { return block.Expansion().Keys.Marks&value.Sensitive != 0 }
+	return e.Always || e.Certainty == Sure && e.Part == plan.KeysPart && e.Fault.Kind == eval.InvalidKeys && e.Block.Config.ForEach != nil &&
+		isSensitive(e.Block) && slices.ContainsFunc(s.head.Validation().Top.Find(e.Block.Path()), isSensitive)
 }
 
 // passesValidation looks at each module by itself, so that the roots which call one share that work.

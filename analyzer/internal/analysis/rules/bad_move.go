@@ -8,7 +8,9 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/movecheck"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/model/address"
+	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/internal/english"
 )
 
@@ -39,15 +41,26 @@ func (p *Pass) rejectedMoves() []*Result {
 		for _, rejection := range rejections {
 			if byPlace[rejection.At] == nil {
 				byPlace[rejection.At] = p.rejectionResult(scenario, rejection)
-				results = append(results, byPlace[rejection.At])
+				results, byPlace[rejection.At].Hidden = append(results, byPlace[rejection.At]), true
 			}
-			if result := byPlace[rejection.At]; !existed[rejection.Problem] {
+			result, isHidden := byPlace[rejection.At], rejection.After != nil && p.isNeverExpanded(rejection.After)
+			if result.Hidden && !isHidden {
+				result.Environments = nil
+			}
+			if result.Hidden = result.Hidden && isHidden; result.Hidden == isHidden && !existed[rejection.Problem] {
 				result.Environments = WithEnvironments(result.Environments, scenario.Describe())
 			}
 		}
 	}
 	p.badMoves = &results
 	return results
+}
+
+// isNeverExpanded reports whether another error keeps Terraform from a block's instances. It expands a block for all instances of its module at once.
+func (p *Pass) isNeverExpanded(block *plan.Block) bool {
+	return slices.ContainsFunc(block.Module.Plan.Top.Find(block.Path()), func(same *plan.Block) bool {
+		return p.stopsBefore(same) || slices.ContainsFunc(same.Faults(plan.KeysPart), func(fault eval.Fault) bool { return fault.Sure() && fault.Matters() })
+	})
 }
 
 func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.Rejection) *Result {
@@ -67,7 +80,8 @@ func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.
 func oneForEachCause(results []*Result) (joined []*Result) {
 	type cause struct {
 		finding.Cause
-		level finding.Level
+		level    finding.Level
+		isHidden bool
 	}
 	first, others := map[cause]*Result{}, map[*Result]int{}
 	for _, result := range results {
@@ -75,7 +89,7 @@ func oneForEachCause(results []*Result) (joined []*Result) {
 			joined = append(joined, result)
 			continue
 		}
-		key := cause{result.Causes[0], result.Level}
+		key := cause{result.Causes[0], result.Level, result.Hidden}
 		kept := first[key]
 		if kept == nil {
 			first[key] = new(*result)

@@ -15,7 +15,6 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
-	"tfsteady/analyzer/internal/model/refs"
 	"tfsteady/internal/english"
 )
 
@@ -55,7 +54,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
 		result.Remedy, result.Environments, result.HasNoFix = account.remedy, e.Environments, e.Part == config.ReplaceTriggeredByPart
-		result.Hidden = e.Hidden || len(p.allMisuses()) > 0 && !failsValidation(module, e)
+		result.Hidden = e.Hidden || p.isHiddenByMisuse(e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.OfKeys: // any number of blocks may read it
 			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
@@ -83,10 +82,19 @@ func (account *explanation) ofTrigger(e *rootplan.Error) {
 	}
 }
 
-// failsValidation reports whether a block's keys are wrong by its locals alone, which Terraform finds beside any misuse.
-func failsValidation(module *config.Module, e *rootplan.Error) bool {
-	return e.Part == plan.KeysPart && e.Certainty == rootplan.Sure &&
-		!slices.ContainsFunc(refs.Closure(module, e.Fault.Expr), func(b *config.Block) bool { return b.Kind != config.Local })
+// isHiddenByMisuse reports whether a misuse keeps Terraform from an error. Its validation goes on with the blocks that do not wait for one.
+func (p *Pass) isHiddenByMisuse(e *rootplan.Error) bool {
+	return len(p.allMisuses()) > 0 && (!p.FailsValidation(e) || e.Vertex().IsOrFollows(func(step plan.Vertex) bool {
+		return step.Block != e.Block && slices.ContainsFunc(p.allMisuses(), func(m Misuse) bool { return m.User == step.Block.Config })
+	}))
+}
+
+// stopsBefore reports whether Terraform stops at an error that we report, before it works out a block's instances.
+func (p *Pass) stopsBefore(block *plan.Block) bool {
+	return len(p.allMisuses()) > 0 || slices.ContainsFunc(p.Errors(), func(e *rootplan.Error) bool { return e.Always }) ||
+		rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart), func(site rootplan.Site) bool {
+			return readsWhatItemLacks(site) && !p.FollowsAbsentFile(site.Vertex())
+		})
 }
 
 // sentence says when the plan fails, where and why.

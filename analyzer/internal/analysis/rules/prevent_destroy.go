@@ -13,7 +13,7 @@ import (
 )
 
 var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: func(p *Pass) []*Result {
-	if len(p.rejectedMoves()) > 0 {
+	if slices.ContainsFunc(p.rejectedMoves(), func(result *Result) bool { return !result.Hidden }) {
 		return nil
 	}
 	var shown, hidden gathered
@@ -50,14 +50,14 @@ func (p *Pass) unlistedResults(scenario *rootplan.Scenario) (results []*Result) 
 		if loss == nil {
 			return
 		}
-		does, why := "destroys", "The block goes from "+keyword(loss.Old.Config)+" to another kind of key"
+		does, why := "destroys", "The block goes from "+keying(loss.Old.Config)+" to "+keying(block.Config)
 		remedy := "To keep them, add a moved block for each instance that terraform state list shows."
 		if len(loss.ForcedBy) > 0 {
 			does, why, remedy = "replaces", "They are replaced by the edit to "+english.List(loss.ForcedBy), "To keep them, undo the edit."
 		}
 		result := p.blockResult(harmLevel(scenario, block), block, "This change "+does+" the instances of "+block.Path().String()+
 			`, which have prevent_destroy, so the plan stops with "Instance cannot be destroyed". `+why+".")
-		result.Remedy, result.Hidden = remedy+lift, len(p.allMisuses()) > 0 || rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart))
+		result.Remedy, result.Hidden = remedy+lift, p.stopsBefore(block)
 		p.addCause(result, block.Module.Path(), block.Config.PreventDestroy.Range, block.Config.Address+" has prevent_destroy")
 		results = append(results, result)
 	})
@@ -90,7 +90,7 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	calls := first.At[:len(first.At)-1]
 	result.Address, result.Identity = name, blockIdentity(address.NodeAt(head.Root, calls).Module, declared)
 	result.Instances = addresses(objects)
-	result.Hidden = len(p.allMisuses()) > 0 || rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart))
+	result.Hidden = p.stopsBefore(block)
 	p.addCause(result, calls, declared.PreventDestroy.Range, declared.Address+" has prevent_destroy")
 	if level == finding.Warning && len(scenario.Environment.Scenarios) > 1 {
 		result.Message += " This happens in the workspace " + scenario.Workspace + "."

@@ -74,5 +74,6 @@ func (x *expander) forValidation() {
 }
 
 func isTyped(v *value.Value) bool {
-	return !v.HasOurs() && (v.Kind != value.Unknown || v.Type() != cty.DynamicPseudoType)
+	isEitherList := v.Shape() == value.List && v.Kind == value.Unknown && v.Unknown.Defining().Op == "either" && !v.Unknown.Vague
+	return !v.HasOurs() && (v.Kind != value.Unknown || v.Type() != cty.DynamicPseudoType || isEitherList)
 }
