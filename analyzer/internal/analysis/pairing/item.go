@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -18,6 +20,19 @@ type Item struct {
 	Source string
 	Value  *value.Value
 	Picks  []eval.Pick
+}
+
+// name returns the key of a map's entry or the name in a record, where the instance takes one, or nil.
+// It says which item this is, whatever else the instance takes from the collection.
+func (i Item) name() *value.Value {
+	for _, pick := range i.Picks {
+		if call, isCall := pick.From.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "keys" {
+			return pick.Item
+		} else if name := NameOf(pick.Item); name != pick.Item && i.Source != "" {
+			return name
+		}
+	}
+	return nil
 }
 
 // Items returns what says which thing a positional instance is for. Any one of them may.

@@ -24,7 +24,9 @@ func (c *Change) LossOf(block *plan.Block) *Loss {
 		return nil
 	}
 	before, after := old.Expansion(), block.Expansion()
-	if before.Sample == nil || !after.Decided() && after.Sample == nil {
+	if !old.Config.HasKeys() && block.Config.ForEach != nil && after.Sample != nil {
+		return &Loss{Old: old}
+	} else if before.Sample == nil || !after.Decided() && after.Sample == nil {
 		return nil
 	}
 	switch least, _ := before.Open.Bounds(); {

@@ -131,7 +131,7 @@ func (c *Change) isRewritten(old, now *plan.Instance) bool {
 func (c *Change) IsChanged(object *plan.Object) bool {
 	instance, sure := c.Head.Top.Instance(object.At)
 	if instance == nil {
-		return sure
+		return sure && c.Head.ChangeOf(object).Action != plan.Forgotten
 	}
 	change := instance.Change()
 	return change.Action == plan.Replaced || change.Rewritten != value.No

@@ -1,6 +1,7 @@
 package pairing
 
 import (
+	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/internal/lang/value"
@@ -12,11 +13,14 @@ import (
 // shiftAmong follows the items of a block from slot to slot.
 func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	first := block.Expansion().Instances[0]
-	items := map[*plan.Instance][]Item{}
+	items, names := map[*plan.Instance][]Item{}, map[*value.Value]*value.Value{}
 	for _, slot := range slots {
 		for _, instance := range []*plan.Instance{slot.Now, slot.old} {
 			if instance != nil {
 				items[instance] = c.comparableItems(instance)
+			}
+			for _, item := range items[instance] {
+				names[item.Value] = item.name()
 			}
 		}
 	}
@@ -32,6 +36,7 @@ func (c *Change) shiftAmong(block *plan.Block, slots []Slot) *Shift {
 	explained := len(items[first]) == 0 && !readsCountedList(block)
 	for _, column := range items[first] {
 		followed := c.followed(slots, func(instance *plan.Instance) *value.Value { return itemFrom(items[instance], column.Source) })
+		c.follow(followed, func(item *value.Value) *value.Value { return cmp.Or(names[item], item) })
 		if shift := c.harmful(block, followed); shift != nil && !c.movesOnlySharedItems(followed) && !c.isSpreadAnew(followed, items, column) {
 			return shift
 		}

@@ -1,0 +1,3 @@
+zones = ["search", "web", "auth"]
+
+replicas_2 = 2

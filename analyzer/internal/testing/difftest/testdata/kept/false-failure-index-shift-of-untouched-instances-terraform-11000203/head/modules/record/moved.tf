@@ -1,0 +1,7 @@
+removed {
+  from = terraform_data.record_3
+
+  lifecycle {
+    destroy = false
+  }
+}

@@ -1,0 +1,3 @@
+zones = ["web", "auth"]
+
+replicas_2 = 2
