@@ -82,7 +82,7 @@ func (d *draft) isFiltered(block *config.Block) bool {
 // absentKey is for a key that a for_each block has only with some inputs, or had in base.
 func (d *draft) absentKey(target *config.Block, key hcl.Range) {
 	e := d.result.Error
-	if e.Fault.Key == nil {
+	if e.Fault.Key == nil || e.Fault.Key.Kind == value.Unknown {
 		return
 	}
 	old := address.Name(e.Fault.Key.AsText())

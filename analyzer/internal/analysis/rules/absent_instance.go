@@ -36,6 +36,8 @@ func (p *Pass) absence(e *rootplan.Error) string {
 		return "its replace_triggered_by names " + name + ", which has " + has
 	case isNamedIndex(fault):
 		return "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has count, so its instances go by number"
+	case fault.Kind == eval.NoSuchKey && fault.Key.IsPast(fault.Subject):
+		return "its last instance reads " + faultyCode(e, name) + ", but " + name + " has fewer instances, whatever the values from outside the repository are"
 	case fault.Kind == eval.NoSuchKey && fault.Origin.Whole && fault.Key.Kind == value.Number:
 		return "it reads " + name + "[" + p.Secrets().Show(fault.Key) + "], but " + name + " has " + has
 	case fault.Kind == eval.NoSuchKey, fault.Kind == eval.NoSuchAttribute:

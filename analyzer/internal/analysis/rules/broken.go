@@ -99,6 +99,8 @@ func (p *Pass) whatLacks(fault *eval.Fault) string {
 	case shape.IsSequence() && fault.Key.Kind == value.Number:
 		_, most := subject.Bounds()
 		return "asks for index " + key + " of a list that has " + amount(int(most), "item")
+	case shape.IsMapping() && fault.Key.Kind == value.Unknown:
+		return "asks for another key, whatever the values from outside the repository are, of " + article(shape.String()) + " that has " + p.keysIn(subject)
 	case !shape.IsMapping():
 		return "asks for " + key + " of a " + shape.String()
 	}

@@ -23,6 +23,12 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 	return append(results, p.errorResults(p.errors(), func(e *rootplan.Error) *explanation {
 		source := e.Source()
 		switch {
+		case e.Fault.Kind == eval.WrongForm && e.Fault.Detail == "for":
+			return &explanation{
+				problem: nameFrom(e.Block, source) + " has no count or for_each, so a for expression walks its attributes, and " + faultyCode(e, "its body") + " reads from a string",
+				summary: "Unsupported attribute",
+				remedy:  "Read " + source.Config.Address + " directly, or loop over [" + source.Config.Address + "].",
+			}
 		case e.Fault.Kind == eval.WrongForm:
 			summary := "Invalid function argument"
 			if e.Fault.Detail == "merge" || e.Fault.Detail == "element" {
@@ -70,7 +76,7 @@ func (p *Pass) absentKey(e *rootplan.Error) *explanation {
 	name, own := nameFrom(e.Block, source), source.Config.Address
 	account := &explanation{summary: summaryOf(fault), remedy: "Add an entry for that key to what the for_each of " + name + " is made from, or correct the key."}
 	switch {
-	case fault.Key == nil || !fault.Origin.Whole || fault.Kind == eval.BadCall:
+	case fault.Key == nil || fault.Key.Kind == value.Unknown || !fault.Origin.Whole || fault.Kind == eval.BadCall:
 		account.problem = p.absence(e)
 		account.remedy = "Test the value before it is used here, and give another where " + name + " lacks the instance."
 		return account

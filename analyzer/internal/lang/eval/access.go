@@ -151,10 +151,14 @@ func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.
 	if !hclsyntax.ValidIdentifier(name) {
 		return nil
 	}
-	if _, computed := expr.(*hclsyntax.IndexExpr); computed && instance.Fields.Declares("id") && !instance.Fields.Declares(name) {
+	if _, computed := expr.(*hclsyntax.IndexExpr); computed && lacksAttribute(instance, name) {
 		return nil
 	}
 	return instance.Fields.Field(name)
+}
+
+func lacksAttribute(instance *value.Value, name string) bool {
+	return instance.Fields.Declares("id") && !instance.Fields.Declares(name)
 }
 
 func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
@@ -198,8 +202,12 @@ func surelyBeyond(sequence, index *value.Value) bool {
 	if index.Kind == value.String && sequence.IsOurs() && sequence.Origin != nil && sequence.Origin.Whole {
 		return sequence.Shape().IsSequence() && value.Convert(index, cty.Number) == nil
 	}
+	// A plan that gets this far knows how many instances a block has.
+	if isBlock := sequence.IsOurs() && sequence.Origin != nil && sequence.Origin.Whole; !sequence.Shape().IsSequence() || !isBlock && !isCounted(sequence) {
+		return false
+	}
 	_, length := sequence.Bounds()
-	return sequence.Shape().IsSequence() && isCounted(sequence) && index.Kind == value.Number && index.Float() >= length
+	return index.Kind == value.Number && index.Float() >= length || index.IsPast(sequence)
 }
 
 // surelyLacks reports whether a block whose for_each comes from outside has a key for no such value, as "p-${name}" is never "web".
@@ -212,6 +220,9 @@ func surelyLacks(block, key *value.Value) bool {
 }
 
 func (e *Evaluator) indexByUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	if v.Kind.IsMapping() && len(v.Keys) > 0 && key.Marks&value.OwnKey != 0 && key.IsNoneOf(v.Keys) {
+		return e.Fail(Fault{Kind: NoSuchKey, Expr: expr, Origin: v.Origin, Subject: v, Key: key})
+	}
 	if v.Kind.IsSequence() {
 		expect(key, value.Number)
 		suggestReaching(key, float64(len(v.Items)), 0)

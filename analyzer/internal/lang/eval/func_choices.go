@@ -179,7 +179,7 @@ func (c invocation) truths() *value.Value {
 	if !open {
 		return value.BoolOf(!decisive)
 	}
-	if info.Operands = c.args; slices.ContainsFunc(unknown, (*value.Value).IsOurs) {
+	if info.Operands = c.args; slices.ContainsFunc(unknown, (*value.Value).IsOurs) && (decisive || !unknown[0].Is(value.AfterApply)) {
 		info.Weaken()
 	}
 	return c.unknownBool(info)

@@ -23,7 +23,11 @@ type gathering struct {
 }
 
 func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
-	collection := e.iterable(e.Value(expr.CollExpr), expr.CollExpr)
+	source := e.Value(expr.CollExpr)
+	if failed := e.rejectSingle(source, expr); failed != nil {
+		return failed
+	}
+	collection := e.iterable(source, expr.CollExpr)
 	result := e.loopOver(collection, expr)
 	if !result.IsOurs() {
 		return result
@@ -34,6 +38,27 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 	}
 	later := e.later()
 	return result.LaidOut(func() ([]value.Run, bool) { return later().loopRuns(expr, collection) })
+}
+
+// rejectSingle returns the error of a for expression that takes a single block for several, or nil.
+// It gets the block's attributes, and so asks the id for one of its own.
+func (e *Evaluator) rejectSingle(block *value.Value, expr *hclsyntax.ForExpr) *value.Value {
+	if block.Kind != value.Instance || block.Origin == nil || !block.Origin.Whole || !block.Fields.Declares("id") {
+		return nil
+	}
+	id := block.Fields.Field("id")
+	if id.Shape() != value.String {
+		return nil
+	}
+	trial := e.later()()
+	trial.visit(&gathering{expr: expr, groups: map[string][]*value.Value{}}, value.StringOf("id"), id)
+	for _, fault := range trial.Faults {
+		read, isRead := fault.Expr.(*hclsyntax.ScopeTraversalExpr)
+		if isRead && fault.Sure() && read.Traversal.RootName() == expr.ValVar && len(read.Traversal) > 1 {
+			return e.Fail(Fault{Kind: WrongForm, Expr: read, Origin: block.Origin, Subject: block, Detail: "for"})
+		}
+	}
+	return nil
 }
 
 func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *value.Value {

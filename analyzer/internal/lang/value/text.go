@@ -3,6 +3,7 @@ package value
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -127,15 +128,24 @@ func (v *Value) couldSpell(text string) bool {
 	case op == "lower":
 		return !strings.ContainsFunc(text, func(r rune) bool { return 'A' <= r && r <= 'Z' })
 	}
-	// Outside ASCII, normalisation can join a character to the one beside it.
-	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || fitsParts(text, parts)
+	// Outside ASCII, normalisation can join a character to the one before it.
+	isWide := func(r rune) bool { return r > unicode.MaxASCII }
+	if end := parts[len(parts)-1].Text; strings.ContainsFunc(text, isWide) {
+		return strings.ContainsFunc(end, isWide) || strings.HasSuffix(text, end)
+	}
+	return fitsParts(text, parts)
+}
+
+// IsNoneOf reports whether v is a string that we do not know, and that is surely none of these texts.
+func (v *Value) IsNoneOf(texts []string) bool {
+	return v.IsOurs() && v.Shape() == String && v.Unknown.FreeInput == nil && !slices.ContainsFunc(texts, v.couldSpell)
 }
 
 // fitsParts reports whether a text has the known parts in their order, and digits where the first or last part is an index.
 func fitsParts(text string, parts []*Value) bool {
 	first, last := parts[0], parts[len(parts)-1]
 	if !strings.HasPrefix(text, first.Text) || !strings.HasSuffix(text, last.Text) ||
-		first.isIndex() && !unicode.IsDigit(rune(text[0])) || last.isIndex() && !unicode.IsDigit(rune(text[len(text)-1])) {
+		first.isIndex() && !first.mayStart(text) || last.isIndex() && !unicode.IsDigit(rune(text[len(text)-1])) {
 		return false
 	}
 	for _, part := range parts {
@@ -161,6 +171,13 @@ func (v *Value) isIndex() bool {
 	}
 	info := v.Unknown.Defining()
 	return info.Op == "index" || info.Op == "count.index" || info.Op == "any key"
+}
+
+// mayStart reports whether a text could start with an index. One that follows some known items is no less than their number.
+func (v *Value) mayStart(text string) bool {
+	n, err := strconv.ParseFloat(text[:len(text)-len(strings.TrimLeft(text, "0123456789"))], 64)
+	info := v.Unknown.Defining()
+	return err == nil && (info.Op != "index" || info.Operands[0].Kind != Number || n >= info.Operands[0].Float())
 }
 
 var uuid = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)

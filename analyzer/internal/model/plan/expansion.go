@@ -64,11 +64,14 @@ func (x *Expansion) sureInstances() []*Instance {
 			for i := 0; most > 1 && float64(i) < min(least, mostSure); i++ {
 				add(value.IntOf(i).Marked(value.OwnKey|value.Position), nil)
 			}
+			if least >= 1 && most > least {
+				add(value.LastIndex(x.Open).Marked(value.OwnKey|value.Position), nil)
+			}
 			return sure
 		}
 		runs, _ := x.Keys.Runs()
 		for _, run := range runs {
-			if run.Over != nil || len(run.If) > 0 || run.Key == nil || run.Key.Kind != value.String || len(sure) == mostSure {
+			if run.Over != nil || len(run.If) > 0 || run.Key == nil || run.Key.Shape() != value.String || len(sure) == mostSure {
 				continue
 			}
 			if key := run.Key.Marked(value.OwnKey); x.Keys.Shape() == value.Set {
@@ -90,7 +93,7 @@ func (x *Expansion) SurelyHas(key address.Key) bool {
 		least, _ := x.Open.Bounds()
 		return float64(key.Int) < least
 	}
-	return slices.ContainsFunc(x.sureInstances(), func(sure *Instance) bool { return sure.key.Text == key.Text })
+	return slices.ContainsFunc(x.sureInstances(), func(sure *Instance) bool { return sure.key.Kind == value.String && sure.key.Text == key.Text })
 }
 
 // instanceRuns returns the runs of an undecided for_each, with instances as their items.

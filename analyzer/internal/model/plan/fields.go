@@ -17,7 +17,13 @@ func (i *Instance) Declares(name string) bool { return i.Block.Declares(name) }
 // Names implements value.Fields.
 func (i *Instance) Names() (names []string, complete bool) {
 	if i.Block.Config.Kind != config.Call {
-		return append(i.Block.Config.Body.Names(), "id"), false
+		names = append(i.Block.Config.Body.Names(), "id")
+		if plan := i.Block.Module.Plan; i.Block.Config.Kind == config.Managed && !plan.validating && i.Prior() != nil {
+			for _, diff := range i.Change().Diffs { // an update leaves the id known
+				names = append(names, diff.unsettles...)
+			}
+		}
+		return names, false
 	}
 	if i.Called() == nil {
 		return []string{"outputs"}, false

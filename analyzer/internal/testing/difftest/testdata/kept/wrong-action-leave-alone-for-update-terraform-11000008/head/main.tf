@@ -1,0 +1,8 @@
+resource "terraform_data" "user" {
+  count = 1
+  input = "renamed"
+}
+
+resource "terraform_data" "queue" {
+  input = can(terraform_data.user[0]) ? terraform_data.user[0].id : null
+}
