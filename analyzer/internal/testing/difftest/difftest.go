@@ -96,8 +96,9 @@ type comparison struct {
 	Result
 	ctx context.Context
 	err error
-	// inForce is the index in Outside of the files that the engine gets.
+	// inForce is the index in Outside of the files that the engine gets, and tooSlow has those that it was given up on.
 	inForce int
+	tooSlow map[int]bool
 }
 
 // environment is a way to plan the root.
@@ -108,7 +109,7 @@ type environment struct {
 
 // Compare judges the analyzer on one change.
 func (j Judge) Compare(ctx context.Context, change Change) (Result, error) {
-	c := &comparison{Judge: j, Change: change, ctx: ctx, Result: Result{Tally: Tally{}}}
+	c := &comparison{Judge: j, Change: change, ctx: ctx, Result: Result{Tally: Tally{}}, tooSlow: map[int]bool{}}
 	for _, env := range c.environments() {
 		if errs := c.apply(c.Base, env).Errors; len(errs) > 0 {
 			return Result{}, fmt.Errorf("%w: %v", ErrBase, errs)

@@ -135,6 +135,9 @@ func (r run) report(o *outcome) Tally {
 	} else if o.err != nil {
 		r.Fatalf("seed %d: %v", o.seed, o.err)
 	}
+	if o.Tally[TooSlow] > 0 {
+		r.Logf("seed %d is among the %s", o.seed, TooSlow)
+	}
 	for _, d := range o.Disagreements {
 		r.Logf("seed %d %q: %s", o.seed, o.generated.Edits, d)
 		if !d.Kind.Tolerated() {

@@ -9,6 +9,7 @@ import (
 
 	"tfsteady/analyzer"
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/testing/difftest/oracle"
 )
 
 const users = `resource "terraform_data" "user" {
@@ -246,5 +247,32 @@ func TestAFixIsNotToBlameWhereSeveralBecomeOne(t *testing.T) {
 		if tally := result.Tally; err != nil || tally[want] != 1 || tally[Merged]+tally[Measure(UnsafeFix)] != 1 {
 			t.Errorf("%s: got %v and the error %v, want %s", keys, result.Disagreements, err, want)
 		}
+	}
+}
+
+// slowFor is an engine that runs out of time wherever a file has some contents.
+type slowFor struct {
+	Oracle
+	name, text string
+}
+
+func (s slowFor) Ask(ctx context.Context, q oracle.Question) (oracle.Answer, error) {
+	if q.Files[s.name] == s.text {
+		return oracle.Answer{}, context.DeadlineExceeded
+	}
+	return s.Oracle.Ask(ctx, q)
+}
+
+func TestOutsideValuesThatTakeTooLongExcuseNothing(t *testing.T) {
+	_, judge := open(t, "terraform")
+	judge = saying(judge, finding.Plan{Undecided: []string{"terraform_data.user", "terraform_data.log"}})
+	const outside, long = `jsondecode(file("names.json"))`, `["a", "b", "c"]`
+	judge.Oracle = slowFor{judge.Oracle, "names.json", long}
+	result, err := judge.Compare(t.Context(), Change{
+		Base: usersWith(outside, ""), Head: usersWith(outside, "output \"a\" {\n  value = terraform_data.user[2].id\n}\n"),
+		Outside: []Files{{"names.json": `["a"]`}, {"names.json": long}, {"names.json": `[]`}},
+	})
+	if err != nil || result.Tally[TooSlow] != 1 || result.Tally[Measure(MissedError)] != 1 {
+		t.Errorf("got %v and the error %v", result.Tally, err)
 	}
 }

@@ -1,9 +1,12 @@
 package difftest
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/testing/difftest/oracle"
@@ -22,7 +25,11 @@ func (c *comparison) withOutside(files Files) Files {
 	return files
 }
 
+// longestTry bounds the engine's time for other contents. Nested modules multiply a long list into thousands of instances, which take it many minutes.
+const longestTry = time.Minute
+
 // holdsWhateverIsOutside reports whether something also holds with the other contents of the outside files.
+// Contents that take too long are counted and refute nothing, which is never in the analyzer's favour.
 func (c *comparison) holdsWhateverIsOutside(alsoEmpty bool, holds func() bool) bool {
 	defer func() { c.inForce = 0 }()
 	end := len(c.Outside)
@@ -30,10 +37,23 @@ func (c *comparison) holdsWhateverIsOutside(alsoEmpty bool, holds func() bool) b
 		end--
 	}
 	for c.inForce = 1; c.inForce < end; c.inForce++ {
-		if !holds() {
+		if !c.tooSlow[c.inForce] && !c.holdsOrTakesTooLong(holds) {
 			return false
 		}
 	}
+	return true
+}
+
+func (c *comparison) holdsOrTakesTooLong(holds func() bool) bool {
+	outer := c.ctx
+	limited, cancel := context.WithTimeout(outer, longestTry)
+	defer cancel()
+	c.ctx = limited
+	held := holds()
+	if c.ctx = outer; !errors.Is(c.err, context.DeadlineExceeded) || outer.Err() != nil {
+		return held
+	}
+	c.err, c.tooSlow[c.inForce], c.Tally[TooSlow] = nil, true, 1
 	return true
 }
 

@@ -37,6 +37,7 @@ const (
 	Merged           Measure = "fixed changes in which head itself makes one instance of several"
 	Hiding           Measure = "changes with inputs that the analyzer does not get"
 	Unknowable       Measure = "errors and shifts that only some values of those inputs have"
+	TooSlow          Measure = "changes with other values of those inputs that the engine takes too long for"
 	DisplacedListed  Measure = "shifts and address changes whose instances the repository lists"
 	FixedElsewhere   Measure = "fixed changes that were also applied with other inputs"
 	Actions          Measure = "instances that are updated or replaced"
@@ -69,7 +70,7 @@ func (t Tally) Share(part, whole Measure) float64 {
 
 func (t Tally) String() string {
 	rows := [][2]Measure{
-		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes}, {Hiding, Changes}, {Unknowable},
+		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes}, {Hiding, Changes}, {Unknowable}, {TooSlow},
 		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Warnings}, {Hidden},
 		{Plans}, {PlansDecided, Plans}, {Displacing}, {DisplacedFound, Displacing}, {DisplacedListed}, {DisplacedFixed, DisplacedListed},
 		{Fixed}, {FixedClean, Fixed}, {Uncovered, Fixed}, {FixedElsewhere, Fixed}, {Actions}, {ActionsPredicted, Actions}, {ActionsOutside},

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Engine is a Terraform or OpenTofu binary.
@@ -139,6 +140,8 @@ func (q Question) arguments() []string {
 func (e *Engine) exec(ctx context.Context, dir string, env []string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, e.command[0], slices.Concat(e.command[1:], args)...)
 	cmd.Dir = dir
+	// An engine that is killed leaves its providers running.
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
 	// A run is short, so collecting garbage, spinning threads and making keys for a plugin's socket only cost time.
 	cmd.Env = slices.Concat(os.Environ(), env, []string{"CHECKPOINT_DISABLE=1", "GOGC=off", "GOMEMLIMIT=512MiB", "GOMAXPROCS=1", "TF_DISABLE_PLUGIN_TLS=1"})
 	var stderr strings.Builder
