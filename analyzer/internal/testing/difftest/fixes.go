@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -142,7 +143,7 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 	for _, excuse := range []struct {
 		measure   Measure
 		addresses func(repair, environment) []string
-	}{{Following, c.following}, {LeftOutside, c.disturbedByOutside}, {Merged, c.merged}, {Warned, c.stillWarned}} {
+	}{{Following, c.following}, {LeftOutside, c.disturbedByOutside}, {Merged, c.merged}, {Warned, c.stillWarned}, {PastSaving, c.pastSaving}} {
 		if harmed = without(harmed, excuse.addresses(r, env)); len(harmed) == 0 {
 			c.Tally[excuse.measure] = 1
 			return
@@ -194,6 +195,35 @@ func (c *comparison) stillWarned(r repair, env environment) []string {
 	}
 	plan, _ := c.planBehindErrors(env)
 	return slices.DeleteFunc(disturbedAddresses(plan), func(address string) bool { return !slices.Contains(r.warned, address) })
+}
+
+// pastSaving returns the instances that head destroys without the fixes too, that no fix is for, and that the
+// engine replaces for their edited arguments even where moved blocks lead them to their new addresses. That is no rename.
+func (c *comparison) pastSaving(r repair, env environment) []string {
+	had, wanted := c.apply(c.Base, env).Objects, c.apply(r.files, env).Objects
+	before, _ := c.planBehindErrors(env)
+	after, files := c.plan(r.files, env), maps.Clone(r.files)
+	var moved []string
+	for _, gone := range disturbed(after) {
+		old := objectAt(had, gone.Previous)
+		isFixed := func(f finding.Finding) bool { return slices.Contains(f.Instances, old.Address) }
+		if gone.Action != "delete" || !slices.Contains(before.Changes, gone) || slices.ContainsFunc(r.findings, isFixed) {
+			continue
+		}
+		for _, made := range after.Changes {
+			if now := objectAt(wanted, made.Address); made.Action == "create" && now.Identity == old.Identity && now.Content != old.Content {
+				files["meant.tf"] += fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", gone.Address, made.Address)
+				moved = append(moved, old.Address)
+			}
+		}
+	}
+	var addresses []string
+	for _, change := range disturbed(c.plan(files, env)) {
+		if change.Action == "replace" && slices.Contains(moved, change.Previous) {
+			addresses = append(addresses, change.Previous)
+		}
+	}
+	return addresses
 }
 
 // merged returns the instances that head disturbs without the fixes too, where several equal ones become one. That is no rename.

@@ -276,3 +276,18 @@ func TestOutsideValuesThatTakeTooLongExcuseNothing(t *testing.T) {
 		t.Errorf("got %v and the error %v", result.Tally, err)
 	}
 }
+
+func TestAFixIsNotToBlameForWhatNoMoveWouldSave(t *testing.T) {
+	_, judge := open(t, "terraform")
+	const moved = "moved {\n  from = terraform_data.user[1]\n  to   = terraform_data.user[\"b\"]\n}\n"
+	judge = saying(judge, finding.Plan{}, shift(toForEach("  input    = each.key", moved), "terraform_data.user[1]"))
+	for argument, want := range map[string]Measure{"triggers_replace": PastSaving, "input": Measure(UnsafeFix)} {
+		named := func(name, size string) string {
+			return "resource \"terraform_data\" \"" + name + "\" {\n  " + argument + " = { name = \"db\", size = " + size + " }\n}\n"
+		}
+		result, err := judge.Compare(t.Context(), Change{Base: usersWith(`["a", "b"]`, named("old", "1")), Head: usersWith(`["b"]`, named("new", "2"))})
+		if tally := result.Tally; err != nil || tally[want] != 1 || tally[PastSaving]+tally[Measure(UnsafeFix)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", argument, result.Disagreements, err, want)
+		}
+	}
+}
