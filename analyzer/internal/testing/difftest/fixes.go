@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -130,7 +131,7 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 		return
 	case len(made.Errors) > 0:
 		return
-	case len(meant.Errors) == 0 && !slices.Equal(contents(meant), contents(made)):
+	case len(meant.Errors) == 0 && !c.makesTheSame(meant, made):
 		c.unsafe(r, "arguments", "a first apply makes other objects than head's")
 	case len(meant.Errors) == 0 && meant.Outputs != made.Outputs:
 		c.unsafe(r, "outputs", "the outputs differ from head's")
@@ -249,13 +250,26 @@ func (c *comparison) planBehindErrors(env environment) (plan oracle.Answer, erro
 	}
 }
 
-func contents(applied oracle.Answer) []string {
-	var all []string
-	for _, o := range applied.Objects {
-		all = append(all, o.Content)
+// makesTheSame reports whether two applies make equal objects. A null may differ in type, which it takes from a branch that a fix mends.
+func (c *comparison) makesTheSame(meant, made oracle.Answer) bool {
+	agreeOn := func(digest func(oracle.Object) string) bool {
+		surplus := map[string]int{}
+		for _, o := range meant.Objects {
+			surplus[digest(o)]++
+		}
+		for _, o := range made.Objects {
+			surplus[digest(o)]--
+		}
+		maps.DeleteFunc(surplus, func(_ string, n int) bool { return n == 0 })
+		return len(surplus) == 0
 	}
-	slices.Sort(all)
-	return all
+	if agreeOn(func(o oracle.Object) string { return o.Content }) {
+		return true
+	} else if !agreeOn(func(o oracle.Object) string { return cmp.Or(o.Values, o.Content) }) {
+		return false
+	}
+	c.Tally[Retyped] = 1
+	return true
 }
 
 // checkFixedWarnings wants fewer errors with the inputs of each fixed warning.
@@ -290,7 +304,7 @@ func (c *comparison) checkOtherInputs(r repair) {
 	switch made := c.ask(q); {
 	case len(made.Errors) > 0:
 		c.unsafe(r, "other inputs", "the inputs %q, with which head applies, give %v", c.OtherInputs, made.Errors)
-	case !slices.Equal(contents(meant), contents(made)) || meant.Outputs != made.Outputs:
+	case !c.makesTheSame(meant, made) || meant.Outputs != made.Outputs:
 		c.unsafe(r, "other inputs", "the inputs %q give other objects or outputs than head's", c.OtherInputs)
 	}
 }

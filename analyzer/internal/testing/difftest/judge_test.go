@@ -291,3 +291,19 @@ func TestAFixIsNotToBlameForWhatNoMoveWouldSave(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixMayGiveANullAnotherType(t *testing.T) {
+	_, judge := open(t, "terraform")
+	reader := func(link string) string {
+		return "resource \"terraform_data\" \"a\" {\n  input = { link = " + link + " }\n}\n"
+	}
+	const absent = "false ? terraform_data.log[1].id : null"
+	for link, want := range map[string]Measure{"false ? terraform_data.log[0].id : null": Retyped, `""`: Measure(UnsafeFix)} {
+		notice := at(finding.Notice, "more.tf", 5, nil)
+		notice.Fix = &finding.Fix{Edits: []finding.Edit{{File: "more.tf", Line: 4, EndLine: 6, Text: reader(link)}}}
+		result, err := saying(judge, finding.Plan{}, notice).Compare(t.Context(), Change{Base: usersWith("[]", ""), Head: usersWith("[]", reader(absent))})
+		if tally := result.Tally; err != nil || tally[want] != 1 || tally[Retyped]+tally[Measure(UnsafeFix)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", link, result.Disagreements, err, want)
+		}
+	}
+}

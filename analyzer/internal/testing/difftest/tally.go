@@ -36,6 +36,7 @@ const (
 	Warned           Measure = "fixed changes that leave disturbed what a warning with no fix names"
 	Merged           Measure = "fixed changes in which head itself makes one instance of several"
 	PastSaving       Measure = "fixed changes that leave destroyed what a moved block would not save"
+	Retyped          Measure = "fixed changes in which a null gets another type"
 	Hiding           Measure = "changes with inputs that the analyzer does not get"
 	Unknowable       Measure = "errors and shifts that only some values of those inputs have"
 	TooSlow          Measure = "changes with other values of those inputs that the engine takes too long for"
@@ -82,7 +83,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadInputs, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
-	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Warned}, [2]Measure{Merged}, [2]Measure{PastSaving})
+	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Warned}, [2]Measure{Merged}, [2]Measure{PastSaving}, [2]Measure{Retyped})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])

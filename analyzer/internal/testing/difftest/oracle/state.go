@@ -17,6 +17,8 @@ type Object struct {
 	Identity string `json:"identity"`
 	// Content covers the type and all arguments.
 	Content string `json:"content"`
+	// Values is Content without the types of nulls. An older recording lacks it.
+	Values string `json:"values,omitempty"`
 }
 
 type stateFileContent struct {
@@ -48,7 +50,7 @@ func (a *Answer) readState() error {
 	if err := json.Unmarshal(a.State, &state); err != nil {
 		return fmt.Errorf("reading the state: %w", err)
 	}
-	identities, contents := descriptions{}, descriptions{}
+	identities, contents, values := descriptions{}, descriptions{}, descriptions{}
 	var ids []string
 	for _, r := range state.Resources {
 		for _, i := range r.Instances {
@@ -62,15 +64,37 @@ func (a *Answer) readState() error {
 			}
 			identities[id] = fmt.Sprint(r.Type, identity(arguments))
 			contents[id] = fmt.Sprint(r.Type, arguments, i.Sensitive)
+			for _, argument := range arguments {
+				if wrapped, _ := argument.(map[string]any); wrapped["type"] != nil {
+					wrapped["type"] = typeWithoutNulls(wrapped["value"], wrapped["type"])
+				}
+			}
+			values[id] = fmt.Sprint(r.Type, arguments, i.Sensitive)
 			ids = append(ids, id)
 			a.Objects = append(a.Objects, Object{Address: strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + keySuffix(i.Key)})
 		}
 	}
 	for n, id := range ids {
 		a.Objects[n].Identity, a.Objects[n].Content = digest(identities.expand(identities[id])), digest(contents.expand(contents[id]))
+		a.Objects[n].Values = digest(values.expand(values[id]))
 	}
 	a.Outputs = digest(identities.expand(fmt.Sprint(state.Outputs)))
 	return nil
+}
+
+// typeWithoutNulls blanks, in place, the types of an object's attributes that are null.
+func typeWithoutNulls(value, ty any) any {
+	if value == nil {
+		return nil
+	}
+	object, _ := value.(map[string]any)
+	if pair, _ := ty.([]any); len(pair) == 2 && pair[0] == "object" {
+		attributes, _ := pair[1].(map[string]any)
+		for name, attribute := range attributes {
+			attributes[name] = typeWithoutNulls(object[name], attribute)
+		}
+	}
+	return ty
 }
 
 func keySuffix(key any) string {
