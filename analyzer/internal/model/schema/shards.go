@@ -2,28 +2,39 @@ package schema
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"compress/flate"
 	"fmt"
 	"io"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // shardBytes bounds a shard of several lines. A larger one packs better, and is slower to search.
 const shardBytes = 64 << 10
 
 // shards is a zip archive of lines, each a name, a space and a text. They are sorted by name, as
-// neighbours have much in common, and each file is named after its first. A look-up inflates part of one file.
-type shards []*zip.File
+// neighbours have much in common, and each file is named after its first. A look-up inflates one file, once.
+type shards []shard
 
-func openShards(archive string) shards {
-	return must(zip.NewReader(strings.NewReader(archive), int64(len(archive)))).File
+type shard struct {
+	first   string
+	content func() []byte
+}
+
+func openShards(archive string) (all shards) {
+	for _, file := range must(zip.NewReader(strings.NewReader(archive), int64(len(archive)))).File {
+		all = append(all, shard{file.Name, sync.OnceValue(func() []byte {
+			content := make([]byte, file.UncompressedSize64)
+			must(io.ReadFull(must(file.Open()), content))
+			return content
+		})})
+	}
+	return all
 }
 
 // must is for the embedded archive, every line of which a test decodes.
@@ -36,7 +47,7 @@ func must[T any](v T, err error) T {
 
 // text returns nil for a name that has no line.
 func (s shards) text(name string) []byte {
-	after := sort.Search(len(s), func(i int) bool { return s[i].Name > name })
+	after := sort.Search(len(s), func(i int) bool { return s[i].first > name })
 	for other, text := range s[max(after-1, 0):after].lines() {
 		if other == name {
 			return text
@@ -47,17 +58,15 @@ func (s shards) text(name string) []byte {
 	return nil
 }
 
-// lines yields each name, with a text that holds until the next.
+// lines yields each name, with its text.
 func (s shards) lines() iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		for _, shard := range s {
-			lines := bufio.NewScanner(flate.NewReader(must(shard.OpenRaw())))
-			for lines.Buffer(nil, math.MaxInt); lines.Scan(); {
-				if name, text, _ := bytes.Cut(lines.Bytes(), []byte(" ")); !yield(string(name), text) {
+			for line := range bytes.Lines(shard.content()) {
+				if name, text, _ := bytes.Cut(line[:len(line)-1], []byte(" ")); !yield(string(name), text) {
 					return
 				}
 			}
-			must(lines, lines.Err())
 		}
 	}
 }
