@@ -65,7 +65,7 @@ func (s *Plans) ownErrors() *ownErrors {
 		}
 		own.keysDiffer = s.older.Unknowns
 	}
-	own.planned = s.withOwnInputs(s.Focus.hasPart)
+	own.planned = s.withOwnInputs(s.Focus.limit(everyPart))
 	own.all = s.withInvalid(copies(own.planned))
 	s.own = own
 	return own
@@ -75,7 +75,7 @@ func (s *Plans) ownErrors() *ownErrors {
 func (s *Plans) SearchedErrors() []*Error {
 	if s.searched == nil {
 		own := s.ownErrors()
-		found := s.withInvalid(s.withOtherInputs(copies(own.planned), s.Focus.hasPart, s.Focus.hasSite))
+		found := s.withInvalid(s.withOtherInputs(copies(own.planned), s.Focus.limit(everyPart), s.Focus.hasSite))
 		s.searched = new(s.withOlder(found, own.keysDiffer))
 	}
 	return *s.searched
@@ -154,10 +154,7 @@ func (s *Plans) withOwnInputs(parts func(*plan.Block, plan.Part) bool) (errors [
 // OwnErrors returns the errors of another kind that the change brings with the repository's own inputs.
 func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 	isInvalid := slices.ContainsFunc(s.Errors(), func(e *Error) bool { return e.Always })
-	parts := sought.Parts
-	sought.Parts = func(block *plan.Block, part plan.Part) bool {
-		return parts(block, part) && s.Focus.hasPart(block, part)
-	}
+	sought.Parts = s.Focus.limit(sought.Parts)
 	for _, scenario := range s.Scenarios() {
 		scenario.Environment.gatherShown(&found, scenario, sought)
 	}

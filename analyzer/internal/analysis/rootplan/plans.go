@@ -63,6 +63,8 @@ type Plans struct {
 	Environments []*Environment
 	// Skips are the searches that were given up.
 	Skips []finding.Skip
+	// TooHard has the block of each of those that had as many steps as a search can get.
+	TooHard map[finding.Skip]*plan.Block
 	// SkippedSearches is set where the steps ran out before every search for an error was begun.
 	SkippedSearches bool
 
@@ -112,7 +114,7 @@ type Scenario struct {
 func New(subject Subject) *Plans { return newPlans(subject, subject.Head.Engine) }
 
 func newPlans(subject Subject, version engine.Engine) *Plans {
-	s := &Plans{Subject: subject}
+	s := &Plans{Subject: subject, TooHard: map[finding.Skip]*plan.Block{}}
 	s.head = s.program(subject.Head, version)
 	if base := subject.Base; base != nil && version == subject.Head.Engine {
 		s.base = s.program(base, base.Engine)

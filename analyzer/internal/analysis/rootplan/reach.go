@@ -45,7 +45,11 @@ func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*pla
 
 // WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
 func (t *Environment) WalkReached(p *plan.Plan, visit func(*plan.Block)) {
-	walkReached(p, t.reach(), true, visit)
+	walkReached(p, t.reach(), true, func(block *plan.Block) {
+		if t.plans.Focus.hasBlock(block) {
+			visit(block)
+		}
+	})
 }
 
 // Reaches reports whether the change can make a block of the scenario's head differ from base's.

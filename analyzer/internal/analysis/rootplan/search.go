@@ -15,6 +15,7 @@ import (
 
 // search notes under settled what other environments need not search for again.
 func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Counterexample, allowance *budget.Allowance) *inputsearch.Counterexample {
+	isAmple := allowance.IsAmple()
 	found, outcome := t.Space().Find(t.goal(risk), allowance)
 	if outcome != inputsearch.Absent {
 		settled[risk.key()] = found
@@ -22,7 +23,9 @@ func (t *Environment) search(risk Site, settled map[siteKey]*inputsearch.Counter
 	switch {
 	case isLongShot(risk):
 	case outcome == inputsearch.OutOfSteps:
-		t.plans.giveUp(risk, "ran out of steps")
+		if skip := t.plans.giveUp(risk, "ran out of steps"); isAmple {
+			t.plans.TooHard[skip] = risk.Block
+		}
 	case outcome == inputsearch.Unsatisfied:
 		t.plans.giveUp(risk, "found no value that the validation of a required variable takes")
 	}
@@ -110,12 +113,14 @@ func (s Site) needsEqualInputs(w *inputsearch.Counterexample) bool {
 	return true
 }
 
-func (s *Plans) giveUp(risk Site, why string) {
+func (s *Plans) giveUp(risk Site, why string) finding.Skip {
 	at := s.Place(risk.Block.Module.Path(), risk.Fault.Expr.Range())
-	s.Skips = append(s.Skips, finding.Skip{
+	skip := finding.Skip{
 		File: at.Filename, Line: at.Start.Line,
 		Reason: fmt.Sprintf("the search for inputs that make %s fail %s", risk.Block.Path().Static(), why),
-	})
+	}
+	s.Skips = append(s.Skips, skip)
+	return skip
 }
 
 func (s *Plans) giveUpAll() {

@@ -22,7 +22,7 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 	if reach == edits.Everything && s.Focus == nil && s.passesValidation() {
 		return errors
 	}
-	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, mayBeInvalid), isHidden)
+	sites := slices.DeleteFunc(sitesIn(s.head.Validation(), reach, false, s.Focus.limit(mayBeInvalid)), isHidden)
 	if len(sites) == 0 {
 		return errors
 	}

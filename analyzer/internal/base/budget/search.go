@@ -28,9 +28,12 @@ func (a *Allowance) Spend(steps int) { a.spent += steps }
 // IsSpent reports whether no further search is made.
 func (a *Allowance) IsSpent() bool { return a.spent >= a.steps }
 
+// IsAmple reports whether the next search gets as many steps as the first did.
+func (a *Allowance) IsAmple() bool { return a.spent <= a.steps/3 }
+
 // Next returns the steps after which a search takes up no new line of choices, and those after which it is cut off.
 func (a *Allowance) Next(isBrief bool) (limit, end int) {
-	if end = a.steps - a.spent; isBrief || a.spent > a.steps/3 {
+	if end = a.steps - a.spent; isBrief || !a.IsAmple() {
 		return fewSteps, end
 	}
 	return min(mostSteps, max(a.steps/3, fewSteps)), end

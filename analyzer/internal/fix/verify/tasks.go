@@ -172,7 +172,7 @@ func (f *fixer) blame(b *Baseline, batch []*task, problems []problem) (blamed []
 		suspects := owners[p.block]
 		if p.stays != nil {
 			suspects = []*task{owner[p.stays]}
-		} else if len(suspects) == 0 && p.block != (blockPlace{}) {
+		} else if p.isTooHard || len(suspects) == 0 && p.block != (blockPlace{}) {
 			suspects = slices.DeleteFunc(slices.Clone(batch), func(t *task) bool { return !t.reaches(b)[p.block] })
 		}
 		if p.uncovered == nil && shareOnePatch(suspects) {

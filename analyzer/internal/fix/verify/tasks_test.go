@@ -57,6 +57,12 @@ func reviewed(t *testing.T, code string, steps *budget.Pool) (*fixer, *int) {
 
 func TestOnlyWhatHoldsIsOfferedAndTrialsAreShared(t *testing.T) {
 	const good, stays, otherValue, unparsed = "one(terraform_data.r#[*].id)", "(terraform_data.r#[0].id)", `"x"`, "one("
+	// No choice of the switches takes the first branch, and there are too many to try.
+	var switches, declared string
+	for i := range 24 {
+		switches, declared = switches+fmt.Sprintf("(var.s%d ? 1 : 0) + ", i), declared+fmt.Sprintf("variable \"s%d\" { default = false }\n", i)
+	}
+	tooHard := "(" + switches + "0) % 30 == 27 ? " + stays + " : " + good
 	for name, c := range map[string]struct {
 		// third has the candidates for the third output. The others have one that is good.
 		third    []string
@@ -71,8 +77,9 @@ func TestOnlyWhatHoldsIsOfferedAndTrialsAreShared(t *testing.T) {
 		"no block is to blame":   {[]string{unparsed}, false, 3},
 		"there is no candidate":  {nil, false, 1},
 		"it holds after halving": {[]string{unparsed, good}, true, 4},
+		"a search cannot finish": {[]string{tooHard}, false, 2},
 	} {
-		code := unguarded()
+		code := unguarded() + declared
 		f, plans := reviewed(t, code, budget.Run{AllFixes: true}.Fixes())
 		var tasks []*task
 		for i, g := range f.findings {

@@ -153,22 +153,29 @@ func (t *trial) findingProblems() []problem {
 		}
 		problems = append(problems, p)
 	}
-	if t.givesUpMore() {
-		problems = append(problems, problem{})
-	}
-	return problems
+	return append(problems, t.searchProblems()...)
 }
 
-// givesUpMore reports whether a finding may be missing only because its search was not finished.
-func (t *trial) givesUpMore() bool {
+// searchProblems are the searches that are given up only with the patch, so that a finding may be missing.
+func (t *trial) searchProblems() (problems []problem) {
 	known := map[string]int{}
 	for _, skip := range t.baseline.Skips {
 		known[skip.Reason]++
 	}
-	return t.after.SkippedSearches || slices.ContainsFunc(t.after.Skips, func(skip finding.Skip) bool {
-		known[skip.Reason]--
-		return known[skip.Reason] < 0
-	})
+	for _, skip := range t.after.Skips {
+		if known[skip.Reason]--; known[skip.Reason] >= 0 {
+			continue
+		}
+		var p problem // with few steps left, it is the fault of all the searches before it
+		if block := t.after.TooHard[skip]; block != nil {
+			p = problem{block: placeOfBlock(block), isTooHard: true}
+		}
+		problems = append(problems, p)
+	}
+	if t.after.SkippedSearches {
+		problems = append(problems, problem{})
+	}
+	return problems
 }
 
 // keysByPosition reports whether a patch trades an error for keys that will shift.

@@ -58,6 +58,8 @@ type problem struct {
 	// stays is a finding that the patch was to mend. uncovered is an address change that it brings.
 	stays     *Finding
 	uncovered *fix.Evidence
+	// isTooHard is set where a search in the block cannot be finished, which any patch that reaches it may cause.
+	isTooHard bool
 }
 
 func newVerifier(ctx context.Context, job Job) *verifier {
