@@ -48,6 +48,11 @@ func suggest(unknown, hint *value.Value) {
 	}
 }
 
+// isInFileOf reports whether a value is read from a file that an input names.
+func isInFileOf(input value.FreeInput, v *value.Value) bool {
+	return v.Kind == value.Unknown && v.Unknown.InFile && v.Unknown.FreeInput == input
+}
+
 // suggestAmong offers the inputs of a computed key the first keys that a map has.
 func suggestAmong(key *value.Value, names []string) {
 	if key.Unknown.FreeInput == nil {
