@@ -69,6 +69,16 @@ func (st *state) options(s *slot) []option {
 	return options
 }
 
+// isMadeUpName reports whether an option is a text that the code does not have whole.
+// It would name a file that is not there, and the slot's example does that already.
+func (s *slot) isMadeUpName(o option) bool {
+	if o.constant == nil || o.constant == s.current || o.constant.Kind != value.String || o.constant.Text == example(s, 0).Text {
+		return false
+	}
+	isEmpty := func(v *value.Value) bool { return v.Kind == value.String && v.Text == "" }
+	return slices.Contains(s.fragments, o.constant.Text) || isEmpty(o.constant) && !slices.ContainsFunc(s.hints, isEmpty) && !s.isTestedForEmpty()
+}
+
 func constants(options []option, values []*value.Value) []option {
 	for _, v := range values {
 		taken := func(o option) bool { return o.constant != nil && value.Equal(o.constant, v, true) == value.Yes }

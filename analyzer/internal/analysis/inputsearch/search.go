@@ -151,11 +151,15 @@ func (q *search) branch(st *state, next value.FreeInput) *state {
 	if next == nil {
 		return nil
 	}
-	s := st.toChoose(next.(*freeInput).slot)
+	wanted := next.(*freeInput)
+	s := st.toChoose(wanted.slot)
 	if st.chosen(s) != nil {
 		return nil
 	}
 	options := st.options(s)
+	if wanted.isInFileName {
+		options = slices.DeleteFunc(options, s.isMadeUpName)
+	}
 	for _, o := range options[1:] {
 		q.waiting = append(q.waiting, st.with(s, o))
 	}

@@ -21,6 +21,12 @@ import (
 // find searches for inputs that make a condition true, and returns those that it changes. In variables ";" ends a line.
 func find(t *testing.T, variables, condition string) string {
 	t.Helper()
+	return findWatching(t, variables, condition, func(*plan.Module) {})
+}
+
+// findWatching is find that shows each plan which it looks at.
+func findWatching(t *testing.T, variables, condition string, watch func(*plan.Module)) string {
+	t.Helper()
 	code := strings.ReplaceAll(variables, ";", "\n") + "\nlocals {\ngoal = " + condition + "\n}\n"
 	node, err := config.NewLoader(t.Context(), nil).Resolver(tree.New(fstest.MapFS{"main.tf": {Data: []byte(code)}})).Node(config.Entry{Dir: "."})
 	if err != nil || len(node.Module.Problems) > 0 {
@@ -33,6 +39,7 @@ func find(t *testing.T, variables, condition string) string {
 	isSecret := func(v *value.Value) bool { return v.Text == "secret" }
 	space := NewSpace(own, func(v *config.Block) bool { return v.Name != "fixed" }, isSecret, []string{"default", "prod"})
 	found, outcome := space.Find(Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
+		watch(p.Top)
 		goal := p.Top.Block(node.Module.ByAddress["local.goal"])
 		if goal.Value().True {
 			return &plan.Vertex{Block: goal}, nil
@@ -78,6 +85,32 @@ func TestFind(t *testing.T) {
 	} {
 		if got := find(t, c.variables, c.condition); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestNamesTriedForAFile(t *testing.T) {
+	const plain = `variable "s" { default = "a" }`
+	validated := func(condition string) string {
+		return `variable "s" {;default = "a";validation {;condition = ` + condition + `;error_message = "No.";};}`
+	}
+	for name, c := range map[string]struct{ variables, condition, want string }{
+		"not what the file holds":     {plain, `try(jsondecode(file(var.s)).kind, "") == "bucket"`, "a example"},
+		"not a part of the name":      {plain, `fileexists(startswith(var.s, "/") ? var.s : "data/${var.s}")`, "a example"},
+		"a name that the code has":    {plain, `fileexists(var.s == "b" ? "c" : var.s)`, "a b example"},
+		"an empty one that it tests":  {plain, `fileexists(var.s == "" ? "c" : var.s)`, " a example"},
+		"those that a list allows":    {validated(`contains(["a", "b"], var.s)`), `fileexists(var.s)`, "a b"},
+		"one that a validation needs": {validated(`var.s == "a" || endswith(var.s, ".json")`), `fileexists(var.s)`, ".json a a-.json"},
+		"every one for other uses":    {plain, `startswith(var.s, "/") && var.s == "a"`, " / /-a a example"},
+	} {
+		tried := map[string]bool{}
+		findWatching(t, c.variables, c.condition, func(top *plan.Module) {
+			if s := top.Block(top.Node.Module.ByAddress["var.s"]).Value(); s.Kind == value.String {
+				tried[s.Text] = true
+			}
+		})
+		if got := strings.Join(slices.Sorted(maps.Keys(tried)), " "); got != c.want {
+			t.Errorf("%s: tried %q, want %q", name, got, c.want)
 		}
 	}
 }

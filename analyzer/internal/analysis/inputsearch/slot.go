@@ -35,15 +35,18 @@ type slot struct {
 	// neverNull is set where null would be replaced or is not to be invented.
 	neverNull bool
 
-	hints    []*value.Value
-	listed   []*value.Value
-	tested   bool
-	expected value.Kind
-	needed   bool
-	open     *value.Value
-	item     *slot
-	children []*slot
-	named    map[childName]*slot
+	hints []*value.Value
+	// fragments has the hints that only pass a test for part of a text, which no validation makes.
+	fragments  []string
+	listed     []*value.Value
+	tested     bool
+	expected   value.Kind
+	needed     bool
+	open       *value.Value
+	inFileName *freeInput
+	item       *slot
+	children   []*slot
+	named      map[childName]*slot
 }
 
 type childName struct {
@@ -120,18 +123,25 @@ func (s *slot) declare(part *value.Part) {
 	}
 }
 
-func (s *slot) hint(hint *value.Value, isListed bool) {
+func (s *slot) hint(hint *value.Value, validating bool) {
+	isLoose := hint.Marks&value.Loose != 0
 	equal := func(other *value.Value) bool { return value.Equal(hint, other, true) == value.Yes }
 	switch {
 	case hint.Kind == value.Null:
 		s.tested = true
 	case !hint.Kind.IsPrimitive():
-	case isListed && hint.Kind == value.Number && (!hint.IsWhole() || hint.Int < 0):
+	case validating && !isLoose && hint.Kind == value.Number && (!hint.IsWhole() || hint.Int < 0):
 		if !slices.ContainsFunc(s.listed, equal) {
 			s.listed = append(s.listed, hint)
 		}
-	case len(s.hints) < value.MostHints && !slices.ContainsFunc(s.hints, equal):
-		s.hints = append(s.hints, hint.Unmarked(hint.Marks).From(nil))
+	case slices.ContainsFunc(s.hints, equal):
+		if !isLoose {
+			s.fragments = slices.DeleteFunc(s.fragments, func(text string) bool { return text == hint.Text })
+		}
+	case len(s.hints) < value.MostHints:
+		if s.hints = append(s.hints, hint.Unmarked(hint.Marks).From(nil)); isLoose && !validating && hint.Kind == value.String {
+			s.fragments = append(s.fragments, hint.Text)
+		}
 	}
 }
 
@@ -140,12 +150,22 @@ func (s *slot) hint(hint *value.Value, isListed bool) {
 type freeInput struct {
 	*slot
 	space *Space
+	// isInFileName is set where it is wanted for the sake of a file that it names.
+	isInFileName bool
 }
 
-// Suggest implements value.FreeInput.
+// InFileName implements value.FreeInput.
+func (h *freeInput) InFileName() value.FreeInput {
+	if h.inFileName == nil {
+		h.inFileName = &freeInput{slot: h.slot, space: h.space, isInFileName: true}
+	}
+	return h.inFileName
+}
+
+// Suggest implements value.FreeInput. What a file holds says nothing of its name.
 func (h *freeInput) Suggest(hint *value.Value) {
-	if !h.space.isSecret(hint) {
-		h.hint(hint, h.space.validating && hint.Marks&value.Loose == 0)
+	if !h.isInFileName && !h.space.isSecret(hint) {
+		h.hint(hint, h.space.validating)
 	}
 }
 

@@ -118,7 +118,7 @@ func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Va
 		return a.WithItems(items)
 	}
 	info := value.Derive(condition, "either", at, condition, a, b)
-	info.Note, info.InFile = decidesConditional, info.InFile || isInFileOf(info.FreeInput, a) || isInFileOf(info.FreeInput, b)
+	info.Note, info.FreeInput = decidesConditional, asReadBy(info.FreeInput, a, b)
 	if condition.IsOurs() {
 		// The plan goes on only down a branch that does not fail.
 		if a.Is(value.Failed) {

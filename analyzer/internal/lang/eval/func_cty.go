@@ -223,7 +223,10 @@ func (c invocation) partial(result cty.Value) *value.Value {
 	}
 	info := c.infoFrom(cause)
 	readsFile := syntax.IsFileFunction(c.name)
-	if info.InFile = info.InFile || readsFile; slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
+	if readsFile && info.FreeInput != nil {
+		info.FreeInput = info.FreeInput.InFileName()
+	}
+	if slices.ContainsFunc(c.args, (*value.Value).HasOurs) {
 		info.Vague = true
 		direct := slices.ContainsFunc(c.args, func(arg *value.Value) bool { return arg.Is(value.AfterApply) })
 		direct = direct && result.Type().IsPrimitiveType() && result.Type() != cty.Bool
@@ -237,8 +240,7 @@ func (c invocation) partial(result cty.Value) *value.Value {
 					suggest(arg, value.StringOf(sample))
 				}
 			} else if arg.Kind == value.String && !readsFile && !slices.Contains(buildsText, c.name) {
-				suggest(cause, arg)
-				suggest(cause, extended(c.name, arg))
+				c.suggestText(cause, arg)
 			}
 		}
 	} else if cause.Unknown.Vague && result.Type() == cty.Bool {
@@ -261,15 +263,4 @@ func (c invocation) partial(result cty.Value) *value.Value {
 var samples = map[string]string{
 	"cidrhost": "10.0.0.0/16", "cidrnetmask": "10.0.0.0/16", "cidrsubnet": "10.0.0.0/16", "cidrsubnets": "10.0.0.0/16",
 	"jsondecode": "{}", "base64decode": "e30=", "timeadd": "2030-01-01T00:00:00Z", "parseint": "1", "lower": "Example",
-}
-
-// extended returns a text that passes a test for part of a string, and is not that part itself.
-func extended(function string, part *value.Value) *value.Value {
-	switch function {
-	case "startswith", "strcontains":
-		return value.StringOf(part.Text + "-a").Marked(part.Marks)
-	case "endswith":
-		return value.StringOf("a-" + part.Text).Marked(part.Marks)
-	}
-	return part
 }

@@ -42,15 +42,37 @@ func suggestReaching(index *value.Value, bound float64, depth int) {
 }
 
 func suggest(unknown, hint *value.Value) {
-	// What a file holds says nothing of its name, nor a test for null of the inputs that a value is only computed from.
-	if unknown.Kind == value.Unknown && unknown.Unknown.FreeInput != nil && !unknown.Unknown.InFile && hint.IsKnown() && (hint.Kind != value.Null || unknown.Unknown.Open) {
+	// A test for null says nothing of the inputs that a value is only computed from.
+	if unknown.Kind == value.Unknown && unknown.Unknown.FreeInput != nil && hint.IsKnown() && (hint.Kind != value.Null || unknown.Unknown.Open) {
 		unknown.Unknown.FreeInput.Suggest(hint)
 	}
 }
 
-// isInFileOf reports whether a value is read from a file that an input names.
-func isInFileOf(input value.FreeInput, v *value.Value) bool {
-	return v.Kind == value.Unknown && v.Unknown.InFile && v.Unknown.FreeInput == input
+// suggestText offers a text that a function is given beside an unknown one. For a test
+// for part of a string, it also offers one that passes and is not that part itself.
+func (c invocation) suggestText(unknown, text *value.Value) {
+	var extended string
+	switch c.name {
+	case "startswith", "strcontains":
+		extended = text.Text + "-a"
+	case "endswith":
+		extended = "a-" + text.Text
+	default:
+		suggest(unknown, text)
+		return
+	}
+	suggest(unknown, text.Marked(value.Loose))
+	suggest(unknown, value.StringOf(extended).Marked(text.Marks|value.Loose))
+}
+
+// asReadBy returns the input that decides between two branches: as part of a file's name, if a branch reads that file.
+func asReadBy(input value.FreeInput, branches ...*value.Value) value.FreeInput {
+	for _, branch := range branches {
+		if input != nil && branch.Kind == value.Unknown && branch.Unknown.FreeInput == input.InFileName() {
+			return branch.Unknown.FreeInput
+		}
+	}
+	return input
 }
 
 // suggestAmong offers the inputs of a computed key the first keys that a map has.

@@ -30,8 +30,8 @@ type UnknownInfo struct {
 	Vague bool
 	// Counted is set where Terraform knows a Doubtful collection's length and keys.
 	Counted bool
-	// Open is set on the own value of FreeInput, and InFile on what is read from a file that it names.
-	Open, InFile bool
+	// Open is set on the own value of FreeInput.
+	Open bool
 	// IsUUID is set on a text that is a random UUID.
 	IsUUID bool
 	// Outside is set on a value from outside the repository, where it comes in.
@@ -78,7 +78,7 @@ func (g *UnknownInfo) Defining() *UnknownInfo {
 // tells it what the code does with it.
 type FreeInput interface {
 	// Suggest offers a value that the code compares the input, its length or its keys with.
-	// It is marked Loose where it is a bound.
+	// It is marked Loose where it is a bound, or passes a test for part of a text.
 	Suggest(*Value)
 	// Expect says which kind the code takes the input for.
 	Expect(Kind)
@@ -88,6 +88,8 @@ type FreeInput interface {
 	Attribute(name string, needed bool) (v *Value, sure bool)
 	// Item returns an open input that stands for each item of a collection.
 	Item() *Value
+	// InFileName returns the input as what is read from a file waits for it: as a part of that file's name.
+	InFileName() FreeInput
 }
 
 // MostHints keeps an input that is compared with a long list from swamping a search.
@@ -130,7 +132,7 @@ func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
 func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownInfo {
 	info := Unbounded(cause.Unknown.Why)
 	info.Cause, info.FreeInput, info.Op, info.Operands, info.Range = cause, cause.Unknown.FreeInput, op, operands, at
-	info.Vague, info.InFile, info.Err = cause.Unknown.Vague, cause.Unknown.InFile, cause.Unknown.Err
+	info.Vague, info.Err = cause.Unknown.Vague, cause.Unknown.Err
 	return info
 }
 
@@ -139,14 +141,14 @@ func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownIn
 func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
 	var cause *Value
 	var freeInput FreeInput
-	var ours, inFile bool
+	ours := false
 	for _, operand := range operands {
 		if operand.Kind != Unknown {
 			continue
 		}
 		ours = ours || operand.IsOurs()
 		if freeInput == nil {
-			freeInput, inFile = operand.Unknown.FreeInput, operand.Unknown.InFile
+			freeInput = operand.Unknown.FreeInput
 		}
 		if cause == nil || operand.Unknown.Why > cause.Unknown.Why {
 			cause = operand
@@ -156,7 +158,7 @@ func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
 		return UnknownInfo{}, false
 	}
 	info := Derive(cause, op, at, operands...)
-	info.FreeInput, info.InFile, info.Vague = freeInput, inFile, info.Vague || ours
+	info.FreeInput, info.Vague = freeInput, info.Vague || ours
 	return info, true
 }
 
