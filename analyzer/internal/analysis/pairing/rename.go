@@ -235,12 +235,17 @@ func (s *search) meantByMove(gone *orphan, creations []*plan.Instance) []*plan.I
 	if len(object.Moves) == 0 || gone.at.Last().IsModule() != object.Moves[len(object.Moves)-1].To.Last().IsModule() {
 		return nil
 	}
-	if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil && object.Moves[len(object.Moves)-1].IsWhole() {
+	move := object.Moves[len(object.Moves)-1]
+	declared, _ := address.Declared(s.Head.Root, gone.at)
+	if declared != nil && move.IsWhole() {
 		return nil
 	}
-	return slices.DeleteFunc(s.unclaimed(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
+	// Where the block is there, or the move only changes a key, it is the key that is wrong.
+	namesItsBlock := declared != nil || move.From.Static() == move.To.Static()
+	meant := slices.DeleteFunc(s.unclaimed(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
 		isCall := created.Block.Config.Kind == config.Call
 		return gone.old != nil && !sharesProviders(gone.old.Block, created.Block) ||
-			!isCall && created.Block.Config.Type != typeOf(object) || !isSameBlock(gone, created) && !s.comes(created)
+			!isCall && created.Block.Config.Type != typeOf(object) || !isSameBlock(gone, created) && (namesItsBlock || !s.comes(created))
 	})
+	return nearest(meant, gone.at.Static(), func(created *plan.Instance) string { return created.Path().Static() })
 }
