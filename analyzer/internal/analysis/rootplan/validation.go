@@ -61,7 +61,10 @@ func (s *Plans) passesValidation() bool {
 	return *s.isValid
 }
 
-func mayBeInvalid(_ *plan.Block, part plan.Part) bool {
+func mayBeInvalid(block *plan.Block, part plan.Part) bool {
+	if block.Config.Kind == config.Check { // the walk does not evaluate its assertions
+		return false
+	}
 	takesCall := func(ref refs.Ref) bool { return ref.Target.Kind == config.Call }
 	return part.Name == plan.KeysPart || part.HasDynamic || part.BuildsKeys || slices.ContainsFunc(part.Refs, takesCall)
 }
