@@ -215,6 +215,9 @@ func (t *trial) hasTwinOutside(m *rules.Result) bool {
 func (t *trial) existedBefore(result *rules.Result) bool {
 	return slices.ContainsFunc(t.baseline.resultsAt[placeOf(result)], func(old *rules.Result) bool {
 		isRespelled := t.patch.Has(fix.Rekeys) && old.Error != nil && result.Error != nil && t.patch.Touches(old.At)
+		if isRespelled && old.Hidden && old.Level == finding.Failure {
+			return false // nobody has seen it yet, so it would seem to come from the patch
+		}
 		return old.Address == result.Address && old.Level.AtLeast(result.Level) && (old.Identity == result.Identity || isRespelled)
 	})
 }

@@ -1,0 +1,11 @@
+variable "prefix" {
+  type = string
+}
+
+variable "managed" {
+  type = bool
+}
+
+variable "on" {
+  type = bool
+}

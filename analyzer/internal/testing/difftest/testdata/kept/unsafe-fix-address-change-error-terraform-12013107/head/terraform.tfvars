@@ -1,0 +1,3 @@
+public = true
+
+capacity = 3
