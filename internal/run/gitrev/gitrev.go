@@ -127,9 +127,9 @@ func (d *Difference) undoEdits(ctx context.Context, c checkout, commit string, o
 		return err
 	}
 	defer root.Close()
-	edited := slices.DeleteFunc(slices.Clone(objects), func(o object) bool {
-		return ctx.Err() != nil || o.mode == modeSubmodule || !d.Undo.Hides(o.name) && holds(root, o)
-	})
+	files := slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return o.mode == modeSubmodule })
+	same := unedited(ctx, root, slices.DeleteFunc(slices.Clone(files), func(o object) bool { return d.Undo.Hides(o.name) }))
+	edited := slices.DeleteFunc(files, func(o object) bool { return same[o.name] })
 	filtered, err := c.filtered(ctx, commit, edited)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package gitrev
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -16,20 +18,43 @@ import (
 // maxTextBytes is the size up to which a file is read whole, and may be text.
 const maxTextBytes = 16 << 20
 
-// holds reports whether the folder has the object's content under its name. A
+// unedited returns the names of the objects that the work tree has as they are. It goes
+// folder by folder, as an [os.Root] opens each folder on the way for every name.
+func unedited(ctx context.Context, root *os.Root, objects []object) map[string]bool {
+	byFolder := map[string][]object{}
+	for _, o := range objects {
+		byFolder[path.Dir(o.name)] = append(byFolder[path.Dir(o.name)], o)
+	}
+	names, buffer := map[string]bool{}, new(bytes.Buffer)
+	for dir, inFolder := range byFolder {
+		if info, err := root.Stat(dir); err != nil || !info.IsDir() {
+			continue // opening a pipe would wait
+		}
+		if folder, err := root.OpenRoot(dir); err == nil {
+			for _, o := range inFolder {
+				names[o.name] = ctx.Err() != nil || holds(folder, o, buffer)
+			}
+			_ = folder.Close() // nothing was written
+		}
+	}
+	return names
+}
+
+// holds reports whether the object's folder has its content under its name. A
 // file that differs only by the CRLF that git gives it on Windows does.
-func holds(root *os.Root, o object) bool {
-	info, err := root.Lstat(o.name)
+func holds(folder *os.Root, o object, buffer *bytes.Buffer) bool {
+	name := path.Base(o.name)
+	info, err := folder.Lstat(name)
 	switch {
 	case err != nil:
 		return false
 	case info.Mode().Type() == fs.ModeSymlink:
-		target, err := root.Readlink(o.name)
+		target, err := folder.Readlink(name)
 		return err == nil && o.is(strings.NewReader(filepath.ToSlash(target)), int64(len(target)))
 	case !info.Mode().IsRegular():
 		return false
 	}
-	file, err := root.Open(o.name)
+	file, err := folder.Open(name)
 	if err != nil {
 		return false
 	}
@@ -37,10 +62,11 @@ func holds(root *os.Root, o object) bool {
 	if info.Size() > maxTextBytes {
 		return o.is(file, info.Size())
 	}
-	content := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, content); err != nil {
+	buffer.Reset()
+	if _, err := io.CopyN(buffer, file, info.Size()); err != nil {
 		return false
 	}
+	content := buffer.Bytes()
 	if o.is(bytes.NewReader(content), info.Size()) {
 		return true
 	}
