@@ -43,7 +43,7 @@ func fromUnmarked(v cty.Value, info UnknownInfo) *Value {
 		if n, accuracy := f.Int64(); accuracy == big.Exact {
 			return IntOf(n)
 		}
-		return &Value{Kind: Number, fraction: f}
+		return with(Value{Kind: Number}, data{fraction: f})
 	}
 	var keys []string
 	var items []*Value

@@ -116,9 +116,9 @@ func (v *Value) KeyAt(i int) *Value {
 	case v.Kind == Set:
 		return v.Items[i].Marked(v.Marks & Position)
 	case v.Kind.IsMapping():
-		return &Value{Kind: String, Text: v.Keys[i], Marks: v.Marks & Position}
+		return with(Value{Kind: String, Marks: v.Marks & Position}, data{Text: v.Keys[i]})
 	}
-	return &Value{Kind: Number, Int: int64(i), Marks: Position}
+	return with(Value{Kind: Number, Marks: Position}, data{Int: int64(i)})
 }
 
 // AnyItem stands for each item of an unknown collection.

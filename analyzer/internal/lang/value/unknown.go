@@ -117,7 +117,7 @@ func UnknownOf(ty cty.Type, info UnknownInfo) *Value {
 		value Value
 		info  UnknownInfo
 	}{info: info}
-	both.value = Value{ty: ty, Unknown: &both.info, holds: 1 << info.Why}
+	both.value = Value{data: noData, ty: ty, Unknown: &both.info, holds: 1 << info.Why}
 	return &both.value
 }
 

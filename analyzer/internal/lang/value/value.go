@@ -63,26 +63,42 @@ const (
 type Value struct {
 	Kind  Kind
 	Marks Marks
-	// True belongs to a Bool, Int to a whole Number, and Text to a String.
+	// True belongs to a Bool.
 	True bool
 	// inner, holds, holdsSet and below summarise everything below this value.
 	inner    Marks
 	holds    contents
 	holdsSet bool
 	below    Size
-	Int      int64
-	Text     string
-	// fraction is set for a Number that Int cannot hold.
-	fraction *big.Float
+	*data
 	// ty is the type of a Null or Unknown, and the element type of a List, Set or Map.
-	ty cty.Type
-	// Keys are sorted, and pair with Items in a Map or Object.
-	Keys    []string
-	Items   []*Value
-	Fields  Fields
+	ty      cty.Type
 	Unknown *UnknownInfo
 	// Origin is the block whose instances decide this value's size, or whether it is null.
 	Origin *Origin
+}
+
+// data is apart from its Value, as an analysis makes millions of unknown values and marked copies, which need none of their own.
+type data struct {
+	// Int belongs to a whole Number, and Text to a String.
+	Int  int64
+	Text string
+	// fraction is set for a Number that Int cannot hold.
+	fraction *big.Float
+	// Keys are sorted, and pair with Items in a Map or Object.
+	Keys   []string
+	Items  []*Value
+	Fields Fields
+}
+
+// with returns a value and its data from one allocation.
+func with(v Value, d data) *Value {
+	both := &struct {
+		value Value
+		data  data
+	}{v, d}
+	both.value.data = &both.data
+	return &both.value
 }
 
 // Fields are the attributes of an Instance.
@@ -117,14 +133,15 @@ func (o *Origin) Derived() *Origin {
 }
 
 var (
-	trueValue  = &Value{Kind: Bool, True: true}
-	falseValue = &Value{Kind: Bool}
+	noData     = &data{}
+	trueValue  = &Value{Kind: Bool, True: true, data: noData}
+	falseValue = &Value{Kind: Bool, data: noData}
 	// Nil is the null literal.
 	Nil = NullOf(cty.DynamicPseudoType)
 )
 
 // NullOf returns the null of a type.
-func NullOf(ty cty.Type) *Value { return &Value{Kind: Null, ty: ty} }
+func NullOf(ty cty.Type) *Value { return &Value{Kind: Null, ty: ty, data: noData} }
 
 // BoolOf returns a bool.
 func BoolOf(b bool) *Value {
@@ -135,10 +152,10 @@ func BoolOf(b bool) *Value {
 }
 
 // IntOf returns a whole number.
-func IntOf[T int | int64](n T) *Value { return &Value{Kind: Number, Int: int64(n)} }
+func IntOf[T int | int64](n T) *Value { return with(Value{Kind: Number}, data{Int: int64(n)}) }
 
 // StringOf returns a string.
-func StringOf(s string) *Value { return &Value{Kind: String, Text: s} }
+func StringOf(s string) *Value { return with(Value{Kind: String}, data{Text: s}) }
 
 // TupleOf returns a tuple, and keeps items.
 func TupleOf(items []*Value) *Value { return collection(Tuple, cty.NilType, nil, items) }
@@ -174,11 +191,11 @@ func (v *Value) AsMap(element cty.Type) *Value {
 
 // InstanceOf returns an instance whose attributes are evaluated on demand.
 func InstanceOf(fields Fields) *Value {
-	return &Value{Kind: Instance, Fields: fields, holds: holdsLazy}
+	return with(Value{Kind: Instance, holds: holdsLazy}, data{Fields: fields})
 }
 
 func collection(kind Kind, element cty.Type, keys []string, items []*Value) *Value {
-	v := &Value{Kind: kind, ty: element, Keys: keys, Items: items}
+	v := with(Value{Kind: kind, ty: element}, data{Keys: keys, Items: items})
 	for _, item := range items {
 		v.holds |= item.holds
 		v.inner |= item.Marks | item.inner
