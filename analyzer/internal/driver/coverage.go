@@ -81,7 +81,7 @@ func (o *outcome) reason(s *rootplan.Plans) string {
 	}
 	first := o.failed.Chain()[0]
 	reason := "depends on " + first.Note
-	if at := s.Place(o.block.Module.Path(), first.Range); at.Filename != "" {
+	if at := s.Place(o.block.Module.Path(), first.Range()); at.Filename != "" {
 		reason += fmt.Sprintf(" at %s:%d", at.Filename, at.Start.Line)
 	}
 	if len(s.Head.Workspaces) > 0 {

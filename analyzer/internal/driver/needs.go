@@ -41,7 +41,7 @@ func needs(scenario *rootplan.Scenario, block *plan.Block) (found []finding.Need
 // variablesHolding returns the root's variables through which an outside value comes to a block's keys.
 func variablesHolding(scenario *rootplan.Scenario, block *plan.Block, outside *value.Value) (found []finding.Need) {
 	isSame := func(v *value.Value) bool {
-		return v.Unknown.Op == outside.Unknown.Op && v.Unknown.Range == outside.Unknown.Range
+		return v.Unknown.Op == outside.Unknown.Op && v.Unknown.Range() == outside.Unknown.Range()
 	}
 	for _, variable := range readByKeys(scenario, block, outside) {
 		if slices.ContainsFunc(variable.Value().OutsideValues(), isSame) {

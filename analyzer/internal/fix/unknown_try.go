@@ -24,13 +24,13 @@ func (d *draft) needlessTries(unknown *value.Value) {
 		if step.Op != "try" && step.Op != "can" {
 			continue
 		}
-		for _, at := range d.triesAround(step.Range) {
+		for _, at := range d.triesAround(step.Range()) {
 			text := at.withoutTry()
 			if text == "" {
 				continue
 			}
 			change := at.replace(at.expr().Range(), text)
-			if all = append(all, change); at.expr().Range() == step.Range {
+			if all = append(all, change); at.expr().Range() == step.Range() {
 				d.offer(summary, Resizes, change)
 			}
 		}

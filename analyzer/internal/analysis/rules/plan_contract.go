@@ -27,8 +27,8 @@ var _ = define(Rule{ID: finding.PlanContract, Level: finding.Notice, Run: func(p
 			result.Inputs = inputsOf(loss.Counterexample)
 		}
 		for _, step := range loss.Unknown.Chain() {
-			if step.Note != "" && step.Why == value.AfterApply && step.Range != output.Config.Header {
-				p.addCause(result, nil, step.Range, step.Note)
+			if step.Note != "" && step.Why == value.AfterApply && step.Range() != output.Config.Header {
+				p.addCause(result, nil, step.Range(), step.Note)
 			}
 		}
 		results = append(results, result)

@@ -18,8 +18,8 @@ var _ = define(Rule{ID: finding.UnknownKeys, Level: finding.Failure, Fix: Static
 		account.summary = "Invalid " + keyword(e.Block.Config) + " argument"
 		for _, info := range e.Fault.Subject.Chain() {
 			if info.Note != "" && info.Why == value.AfterApply {
-				_, calls := e.HolderOf(info.Range)
-				account.causes = append(account.causes, step{calls, info.Range, info.Note})
+				_, calls := e.HolderOf(info.Range())
+				account.causes = append(account.causes, step{calls, info.Range(), info.Note})
 			}
 		}
 		return account

@@ -97,7 +97,7 @@ func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Ex
 }
 
 func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
-	info, _ := value.Blame("item", expr.Range(), collection, key)
+	info, _ := value.Blame("item", expr, collection, key)
 	info.Cover(collection)
 	info.NotNull = info.Why <= value.Doubtful && collection.Origin != nil && collection.Origin.Whole
 	return itemOf(collection, value.UnknownOf(ty, info))
@@ -297,9 +297,9 @@ func (e *Evaluator) splatItem(expr *hclsyntax.SplatExpr, item *value.Value) *val
 
 func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr) *value.Value {
 	start := len(e.Faults)
-	result := e.splatItem(expr, source.AnyItem(expr.Range()))
+	result := e.splatItem(expr, source.AnyItem(expr))
 	e.Under(source, start)
-	info := value.Derive(source, "splat", expr.SrcRange, source, result)
+	info := value.Derive(source, "splat", expr, source, result)
 	info.Counted = source.Unknown.Counted
 	info.Cover(result)
 	ty := cty.DynamicPseudoType
@@ -318,5 +318,5 @@ func (e *Evaluator) splatUnknown(source *value.Value, expr *hclsyntax.SplatExpr)
 // AnyEntry stands for each key and item of an unknown collection.
 func AnyEntry(collection *value.Value, expr hclsyntax.Expression) (key, item *value.Value) {
 	expect(collection, value.Map)
-	return collection.AnyKey(expr.Range()), collection.AnyItem(expr.Range())
+	return collection.AnyKey(expr), collection.AnyItem(expr)
 }

@@ -83,14 +83,14 @@ func (c *invocation) expandFinal() *value.Value {
 
 // info explains a result that is unknown because an argument is.
 func (c invocation) info() value.UnknownInfo {
-	info, _ := value.Blame(c.name, c.expr.Range(), c.args...)
+	info, _ := value.Blame(c.name, c.expr, c.args...)
 	info.Vague = false
 	return info
 }
 
 // infoFrom explains a result that is unknown because of a value within the arguments.
 func (c invocation) infoFrom(cause *value.Value) value.UnknownInfo {
-	info := value.Derive(cause, c.name, c.expr.Range(), c.args...)
+	info := value.Derive(cause, c.name, c.expr, c.args...)
 	if info.Vague = false; info.FreeInput == nil {
 		info.FreeInput = value.FirstFreeInput(c.args...)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -78,17 +77,17 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 	}
 	// A set that fails for some inputs has no type then, and leaves the other branch a tuple.
 	if inner != nil && inner.Unknown.FreeInput != nil && condition.IsOurs() && (a.Kind == value.Tuple && b.Shape() == value.Set || b.Kind == value.Tuple && a.Shape() == value.Set) {
-		return e.either(condition, a, b, expr.SrcRange).Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
+		return e.either(condition, a, b, expr).Marked(e.conditionMarks(condition.Marks | a.Marks | b.Marks))
 	}
 	// hcl bounds the result's length only where the branches have one type as written.
 	unlike := condition.Is(value.AfterApply) && a.Kind >= value.List && b.Kind >= value.List && a.Kind != b.Kind && (a.Marks|b.Marks)&value.Loose == 0
 	a, b = value.Unify(a, b), value.Unify(b, a)
-	result := e.either(condition, a, b, expr.SrcRange)
+	result := e.either(condition, a, b, expr)
 	if result.Origin == nil && condition.Unknown.FreeInput != nil && (a.Kind == value.Null) != (b.Kind == value.Null) {
 		result = result.From(cmp.Or(takenFrom(a), takenFrom(b)).Derived())
 	}
 	if unlike {
-		info := value.Derive(condition, "either", expr.SrcRange, condition, a, b)
+		info := value.Derive(condition, "either", expr, condition, a, b)
 		info.Note, info.NotNull, info.Vague = decidesConditional, true, false
 		result = value.UnknownOf(result.Type(), info)
 	}
@@ -106,7 +105,7 @@ func takenFrom(v *value.Value) *value.Origin {
 }
 
 // either returns what is known of a value that is a or b, as an unknown condition decides.
-func (e *Evaluator) either(condition, a, b *value.Value, at hcl.Range) *value.Value {
+func (e *Evaluator) either(condition, a, b *value.Value, at value.Place) *value.Value {
 	switch {
 	case condition.Is(value.Opaque) && a.IsKnown() && b.IsKnown() && value.Equal(a, b, true) == value.Yes:
 		return a

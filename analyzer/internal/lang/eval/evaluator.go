@@ -180,7 +180,7 @@ func (e *Evaluator) object(expr *hclsyntax.ObjectConsExpr) *value.Value {
 		attributes[key.Text] = v
 	}
 	known := value.ObjectOf(attributes)
-	info, open := value.Blame("object", expr.SrcRange, unknownKeys...)
+	info, open := value.Blame("object", expr, unknownKeys...)
 	if !open {
 		return known.Marked(marks)
 	}

@@ -161,7 +161,7 @@ func (c invocation) truths() *value.Value {
 		return c.wrongType()
 	}
 	if list.Kind == value.Unknown {
-		return c.unknownBool(value.Derive(list, c.name, c.expr.Range(), list))
+		return c.unknownBool(value.Derive(list, c.name, c.expr, list))
 	}
 	decisive := c.name == "anytrue"
 	var unknown []*value.Value
@@ -175,7 +175,7 @@ func (c invocation) truths() *value.Value {
 			break
 		}
 	}
-	info, open := value.Blame(c.name, c.expr.Range(), unknown...)
+	info, open := value.Blame(c.name, c.expr, unknown...)
 	if !open {
 		return value.BoolOf(!decisive)
 	}
@@ -202,7 +202,7 @@ func (c invocation) extreme() *value.Value {
 			best = numbers[i]
 		}
 	}
-	info, open := value.Blame(c.name, c.expr.Range(), numbers...)
+	info, open := value.Blame(c.name, c.expr, numbers...)
 	if !open || info.Why == value.Opaque && low == high && best != nil && best.Float() == low {
 		return best
 	}

@@ -125,7 +125,7 @@ func (c invocation) compute() *value.Value {
 		known := value.Constant(result)
 		if _, kept := c.key(); !kept && !syntax.IsFileFunction(c.name) { // else the first root to ask would pay for all
 			c.Budget.Spend(len(known.Items))
-			c.reserveText(int(known.Size().Bytes), c.expr.Range())
+			c.reserveText(int(known.Size().Bytes), c.expr)
 		}
 		return known
 	}
@@ -188,7 +188,7 @@ func isAbsence(v *value.Value) bool { return v.Kind == value.Null && v.Origin !=
 // unseen returns a result that we do not work out.
 func (c invocation) unseen(why value.Why, note string) *value.Value {
 	info := value.Unbounded(why)
-	info.Op, info.Operands, info.Note, info.Range = c.name, c.args, note, c.expr.Range()
+	info.Op, info.Operands, info.Note, info.At = c.name, c.args, note, c.expr
 	result := value.UnknownOf(cty.DynamicPseudoType, info)
 	c.addDoubt(result)
 	return result

@@ -34,7 +34,7 @@ func (c invocation) concat() *value.Value {
 		items = append(items, arg.Items...)
 	}
 	result := value.TupleOf(items)
-	if info, open := value.Blame("concat", c.expr.Range(), c.args...); open {
+	if info, open := value.Blame("concat", c.expr, c.args...); open {
 		return c.unknownSequence(info, c.args, result)
 	}
 	if allLists && len(items) == 0 {
@@ -102,7 +102,7 @@ func (c invocation) flatten() *value.Value {
 	f.add(c.args[0])
 	c.reserveItems(len(f.items)+len(f.unknown), c.expr)
 	result := value.TupleOf(f.items)
-	if info, open := value.Blame("flatten", c.expr.Range(), f.unknown...); open {
+	if info, open := value.Blame("flatten", c.expr, f.unknown...); open {
 		if !c.Engine.AtLeast(0, 14) {
 			info.Weaken()
 		}
@@ -121,7 +121,7 @@ func (c invocation) slice() *value.Value {
 	if !isSequence(list) || list.Kind == value.Set {
 		return c.wrongType()
 	}
-	if info, open := value.Blame("slice", c.expr.Range(), list, from, to); open {
+	if info, open := value.Blame("slice", c.expr, list, from, to); open {
 		c.risk(c.expr, list, info.Cause)
 		info.Vague = false
 		return shaped(info, value.Tuple, list)
@@ -144,7 +144,7 @@ func (c invocation) reverse() *value.Value {
 	case !isSequence(list):
 		return c.wrongType()
 	case list.Kind == value.Unknown:
-		return c.unknownSequence(value.Derive(list, "reverse", c.expr.Range()), c.args, value.Nil)
+		return c.unknownSequence(value.Derive(list, "reverse", c.expr), c.args, value.Nil)
 	}
 	items := slices.Clone(list.Items)
 	slices.Reverse(items)
@@ -225,7 +225,7 @@ func (c invocation) setproduct() *value.Value {
 		ordered = ordered && arg.Shape() != value.Set
 		total = min(total*len(factors[i].Items), value.MostItems+1)
 	}
-	if info, open := value.Blame("setproduct", c.expr.Range(), factors...); open {
+	if info, open := value.Blame("setproduct", c.expr, factors...); open {
 		if info.Vague = info.Why == value.AfterApply; !c.Engine.AtLeast(0, 14) {
 			info.Weaken()
 		}

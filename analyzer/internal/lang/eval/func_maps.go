@@ -31,7 +31,7 @@ func (c invocation) length() *value.Value {
 	var info value.UnknownInfo
 	switch {
 	case v.Kind == value.Unknown:
-		info = value.FromKeys(v, "length", c.expr.Range())
+		info = value.FromKeys(v, "length", c.expr)
 	case !c.Engine.AtLeast(0, 14):
 		return value.IntOf(len(v.Items))
 	default:
@@ -57,7 +57,7 @@ func mapping(v *value.Value) *value.Value {
 	if ty := v.Type; v.Kind == value.Unknown && !v.Unknown.Open && (v.Unknown.NotNull || v.Is(value.AfterApply)) && ty().IsObjectType() {
 		attributes := map[string]*value.Value{}
 		for name, attribute := range ty().AttributeTypes() {
-			attributes[name] = value.UnknownOf(attribute, value.Derive(v, "item", v.Unknown.Range, v, value.StringOf(name)))
+			attributes[name] = value.UnknownOf(attribute, value.Derive(v, "item", v.Unknown.At, v, value.StringOf(name)))
 		}
 		return value.ObjectOf(attributes)
 	}
@@ -70,7 +70,7 @@ func (c invocation) keys() *value.Value {
 		return c.wrongType()
 	}
 	if m.Kind == value.Unknown {
-		info := value.FromKeys(m, "keys", c.expr.Range())
+		info := value.FromKeys(m, "keys", c.expr)
 		info.NotNull = true
 		info.Min, info.Max = m.Bounds()
 		if m.Shape() == value.Unknown && !m.IsOurs() {
@@ -101,7 +101,7 @@ func (c invocation) mapValues() *value.Value {
 	case m == nil:
 		return c.wrongType()
 	case m.Kind == value.Unknown:
-		info := value.Derive(m, "values", c.expr.Range(), m)
+		info := value.Derive(m, "values", c.expr, m)
 		info.Counted = m.Unknown.Counted
 		info.Min, info.Max = m.Bounds()
 		return shaped(info, value.Tuple)
@@ -188,8 +188,8 @@ func (c invocation) lookupUnknown(m, key *value.Value) *value.Value {
 	case missing == nil:
 		return item
 	}
-	present := value.UnknownOf(cty.Bool, value.Derive(missing, "has", c.expr.Range(), m, key))
-	return c.either(present, item, fallback(c.args[2], m.Origin), c.expr.Range())
+	present := value.UnknownOf(cty.Bool, value.Derive(missing, "has", c.expr, m, key))
+	return c.either(present, item, fallback(c.args[2], m.Origin), c.expr)
 }
 
 func (c invocation) merge() *value.Value {
@@ -216,7 +216,7 @@ func (c invocation) merge() *value.Value {
 			merged[key] = m.Items[i]
 		}
 	}
-	if info, open := value.Blame("merge", c.expr.Range(), unknown...); open {
+	if info, open := value.Blame("merge", c.expr, unknown...); open {
 		info.Operands, info.Counted = c.args, !slices.ContainsFunc(unknown, func(v *value.Value) bool { return !isCounted(v) })
 		if info.Why <= value.Doubtful {
 			info.Min = float64(len(merged))
@@ -236,7 +236,7 @@ func (c invocation) zipmap() *value.Value {
 		return c.wrongType()
 	}
 	marks := keys.DeepMarks() & (value.Secret | value.Position)
-	if info, open := value.Blame("zipmap", c.expr.Range(), append([]*value.Value{keys, items}, keys.Items...)...); open {
+	if info, open := value.Blame("zipmap", c.expr, append([]*value.Value{keys, items}, keys.Items...)...); open {
 		info.Note = "it is a key of zipmap(), so the whole map is unknown"
 		c.risk(c.expr, c.emptied(), info.Cause)
 		return shaped(info, value.Object, items).Marked(marks)

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -88,7 +87,7 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if variables == nil {
 		return c.wrongType()
 	}
-	if info, open := value.Blame(c.name, c.expr.Range(), source, variables); open {
+	if info, open := value.Blame(c.name, c.expr, source, variables); open {
 		c.risk(c.expr, value.Nil, info.Cause)
 		return c.unknown(cty.DynamicPseudoType, info)
 	}
@@ -118,7 +117,7 @@ func (c invocation) render(source *value.Value) *value.Value {
 	if result.IsKnown() && inner.doubt == nil && len(inner.Reads)+len(inner.Faults) == 0 {
 		c.rendered = rendered{source.Text, variables, result}
 	}
-	return relocated(result, c.expr.Range())
+	return relocated(result, c.expr)
 }
 
 // failAtCall reports a template's errors where Terraform does. It returns nil unless one is sure.
@@ -159,14 +158,14 @@ type rendered struct {
 }
 
 // relocated cuts the steps inside a template out of a result's chain, as they have no place in the module.
-func relocated(result *value.Value, at hcl.Range) *value.Value {
+func relocated(result *value.Value, at value.Place) *value.Value {
 	if result.Kind != value.Unknown {
 		return result
 	}
 	return result.Changed(result.Type(), func(info *value.UnknownInfo) {
-		for info.Cause != nil && info.Cause.Unknown.Range.Filename == info.Range.Filename {
+		for info.Cause != nil && info.Cause.Unknown.Range().Filename == info.Range().Filename {
 			info.Cause = info.Cause.Unknown.Cause
 		}
-		info.Range, info.Note = at, ""
+		info.At, info.Note = at, ""
 	})
 }

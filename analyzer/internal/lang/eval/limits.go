@@ -57,12 +57,12 @@ func (e *Evaluator) reserveItems(items int, expr hcl.Expression) {
 	e.Budget.Spend(items)
 }
 
-func (e *Evaluator) reserveText(bytes int, at hcl.Range) {
+func (e *Evaluator) reserveText(bytes int, at value.Place) {
 	switch e.text += bytes; {
 	case bytes > funcs.MostBytes:
-		e.refuse(at, pastLimit(funcs.MostBytes>>20, "MiB for one string"))
+		e.refuse(at.Range(), pastLimit(funcs.MostBytes>>20, "MiB for one string"))
 	case e.text > mostText:
-		e.refuse(at, pastLimit(mostText>>20, "MiB of text built for one argument"))
+		e.refuse(at.Range(), pastLimit(mostText>>20, "MiB of text built for one argument"))
 	case e.text > longText:
 		e.Budget.Spend(bytes / longBytesPerStep)
 	default:

@@ -24,7 +24,7 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 	middle := len(e.Faults)
 	right := e.primitive(e.Value(expr.RHS), cty.Bool, expr.RHS)
 	marks := (left.Marks | right.Marks) & value.Secret
-	info, open := value.Blame(op, expr.SrcRange, left, right)
+	info, open := value.Blame(op, expr, left, right)
 	if !open {
 		return value.BoolOf(decisive == (decides(left) || decides(right))).Marked(marks)
 	}

@@ -84,7 +84,7 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 		return g.known().Marked(g.marks).From(origin)
 	}
 	e.riskOfEqualKeys(g)
-	info, _ := value.Blame("for", expr.SrcRange, g.blockers...)
+	info, _ := value.Blame("for", expr, g.blockers...)
 	info.Operands, info.Vague = g.parts, false
 	info.Note = "it decides a key or a filter of this for expression, so the whole result is unknown"
 	if info.Why <= value.Doubtful {
@@ -108,7 +108,7 @@ func (e *Evaluator) iterable(v *value.Value, expr hclsyntax.Expression) *value.V
 }
 
 func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Value {
-	info := value.Derive(collection, "for", g.expr.SrcRange, collection)
+	info := value.Derive(collection, "for", g.expr, collection)
 	if !collection.IsOurs() {
 		info.Vague = false
 		return value.UnknownOf(cty.DynamicPseudoType, info).Marked(g.marks)

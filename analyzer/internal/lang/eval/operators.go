@@ -17,7 +17,7 @@ func (e *Evaluator) unary(expr *hclsyntax.UnaryOpExpr) *value.Value {
 	if v.Kind == value.Bool {
 		return value.BoolOf(!v.True).Marked(v.Marks & value.Secret)
 	}
-	info := value.Derive(v, "!", expr.SrcRange, v)
+	info := value.Derive(v, "!", expr, v)
 	info.NotNull = true
 	return itemOf(v, value.UnknownOf(cty.Bool, info))
 }
@@ -83,7 +83,7 @@ func comparisonInfo(op string, expr hclsyntax.Expression, a, b *value.Value) val
 	if cause == nil {
 		cause = value.Leaf(cty.Bool, value.Opaque, "types", "a comparison that depends on exact types", expr.Range())
 	}
-	info := value.Derive(cause, op, expr.Range(), a, b)
+	info := value.Derive(cause, op, expr, a, b)
 	info.NotNull, info.Vague, info.FreeInput = true, false, value.FirstFreeInput(a, b)
 	info.Note = "it is compared here"
 	sureOfNull := a.Kind == value.Null || b.Kind == value.Null
@@ -125,7 +125,7 @@ const exactUpTo = math.MaxInt32
 
 func (e *Evaluator) arithmetic(op *hclsyntax.Operation, symbol string, a, b *value.Value, expr hclsyntax.Expression) *value.Value {
 	marks := (a.Marks | b.Marks) & carried
-	if info, open := value.Blame(symbol, expr.Range(), a, b); open {
+	if info, open := value.Blame(symbol, expr, a, b); open {
 		info.NotNull, info.Vague = true, false
 		if info.Why <= value.Doubtful {
 			info.Min, info.Max = arithmeticBounds(op, a, b)

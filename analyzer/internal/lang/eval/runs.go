@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -17,7 +16,7 @@ func (c invocation) laidOut(result *value.Value) *value.Value {
 	if !result.IsOurs() || len(c.args) == 0 {
 		return result
 	}
-	args, name, at := c.args, c.name, c.expr.Range()
+	args, name, at := c.args, c.name, c.expr
 	switch name {
 	case "concat":
 		return result.LaidOut(func() ([]value.Run, bool) { return nested(value.TupleOf(args), inOrder) })
@@ -58,7 +57,7 @@ func (c invocation) formatRuns() ([]value.Run, bool) {
 }
 
 // zipped returns an entry for each run of the keys. Which item goes with it is known only where both are one list.
-func zipped(keys, items *value.Value, at hcl.Range) ([]value.Run, bool) {
+func zipped(keys, items *value.Value, at value.Place) ([]value.Run, bool) {
 	runs, _ := keys.Runs()
 	for i := range runs {
 		run := &runs[i]
@@ -71,7 +70,7 @@ func zipped(keys, items *value.Value, at hcl.Range) ([]value.Run, bool) {
 	return runs, false
 }
 
-func sameEntries(function string, collection *value.Value, at hcl.Range) ([]value.Run, bool) {
+func sameEntries(function string, collection *value.Value, at value.Place) ([]value.Run, bool) {
 	runs, ordered := collection.Runs()
 	for i := range runs {
 		switch run := &runs[i]; {
@@ -89,7 +88,7 @@ func sameEntries(function string, collection *value.Value, at hcl.Range) ([]valu
 	return runs, false
 }
 
-func condition(op string, operand *value.Value, at hcl.Range) *value.Value {
+func condition(op string, operand *value.Value, at value.Place) *value.Value {
 	return value.UnknownOf(cty.Bool, value.Derive(operand, op, at, operand))
 }
 
@@ -128,18 +127,18 @@ func flattened(item *value.Value) ([]value.Run, bool) {
 	case item.Kind != value.Null && shape.IsSequence():
 		return nested(item, flattened)
 	case item.Kind == value.Unknown && shape == value.Unknown:
-		items := value.UnknownOf(anyList, value.Derive(item, "flatten", item.Unknown.Range, item))
+		items := value.UnknownOf(anyList, value.Derive(item, "flatten", item.Unknown.At, item))
 		return []value.Run{items.WholeRun()}, true
 	}
 	return []value.Run{{Item: item}}, true
 }
 
-func laidOutEither(result, holds, a, b *value.Value, at hcl.Range) *value.Value {
+func laidOutEither(result, holds, a, b *value.Value, at value.Place) *value.Value {
 	return result.LaidOut(func() ([]value.Run, bool) { return eitherRuns(holds, a, b, at) })
 }
 
 // eitherRuns returns the entries of a, which are there if a condition holds, and those of b.
-func eitherRuns(holds, a, b *value.Value, at hcl.Range) ([]value.Run, bool) {
+func eitherRuns(holds, a, b *value.Value, at value.Place) ([]value.Run, bool) {
 	if a == b {
 		return a.Runs()
 	}
@@ -165,7 +164,7 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 	runs, ordered := collection.Runs()
 	if expr.KeyVar != "" && len(runs) > 0 && runs[0].Key == nil {
 		runs, ordered = inOrder(collection)
-		numberRuns(runs, expr.SrcRange)
+		numberRuns(runs, expr)
 	}
 	kept := []value.Run{}
 	for _, run := range runs {
@@ -200,7 +199,7 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 }
 
 // numberRuns gives the entries of a list their indexes as keys. An index is made from all that comes before it.
-func numberRuns(runs []value.Run, at hcl.Range) {
+func numberRuns(runs []value.Run, at value.Place) {
 	known := 0
 	var open *value.Value // how many entries the runs of unknown length have had
 	index := func(cause *value.Value, operands ...*value.Value) *value.Value {

@@ -3,7 +3,6 @@ package eval
 import (
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,22 +23,22 @@ func (e *Evaluator) template(expr *hclsyntax.TemplateExpr) *value.Value {
 		}
 		parts[i] = e.primitive(parts[i], cty.String, part)
 	}
-	return e.concatenate(parts, expr.SrcRange)
+	return e.concatenate(parts, expr)
 }
 
 func (e *Evaluator) templateJoin(expr *hclsyntax.TemplateJoinExpr) *value.Value {
 	tuple := e.Value(expr.Tuple)
 	if tuple.Kind == value.Unknown {
-		return itemOf(tuple, value.UnknownOf(cty.String, value.Derive(tuple, "join", expr.Range(), tuple)))
+		return itemOf(tuple, value.UnknownOf(cty.String, value.Derive(tuple, "join", expr, tuple)))
 	}
 	parts := make([]*value.Value, len(tuple.Items))
 	for i, item := range tuple.Items {
 		parts[i] = e.primitive(item, cty.String, expr)
 	}
-	return itemOf(tuple, e.concatenate(parts, expr.Range()))
+	return itemOf(tuple, e.concatenate(parts, expr))
 }
 
-func (e *Evaluator) concatenate(parts []*value.Value, at hcl.Range) *value.Value {
+func (e *Evaluator) concatenate(parts []*value.Value, at value.Place) *value.Value {
 	var text strings.Builder
 	e.reserveText(int(value.SizeOf(parts...).Bytes), at)
 	var marks value.Marks

@@ -66,7 +66,7 @@ func whole(result *value.Value, expr *hclsyntax.FunctionCallExpr) *value.Value {
 	if worst == nil || worst.Is(value.Opaque) {
 		return result
 	}
-	info := value.Derive(worst, "try", expr.Range(), result)
+	info := value.Derive(worst, "try", expr, result)
 	info.Vague, info.FreeInput = false, value.FirstFreeInput(result, worst)
 	if result.Kind != value.Unknown {
 		info.Note = expr.Name + "() returns a wholly unknown value when any part of its result is unknown, so the " +
@@ -115,13 +115,13 @@ func fallback(result *value.Value, lost *value.Origin) *value.Value {
 // firstOf returns the result of a try whose first arguments might fail.
 func (e *Evaluator) firstOf(doubted []attempt, last *value.Value, expr *hclsyntax.FunctionCallExpr) *value.Value {
 	for i := len(doubted) - 1; i >= 0; i-- {
-		last = e.either(succeeds(doubted[i], expr), whole(doubted[i].result, expr), last, expr.Range())
+		last = e.either(succeeds(doubted[i], expr), whole(doubted[i].result, expr), last, expr)
 	}
 	return last
 }
 
 func succeeds(a attempt, expr *hclsyntax.FunctionCallExpr) *value.Value {
-	info := value.Derive(a.doubt, "can", expr.Range(), a.result)
+	info := value.Derive(a.doubt, "can", expr, a.result)
 	info.NotNull = true
 	info.Cover(a.result)
 	return value.UnknownOf(cty.Bool, info)
@@ -142,5 +142,5 @@ func (e *Evaluator) can(expr *hclsyntax.FunctionCallExpr) *value.Value {
 	if result.Kind != value.Unknown || result.Is(value.Opaque) {
 		return value.BoolOf(true)
 	}
-	return value.UnknownOf(cty.Bool, value.Derive(result, "can", expr.Range(), result))
+	return value.UnknownOf(cty.Bool, value.Derive(result, "can", expr, result))
 }

@@ -75,7 +75,7 @@ func convertUnknown(v *Value, t *Target) *Value {
 func Itemised(v *Value, ty cty.Type, length int) *Value {
 	items := make([]*Value, length)
 	for i := range items {
-		items[i] = UnknownOf(ty.ElementType(), Derive(v, "item", v.Unknown.Range, v, IntOf(i)))
+		items[i] = UnknownOf(ty.ElementType(), Derive(v, "item", v.Unknown.At, v, IntOf(i)))
 	}
 	return collection(KindOf(ty), ty.ElementType(), nil, items).Marked(v.Marks &^ Loose).From(v.Origin.Derived())
 }
@@ -185,7 +185,7 @@ func (t *Target) convertToCollection(v *Value) *Value {
 // UncountedList returns the list of a set whose unknown items may be equal.
 func UncountedList(set *Value) *Value {
 	cause := set.Worst()
-	info := Derive(cause, "tolist", cause.Unknown.Range, set)
+	info := Derive(cause, "tolist", cause.Unknown.At, set)
 	info.NotNull = true
 	info.Min, info.Max = set.Bounds()
 	return UnknownOf(cty.List(set.ty), info).LaidOut(set.Runs)

@@ -10,7 +10,7 @@ import (
 
 // LastIndex returns the highest count.index of an unknown count that is at least 1.
 func LastIndex(count *Value) *Value {
-	info := Derive(count, "last index", count.Unknown.Range, count)
+	info := Derive(count, "last index", count.Unknown.At, count)
 	info.Why, info.NotNull, info.Min, info.Max = Opaque, true, count.Unknown.Min-1, count.Unknown.Max-1
 	return UnknownOf(cty.Number, info)
 }

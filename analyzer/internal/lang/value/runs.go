@@ -3,7 +3,6 @@ package value
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -107,7 +106,7 @@ func (v *Value) knownRuns() []Run {
 
 // WholeRun returns an unknown collection as one run over itself.
 func (v *Value) WholeRun() Run {
-	return Run{Over: v, Key: v.AnyKey(v.Unknown.Range), Item: v.AnyItem(v.Unknown.Range)}
+	return Run{Over: v, Key: v.AnyKey(v.Unknown.At), Item: v.AnyItem(v.Unknown.At)}
 }
 
 // KeyAt returns the key of a known collection's item.
@@ -122,7 +121,7 @@ func (v *Value) KeyAt(i int) *Value {
 }
 
 // AnyItem stands for each item of an unknown collection.
-func (v *Value) AnyItem(at hcl.Range) *Value {
+func (v *Value) AnyItem(at Place) *Value {
 	if v.Unknown.Open {
 		return v.Unknown.FreeInput.Item()
 	}
@@ -132,7 +131,7 @@ func (v *Value) AnyItem(at hcl.Range) *Value {
 }
 
 // AnyKey stands for each key of an unknown collection.
-func (v *Value) AnyKey(at hcl.Range) *Value {
+func (v *Value) AnyKey(at Place) *Value {
 	shape := v.Shape()
 	if shape == Set {
 		return v.AnyItem(at)
@@ -150,7 +149,7 @@ func (v *Value) AnyKey(at hcl.Range) *Value {
 }
 
 // FromKeys is Derive for a result that depends on a collection's keys alone.
-func FromKeys(collection *Value, op string, at hcl.Range) UnknownInfo {
+func FromKeys(collection *Value, op string, at Place) UnknownInfo {
 	info := Derive(collection, op, at, collection)
 	if collection.Unknown.Counted && info.Why == Doubtful {
 		info.Why = Opaque

@@ -82,7 +82,7 @@ func uncountedSet(set *Value) *Value {
 	if cause == nil {
 		cause = Leaf(cty.DynamicPseudoType, Opaque, "instances", "a set of instances", hcl.Range{})
 	}
-	info := Derive(cause, "set", cause.Unknown.Range, set.Items...)
+	info := Derive(cause, "set", cause.Unknown.At, set.Items...)
 	if cause.Is(AfterApply) {
 		info.Holds = cause
 	}

@@ -57,13 +57,30 @@ type UnknownInfo struct {
 	Source Source
 	// Cause is the operand that makes this unknown, and nil at the start of a chain.
 	Cause *Value
-	// Note tells users about this step, which is at Range.
-	Note  string
-	Range hcl.Range
+	// Note tells users about this step, and At says where it is, if anywhere.
+	Note string
+	At   Place
 	// Err is the error that a Failed value comes from.
 	Err error
 
 	layout *layout
+}
+
+// Place is where in the code a step is: most often its expression, which is smaller to keep than a range.
+type Place interface{ Range() hcl.Range }
+
+// Span is a Place that is no expression.
+type Span hcl.Range
+
+// Range implements Place.
+func (s Span) Range() hcl.Range { return hcl.Range(s) }
+
+// Range returns where the step is, or the zero range.
+func (g *UnknownInfo) Range() hcl.Range {
+	if g.At == nil {
+		return hcl.Range{}
+	}
+	return g.At.Range()
 }
 
 // Defining returns the step that computes the value, past the names that it passes through.
@@ -124,21 +141,21 @@ func UnknownOf(ty cty.Type, info UnknownInfo) *Value {
 // Leaf returns an unknown value at the start of a chain. Equal names stand for equal values.
 func Leaf(ty cty.Type, why Why, name, note string, at hcl.Range) *Value {
 	info := Unbounded(why)
-	info.Op, info.Note, info.Range = name, note, at
+	info.Op, info.Note, info.At = name, note, Span(at)
 	return UnknownOf(ty, info)
 }
 
 // Derive describes a result that is unknown because cause is.
-func Derive(cause *Value, op string, at hcl.Range, operands ...*Value) UnknownInfo {
+func Derive(cause *Value, op string, at Place, operands ...*Value) UnknownInfo {
 	info := Unbounded(cause.Unknown.Why)
-	info.Cause, info.FreeInput, info.Op, info.Operands, info.Range = cause, cause.Unknown.FreeInput, op, operands, at
+	info.Cause, info.FreeInput, info.Op, info.Operands, info.At = cause, cause.Unknown.FreeInput, op, operands, at
 	info.Vague, info.Err = cause.Unknown.Vague, cause.Unknown.Err
 	return info
 }
 
 // Blame describes a result that is unknown unless all operands are
 // known, or false if they are. It looks at their tops only.
-func Blame(op string, at hcl.Range, operands ...*Value) (UnknownInfo, bool) {
+func Blame(op string, at Place, operands ...*Value) (UnknownInfo, bool) {
 	var cause *Value
 	var freeInput FreeInput
 	ours := false
@@ -218,7 +235,7 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 	}
 	return v.Changed(v.ty, func(info *UnknownInfo) {
 		info.Op, info.Operands, info.Source, info.Outside = "", nil, nil, 0
-		info.Cause, info.Note, info.Range = v, note, at
+		info.Cause, info.Note, info.At = v, note, Span(at)
 	})
 }
 

@@ -164,7 +164,7 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 	if !keys.IsOurs() {
 		return keys
 	}
-	info := value.Derive(keys, b.Config.Address, b.Config.Header, keys)
+	info := value.Derive(keys, b.Config.Address, value.Span(b.Config.Header), keys)
 	info.Counted = keys.Is(value.Opaque) || keys.Unknown.Counted
 	if !b.Module.Plan.Applied {
 		info.Why = value.Doubtful

@@ -165,7 +165,7 @@ func (i *Instance) losesKeys(name string, given *value.Value) bool {
 
 // unknownFrom returns an attribute that is derived from an argument of which a part is known only after apply.
 func (i *Instance) unknownFrom(argument *value.Value, name string, attribute *schema.Attribute) *value.Value {
-	info := value.Derive(afterApplyIn(argument), name, i.Block.Config.Header, argument)
+	info := value.Derive(afterApplyIn(argument), name, value.Span(i.Block.Config.Header), argument)
 	info.Note = "so all of " + i.Block.Config.Address + "." + name + " is unknown"
 	return value.UnknownOf(attribute.Type, info)
 }

@@ -77,7 +77,7 @@ func anyIndex(count *value.Value, expr hclsyntax.Expression) *value.Value {
 	if count.Unknown.Max <= 1 {
 		return value.IntOf(0).Marked(value.OwnKey | value.Position)
 	}
-	info := value.Derive(count, "count.index", expr.Range())
+	info := value.Derive(count, "count.index", expr)
 	info.Why, info.NotNull, info.Min, info.Max = value.Opaque, true, 0, count.Unknown.Max-1
 	return value.UnknownOf(cty.Number, info).Marked(value.OwnKey | value.Position)
 }
@@ -178,7 +178,7 @@ func (x *expander) forEachPartial(keys *value.Value) {
 	case keys.Kind != value.Set:
 		x.forEachKnown(keys)
 	default:
-		info := value.Derive(worst, "set", x.expr.Range(), keys.Items...)
+		info := value.Derive(worst, "set", x.expr, keys.Items...)
 		info.NotNull, info.Min, info.Max = true, 1, float64(len(keys.Items))
 		x.forEachUnknown(value.UnknownOf(keys.Type(), info))
 	}

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/eval"
@@ -121,7 +120,7 @@ func argument(e *eval.Evaluator, body *config.Body, name string) *value.Value {
 			}
 		}
 	}
-	if info, unknown := value.Blame("blocks", hcl.Range{}, open...); unknown {
+	if info, unknown := value.Blame("blocks", nil, open...); unknown {
 		info.Operands = append(info.Operands, blocks...)
 		info.Cover(blocks...)
 		return value.UnknownOf(cty.DynamicPseudoType, info)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/value"
@@ -134,7 +133,7 @@ func (t defaultTags) defaults(block *Block) *value.Value {
 
 // mergeTags returns the default tags with a resource's own over them.
 func mergeTags(defaults, own *value.Value) *value.Value {
-	if info, isUnknown := value.Blame("tags", hcl.Range{}, defaults, own); isUnknown {
+	if info, isUnknown := value.Blame("tags", nil, defaults, own); isUnknown {
 		info.Cover(defaults, own)
 		return value.UnknownOf(cty.Map(cty.String), info)
 	}

@@ -75,7 +75,7 @@ func (f *file) withoutErrors(v *value.Value, at hcl.Range) *value.Value {
 	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Unknown.Why == value.Failed {
 		source, _ := f.content(at.Filename) // it was parsed
 		written := value.StringOf(string(at.SliceBytes(source)))
-		note := fmt.Sprintf("line %d of %s, which fails on the repository's files alone", v.Chain()[0].Range.Start.Line, path.Base(v.Chain()[0].Range.Filename))
+		note := fmt.Sprintf("line %d of %s, which fails on the repository's files alone", v.Chain()[0].Range().Start.Line, path.Base(v.Chain()[0].Range().Filename))
 		return value.Outside(value.Call, failedName, cty.DynamicPseudoType, note, at, written, v)
 	} else if v.Kind == value.Unknown {
 		return v.Changed(v.Type(), func(info *value.UnknownInfo) { info.Why, info.Holds = value.Opaque, nil })
@@ -181,7 +181,7 @@ func opaque(name string, at hcl.Range, arguments ...*value.Value) *value.Value {
 
 // derived is what an operation makes of an unknown value, or of one with unknown parts.
 func derived(op string, ty cty.Type, at hcl.Range, from *value.Value, others ...*value.Value) *value.Value {
-	return value.UnknownOf(ty, value.Derive(from.Worst(), op, at, append([]*value.Value{from}, others...)...))
+	return value.UnknownOf(ty, value.Derive(from.Worst(), op, value.Span(at), append([]*value.Value{from}, others...)...))
 }
 
 // asString is false for what is unknown, null or no primitive.
