@@ -130,11 +130,13 @@ type applied struct {
 func (o *outputs) applied(followed bool) applied {
 	s := o.revision
 	return s.applied.Get(outputsKey{o.unit.dir, fmt.Sprintf("%q", o.env), followed}, func() (result applied) {
-		around := terragrunt.Run{Env: o.env}
+		loaded := o.run
 		if followed {
-			around = s.withOutputs(o.unit, o.run, o.env)
+			loaded = s.reload(o.run, s.withOutputs(o.unit, o.run, o.env))
+		} else if !maps.Equal(o.env, o.run.Env) {
+			loaded = s.reload(o.run, terragrunt.Run{Env: o.env})
 		}
-		root, _ := s.rootOfRuns([]run{s.reload(o.run, around)}) // its own review names the skips
+		root, _ := s.rootOfRuns([]run{loaded}) // its own review names the skips
 		if root != nil {
 			budget.Guard(func() { result = s.apply(root) })
 		}
