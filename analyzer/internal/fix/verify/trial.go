@@ -114,13 +114,17 @@ func (t *trial) focus() *rootplan.Focus {
 // isWorthSearching passes over a fault that is known already and was not to be mended, and a search that was given up.
 func (t *trial) isWorthSearching(site rootplan.Site) bool {
 	place, at := placeOfBlock(site.Block), site.Fault.Expr.Range()
-	if slices.ContainsFunc(t.findings, func(g *Finding) bool { return placeOf(g.Members[0].Result) == place }) {
-		return true
-	}
-	isKnown := slices.ContainsFunc(t.baseline.resultsAt[place], func(old *rules.Result) bool {
-		return old.Error != nil && old.Level != finding.Notice && old.Error.Text() == site.Text()
+	known := slices.DeleteFunc(slices.Clone(t.baseline.resultsAt[place]), func(old *rules.Result) bool {
+		return old.Error == nil || old.Level == finding.Notice || old.Error.Text() != site.Text()
 	})
-	return !isKnown && !slices.ContainsFunc(t.baseline.Skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
+	if slices.ContainsFunc(t.findings, func(g *Finding) bool { return placeOf(g.Members[0].Result) == place }) {
+		return len(known) == 0 || slices.ContainsFunc(known, t.mendsTheLikeOf)
+	}
+	return len(known) == 0 && !slices.ContainsFunc(t.baseline.Skips, func(skip finding.Skip) bool { return skip.File == at.Filename && skip.Line == at.Start.Line })
+}
+
+func (t *trial) mendsTheLikeOf(old *rules.Result) bool {
+	return t.mends(func(r *rules.Result) bool { return r.Identity == old.Identity })
 }
 
 func (t *trial) reaches(block *plan.Block) bool {
