@@ -10,10 +10,10 @@ import (
 
 const (
 	// An analysis is short and most of what it parses stays alive, so the heap
-	// may grow fast until it reaches comfortable. It stays there while a fifth is free,
-	// and from then on comes to be collected at one and a half times what is alive.
+	// may grow fast until it reaches comfortable. It stays there while two fifths are free,
+	// and from then on comes to be collected at twice what is alive.
 	gcPercent   = 1000
-	comfortable = 350 << 20
+	comfortable = 330 << 20
 
 	// outOfMemory is also how the runtime begins when an allocation is refused.
 	outOfMemory = "fatal error: out of memory"
@@ -43,7 +43,7 @@ func watchMemory(limit int64) {
 			fmt.Fprintln(os.Stderr, outOfMemory)
 			os.Exit(2)
 		}
-		if next := max(min(comfortable, limit/2), min(live*3/2, live*2-comfortable*3/5, limit*9/10), live*5/4); next != soft {
+		if next := max(min(comfortable, limit/2), min(live*2, live*4-comfortable*5/4, limit*9/10), live*5/4); next != soft {
 			soft = next
 			debug.SetMemoryLimit(soft)
 		}
