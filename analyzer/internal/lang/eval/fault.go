@@ -128,7 +128,7 @@ func (e *Evaluator) risk(expr hclsyntax.Expression, subject, unknown *value.Valu
 	case freeInput == nil:
 	case subject.Origin != nil:
 		e.Faults = append(e.Faults, Fault{Expr: expr, Origin: subject.Origin, FreeInput: freeInput})
-	default:
+	case e.attempts+e.asides == 0:
 		e.Risks = append(e.Risks, Risk{Expr: expr, FreeInput: freeInput})
 	}
 }

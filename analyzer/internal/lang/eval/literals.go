@@ -12,6 +12,8 @@ func (c *Context) literal(expr *hclsyntax.LiteralValueExpr) *value.Value {
 	case expr.Val.IsNull() && ty == cty.DynamicPseudoType:
 		return value.Nil
 	case expr.Val.IsNull(), !expr.Val.IsKnown():
+	case ty == cty.String && !c.Private: // Terragrunt evaluates a file once
+		return value.StringOf(expr.Val.AsString())
 	case ty == cty.String:
 		return c.textOf(expr.Val.AsString())
 	case ty == cty.Bool:
