@@ -2,7 +2,7 @@ package rootplan
 
 import "tfsteady/analyzer/internal/model/plan"
 
-// Focus limits the errors and [Environment.WalkReached] to some blocks, the search for inputs
+// Focus limits the errors and the walks over what is reached to some blocks, the search for inputs
 // to some sites, and all to the version in use. A nil Focus limits nothing.
 type Focus struct {
 	Blocks func(*plan.Block) bool

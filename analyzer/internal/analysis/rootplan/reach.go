@@ -36,20 +36,20 @@ func (c *Scenario) WalkReached(visit func(*plan.Block)) {
 	if c.Judged() != c.Head {
 		reach = edits.Everything // its top module is base's
 	}
-	walkReached(c.Judged(), reach, false, visit)
+	c.Environment.plans.walkReached(c.Judged(), reach, false, visit)
 }
 
-func walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block)) {
-	walkReach(p, reach, samples, func(block *plan.Block, _ *edits.Reach) { visit(block) })
+func (s *Plans) walkReached(p *plan.Plan, reach *edits.Reach, samples bool, visit func(*plan.Block)) {
+	walkReach(p, reach, samples, func(block *plan.Block, _ *edits.Reach) {
+		if s.Focus.hasBlock(block) {
+			visit(block)
+		}
+	})
 }
 
 // WalkReached visits the blocks that an edit reaches in one of the environment's plans of head, samples included.
 func (t *Environment) WalkReached(p *plan.Plan, visit func(*plan.Block)) {
-	walkReached(p, t.reach(), true, func(block *plan.Block) {
-		if t.plans.Focus.hasBlock(block) {
-			visit(block)
-		}
-	})
+	t.plans.walkReached(p, t.reach(), true, visit)
 }
 
 // Reaches reports whether the change can make a block of the scenario's head differ from base's.
