@@ -9,7 +9,7 @@ import (
 // head has the same thing at another address.
 func (s *search) findMisplaced() {
 	places := map[*plan.Object]*plan.Instance{}
-	homes := map[value.Digest][]*plan.Instance{}
+	homes, named := map[value.Digest][]*plan.Instance{}, map[value.Digest][]*plan.Instance{}
 	indexed := map[*plan.Block]bool{}
 	for _, object := range s.Moved {
 		here, _ := s.Head.Top.Instance(object.At)
@@ -20,6 +20,9 @@ func (s *search) findMisplaced() {
 			indexed[here.Block] = true
 			for _, instance := range here.Block.Expansion().Instances {
 				homes[s.content(instance)] = append(homes[s.content(instance)], instance)
+				if name, isNamed := s.nameDigest(s.asApplied(instance)); isNamed {
+					named[name] = append(named[name], instance)
+				}
 			}
 		}
 	}
@@ -29,6 +32,9 @@ func (s *search) findMisplaced() {
 			continue
 		}
 		found := homes[s.content(object.Instance)]
+		if name, _ := s.nameDigest(object.Instance); len(found) == 0 && len(named[name]) == 1 && named[name][0].Block == here.Block && s.hasOtherName(object.Instance, here) {
+			found = named[name] // the change edits its other arguments too
+		}
 		if len(found) == 0 {
 			s.findOusted(object, here)
 		}

@@ -62,7 +62,7 @@ func (s *search) matchMistyped(orphans []*orphan) {
 	var blocks []*orphan
 	for _, gone := range orphans {
 		name := blockOf(gone.at)
-		if declared, _ := address.Declared(s.Head.Root, gone.at); declared != nil || gone.isSettled || gone.old == nil || len(gone.objects[0].Moves) > 0 {
+		if gone.isSettled || gone.old == nil || len(gone.objects[0].Moves) > 0 {
 			continue
 		}
 		if byBlock[name] = append(byBlock[name], gone); len(byBlock[name]) == 1 {
@@ -79,10 +79,15 @@ func (s *search) matchMistyped(orphans []*orphan) {
 				continue
 			}
 			s.Head.Context.Budget.Spend(len(blocks))
+			isOwn := func(gone *orphan) bool { return slices.Equal(gone.at.WithKey(address.Key{}), target.Path()) }
 			candidates := slices.DeleteFunc(slices.Clone(blocks), func(gone *orphan) bool {
-				return !isUnder(gone.at, module.Path()) || !mayBecome(gone.old.Block, target)
+				declared, _ := address.Declared(s.Head.Root, gone.at)
+				return !isUnder(gone.at, module.Path()) || !mayBecome(gone.old.Block, target) || declared != nil && !isOwn(gone)
 			})
 			meant := nearest(candidates, move.Start().Static(), func(gone *orphan) string { return gone.at.Static() })
+			if slices.ContainsFunc(meant, isOwn) {
+				continue // it was to change the target's keys, which is judged as if there were no move
+			}
 			for _, block := range meant {
 				s.followMove(move, byBlock[blockOf(block.at)], target, len(meant) == 1)
 			}

@@ -242,10 +242,10 @@ func (s *search) meantByMove(gone *orphan, creations []*plan.Instance) []*plan.I
 	}
 	// Where the block is there, or the move only changes a key, it is the key that is wrong.
 	namesItsBlock := declared != nil || move.From.Static() == move.To.Static()
-	meant := slices.DeleteFunc(s.unclaimed(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
+	meant := slices.DeleteFunc(slices.Clone(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
 		isCall := created.Block.Config.Kind == config.Call
 		return gone.old != nil && !sharesProviders(gone.old.Block, created.Block) ||
 			!isCall && created.Block.Config.Type != typeOf(object) || !isSameBlock(gone, created) && (namesItsBlock || !s.comes(created))
 	})
-	return nearest(meant, gone.at.Static(), func(created *plan.Instance) string { return created.Path().Static() })
+	return s.unclaimed(nearest(meant, gone.at.Static(), func(created *plan.Instance) string { return created.Path().Static() }))
 }

@@ -80,11 +80,14 @@ func (s *search) outermostNewCall(instance *plan.Instance) (outermost *plan.Inst
 func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
 	s.Head.Context.Budget.Spend(len(gone.objects))
 	// A part that takes no input is the same in every call of a module, and says nothing of which call this is.
-	same, specific, sameSpecific := 0, 0, 0
+	same, kept, specific, sameSpecific := 0, 0, 0, 0
 	for _, object := range gone.objects {
 		now, _ := s.Head.Top.Instance(slices.Concat(call.Path(), object.At[len(gone.at):]))
 		isSame := now != nil && (s.hasSameContent(now, object) || !isSameBlock(gone, call) && isNamedByInput(now) && s.isEditedNamesake(object, now))
 		isSpecific := object.Instance == nil || takesInputs(object.Instance.Block)
+		if now != nil {
+			kept++
+		}
 		if isSame {
 			same++
 		}
@@ -98,7 +101,8 @@ func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
 	if isSameBlock(gone, call) && gone.at.Last().Key.Kind == call.Key.Kind {
 		return same == len(gone.objects)
 	}
-	return same == len(gone.objects) || 2*sameSpecific > specific
+	// Parts that the change switches off do not tell against it, so long as all the others are the same.
+	return same == len(gone.objects) || 2*sameSpecific > specific || same == kept && sameSpecific > 0
 }
 
 func takesInputs(block *plan.Block) bool {
