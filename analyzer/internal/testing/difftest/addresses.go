@@ -80,16 +80,16 @@ var (
 )
 
 // rekeyed returns the instances that a plan deletes while it fills their block
-// with another kind of key, as when count gives way to for_each.
-func rekeyed(plan oracle.Answer) []string {
+// with another kind of key, as when count gives way to for_each. It goes by the address that at gives.
+func rekeyed(plan oracle.Answer, at func(oracle.Change) string) []string {
 	keyed := func(address, number, text string) string {
 		return stringKey.ReplaceAllString(numberKey.ReplaceAllString(address, number), text)
 	}
 	var addresses []string
 	for _, gone := range plan.Changes {
 		if gone.Action == "delete" && slices.ContainsFunc(plan.Changes, func(made oracle.Change) bool {
-			return made.Action == "create" && keyed(made.Address, "", "") == keyed(gone.Address, "", "") &&
-				keyed(made.Address, "#", "$$") != keyed(gone.Address, "#", "$$")
+			return made.Action == "create" && keyed(made.Address, "", "") == keyed(at(gone), "", "") &&
+				keyed(made.Address, "#", "$$") != keyed(at(gone), "#", "$$")
 		}) {
 			addresses = append(addresses, gone.Previous)
 		}
@@ -121,7 +121,7 @@ func needless(plan oracle.Answer, had, wanted []oracle.Object) []string {
 // checkAddressFailure holds a shift or an address change against the plans of its
 // environments: each instance that it names is disturbed, and one is displaced or rekeyed.
 func (c *comparison) checkAddressFailure(f finding.Finding) verdict {
-	var harmed, displaced []string
+	var harmed, displaced, misled []string
 	intentKnown := true
 	for _, e := range f.Environments {
 		env := environmentOf(e)
@@ -130,14 +130,19 @@ func (c *comparison) checkAddressFailure(f finding.Finding) verdict {
 			return hidden
 		}
 		harmed = append(harmed, disturbedAddresses(plan)...)
-		displaced = slices.Concat(displaced, c.displaced(env), rekeyed(plan))
+		displaced = slices.Concat(displaced, c.displaced(env), rekeyed(plan, func(gone oracle.Change) string { return gone.Address }))
+		misled = append(misled, rekeyed(plan, func(gone oracle.Change) string { return gone.Previous })...)
 		intentKnown = intentKnown && len(c.apply(c.Head, env).Errors) == 0
 	}
 	if spared := without(f.Instances, harmed); len(spared) > 0 || len(f.Instances) == 0 {
 		c.disagree(FalseFailure, f.Rule+" of untouched instances", "we say %s of %v; the plan leaves %v alone", describe(f), f.Instances, spared)
 		return refuted
 	}
-	if intentKnown && !overlap(f.Instances, displaced) {
+	switch {
+	case !intentKnown || overlap(f.Instances, displaced):
+	case overlap(f.Instances, misled):
+		c.Tally[Misled]++
+	default:
 		c.disagree(FalseFailure, f.Rule+" that is meant", "we say %s of %v; head wants none of them at another address", describe(f), f.Instances)
 		return refuted
 	}

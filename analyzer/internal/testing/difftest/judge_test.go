@@ -307,3 +307,18 @@ func TestAFixMayGiveANullAnotherType(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveToNowhereDoesNotUndoANewKindOfKey(t *testing.T) {
+	_, judge := open(t, "terraform")
+	queue := func(keys, input string) string {
+		return "resource \"terraform_data\" \"queue\" {\n  " + keys + "\n  input = \"" + input + "\"\n}\n"
+	}
+	const moved = "moved {\n  from = terraform_data.queue[0]\n  to   = terraform_data.queues\n}\n"
+	judge = saying(judge, finding.Plan{}, shift(nil, "terraform_data.queue[0]"))
+	for keys, want := range map[string]Measure{`for_each = toset(["a"])`: Misled, "count = 0": Measure(FalseFailure)} {
+		result, err := judge.Compare(t.Context(), Change{Base: usersWith("[]", queue("count = 1", "old")), Head: usersWith("[]", queue(keys, "new")+moved)})
+		if tally := result.Tally; err != nil || tally[want] != 1 || tally[Misled]+tally[Measure(FalseFailure)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", keys, result.Disagreements, err, want)
+		}
+	}
+}

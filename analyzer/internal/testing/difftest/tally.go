@@ -23,6 +23,7 @@ const (
 	Failures         Measure = "failures reported"
 	Warnings         Measure = "warnings reported"
 	Hidden           Measure = "findings not judged, since another error hides them"
+	Misled           Measure = "failures about a new kind of key, where a moved block leads edited instances nowhere"
 	Plans            Measure = "instance sets compared"
 	PlansDecided     Measure = "instance sets with every block decided"
 	Displacing       Measure = "changes with a shift or an address change"
@@ -73,7 +74,7 @@ func (t Tally) Share(part, whole Measure) float64 {
 func (t Tally) String() string {
 	rows := [][2]Measure{
 		{Changes}, {Discarded}, {Failing, Changes}, {Disturbing, Changes}, {Hiding, Changes}, {Unknowable}, {TooSlow},
-		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Warnings}, {Hidden},
+		{Errors}, {ErrorsFound, Errors}, {OtherErrors}, {Failures}, {Warnings}, {Hidden}, {Misled},
 		{Plans}, {PlansDecided, Plans}, {Displacing}, {DisplacedFound, Displacing}, {DisplacedListed}, {DisplacedFixed, DisplacedListed},
 		{Fixed}, {FixedClean, Fixed}, {Uncovered, Fixed}, {FixedElsewhere, Fixed}, {Actions}, {ActionsPredicted, Actions}, {ActionsOutside},
 	}
