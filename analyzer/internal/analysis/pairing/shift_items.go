@@ -97,8 +97,8 @@ func (c *Change) isSpreadAnew(slots []Slot, items map[*plan.Instance][]Item, col
 		return len(old.Picks) > 0 && len(column.Picks) > 0 && c.startAlike(old.Picks[0].Of, column.Picks[0].Of)
 	}
 	return !slices.ContainsFunc(slots, func(slot Slot) bool {
-		return slot.Next != nil && slot.Next != slot.Now && (slot.Now == nil || !slices.ContainsFunc(items[slot.old], isFromSameList) ||
-			c.hasOtherName(slot.old, slot.Now) || !c.hasOtherName(slot.old, slot.Next))
+		return slot.Next != nil && slot.Next != slot.Now && (!slices.ContainsFunc(items[slot.old], isFromSameList) ||
+			slot.Now != nil && c.hasOtherName(slot.old, slot.Now) || !c.hasOtherName(slot.old, slot.Next))
 	})
 }
 
