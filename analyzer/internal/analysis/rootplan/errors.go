@@ -143,7 +143,7 @@ func (s *Plans) withOwnInputs(parts func(*plan.Block, plan.Part) bool) (errors [
 			continue
 		}
 		for _, site := range sitesIn(scenario.Fresh, t.judged(), false, leansOnState) {
-			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh) {
+			if now, _ := site.in(scenario.Head); now == nil && !site.existedIn(scenario.BaseFresh, s) {
 				t.add(&errors, &Error{Site: site, Certainty: Possible, FirstApply: true, Hidden: isHidden(site)}, scenario.Workspace)
 			}
 		}
@@ -170,7 +170,7 @@ func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought So
 		if t.failsEverywhere(site) {
 			certainty = Sure
 		}
-		if !site.existedIn(scenario.Base) || certainty == Sure && !t.existedEverywhere(site) {
+		if !site.existedIn(scenario.Base, t.plans) || certainty == Sure && !t.existedEverywhere(site) {
 			t.add(found, &Error{Site: site, Certainty: certainty, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
@@ -193,7 +193,7 @@ func (t *Environment) failsEverywhere(site Site) bool {
 }
 
 func (t *Environment) existedEverywhere(site Site) bool {
-	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base) })
+	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base, t.plans) })
 }
 
 // add records an error. Of two at one site it keeps the worse, with the environments of both.

@@ -14,7 +14,7 @@ import (
 
 // existedIn reports whether a plan of base has the same fault, though the change
 // may have edited it, renamed its block or moved it elsewhere.
-func (s Site) existedIn(base *plan.Plan) bool {
+func (s Site) existedIn(base *plan.Plan, plans *Plans) bool {
 	if base == nil {
 		return false
 	}
@@ -36,9 +36,25 @@ func (s Site) existedIn(base *plan.Plan) bool {
 	if !s.Fault.Matters() {
 		sought = Sought{Parts: isTouched, Is: func(old Site) bool { return s.mayEqual(old.Fault) }}
 	}
-	return slices.ContainsFunc(sought.in(base, edits.Everything, false), func(old Site) bool {
+	return slices.ContainsFunc(sought.in(base, plans.followersInBase(s.Source()), false), func(old Site) bool {
 		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})
+}
+
+// followersInBase returns where base can have a fault about a block of head. That is anywhere for nil, or for a block that may be renamed.
+func (s *Plans) followersInBase(source *plan.Block) *edits.Reach {
+	if source == nil {
+		return edits.Everything
+	}
+	at := source.Path()
+	if old, _ := address.Declared(s.Base.Node, at); old == nil {
+		return edits.Everything
+	}
+	name := at.Static()
+	if s.followers[name] == nil {
+		s.followers[name] = edits.From(s.Base, edits.Start{Block: at, Part: config.OtherPart})
+	}
+	return s.followers[name]
 }
 
 // isKeptIn reports whether head has a block of base where it was, and as it was written.

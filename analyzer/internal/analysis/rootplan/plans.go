@@ -83,6 +83,7 @@ type Plans struct {
 	upgrades        []*upgrade
 	upgradeOf       map[*config.Block]*upgrade
 	misfits         *[]*Misfit
+	followers       map[string]*edits.Reach
 }
 
 // Environment is one of the root's, planned in each workspace that can make a difference.
@@ -114,7 +115,7 @@ type Scenario struct {
 func New(subject Subject) *Plans { return newPlans(subject, subject.Head.Engine) }
 
 func newPlans(subject Subject, version engine.Engine) *Plans {
-	s := &Plans{Subject: subject, TooHard: map[finding.Skip]*plan.Block{}}
+	s := &Plans{Subject: subject, TooHard: map[finding.Skip]*plan.Block{}, followers: map[string]*edits.Reach{}}
 	s.head = s.program(subject.Head, version)
 	if base := subject.Base; base != nil && version == subject.Head.Engine {
 		s.base = s.program(base, base.Engine)

@@ -93,7 +93,7 @@ func (t *Environment) goal(risk Site) inputsearch.Goal {
 				return false
 			}
 			base := t.BaseWith(w)
-			return !site.existedIn(base) || len(t.plans.loosened()) > 0 && w.IsRefusedBy(base)
+			return !site.existedIn(base, t.plans) || len(t.plans.loosened()) > 0 && w.IsRefusedBy(base)
 		},
 	}
 }

@@ -34,7 +34,7 @@ func (s *Plans) withInvalid(errors []*Error) []*Error {
 		base = s.base.Validation()
 	}
 	for _, site := range sites {
-		if site.existedIn(base) {
+		if site.existedIn(base, s) {
 			continue
 		}
 		for _, environment := range s.Environments {
