@@ -97,7 +97,6 @@ func TestIsReached(t *testing.T) {
 	}
 }
 
-// TestGuardsSpareTheSearch gives the search no steps, so that it names each root with a fault that is not ruled out.
 func TestGuardsSpareTheSearch(t *testing.T) {
 	const inputs = `variable "p" { type = bool };variable "q" { type = bool };variable "n" { type = number };
 		variable "list" { type = list(object({ on = bool })) };locals { both = var.p && var.q };`
@@ -123,17 +122,56 @@ func TestGuardsSpareTheSearch(t *testing.T) {
 		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on || var.p };input = @a[0].id", false},
 		{"var.p ? 1 : 0", "for_each = { for i, x in var.list : i => x if x.on };input = [for x in var.list : @a[0].id if !x.on]", false},
 	} {
-		subject := plantest.Subject(t, inputs+"data a { count = "+c.count+";};data b {"+c.reader+";}")
-		subject.SearchSteps = 0
-		subject.Focus = &rootplan.Focus{
-			Blocks: func(*plan.Block) bool { return true },
-			Sites:  func(site rootplan.Site) bool { return site.Part == "input" && site.Source() != nil },
-		}
-		s := rootplan.New(subject)
-		if s.SearchedErrors(); (len(s.Skips) == 0) != c.isRuledOut {
-			t.Errorf("count = %s, read with %s: got %v", c.count, c.reader, s.Skips)
+		if needsSearch(t, inputs+"data a { count = "+c.count+";};data b {"+c.reader+";}") == c.isRuledOut {
+			t.Errorf("count = %s, read with %s: got %t", c.count, c.reader, !c.isRuledOut)
 		}
 	}
+}
+
+func TestKeysFromOneCollectionSpareTheSearch(t *testing.T) {
+	const inputs = `variable "p" { type = bool };variable "list" { type = list(string) };
+		variable "m" { type = map(object({ on = bool, big = bool })) };variable "other" { type = map(string) };
+		locals { on = { for k, v in var.m : k => v if v.on } };`
+	const byKey = ";input = @a[each.key].id"
+	for _, c := range []struct {
+		keys, reader string
+		isRuledOut   bool
+	}{
+		{"var.m", "for_each = var.m" + byKey, true},
+		{"var.m", "for_each = var.other" + byKey, false},
+		{"var.m", "for_each = @a" + byKey, true},
+		{"var.m", "for_each = local.on" + byKey, true},
+		{"local.on", "for_each = var.m" + byKey, false},
+		{"local.on", "for_each = { for k, v in var.m : k => v if v.big && v.on }" + byKey, true},
+		{"local.on", "for_each = { for k, v in var.m : k => v if v.big || v.on }" + byKey, false},
+		{"local.on", "for_each = var.m;input = each.value.on ? @a[each.key].id : null", true},
+		{"local.on", "for_each = var.m;input = each.value.big ? @a[each.key].id : null", false},
+		{"var.m", `for_each = { for k, v in var.m : "x-${k}" => v }` + byKey, false},
+		{`{ for k, v in var.m : "x-${k}" => v }`, "for_each = var.m" + byKey, false},
+		{"var.p ? var.m : {}", "for_each = var.p ? local.on : {}" + byKey, true},
+		{"var.p ? var.m : {}", "for_each = var.m" + byKey, false},
+		{"var.m", "input = [for k, v in local.on : @a[k].id]", true},
+		{"toset(var.list)", "for_each = toset(var.list)" + byKey, true},
+		{"toset(var.list)", "for_each = { for i, x in var.list : i => x }" + byKey, false},
+	} {
+		if needsSearch(t, inputs+"data a { for_each = "+c.keys+";};data b {"+c.reader+";}") == c.isRuledOut {
+			t.Errorf("for_each = %s, read with %s: got %t", c.keys, c.reader, !c.isRuledOut)
+		}
+	}
+}
+
+// needsSearch gives the search no steps, so that it names a root whose input has a fault that is not ruled out.
+func needsSearch(t *testing.T, code string) bool {
+	t.Helper()
+	subject := plantest.Subject(t, code)
+	subject.SearchSteps = 0
+	subject.Focus = &rootplan.Focus{
+		Blocks: func(*plan.Block) bool { return true },
+		Sites:  func(site rootplan.Site) bool { return site.Part == "input" && site.Source() != nil },
+	}
+	s := rootplan.New(subject)
+	s.SearchedErrors()
+	return len(s.Skips) > 0
 }
 
 func TestSecretsAreThoseOfVariablesAndOfTheInstancesAtStake(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 
 // This file drops the faults that their own guards rule out, so that no inputs are searched for them.
 
-// riskOfLacking is risk for a fault that needs a list to have no item at an index.
+// riskOfLacking is risk for a fault that needs a list or map to have no item at an index.
 func (e *Evaluator) riskOfLacking(expr hclsyntax.Expression, list, index, unknown *value.Value) {
 	start := len(e.Faults)
-	if e.risk(expr, list, unknown); len(e.Faults) > start && list.Shape().IsSequence() {
+	if e.risk(expr, list, unknown); len(e.Faults) > start && (list.Shape().IsSequence() || list.Shape().IsMapping()) {
 		e.Faults[start].If = &value.Premise{Value: list, Lacks: index}
 	}
 }

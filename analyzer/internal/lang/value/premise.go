@@ -7,7 +7,7 @@ type Premise struct {
 	// Value is true, not zero, or has items, if Holds is set, and else the opposite.
 	Value *Value
 	Holds bool
-	// Lacks, if set, says in place of that, that the list in Value has no item at this index.
+	// Lacks, if set, says in place of that, that the list or map in Value has no item at this index.
 	Lacks *Value
 	Next  *Premise
 }
@@ -59,6 +59,8 @@ func (d *deduction) spend() bool {
 
 func (d *deduction) assumeLacking(list, index *Value) {
 	switch {
+	case list.Shape().IsMapping():
+		d.isAbsurd = d.isAbsurd || d.isKeyOf(index, list)
 	case index.Kind == Number && index.Float() == 0:
 		d.assume(list, false)
 	case index.Kind == Unknown && index.Unknown.Defining().Op == "count.index":
