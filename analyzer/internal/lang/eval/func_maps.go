@@ -9,6 +9,8 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 )
 
+const uncountedNote = "unknown items of a set may turn out equal, so its length is unknown"
+
 func (c invocation) length() *value.Value {
 	v := c.args[0]
 	if v.Kind == value.Instance {
@@ -30,13 +32,16 @@ func (c invocation) length() *value.Value {
 	}
 	var info value.UnknownInfo
 	switch {
+	case v.Shape() == value.Set && v.Kind == value.Unknown && v.Unknown.Holds != nil && v.Unknown.Defining().Op == "set" && c.Engine.AtLeast(0, 14):
+		info = c.infoFrom(v.Unknown.Holds)
+		info.Note, info.Vague = uncountedNote, true // Terraform sees which of the other items are equal
 	case v.Kind == value.Unknown:
 		info = value.FromKeys(v, "length", c.expr)
 	case !c.Engine.AtLeast(0, 14):
 		return value.IntOf(len(v.Items))
 	default:
 		info = c.infoFrom(v.Worst())
-		info.Note = "unknown items of a set may turn out equal, so its length is unknown"
+		info.Note = uncountedNote
 	}
 	info.NotNull = true
 	if v.Shape() != value.Unknown || v.IsOurs() {
