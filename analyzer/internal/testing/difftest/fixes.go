@@ -102,6 +102,8 @@ func (c *comparison) checkFixedErrors(r repair) bool {
 		c.Tally[Uncovered]++
 	case !slices.ContainsFunc(after, func(e oracle.Error) bool { return !c.failsByOutside(r, e) }):
 		c.Tally[LeftOutside] = 1
+	case c.areOthersOfHead(r, after):
+		c.Tally[LeftOther] = 1
 	default:
 		c.unsafe(r, "error", "the plan fails with %v", after)
 	}
@@ -117,6 +119,23 @@ func (c *comparison) areUncovered(r repair, errors []oracle.Error) bool {
 		isOld := e.Line >= 1 && e.Line <= len(lines) && slices.Contains(strings.Split(c.Head[e.File], "\n"), lines[e.Line-1])
 		return !isOld || !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool {
 			return predicts(f, e) || f.File == e.File && f.Line <= e.Line && e.Line <= f.EndLine
+		})
+	})
+}
+
+// areOthersOfHead reports whether some errors are of kinds that no rule reports, and that the engine gives
+// for head too once the declarations that fail first are taken out. Any others must be uncovered ones.
+func (c *comparison) areOthersOfHead(r repair, errors []oracle.Error) bool {
+	rest := slices.DeleteFunc(slices.Clone(errors), func(e oracle.Error) bool { return !inScope(e) && c.headHas(e) })
+	return len(rest) < len(errors) && c.areUncovered(r, rest)
+}
+
+// headHas reports whether head has an error of the fixed files, in front or behind others.
+func (c *comparison) headHas(e oracle.Error) bool {
+	return slices.ContainsFunc(c.environments(), func(env environment) bool {
+		_, behind := c.planBehindErrors(env)
+		return slices.ContainsFunc(behind, func(other oracle.Error) bool {
+			return other.File == e.File && other.Summary == e.Summary && other.Code == e.Code
 		})
 	})
 }

@@ -322,3 +322,20 @@ func TestAMoveToNowhereDoesNotUndoANewKindOfKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixIsNotToBlameForAPreconditionThatHeadFailsToo(t *testing.T) {
+	_, judge := open(t, "terraform")
+	outputs := func(value, condition string) string {
+		return "output \"a\" {\n  value = " + value + "\n}\n" +
+			"output \"b\" {\n  value = 1\n  precondition {\n    condition     = " + condition + "\n    error_message = \"No.\"\n  }\n}\n"
+	}
+	for condition, want := range map[string]Measure{"!var.on": LeftOther, "var.on": Measure(UnsafeFix)} {
+		misuse := at(finding.Failure, "more.tf", 5, nil)
+		misuse.Fix = &finding.Fix{Edits: []finding.Edit{{File: "more.tf", Line: 4, EndLine: 13, Text: outputs("null", "!var.on")}}}
+		head := usersWith("[]", outputs("terraform_data.log.id", condition))
+		result, err := saying(judge, finding.Plan{}, misuse).Compare(t.Context(), Change{Base: usersWith("[]", ""), Head: head})
+		if tally := result.Tally; err != nil || tally[want] != 1 || tally[LeftOther]+tally[Measure(UnsafeFix)] != 1 {
+			t.Errorf("%s: got %v and the error %v, want %s", condition, result.Disagreements, err, want)
+		}
+	}
+}

@@ -111,11 +111,5 @@ func (c *comparison) disturbedByOutside(r repair, env environment) []string {
 
 // failsByOutside reports whether an error after the fixes stood behind those of head, and needs some contents of the outside files.
 func (c *comparison) failsByOutside(r repair, e oracle.Error) bool {
-	isSame := func(other oracle.Error) bool {
-		return other.File == e.File && other.Summary == e.Summary && other.Code == e.Code
-	}
-	return len(c.Outside) > 0 && slices.ContainsFunc(c.environments(), func(env environment) bool {
-		_, behind := c.planBehindErrors(env)
-		return slices.ContainsFunc(behind, isSame)
-	}) && !c.holdsWhateverIsOutside(true, func() bool { return slices.Contains(c.errors(r.files), e) })
+	return len(c.Outside) > 0 && c.headHas(e) && !c.holdsWhateverIsOutside(true, func() bool { return slices.Contains(c.errors(r.files), e) })
 }

@@ -34,6 +34,7 @@ const (
 	Uncovered        Measure = "fixed changes that fail on an error which the mended one hid"
 	LeftDisturbed    Measure = "unsafe fixes that only leave disturbed what head disturbs too"
 	LeftOutside      Measure = "fixed changes that keep a fault of head which hidden inputs decide"
+	LeftOther        Measure = "fixed changes that keep an error of head which no rule is about"
 	Warned           Measure = "fixed changes that leave disturbed what a warning with no fix names"
 	Merged           Measure = "fixed changes in which head itself makes one instance of several"
 	PastSaving       Measure = "fixed changes that leave destroyed what a moved block would not save"
@@ -84,7 +85,7 @@ func (t Tally) String() string {
 	for _, kind := range []Kind{Crash, FalseFailure, BadInputs, WrongInstances, WrongAction, UnsafeFix} {
 		rows = append(rows, [2]Measure{Measure(kind)})
 	}
-	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Warned}, [2]Measure{Merged}, [2]Measure{PastSaving}, [2]Measure{Retyped})
+	rows = append(rows, [2]Measure{LeftDisturbed}, [2]Measure{Following}, [2]Measure{LeftOutside}, [2]Measure{Warned}, [2]Measure{Merged}, [2]Measure{PastSaving}, [2]Measure{Retyped}, [2]Measure{LeftOther})
 	var text strings.Builder
 	for _, row := range rows {
 		fmt.Fprintf(&text, "%6d  %s", t[row[0]], row[0])
