@@ -65,6 +65,8 @@ func mayBeInvalid(block *plan.Block, part plan.Part) bool {
 	if block.Config.Kind == config.Check { // the walk does not evaluate its assertions
 		return false
 	}
-	takesCall := func(ref refs.Ref) bool { return ref.Target.Kind == config.Call }
-	return part.Name == plan.KeysPart || part.HasDynamic || part.BuildsKeys || slices.ContainsFunc(part.Refs, takesCall)
+	hasKnownForm := func(ref refs.Ref) bool {
+		return ref.Target.Kind == config.Call || ref.Target.Kind == config.Managed && !ref.Target.HasKeys() && len(ref.Rest) == 0
+	}
+	return part.Name == plan.KeysPart || part.HasDynamic || part.BuildsKeys || slices.ContainsFunc(part.Refs, hasKnownForm)
 }

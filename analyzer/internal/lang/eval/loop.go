@@ -46,8 +46,8 @@ func (e *Evaluator) rejectSingle(block *value.Value, expr *hclsyntax.ForExpr) *v
 	if block.Kind != value.Instance || block.Origin == nil || !block.Origin.Whole || !block.Fields.Declares("id") {
 		return nil
 	}
-	id := block.Fields.Field("id")
-	if id.Shape() != value.String {
+	id := value.Convert(block.Fields.Field("id"), cty.String)
+	if id == nil || id.Shape() != value.String {
 		return nil
 	}
 	trial := e.later()()

@@ -49,6 +49,8 @@ func (b *Block) validationValue() *value.Value {
 		return nil
 	case declared.Kind == config.Variable:
 		return b.named(notYet(b.Module.Plan.Index.Variable(declared).Type.Type))
+	case declared.Kind == config.Managed && !declared.HasKeys() && b.Module.Plan.validatesTypes():
+		return b.single().Value().From(b.Origin())
 	case declared.Kind != config.Call || b.IsUnread():
 	case declared.Count != nil:
 		return notYet(cty.List(cty.DynamicPseudoType)).From(b.Origin())
@@ -58,9 +60,13 @@ func (b *Block) validationValue() *value.Value {
 	return notYet(cty.DynamicPseudoType)
 }
 
+func (p *Plan) validatesTypes() bool {
+	return !p.Context.Engine.OpenTofu && p.Context.Engine.AtLeast(1, 12)
+}
+
 // forValidation leaves one instance, and the faults that the walk is known to report.
 func (x *expander) forValidation() {
-	judgesTypes := !x.Engine.OpenTofu && x.Engine.AtLeast(1, 12)
+	judgesTypes := x.block.Module.Plan.validatesTypes()
 	faults := x.Faults[:0]
 	for _, fault := range x.Faults {
 		if fault.Kind == eval.UnknownKeys || fault.Kind == eval.InvalidKeys && !fault.Subject.IsKnown() && (!judgesTypes || !isTyped(fault.Subject)) {
