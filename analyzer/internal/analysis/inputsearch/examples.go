@@ -1,6 +1,7 @@
 package inputsearch
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -101,6 +102,33 @@ func RequiredAttributes(target *value.Target, n int) map[string]*value.Value {
 		}
 	}
 	return attributes
+}
+
+// Nearest converts v to a type, with a [Filler] for each attribute that is missing or does not fit. It returns nil where that is not enough.
+func Nearest(target *value.Target, v *value.Value) *value.Value {
+	if converted := target.Convert(v); converted != nil || len(v.Items) == 0 {
+		return converted
+	}
+	if target.Kind == value.Object {
+		attributes := RequiredAttributes(target, 0)
+		for i, name := range v.Keys {
+			if part := target.Attribute(name); part != nil {
+				attributes[name] = cmp.Or(Nearest(part.Target, v.Items[i]), Filler(part.Target, 0))
+			}
+		}
+		return target.Convert(value.ObjectOf(attributes))
+	}
+	if target.Element == nil {
+		return nil
+	}
+	items := make([]*value.Value, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = cmp.Or(Nearest(target.Element, item), Filler(target.Element, i))
+	}
+	if v.Kind.IsMapping() {
+		return target.Convert(value.SortedObject(v.Keys, items))
+	}
+	return target.Convert(value.TupleOf(items))
 }
 
 func exampleKey(n int) string {

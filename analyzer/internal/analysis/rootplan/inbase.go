@@ -23,7 +23,7 @@ func (s Site) existedIn(base *plan.Plan, plans *Plans) bool {
 			continue
 		}
 		for _, fault := range block.Faults(s.Part) {
-			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && s.mayEqual(fault) && s.isAlike(old) {
+			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && (s.mayEqual(fault) && s.isAlike(old) || s.failsAs(old)) {
 				return true
 			}
 		}
@@ -75,6 +75,9 @@ func (s Site) isAlike(old Site) bool {
 	}
 	return now.Path().Static() == before.Path().Static() || isRenamed(before, now)
 }
+
+// failsAs reports whether base fails in the same way at the same code, whichever block is to blame there.
+func (s Site) failsAs(old Site) bool { return old.Fault.Kind == s.Fault.Kind && old.Text() == s.Text() }
 
 // takesOverFrom reports whether the site's block is new, and of the type of old's, which goes.
 func (s Site) takesOverFrom(old Site) bool { return isRenamed(old.Block, s.Block) }

@@ -93,15 +93,33 @@ func (t *Environment) BaseWith(w *inputsearch.Counterexample) *plan.Plan {
 	if before == nil {
 		return nil
 	}
+	return t.baseOver(before.Inputs, w, (*value.Target).Convert)
+}
+
+// predates reports whether base has the error that a counterexample shows. Neither a new
+// environment nor a variable's new type makes an old error new, so base gets the nearest inputs that it takes.
+func (t *Environment) predates(site Site, w *inputsearch.Counterexample) bool {
+	if t.plans.base == nil {
+		return false
+	}
+	own := t.inputs(t.Environment, w.Workspace)
+	if before := t.Scenarios[0].BaseFresh; before != nil {
+		own = before.Inputs
+	}
+	base := t.baseOver(own, w, inputsearch.Nearest)
+	return site.existedIn(base, t.plans) && (len(t.plans.loosened()) == 0 || !w.IsRefusedBy(base))
+}
+
+func (t *Environment) baseOver(own plan.Inputs, w *inputsearch.Counterexample, convert func(*value.Target, *value.Value) *value.Value) *plan.Plan {
 	return t.plans.base.Fresh(plan.Inputs{Workspace: value.StringOf(w.Workspace), Variable: func(variable *config.Block) *value.Value {
 		given := w.Changed[variable.Name]
 		if atHead := t.plans.heirOf(variable, w); given == nil && atHead != nil && w.Chose(atHead) {
 			given = w.Plan.Inputs.Variable(atHead)
 		}
 		if given == nil {
-			return before.Inputs.Variable(variable)
+			return own.Variable(variable)
 		}
-		return t.plans.Index.Variable(variable).Type.Convert(given)
+		return convert(t.plans.Index.Variable(variable).Type, given)
 	}})
 }
 

@@ -42,6 +42,16 @@ func TestErrors(t *testing.T) {
 		"a guard that goes":          {optional + `output "o" { value = «var.on|true» ? @a[0].id : "" }`, "", "possible in output.o with other inputs"},
 		"one that base has too":      {optional + `output "o" { value = "«a|b»${@a[0].id}" }`, "", ""},
 		"on a first apply":           {waits, "possible in terraform_data.b on a first apply", "possible in terraform_data.b on a first apply"},
+		"an old one in a new environment": {
+			optional + `output "o" { value = @a[0].id };--- dev.tfvars;on = true;--- «prod.txt|prod.tfvars»;on = true`, "", "",
+		},
+		"an old one where a type changes": {
+			`variable "m" {;type = map(object({ «old|new» = string }));default = { web = { «old|new» = "x" } };};` +
+				`data a { for_each = var.m;};output "o" { value = length(var.m) > 0 ? @a["web"].id : null }`, "", "",
+		},
+		"an old one that a block now takes part in": {
+			`variable "id" { default = «""|null» };data a { count = 0;};locals { made = try(@a[0].id, «""|null») };output "o" { value = coalesce(local.made, var.id) }`, "", "",
+		},
 		"a validation that goes": {
 			`variable "on" {;default = true;«validation {;condition = var.on;error_message = "On.";};|»};data a { count = var.on ? 1 : 0;};output "o" { value = @a[0].id }`,
 			"", "possible in output.o with other inputs",

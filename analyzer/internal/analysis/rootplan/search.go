@@ -92,8 +92,7 @@ func (t *Environment) goal(risk Site) inputsearch.Goal {
 			if site.Fault.Kind == eval.DuplicateKey && site.needsEqualInputs(w) {
 				return false
 			}
-			base := t.BaseWith(w)
-			return !site.existedIn(base, t.plans) || len(t.plans.loosened()) > 0 && w.IsRefusedBy(base)
+			return !t.predates(*site, w)
 		},
 	}
 }
