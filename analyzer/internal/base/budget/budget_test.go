@@ -57,3 +57,11 @@ func TestSharesShrinkWithMoreRoots(t *testing.T) {
 		previous = run
 	}
 }
+
+func TestALongSearchLeavesStepsForThoseAfterIt(t *testing.T) {
+	allowance := budget.ForErrors(budget.Searches(1))
+	_, end := allowance.Next(false)
+	if allowance.Spend(end); allowance.IsSpent() {
+		t.Error("one search took all the steps")
+	}
+}

@@ -8,6 +8,8 @@ const (
 	mostSteps, fewSteps = 150_000, 15_000
 	// callersShare divides a root's steps, to give those of the searches on behalf of a library's callers.
 	callersShare = 6
+	// reserveShare divides what an allowance has above the least, to give the steps that no long search may take.
+	reserveShare = 8
 )
 
 // Searches returns the steps that each of so many roots may spend on searches for inputs that find none.
@@ -32,8 +34,10 @@ func (a *Allowance) IsSpent() bool { return a.spent >= a.steps }
 func (a *Allowance) IsAmple() bool { return a.spent <= a.steps/3 }
 
 // Next returns the steps after which a search takes up no new line of choices, and those after which it is cut off.
+// It leaves a reserve, so that one long line does not cost the easy searches after it their turn.
 func (a *Allowance) Next(isBrief bool) (limit, end int) {
-	if end = a.steps - a.spent; isBrief || !a.IsAmple() {
+	left, reserve := a.steps-a.spent, max(a.steps-leastSearchSteps, 0)/reserveShare
+	if end = max(left-reserve, min(left, fewSteps)); isBrief || !a.IsAmple() {
 		return fewSteps, end
 	}
 	return min(mostSteps, max(a.steps/3, fewSteps)), end
