@@ -10,6 +10,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/lang/eval"
+	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -35,10 +36,10 @@ func Needs(s *rootplan.Plans, allowance *budget.Allowance) []Need {
 	}
 	var needs []Need
 	environment := s.Environments[0]
-	environment.WalkReached(environment.Space().Open(), func(block *plan.Block) {
-		keys := plan.Vertex{Block: block, Part: plan.KeysPart}
-		if block.Config.Repetition() == nil || allowance.IsSpent() || !s.FollowsEdit(keys) || s.FollowsUnreadInBase(keys) {
-			return
+	for _, keys := range reachedKeys(s, environment) {
+		block := keys.Block
+		if allowance.IsSpent() || s.FollowsUnreadInBase(keys) {
+			continue
 		}
 		for before := range keys.Before() {
 			variable := before.Block.Config
@@ -46,14 +47,29 @@ func Needs(s *rootplan.Plans, allowance *budget.Allowance) []Need {
 				continue
 			}
 			target := s.Index.Variable(variable).Type
-			if slices.ContainsFunc(lateValues(target), func(late *value.Value) bool {
+			if slices.ContainsFunc(append(lateValues(target), lateAttributes(keys, before.Block, target)...), func(late *value.Value) bool {
 				return !allowance.IsSpent() && isNewlyNeeded(environment, Need{Variable: variable, Block: block}, late, target.Convert(late), allowance)
 			}) {
 				needs = append(needs, Need{Variable: variable, Block: block})
 			}
 		}
-	})
+	}
 	return needs
+}
+
+// reachedKeys returns the keys that an edit reaches. Those that are edited themselves are the likeliest to need more, and come first.
+func reachedKeys(s *rootplan.Plans, environment *rootplan.Environment) []plan.Vertex {
+	var edited, following []plan.Vertex
+	environment.WalkReached(environment.Space().Open(), func(block *plan.Block) {
+		switch keys := (plan.Vertex{Block: block, Part: plan.KeysPart}); {
+		case block.Config.Repetition() == nil || !s.FollowsEdit(keys):
+		case s.IsEdited(keys):
+			edited = append(edited, keys)
+		default:
+			following = append(following, keys)
+		}
+	})
+	return append(edited, following...)
 }
 
 // lateValues returns what a caller might pass from new resources: values of a
@@ -80,6 +96,30 @@ func lateValues(target *value.Target) (values []*value.Value) {
 				attributes[part.Name] = item
 				values = append(values, value.ObjectOf(attributes))
 			}
+		}
+	}
+	return values[:min(len(values), mostLate)]
+}
+
+// lateAttributes is lateValues for a variable with no declared type, under the attributes that the keys read of it.
+func lateAttributes(keys plan.Vertex, variable *plan.Block, target *value.Target) (values []*value.Value) {
+	if target != value.Anything {
+		return nil
+	}
+	var names []string
+	keys.IsOrFollows(func(step plan.Vertex) bool {
+		for _, part := range step.Parts() {
+			for _, ref := range part.Refs {
+				if name := syntax.StepName(ref.Rest, 0); ref.Target == variable.Config && name != "" && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+		return false
+	})
+	for _, name := range names {
+		for _, late := range lateValues(target) {
+			values = append(values, value.ObjectOf(map[string]*value.Value{name: late}))
 		}
 	}
 	return values[:min(len(values), mostLate)]
