@@ -28,6 +28,8 @@ func (i *Instance) computed(name string, attribute *schema.Attribute) *value.Val
 	switch change := i.Change(); {
 	case change.isNew() && i.isChosenAtApply(name, attribute):
 		return i.afterApply(name, attribute)
+	case change.isNew() && i.staysNull(name, attribute):
+		return value.NullOf(attribute.Type)
 	case change.isNew(), change.Replaces == value.Maybe && !i.isPresumedKept():
 		return i.doubtful(name, attribute)
 	case change.Action == Updated && change.unsettles(name) == value.Yes:
@@ -84,6 +86,17 @@ func (i *Instance) isChosenAtApply(name string, attribute *schema.Attribute) boo
 	learnt, otherRelease := i.Block.behaviour()
 	argument := learnt.Argument(indexes.ReplaceAllString(name, ""))
 	return argument != nil && argument.Chosen && !otherRelease
+}
+
+// staysNull reports whether a collection that a new instance leaves unset is null in the plan. No provider may fill one in that is not computed.
+func (i *Instance) staysNull(name string, attribute *schema.Attribute) bool {
+	learnt, otherRelease := i.Block.behaviour()
+	return isPlainCollection(name, attribute) && attribute.Optional && !attribute.Computed && learnt.Argument(name) != nil && !otherRelease
+}
+
+// isPlainCollection reports whether an attribute is outside all nested blocks, and holds strings, numbers or bools.
+func isPlainCollection(name string, attribute *schema.Attribute) bool {
+	return attribute.Type.IsCollectionType() && attribute.Type.ElementType().IsPrimitiveType() && !strings.Contains(name, ".")
 }
 
 func (i *Instance) leavesOutBlock(name string) bool {
@@ -154,9 +167,9 @@ func (i *Instance) defaultOf(name string, attribute *schema.Attribute) *value.Va
 	return nil
 }
 
-// losesKeys reports whether a map becomes wholly unknown for one unknown value, as it does in the older SDK.
-func (i *Instance) losesKeys(name string, given *value.Value) bool {
-	if given.Kind != value.Map || i.Block.Config.Kind != config.Managed || !slices.ContainsFunc(given.Items, func(item *value.Value) bool { return item.Is(value.AfterApply) }) {
+// losesKeys reports whether a collection becomes wholly unknown for one unknown value, as it does in the older SDK.
+func (i *Instance) losesKeys(name string, attribute *schema.Attribute, given *value.Value) bool {
+	if given.Kind != value.Map && !isPlainCollection(name, attribute) || i.Block.Config.Kind != config.Managed || !slices.ContainsFunc(given.Items, func(item *value.Value) bool { return item.Is(value.AfterApply) }) {
 		return false
 	}
 	learnt, otherRelease := i.Block.behaviour()

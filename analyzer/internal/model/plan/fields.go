@@ -136,7 +136,7 @@ func (i *Instance) settle(name string, attribute *schema.Attribute, given *value
 		if i.Prior() != nil && i.Change().touches(name) != value.No {
 			field = mayDiffer(field)
 		}
-	case i.losesKeys(name, converted):
+	case i.losesKeys(name, attribute, converted):
 		field = i.unknownFrom(converted, name, attribute)
 	case converted.IsOurs() && converted.MayBeNull() && attribute.Computed:
 		field = converted.Changed(converted.Type(), func(info *value.UnknownInfo) { info.Why, info.Open = value.Doubtful, false })
