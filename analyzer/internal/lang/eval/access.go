@@ -21,10 +21,28 @@ func (e *Evaluator) traverse(v *value.Value, steps hcl.Traversal, expr hclsyntax
 }
 
 func (e *Evaluator) indexExpr(expr *hclsyntax.IndexExpr) *value.Value {
-	collection, key := e.Value(expr.Collection), e.Value(expr.Key)
+	collection := e.Value(expr.Collection)
+	key := e.keyInto(collection, expr.Key)
 	item := e.index(collection, key, expr)
 	e.pick(expr, expr.Collection, collection, key, item)
 	return item
+}
+
+// keyInto evaluates an index. One that takes the first of some keys fails for want of instances, where its block has none.
+func (e *Evaluator) keyInto(block *value.Value, expr hclsyntax.Expression) *value.Value {
+	first, isPick := expr.(*hclsyntax.RelativeTraversalExpr)
+	if !isPick || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() {
+		return e.Value(expr)
+	}
+	call, isCall := first.Source.(*hclsyntax.FunctionCallExpr)
+	if least, _ := block.Bounds(); !isCall || call.Name != "keys" || least > 0 {
+		return e.Value(expr)
+	}
+	keys := e.Value(call)
+	if keys.Origin == nil && len(keys.Items) == 0 && keys.IsOurs() == block.IsOurs() {
+		keys = keys.From(block.Origin.Derived())
+	}
+	return e.traverse(keys, first.Traversal, first)
 }
 
 func (e *Evaluator) pick(expr, from hclsyntax.Expression, collection, key, item *value.Value) {
