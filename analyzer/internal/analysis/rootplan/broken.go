@@ -40,9 +40,17 @@ func (e *Error) isSure() bool {
 	switch {
 	case cause.Document.Filename != "":
 		return true
-	case e.Certainty != Sure, t.plans.FollowsAbsentFile(e.Vertex()):
+	case e.Certainty != Sure:
 		return false
 	case cause.Undeclared && !t.plans.declaredAll(e.Site, cause.Expr.Range()):
+		return false
+	}
+	return t.holdsWithoutPlaceholders(e.Site)
+}
+
+// holdsWithoutPlaceholders reports whether a fault rests on nothing that a real run may replace.
+func (t *Environment) holdsWithoutPlaceholders(site Site) bool {
+	if t.plans.FollowsAbsentFile(site.Vertex()) {
 		return false
 	}
 	inputs := t.Scenarios[0].Fresh.Inputs
@@ -50,7 +58,7 @@ func (e *Error) isSure() bool {
 		inputs.Workspace = plan.AnyWorkspace()
 	}
 	// Where they gave base no keys, defaults may be placeholders, and var files from other folders may be another root's.
-	if own := inputs.Variable; !e.wasDecided() {
+	if own := inputs.Variable; !t.wasDecided(site.Block) {
 		inputs.Variable = func(variable *config.Block) *value.Value {
 			file := t.Values[variable.Name].Range.Filename
 			isFar := slices.Contains(t.VarFiles, file) && !tree.Within(file, t.plans.Head.Dir)
@@ -60,13 +68,13 @@ func (e *Error) isSure() bool {
 			return t.plans.unset(variable)
 		}
 	}
-	same, _ := e.in(t.plans.head.Fresh(inputs))
+	same, _ := site.in(t.plans.head.Fresh(inputs))
 	return same != nil
 }
 
-func (e *Error) wasDecided() bool {
-	return slices.ContainsFunc(e.Environment.Scenarios, func(scenario *Scenario) bool {
-		return scenario.Base != nil && slices.ContainsFunc(scenario.Base.Top.Find(e.Block.Path()), func(old *plan.Block) bool {
+func (t *Environment) wasDecided(block *plan.Block) bool {
+	return block.Config.Kind.HasInstances() && slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool {
+		return scenario.Base != nil && slices.ContainsFunc(scenario.Base.Top.Find(block.Path()), func(old *plan.Block) bool {
 			return len(old.Expansion().Instances) > 0
 		})
 	})

@@ -166,8 +166,13 @@ func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 
 func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
 	for _, site := range sought.in(scenario.Head, t.judged(), false) {
+		// A root whose defaults cannot plan is given other values, but a library's defaults are meant to be used.
+		isDefault := site.Fault.IsNullInKeys() && !t.holdsWithoutPlaceholders(site)
+		if isDefault && (!t.plans.Head.Library || t.plans.Head.Example) {
+			continue
+		}
 		certainty := Possible
-		if t.failsEverywhere(site) {
+		if !isDefault && t.failsEverywhere(site) {
 			certainty = Sure
 		}
 		if !site.existedIn(scenario.Base, t.plans) || certainty == Sure && !t.existedEverywhere(site) {

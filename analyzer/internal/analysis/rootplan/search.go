@@ -57,7 +57,7 @@ func (t *Environment) risks(parts func(*plan.Block, plan.Part) bool) []Site {
 // isLongShot reports whether a risk is one that nearly all such code has, and that few inputs show if any do.
 // It is searched last and briefly, and giving up on it is no news.
 func isLongShot(risk Site) bool {
-	return risk.Fault.Kind == eval.DuplicateKey || risk.Fault.Kind == eval.InvalidKeys && risk.Part != plan.KeysPart
+	return risk.Fault.Kind == eval.DuplicateKey || risk.Fault.IsNullInKeys() || risk.Fault.Kind == eval.InvalidKeys && risk.Part != plan.KeysPart
 }
 
 // LeavesToAnother reports whether a module instance is in the code that an example shows.

@@ -89,7 +89,7 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 
 // mayEqual reports whether another fault at the site's expression can count as the same.
 func (s Site) mayEqual(other eval.Fault) bool {
-	return other.Matters() == s.Fault.Matters() && (other.Matters() || other.Kind == s.Fault.Kind)
+	return other.Matters() == s.Fault.Matters() && other.IsNullInKeys() == s.Fault.IsNullInKeys() && (other.Matters() || other.Kind == s.Fault.Kind)
 }
 
 // isHidden reports whether Terraform stops before a sure fault, at an error that we report or a refused input.
@@ -110,7 +110,8 @@ func StopsBefore(step plan.Vertex, also func(Site) bool) bool {
 		}
 		for _, part := range before.Parts() {
 			if slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
-				return fault.Sure() && (fault.Matters() || fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
+				isCertain := fault.Matters() && !fault.IsNullInKeys() // a real run may set what is null by default
+				return fault.Sure() && (isCertain || fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
 			}) {
 				return true
 			}

@@ -26,7 +26,8 @@ func (p *Pass) Broken() (skips []finding.Skip) {
 	seen := map[hcl.Range]bool{}
 	for _, results := range p.found {
 		for _, result := range results {
-			seen[result.At] = seen[result.At] || !result.Hidden
+			isDefault := result.Error != nil && result.Error.Fault.IsNullInKeys() && result.Error.Certainty != rootplan.Sure
+			seen[result.At] = seen[result.At] || !result.Hidden && !isDefault
 		}
 	}
 	for _, e := range p.BrokenKeys() {

@@ -56,7 +56,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		result.Remedy, result.Environments, result.HasNoFix = account.remedy, e.Environments, e.Part == config.ReplaceTriggeredByPart
 		result.Hidden = e.Hidden || p.isHiddenByMisuse(e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
-		case e.Fault.OfKeys: // any number of blocks may read it
+		case e.Fault.Kind == eval.UnlikeBranches: // any number of blocks may read it
 			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
 		case e.Part != plan.KeysPart || e.Fault.Origin != nil:
 			result.Identity += " " + e.Text()

@@ -22,6 +22,8 @@ var _ = define(Rule{ID: finding.InvalidKeys, Level: finding.Failure, Fix: Conver
 			}
 		case kind == eval.UnlikeBranches:
 			return unlikeBranches(e)
+		case e.Fault.IsNullInKeys():
+			return nullInKeys(e)
 		case kind != eval.InvalidKeys:
 			return nil
 		case e.Fault.Subject.Is(value.Failed):
@@ -45,6 +47,28 @@ func rejectedArgument(e *rootplan.Error) *explanation {
 		account.remedy = "Test that value for null first, and give the dynamic block an empty list or map for no blocks."
 	} else {
 		account.summary, account.remedy = "Invalid function argument", "Leave toset() out, as for_each takes a map as it is. For its keys alone, use toset(keys(MAP))."
+	}
+	return account
+}
+
+func nullInKeys(e *rootplan.Error) *explanation {
+	account := &explanation{
+		problem: faultyCode(e, "an expression"),
+		summary: summaryOf(e.Fault),
+		remedy:  "Use that value only behind a conditional that tests it for null, or give its variable or optional() attribute a default that is not null. try() and lookup() pass a null on, and do not use their fallback.",
+	}
+	switch fault := e.Fault; {
+	case fault.Kind == eval.BadCall:
+		account.problem += " is given null"
+	case isReadOfNull(fault):
+		account.problem += " uses a value that is null"
+	default:
+		account.problem += " is null where a value is required"
+	}
+	if e.Part == plan.KeysPart {
+		account.problem += ", so " + ownKeysName(e) + " has no value"
+	} else {
+		account.problem += ", and a count or for_each reads this local"
 	}
 	return account
 }

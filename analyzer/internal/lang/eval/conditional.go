@@ -48,10 +48,22 @@ func (e *Evaluator) conditional(expr *hclsyntax.ConditionalExpr) *value.Value {
 
 // rejectUnlike returns the error of a conditional whose branches have no type in common, or nil.
 func (e *Evaluator) rejectUnlike(a, b *value.Value, taken int, expr *hclsyntax.ConditionalExpr) *value.Value {
-	if !e.Engine.AtLeast(1, 0) || !value.Unlike(a, b, taken) {
+	isWritten := [2]bool{isEmptyCollection(expr.TrueResult), isEmptyCollection(expr.FalseResult)}
+	if !e.Engine.AtLeast(1, 0) || !value.Unlike(a, b, taken, isWritten) {
 		return nil
 	}
 	return e.Fail(Fault{Kind: UnlikeBranches, Expr: expr, Subject: a, Key: b, OfKeys: e.ofKeys})
+}
+
+// isEmptyCollection reports whether an expression is tomap({}), tolist([]) or toset([]).
+func isEmptyCollection(expr hclsyntax.Expression) bool {
+	call, isCall := expr.(*hclsyntax.FunctionCallExpr)
+	if !isCall || len(call.Args) != 1 || !conversions[call.Name].IsCollectionType() {
+		return false
+	}
+	object, _ := call.Args[0].(*hclsyntax.ObjectConsExpr)
+	tuple, _ := call.Args[0].(*hclsyntax.TupleConsExpr)
+	return object != nil && len(object.Items) == 0 || tuple != nil && len(tuple.Exprs) == 0
 }
 
 func (e *Evaluator) conditionMarks(marks value.Marks) value.Marks {
@@ -69,6 +81,7 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 	if e.doubt = doubt; inner != nil {
 		e.addDoubt(inner)
 	}
+	e.excuseNulls(expr.Condition, start)
 	e.behind(condition, start)
 	if clean && inner == nil {
 		if failed := e.rejectUnlike(a, b, -1, expr); failed != nil {

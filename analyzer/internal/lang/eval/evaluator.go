@@ -28,6 +28,8 @@ type Evaluator struct {
 	Scope Scope
 	// Older, if set, learns what would differ on an older version.
 	Older *Differences
+	// MakesKeys is set for a block's count, for_each or enabled, and for a local that one reads.
+	MakesKeys bool
 
 	Faults []Fault
 	Risks  []Risk

@@ -53,8 +53,10 @@ type Fault struct {
 	// If, where it is set, must be so for the fault to happen.
 	If *value.Premise
 
-	// OfKeys is set on UnlikeBranches that a count or for_each needs. Subject and Key are the branches.
+	// OfKeys is set on a null or UnlikeBranches that a count or for_each needs. Of the latter, Subject and Key are the branches.
 	OfKeys bool
+	// ofItem is set on such a null where it comes from the item of a loop.
+	ofItem bool
 	// Undeclared is set where Expr names nothing.
 	Undeclared bool
 	// Document is the place in a file that cannot be decoded.
@@ -87,6 +89,9 @@ func (f *Fault) Matters() bool {
 
 // Fail records a fault and returns the value of what failed.
 func (e *Evaluator) Fail(fault Fault) *value.Value {
+	if e.MakesKeys && fault.usesNull() {
+		fault.OfKeys, fault.ofItem = true, e.readsItem(fault.Expr)
+	}
 	e.Faults = append(e.Faults, fault)
 	note := "an error"
 	if fault.Kind == UnknownKeys {
@@ -154,6 +159,7 @@ func (e *Evaluator) RequireItems(block *value.Value, expr hclsyntax.Expression) 
 func (e *Evaluator) riskOfNull(v *value.Value, expr hclsyntax.Expression) {
 	if v.Kind == value.Unknown && !v.Unknown.NotNull {
 		e.risk(expr, v, v)
+		e.riskOfNullInKeys(v, expr)
 	}
 }
 

@@ -205,6 +205,9 @@ func (c invocation) arguments(fn function.Function) ([]*value.Value, *value.Valu
 		if param == nil {
 			return nil, c.invalid(c.expr, c.name+"() is given too many arguments")
 		}
+		if c.MakesKeys && arg.Kind == value.Null && !param.AllowNull {
+			return nil, c.fail(arg)
+		}
 		c.riskOfNull(arg, c.expr)
 		if arg = value.Convert(arg, param.Type); arg == nil {
 			return nil, c.wrongType()

@@ -19,7 +19,7 @@ func (e *Evaluator) Keys(expr hclsyntax.Expression) *value.Value {
 	}
 	failed := keys.Worst()
 	switch cause := CauseOf(failed); {
-	case cause == nil, cause.Kind != UnlikeBranches && cause.Matters():
+	case cause == nil, !cause.OfKeys && cause.Kind != UnlikeBranches && cause.Matters():
 	case cause.Expr == expr && isSetOfMap(cause):
 		e.Faults = append(e.Faults, Fault{Kind: InvalidKeys, Expr: expr, Subject: failed, Detail: "gives toset() a map"})
 	case cause.Kind != UnlikeBranches:

@@ -39,23 +39,26 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 		e.Faults, e.doubt = e.Faults[:start], doubt
 		return value.BoolOf(decisive).Marked(marks)
 	default:
-		e.guardEachOther(left, right, start, middle)
+		e.guardEachOther(expr, left, right, start, middle)
 		info = hiddenBehind(info, left, right)
 	}
 	return value.UnknownOf(cty.Bool, info).Marked(marks)
 }
 
 // guardEachOther makes the faults of each operand depend on the other.
-func (e *Evaluator) guardEachOther(left, right *value.Value, start, middle int) {
+func (e *Evaluator) guardEachOther(expr *hclsyntax.BinaryOpExpr, left, right *value.Value, start, middle int) {
 	if left.Kind == value.Unknown && !left.Is(value.Failed) {
 		e.noteHidden(e.Faults[middle:], left.Unknown.Why != value.Opaque || right.MayWait())
+		e.excuseNulls(expr.LHS, middle)
 		e.behind(left, middle)
 	}
 	if right.IsOurs() && middle > start {
 		e.noteHidden(e.Faults[start:middle], false)
 		e.addDoubt(right)
 		rest := slices.Clone(e.Faults[middle:])
-		kept := guarded(right, e.Faults[start:middle])
+		e.Faults = e.Faults[:middle]
+		e.excuseNulls(expr.RHS, start)
+		kept := guarded(right, e.Faults[start:])
 		e.Faults = append(e.Faults[:start+len(kept)], rest...)
 	}
 }

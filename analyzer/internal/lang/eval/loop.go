@@ -96,6 +96,8 @@ func (e *Evaluator) loopOver(collection *value.Value, expr *hclsyntax.ForExpr) *
 // iterable checks that a for expression or a dynamic block can walk v.
 func (e *Evaluator) iterable(v *value.Value, expr hclsyntax.Expression) *value.Value {
 	switch {
+	case v.Is(value.Failed): // its type may be that of the condition which failed
+		return v
 	case v.Kind == value.Null:
 		return e.nullUse(v, expr, "")
 	case v.Kind == value.Instance:
@@ -164,6 +166,7 @@ func (e *Evaluator) gatherMaybe(g *gathering, condition *value.Value) {
 		trial.groups = map[string][]*value.Value{}
 	}
 	e.gather(trial)
+	e.excuseNulls(g.expr.CondExpr, start)
 	e.Under(condition, start)
 	if g.groups != nil {
 		g.undecided = append(g.undecided, undecidedKey{trial.parts[0], condition})

@@ -106,7 +106,8 @@ const mostUnified = 5000
 
 // Unlike reports whether Terraform surely finds no type for both branches of a conditional. Where
 // the condition is known, taken is 0 or 1, and that branch must also fit the type. Else it is -1.
-func Unlike(a, b *Value, taken int) bool {
+// An empty collection whose items have no type is taken at its word only where isWritten says that the code spells it out.
+func Unlike(a, b *Value, taken int, isWritten [2]bool) bool {
 	have, theirs := sureShape(a), sureShape(b)
 	switch {
 	case have == Unknown, theirs == Unknown, have.IsPrimitive() && theirs.IsPrimitive():
@@ -115,7 +116,7 @@ func Unlike(a, b *Value, taken int) bool {
 		return true
 	case isEmptyLiteral(a) && hasOneItemType(b), isEmptyLiteral(b) && hasOneItemType(a):
 		return false
-	case SizeOf(a, b).Parts > mostUnified, !hasExactType(a), !hasExactType(b), sameType(a, b):
+	case SizeOf(a, b).Parts > mostUnified, !isWritten[0] && !hasExactType(a), !isWritten[1] && !hasExactType(b), sameType(a, b):
 		return false
 	}
 	common, conversions := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()})

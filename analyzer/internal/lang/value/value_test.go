@@ -89,7 +89,7 @@ func TestUnlike(t *testing.T) {
 		{`{ a = { x = [1], y = null }, b = { x = null, y = true } }`, `{}`, true}, {`{ a = { x = "1" }, b = { x = null } }`, `{}`, false},
 		{`[untyped, []]`, `[]`, false},
 	} {
-		if got := value.Unlike(literal(t, c.taken), literal(t, c.other), 0); got != c.want {
+		if got := value.Unlike(literal(t, c.taken), literal(t, c.other), 0, [2]bool{}); got != c.want {
 			t.Errorf("%s and %s: got %t", c.taken, c.other, got)
 		}
 	}

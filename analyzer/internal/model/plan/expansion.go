@@ -135,6 +135,7 @@ func (b *Block) Expansion() *Expansion {
 	b.expanding = true
 	x := expander{block: b, expr: repetition.Expr, Evaluator: b.Module.Plan.borrowEvaluator(b.Module)}
 	defer b.Module.Plan.giveBack(x.Evaluator)
+	x.MakesKeys = true
 	x.result.Keys = x.Keys(x.expr)
 	switch keys := x.result.Keys; {
 	case keys.Is(value.Failed):

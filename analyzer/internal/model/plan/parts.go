@@ -54,6 +54,7 @@ func (i *Instance) evaluate(result *Result) {
 	defer i.Block.Module.Plan.giveBack(e)
 	switch declared := i.Block.Config; {
 	case name == ValuePart && declared.Value != nil:
+		e.MakesKeys = declared.Kind == config.Local && i.Block.Parts()[0].FeedsKeys
 		result.Value = e.Value(declared.Value.Expr)
 	case name == config.ReplaceTriggeredByPart:
 		result.Value = value.Nil

@@ -16,7 +16,7 @@ func (b *Block) ConcernsInstances(part Part) bool {
 	case part.Inert:
 		return b.handlesInstances(part) && b.Requires(part.Name)
 	}
-	return part.BuildsKeys || b.handlesInstances(part)
+	return part.BuildsKeys || part.FeedsKeys || b.handlesInstances(part)
 }
 
 func (b *Block) handlesInstances(part Part) bool {

@@ -42,6 +42,8 @@ type Part struct {
 	Inert bool
 	// HasDynamic is set where the part is or holds a dynamic block.
 	HasDynamic bool
+	// FeedsKeys is set on a local that a count, for_each or enabled reads, also through other locals.
+	FeedsKeys bool
 }
 
 // Of returns a module's graph, which is built once for its content.
@@ -80,8 +82,25 @@ func newGraph(content *config.Content) *Graph {
 			}
 		}
 	}
+	g.markFeeders()
 	return g
 }
+
+func (g *Graph) markFeeders() {
+	var start []Ref
+	for _, block := range g.module.Blocks {
+		if block.Repetition() != nil {
+			start = append(start, g.Refs(block, config.KeysPart)...)
+		}
+	}
+	for _, block := range g.follow(start, isLocal) {
+		if parts := g.evaluated[block]; isLocal(block) && len(parts) > 0 {
+			parts[0].FeedsKeys = true
+		}
+	}
+}
+
+func isLocal(block *config.Block) bool { return block.Kind == config.Local }
 
 func (g *Graph) scan(part *Part, block *config.Block, name string) {
 	part.ReadsFiles = block.LocalFile() != nil && name == block.LocalFile().Name
@@ -197,7 +216,6 @@ func (g *Graph) reverse() map[*config.Block][]Edge {
 func (g *Graph) Closure(expr hclsyntax.Expression) []*config.Block {
 	found, isKnown := g.closures.Load(expr)
 	if !isKnown {
-		isLocal := func(block *config.Block) bool { return block.Kind == config.Local }
 		found, _ = g.closures.LoadOrStore(expr, slices.Clip(g.follow(In(g.module, expr), isLocal)))
 	}
 	return found.([]*config.Block)
