@@ -13,7 +13,7 @@ import (
 func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool) *value.Value {
 	decides := func(v *value.Value) bool { return v.Kind == value.Bool && v.True == decisive }
 	start, doubt := len(e.Faults), e.doubt
-	left := e.primitive(e.Value(expr.LHS), cty.Bool, expr.LHS)
+	left, isNull := e.operand(expr.LHS, !decisive)
 	if decides(left) && e.shortCircuits() && e.Older == nil {
 		if e.Secrets { // the result is as sensitive as the operand that is not needed
 			right, _ := e.aside(expr.RHS)
@@ -22,7 +22,11 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 		return left
 	}
 	middle := len(e.Faults)
-	right := e.primitive(e.Value(expr.RHS), cty.Bool, expr.RHS)
+	right, _ := e.operand(expr.RHS, !decisive)
+	if decisive && isNull && right.Is(value.AfterApply) && e.shortCircuits() {
+		e.Faults, left = slices.Delete(e.Faults, middle-1, middle), value.BoolOf(false)
+		middle--
+	}
 	marks := (left.Marks | right.Marks) & value.Secret
 	info, open := value.Blame(op, expr, left, right)
 	if !open {
@@ -43,6 +47,18 @@ func (e *Evaluator) logic(expr *hclsyntax.BinaryOpExpr, op string, decisive bool
 		info = hiddenBehind(info, left, right)
 	}
 	return value.UnknownOf(cty.Bool, info).Marked(marks)
+}
+
+// operand evaluates one side of && or ||. Where && short-circuits, it takes null for false before anything refuses it.
+func (e *Evaluator) operand(expr hclsyntax.Expression, ofAnd bool) (v *value.Value, isNull bool) {
+	given := e.Value(expr)
+	start := len(e.Faults)
+	v, isNull = e.primitive(given, cty.Bool, expr), given.Kind == value.Null
+	if isNull && ofAnd && e.shortCircuits() {
+		e.noteHidden(e.Faults[start:], false)
+		e.Faults, v = e.Faults[:start], value.BoolOf(false).Marked(given.Marks&value.Secret)
+	}
+	return v, isNull
 }
 
 // guardEachOther makes the faults of each operand depend on the other.
