@@ -176,6 +176,9 @@ func (h *freeInput) Expect(kind value.Kind) {
 	}
 }
 
+// IsPart implements value.FreeInput.
+func (h *freeInput) IsPart() bool { return h.parent != nil }
+
 // Item implements value.FreeInput.
 func (h *freeInput) Item() *value.Value { return h.space.current.open(h.firstItem()) }
 

@@ -20,11 +20,15 @@ func (f *Fault) usesNull() bool {
 	return f.Origin == nil && (f.Kind == NullUse || isArgument)
 }
 
-// riskOfNullInKeys records that an item of some input may leave out what the keys need.
+// riskOfNullInKeys records that an input, or an item of one, may leave out an attribute that the keys need.
 // A variable that is null as a whole needs no search, as its default shows it.
 func (e *Evaluator) riskOfNullInKeys(v *value.Value, expr hclsyntax.Expression) {
-	if e.MakesKeys && e.attempts+e.asides == 0 && v.Origin == nil && v.IsOurs() && v.Unknown.FreeInput != nil && passesNullOn(v, deepestFormula) && e.readsItem(expr) {
-		e.Faults = append(e.Faults, Fault{Kind: NullUse, Expr: expr, OfKeys: true, ofItem: true, FreeInput: v.Unknown.FreeInput})
+	input := v.Unknown.FreeInput
+	if !e.MakesKeys || e.attempts+e.asides > 0 || v.Origin != nil || !v.IsOurs() || input == nil || !passesNullOn(v, deepestFormula) {
+		return
+	}
+	if ofItem := e.readsItem(expr); ofItem || input.IsPart() {
+		e.Faults = append(e.Faults, Fault{Kind: NullUse, Expr: expr, OfKeys: true, ofItem: ofItem, FreeInput: input})
 	}
 }
 

@@ -105,6 +105,8 @@ type FreeInput interface {
 	Attribute(name string, needed bool) (v *Value, sure bool)
 	// Item returns an open input that stands for each item of a collection.
 	Item() *Value
+	// IsPart reports whether the input is an item or attribute of a variable, and not all of one.
+	IsPart() bool
 	// InFileName returns the input as what is read from a file waits for it: as a part of that file's name.
 	InFileName() FreeInput
 }
