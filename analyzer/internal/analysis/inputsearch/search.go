@@ -141,6 +141,9 @@ func (q *search) look(st *state) (bool, value.FreeInput) {
 		if whole := q.space.slots[hindrance.block.Config]; whole != nil && whole.current == nil && st.chosen(whole) == nil {
 			q.unsatisfied = q.unsatisfied || hindrance.block.Module.Call == nil
 		}
+		if q.space.learnValidationOf(hindrance.block) {
+			q.waiting = append(q.waiting, q.space.start) // what is chosen already has new options
+		}
 		if next = hindrance.freeInputIn(st.openPlan()); lessons == q.space.lessons {
 			return false, next
 		}

@@ -6,6 +6,8 @@
 package inputsearch
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/value"
@@ -33,6 +35,8 @@ type Space struct {
 	validating bool
 	// lessons counts what was learned that changes made-up values.
 	lessons int
+	// heard has the variables of called modules whose validations were learned.
+	heard []*config.Block
 }
 
 // NewSpace returns the inputs around those of baseline. The workspace is varied
@@ -63,6 +67,21 @@ func (s *Space) learnValidations() {
 		}
 	}
 	s.validating = false
+}
+
+// learnValidationOf does that for what is passed to a called module's variable, once it has refused a value.
+// It reports whether that is news.
+func (s *Space) learnValidationOf(variable *plan.Block) bool {
+	if variable.Config.Kind != config.Variable || variable.Module.Call == nil || len(variable.Config.Preconditions) == 0 || slices.Contains(s.heard, variable.Config) {
+		return false
+	}
+	looking := s.current
+	s.current, s.heard = s.start, append(s.heard, variable.Config)
+	for _, open := range s.Open().Top.Find(variable.Path()) {
+		open.Faults(plan.PreconditionsPart)
+	}
+	s.current = looking
+	return true
 }
 
 // Open returns the plan in which every input that may vary is unknown.
