@@ -157,7 +157,30 @@ func (t *trial) findingProblems() []problem {
 		}
 		problems = append(problems, p)
 	}
-	return append(problems, t.searchProblems()...)
+	return slices.Concat(problems, t.searchProblems(), t.widenedWarnings())
+}
+
+// widenedWarnings blames a patch that takes instances from a block which a warning that stays is about. More inputs could then fail there.
+func (t *trial) widenedWarnings() (problems []problem) {
+	if !t.patch.Has(fix.Resizes) {
+		return nil
+	}
+	isResized := func(step plan.Vertex) bool {
+		keys := step.Block.Config.Repetition()
+		return keys != nil && t.own[placeOfBlock(step.Block)] != nil && t.patch.Touches(keys.Range)
+	}
+	for _, old := range t.baseline.Results {
+		if old.Error == nil || old.Level != finding.Warning || old.Error.Source() == nil || t.own[placeOf(old)] != nil {
+			continue
+		}
+		keys := plan.VertexOf(old.Error.Source(), plan.KeysPart)
+		for _, step := range append(slices.Collect(keys.Before()), keys) {
+			if isResized(step) {
+				problems = append(problems, problem{block: placeOfBlock(step.Block)})
+			}
+		}
+	}
+	return problems
 }
 
 // searchProblems are the searches that are given up only with the patch, so that a finding may be missing.

@@ -1,0 +1,4 @@
+module "unit" {
+  source = "./modules/unit"
+  items  = var.teams
+}

@@ -1,0 +1,3 @@
+output "summary_2" {
+  value = terraform_data.user[0].id
+}

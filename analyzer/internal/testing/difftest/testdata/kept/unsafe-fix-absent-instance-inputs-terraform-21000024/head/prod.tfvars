@@ -1,0 +1,3 @@
+teams = ["api", "mail", "jobs", "edge"]
+
+monitored = true
