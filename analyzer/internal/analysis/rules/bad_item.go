@@ -17,12 +17,25 @@ import (
 var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pass) []*Result {
 	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
 	return oneForEachLack(p.errorResults(errors, func(e *rootplan.Error) *explanation {
-		if p.FollowsAbsentFile(e.Vertex()) {
+		if p.restsOnAbsentFile(e.Site) {
 			return nil
 		}
 		return p.lackingItem(e)
 	}))
 }})
+
+// restsOnAbsentFile reports whether a file that is not committed may bear on a fault: on its expression or its block's keys, not on another argument.
+func (p *Pass) restsOnAbsentFile(site rootplan.Site) bool {
+	block := site.Block
+	if !p.FollowsAbsentFile(site.Vertex()) {
+		return false
+	} else if block.Config.Repetition() == nil || len(block.Reads()) > 0 || len(block.Config.Body.Dynamic(site.Part)) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(block.Closure(site.Fault.Expr), block.Closure(block.Config.Repetition().Expr)), func(named *config.Block) bool {
+		return named.Kind == config.Call || p.FollowsAbsentFile(plan.Vertex{Block: block.Module.Block(named)})
+	})
+}
 
 // oneForEachLack lets one finding span the lines of a block that ask one value for one key.
 func oneForEachLack(results []*Result) (kept []*Result) {

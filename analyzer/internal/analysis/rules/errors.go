@@ -93,7 +93,7 @@ func (p *Pass) isHiddenByMisuse(e *rootplan.Error) bool {
 func (p *Pass) stopsBefore(block *plan.Block) bool {
 	return len(p.allMisuses()) > 0 || slices.ContainsFunc(p.Errors(), func(e *rootplan.Error) bool { return e.Always }) ||
 		rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart), func(site rootplan.Site) bool {
-			return readsWhatItemLacks(site) && !p.FollowsAbsentFile(site.Vertex())
+			return readsWhatItemLacks(site) && !p.restsOnAbsentFile(site)
 		})
 }
 
