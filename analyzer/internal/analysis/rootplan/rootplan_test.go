@@ -161,6 +161,10 @@ func TestKeysFromOneCollectionSpareTheSearch(t *testing.T) {
 		{"var.p ? var.m : {}", "for_each = var.p ? local.on : {}" + byKey, true},
 		{"var.p ? var.m : {}", "for_each = var.m" + byKey, false},
 		{"var.m", "input = [for k, v in local.on : @a[k].id]", true},
+		{"local.on", "input = [for v in var.m : [for k, _ in var.m : @a[k].id] if v.on]", false},
+		{"local.on", "input = [for k, _ in var.m : [for v in var.m : @a[k].id if v.on]]", false},
+		{"local.on", "for_each = var.m;input = each.value.on ? [for k, _ in var.m : @a[k].id] : []", false},
+		{"local.on", "for_each = var.m;input = [for k, _ in local.on : @a[k].id]", true},
 		{"toset(var.list)", "for_each = toset(var.list)" + byKey, true},
 		{"toset(var.list)", "for_each = { for i, x in var.list : i => x }" + byKey, false},
 	} {

@@ -44,6 +44,8 @@ type Evaluator struct {
 	doubt *value.Value
 	// attempts counts the enclosing calls that have a fallback for an error, and asides the branches that are not taken.
 	attempts, asides int
+	// walks counts the enclosing for expressions and dynamic blocks over unknown collections.
+	walks int
 	// text counts the bytes of the strings that were built.
 	text int
 }

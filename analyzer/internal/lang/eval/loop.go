@@ -46,8 +46,11 @@ func (e *Evaluator) rejectSingle(block *value.Value, expr *hclsyntax.ForExpr) *v
 	if block.Kind != value.Instance || block.Origin == nil || !block.Origin.Whole || !block.Fields.Declares("id") {
 		return nil
 	}
-	id := value.Convert(block.Fields.Field("id"), cty.String)
-	if id == nil || id.Shape() != value.String {
+	id := block.Fields.Field("id")
+	if _, isModule := block.Fields.Names(); id != nil && !isModule { // an output of that name may be anything
+		id = value.Convert(id, cty.String)
+	}
+	if id == nil || !id.Shape().IsPrimitive() {
 		return nil
 	}
 	trial := e.later()()
@@ -115,10 +118,7 @@ func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Va
 		info.Vague = false
 		return value.UnknownOf(cty.DynamicPseudoType, info).Marked(g.marks)
 	}
-	start := len(e.Faults)
-	key, item := AnyEntry(collection, g.expr)
-	e.visit(g, key, item)
-	e.Under(collection, start)
+	e.Walk(collection, g.expr, func(key, item *value.Value) { e.visit(g, key, item) })
 	e.riskOfEqualItems(g.expr, collection)
 	info.Operands = append(info.Operands, g.parts...)
 	info.Min, info.Max = collection.Bounds()
@@ -133,6 +133,15 @@ func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Va
 		info.Counted = info.Counted && blocker.Is(value.Opaque)
 	}
 	return shaped(info, g.shape(), g.parts...).Marked(g.marks).From(collection.Origin.Derived())
+}
+
+// Walk visits one entry that stands for all those of an unknown collection, which may have none.
+func (e *Evaluator) Walk(collection *value.Value, expr hclsyntax.Expression, visit func(key, item *value.Value)) {
+	start := len(e.Faults)
+	e.walks++
+	visit(AnyEntry(collection, expr))
+	e.walks--
+	e.Under(collection, start)
 }
 
 func (e *Evaluator) visit(g *gathering, key, item *value.Value) {

@@ -9,7 +9,9 @@ type Premise struct {
 	Holds bool
 	// Lacks, if set, says in place of that, that the list or map in Value has no item at this index.
 	Lacks *Value
-	Next  *Premise
+	// IsNested is set beside Lacks in a loop within another. What is so of an item may then be said of another than the index's.
+	IsNested bool
+	Next     *Premise
 }
 
 // And returns the list with one more premise.
@@ -30,7 +32,7 @@ func (p *Premise) IsAbsurd() bool {
 			if next.Lacks == nil {
 				d.assume(next.Value, next.Holds)
 			} else {
-				d.assumeLacking(next.Value, next.Lacks)
+				d.assumeLacking(next.Value, next.Lacks, next.IsNested)
 			}
 		}
 	}
@@ -57,10 +59,10 @@ func (d *deduction) spend() bool {
 	return d.fuel > 0
 }
 
-func (d *deduction) assumeLacking(list, index *Value) {
+func (d *deduction) assumeLacking(list, index *Value, isNested bool) {
 	switch {
 	case list.Shape().IsMapping():
-		d.isAbsurd = d.isAbsurd || d.isKeyOf(index, list)
+		d.isAbsurd = d.isAbsurd || d.isKeyOf(index, list, isNested)
 	case index.Kind == Number && index.Float() == 0:
 		d.assume(list, false)
 	case index.Kind == Unknown && index.Unknown.Defining().Op == "count.index":

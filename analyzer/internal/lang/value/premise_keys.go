@@ -3,15 +3,15 @@ package value
 // This file proves that a key which is taken from one collection is a key of another.
 
 // isKeyOf reports whether a map surely has a key.
-func (d *deduction) isKeyOf(key, mapping *Value) bool {
+func (d *deduction) isKeyOf(key, mapping *Value, isNested bool) bool {
 	for from := keySource(key); from != nil && d.spend(); {
-		part, whole := d.keysOf(from), d.keysOf(mapping)
+		part, whole := d.keysOf(from, isNested), d.keysOf(mapping, isNested)
 		// A conversion leaves no step of its own, and a list's keys are not those of its set.
 		if (part.Shape() == Set) == (whole.Shape() == Set) && d.same(part, whole) {
 			return true
 		}
 		var filter *Value
-		if from, filter = filtered(part); filter != nil {
+		if from, filter = filtered(part); filter != nil && !isNested {
 			d.assume(filter, true)
 		}
 	}
@@ -30,11 +30,11 @@ func keySource(key *Value) *Value {
 }
 
 // keysOf returns the innermost collection that has a key exactly where v has it.
-func (d *deduction) keysOf(v *Value) *Value {
+func (d *deduction) keysOf(v *Value, isNested bool) *Value {
 	for v.Kind == Unknown && d.spend() {
 		op, operands := operation(v)
 		switch source, filter := filtered(v); {
-		case source != nil && (filter == nil || d.truth(filter) == Yes):
+		case source != nil && (filter == nil || !isNested && d.truth(filter) == Yes):
 			v = source
 		case v.Origin != nil && v.Origin.Whole && len(operands) > 0:
 			v = operands[0] // the for_each of its block

@@ -159,9 +159,7 @@ func dynamic(e *eval.Evaluator, nested *config.Nested) (blocks []*value.Value, u
 		return blocks, nil
 	}
 	if collection.IsOurs() {
-		start := len(e.Faults)
-		content(eval.AnyEntry(collection, expr))
-		e.Under(collection, start)
+		e.Walk(collection, expr, content)
 	}
 	return blocks, collection
 }
