@@ -15,14 +15,13 @@ import (
 )
 
 var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pass) []*Result {
-	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
-	return oneForEachLack(p.errorResults(errors, func(e *rootplan.Error) *explanation {
-		if p.restsOnAbsentFile(e.Site) {
-			return nil
-		}
-		return p.lackingItem(e)
-	}))
+	return oneForEachLack(p.errorResults(p.itemErrors(), p.lackingItem))
 }})
+
+func (p *Pass) itemErrors() []*rootplan.Error {
+	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
+	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool { return p.restsOnAbsentFile(e.Site) })
+}
 
 // restsOnAbsentFile reports whether a file that is not committed may bear on a fault: on its expression or its block's keys, not on another argument.
 func (p *Pass) restsOnAbsentFile(site rootplan.Site) bool {

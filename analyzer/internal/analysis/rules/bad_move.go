@@ -43,7 +43,7 @@ func (p *Pass) rejectedMoves() []*Result {
 				byPlace[rejection.At] = p.rejectionResult(scenario, rejection)
 				results, byPlace[rejection.At].Hidden = append(results, byPlace[rejection.At]), true
 			}
-			result, isHidden := byPlace[rejection.At], rejection.After != nil && p.isNeverExpanded(rejection.After)
+			result, isHidden := byPlace[rejection.At], rejection.After != nil && p.isNeverExpanded(rejection.After) && p.bringsAnotherFailure(scenario)
 			if result.Hidden && !isHidden {
 				result.Environments = nil
 			}
@@ -61,6 +61,13 @@ func (p *Pass) isNeverExpanded(block *plan.Block) bool {
 	return slices.ContainsFunc(block.Module.Plan.Top.Find(block.Path()), func(same *plan.Block) bool {
 		return p.stopsBefore(same) || slices.ContainsFunc(same.Faults(plan.KeysPart), func(fault eval.Fault) bool { return fault.Sure() && fault.Matters() })
 	})
+}
+
+// bringsAnotherFailure tells an error that is reported from one that base has too, as it does where its defaults are placeholders.
+func (p *Pass) bringsAnotherFailure(scenario *rootplan.Scenario) bool {
+	isFailure := func(e *rootplan.Error) bool { return e.Certainty == rootplan.Sure && !e.Hidden }
+	return len(p.allMisuses()) > 0 || len(scenario.Judged().Protected()) > 0 ||
+		slices.ContainsFunc(p.Errors(), isFailure) || slices.ContainsFunc(p.itemErrors(), isFailure)
 }
 
 func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.Rejection) *Result {
