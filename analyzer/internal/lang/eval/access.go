@@ -169,14 +169,10 @@ func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.
 	if !hclsyntax.ValidIdentifier(name) {
 		return nil
 	}
-	if _, computed := expr.(*hclsyntax.IndexExpr); computed && lacksAttribute(instance, name) {
+	if _, computed := expr.(*hclsyntax.IndexExpr); computed && instance.Fields.Lacks(name) {
 		return nil
 	}
 	return instance.Fields.Field(name)
-}
-
-func lacksAttribute(instance *value.Value, name string) bool {
-	return instance.Fields.Declares("id") && !instance.Fields.Declares(name)
 }
 
 func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {

@@ -143,13 +143,13 @@ func (c invocation) lookupItem(m, key *value.Value) *value.Value {
 		return c.lookupUnknown(m, key)
 	}
 	item := m.Get(key.Text)
-	if m.Kind == value.Instance && (len(c.args) > 2 || !lacksAttribute(m, key.Text)) {
+	if m.Kind == value.Instance && (len(c.args) > 2 || !m.Fields.Lacks(key.Text)) {
 		item = m.Fields.Field(key.Text)
 	}
 	switch {
 	case item != nil:
 		return item
-	case len(c.args) == 2 && m.Kind == value.Instance && !lacksAttribute(m, key.Text):
+	case len(c.args) == 2 && m.Kind == value.Instance && !m.Fields.Lacks(key.Text):
 		return c.invalid(c.expr, "lookup() asks a module for an output that it lacks")
 	case len(c.args) == 2:
 		return c.Fail(Fault{Kind: NoSuchKey, Expr: c.expr, Origin: m.Origin, Subject: m, Key: key, Detail: c.name})

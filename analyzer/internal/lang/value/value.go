@@ -107,6 +107,8 @@ type Fields interface {
 	Field(name string) *Value
 	// Declares reports whether the attribute is known to exist.
 	Declares(name string) bool
+	// Lacks reports whether the attribute is known not to exist in an instance that has an id.
+	Lacks(name string) bool
 	// Names lists the attributes that say most about the instance, and whether they are all.
 	Names() (names []string, complete bool)
 }

@@ -14,6 +14,15 @@ import (
 // Declares implements value.Fields.
 func (i *Instance) Declares(name string) bool { return i.Block.Declares(name) }
 
+// Lacks implements value.Fields. Another release of a provider may have what the schema does not.
+func (i *Instance) Lacks(name string) bool {
+	if !i.Declares("id") || i.Declares(name) {
+		return false
+	}
+	_, otherRelease := i.Block.behaviour()
+	return !otherRelease
+}
+
 // Names implements value.Fields.
 func (i *Instance) Names() (names []string, complete bool) {
 	if i.Block.Config.Kind != config.Call {

@@ -60,6 +60,8 @@ func (b *nestedBlock) Declares(name string) bool {
 	return b.schema != nil && b.schema.Attributes[name] != nil
 }
 
+func (b *nestedBlock) Lacks(name string) bool { return b.Declares("id") && !b.Declares(name) }
+
 // Names has one that no block sets, which stands for those that the provider does.
 func (b *nestedBlock) Names() ([]string, bool) {
 	return append([]string{"#"}, b.written.Keys...), false
