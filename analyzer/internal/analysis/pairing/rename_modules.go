@@ -102,7 +102,27 @@ func (s *search) isSameModule(gone *orphan, call *plan.Instance) bool {
 		return same == len(gone.objects)
 	}
 	// Parts that the change switches off do not tell against it, so long as all the others are the same.
-	return same == len(gone.objects) || 2*sameSpecific > specific || same == kept && sameSpecific > 0
+	return same == len(gone.objects) || 2*sameSpecific > specific || same == kept && sameSpecific > 0 && !s.hasOtherItems(gone, call)
+}
+
+// hasOtherItems reports whether a new module instance has keys, in a block of one that goes, in place of those that it had.
+func (s *search) hasOtherItems(gone *orphan, call *plan.Instance) bool {
+	kept, lost := map[*plan.Block]int{}, map[*plan.Block]bool{}
+	for _, object := range gone.objects {
+		if block, _ := s.Head.Top.At(slices.Concat(call.Path(), object.At[len(gone.at):])); block == nil {
+			continue
+		} else if block.Expansion().Get(object.At.Last().Key) == nil {
+			lost[block] = true
+		} else {
+			kept[block]++
+		}
+	}
+	for block := range lost {
+		if len(block.Expansion().Instances) > kept[block] {
+			return true
+		}
+	}
+	return false
 }
 
 func takesInputs(block *plan.Block) bool {
