@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -38,12 +39,13 @@ func (p *Pass) rejectedMoves() []*Result {
 				existed[old.Problem] = true
 			}
 		}
+		failsAnyway := sync.OnceValue(func() bool { return p.bringsAnotherFailure(scenario) })
 		for _, rejection := range rejections {
 			if byPlace[rejection.At] == nil {
 				byPlace[rejection.At] = p.rejectionResult(scenario, rejection)
 				results, byPlace[rejection.At].Hidden = append(results, byPlace[rejection.At]), true
 			}
-			result, isHidden := byPlace[rejection.At], rejection.After != nil && p.isNeverExpanded(rejection.After) && p.bringsAnotherFailure(scenario)
+			result, isHidden := byPlace[rejection.At], rejection.After != nil && p.isNeverExpanded(rejection.After) && failsAnyway()
 			if result.Hidden && !isHidden {
 				result.Environments = nil
 			}
