@@ -36,6 +36,11 @@ func disturbedAddresses(plan oracle.Answer) []string {
 	return addresses
 }
 
+func replacedAddresses(plan oracle.Answer) []string {
+	plan.Changes = slices.DeleteFunc(slices.Clone(plan.Changes), func(c oracle.Change) bool { return c.Action != "replace" })
+	return disturbedAddresses(plan)
+}
+
 // destination returns the address that a plan gives to an existing instance.
 func destination(plan oracle.Answer, address string) string {
 	for _, change := range plan.Changes {

@@ -154,6 +154,8 @@ func (c *comparison) checkFixedInstances(r repair, env environment) {
 		c.unsafe(r, "arguments", "a first apply makes other objects than head's")
 	case len(meant.Errors) == 0 && meant.Outputs != made.Outputs:
 		c.unsafe(r, "outputs", "the outputs differ from head's")
+	case c.Tally[Retyped] > 0 && len(without(replacedAddresses(c.plan(r.files, env)), replacedAddresses(c.plan(c.Head, env)))) > 0:
+		c.unsafe(r, "null", "the plan replaces an object for a null of another type")
 	}
 	harmed := needless(c.plan(r.files, env), c.apply(c.Base, env).Objects, made.Objects)
 	harmed = append(harmed, without(c.displacedBy(r.files, env), harmed)...)

@@ -308,6 +308,19 @@ func TestAFixMayGiveANullAnotherType(t *testing.T) {
 	}
 }
 
+func TestANullOfAnotherTypeMayReplaceNothing(t *testing.T) {
+	_, judge := open(t, "terraform")
+	reader := func(index string) string {
+		return "resource \"terraform_data\" \"a\" {\n  triggers_replace = { link = false ? terraform_data.log[" + index + "].id : null }\n}\n"
+	}
+	notice := at(finding.Notice, "more.tf", 5, nil)
+	notice.Fix = &finding.Fix{Edits: []finding.Edit{{File: "more.tf", Line: 4, EndLine: 6, Text: reader("0")}}}
+	result, err := saying(judge, finding.Plan{}, notice).Compare(t.Context(), Change{Base: usersWith("[]", reader("1")), Head: usersWith(`["a"]`, reader("1"))})
+	if err != nil || result.Tally[Measure(UnsafeFix)] != 1 {
+		t.Errorf("got %v and the error %v", result.Tally, err)
+	}
+}
+
 func TestAMoveToNowhereDoesNotUndoANewKindOfKey(t *testing.T) {
 	_, judge := open(t, "terraform")
 	queue := func(keys, input string) string {
