@@ -126,5 +126,8 @@ func (s *search) hasOtherItems(gone *orphan, call *plan.Instance) bool {
 }
 
 func takesInputs(block *plan.Block) bool {
-	return slices.ContainsFunc(block.Parts(), func(part plan.Part) bool { return part.Name != plan.KeysPart && len(part.Refs) > 0 })
+	keysTakeInputs := block.Config.ForEach != nil && len(block.Parts()[0].Refs) > 0
+	return slices.ContainsFunc(block.Parts(), func(part plan.Part) bool {
+		return part.Name != plan.KeysPart && (len(part.Refs) > 0 || part.UsesEach && keysTakeInputs)
+	})
 }
