@@ -104,16 +104,18 @@ func RequiredAttributes(target *value.Target, n int) map[string]*value.Value {
 	return attributes
 }
 
-// Nearest converts v to a type, with a [Filler] for each attribute that is missing or does not fit. It returns nil where that is not enough.
+// Nearest converts v to a type, with a stand-in for each attribute that is missing or does not fit. It returns nil where that is not enough.
 func Nearest(target *value.Target, v *value.Value) *value.Value {
 	if converted := target.Convert(v); converted != nil || len(v.Items) == 0 {
 		return converted
 	}
 	if target.Kind == value.Object {
-		attributes := RequiredAttributes(target, 0)
-		for i, name := range v.Keys {
-			if part := target.Attribute(name); part != nil {
-				attributes[name] = cmp.Or(Nearest(part.Target, v.Items[i]), Filler(part.Target, 0))
+		attributes := map[string]*value.Value{}
+		for _, part := range target.Parts {
+			if given := v.Get(part.Name); given != nil {
+				attributes[part.Name] = cmp.Or(Nearest(part.Target, given), standIn(part.Target, 0))
+			} else if !part.Optional {
+				attributes[part.Name] = standIn(part.Target, 0)
 			}
 		}
 		return target.Convert(value.ObjectOf(attributes))
@@ -123,12 +125,23 @@ func Nearest(target *value.Target, v *value.Value) *value.Value {
 	}
 	items := make([]*value.Value, len(v.Items))
 	for i, item := range v.Items {
-		items[i] = cmp.Or(Nearest(target.Element, item), Filler(target.Element, i))
+		items[i] = cmp.Or(Nearest(target.Element, item), standIn(target.Element, i))
 	}
 	if v.Kind.IsMapping() {
 		return target.Convert(value.SortedObject(v.Keys, items))
 	}
 	return target.Convert(value.TupleOf(items))
+}
+
+// standIn is a [Filler] that leaves no collection empty, which would be a fault of its own making.
+func standIn(target *value.Target, n int) *value.Value {
+	switch {
+	case target.Element == nil:
+		return Filler(target, n)
+	case target.Kind == value.Map:
+		return value.ObjectOf(map[string]*value.Value{exampleKey(n): standIn(target.Element, n)})
+	}
+	return value.TupleOf([]*value.Value{standIn(target.Element, n)})
 }
 
 func exampleKey(n int) string {

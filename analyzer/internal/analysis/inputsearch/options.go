@@ -69,14 +69,18 @@ func (st *state) options(s *slot) []option {
 	return options
 }
 
-// isMadeUpName reports whether an option is a text that the code does not have whole.
-// It would name a file that is not there, and the slot's example does that already.
+// isMadeUpName reports whether an option is a text that nothing in the code makes a likely name for a file.
+// The slot's example stands for all of those.
 func (s *slot) isMadeUpName(o option) bool {
-	if o.constant == nil || o.constant == s.current || o.constant.Kind != value.String || o.constant.Text == example(s, 0).Text {
+	switch {
+	case o.constant == nil, o.constant == s.current, o.constant.Kind != value.String:
 		return false
+	case o.constant.Text != "":
+		return slices.Contains(s.fragments, o.constant.Text)
 	}
+	isAffix := s.current != nil && strings.Trim(s.current.Text, "-_") != s.current.Text
 	isEmpty := func(v *value.Value) bool { return v.Kind == value.String && v.Text == "" }
-	return slices.Contains(s.fragments, o.constant.Text) || isEmpty(o.constant) && !slices.ContainsFunc(s.hints, isEmpty) && !s.isTestedForEmpty()
+	return !isAffix && !slices.ContainsFunc(s.hints, isEmpty) && !s.isTestedForEmpty()
 }
 
 func constants(options []option, values []*value.Value) []option {

@@ -97,6 +97,8 @@ func TestNamesTriedForAFile(t *testing.T) {
 	for name, c := range map[string]struct{ variables, condition, want string }{
 		"not what the file holds":     {plain, `try(jsondecode(file(var.s)).kind, "") == "bucket"`, "a example"},
 		"not a part of the name":      {plain, `fileexists(startswith(var.s, "/") ? var.s : "data/${var.s}")`, "a example"},
+		"a word that it starts with":  {plain, `fileexists(startswith(var.s, "b") ? var.s : "data/${var.s}")`, "a b example"},
+		"no suffix":                   {`variable "s" { default = "-dev" }`, `fileexists("c${var.s}.json")`, " -dev example"},
 		"a name that the code has":    {plain, `fileexists(var.s == "b" ? "c" : var.s)`, "a b example"},
 		"an empty one that it tests":  {plain, `fileexists(var.s == "" ? "c" : var.s)`, " a example"},
 		"those that a list allows":    {validated(`contains(["a", "b"], var.s)`), `fileexists(var.s)`, "a b"},

@@ -49,6 +49,10 @@ func TestErrors(t *testing.T) {
 			`variable "m" {;type = map(object({ «old|new» = string }));default = { web = { «old|new» = "x" } };};` +
 				`data a { for_each = var.m;};output "o" { value = length(var.m) > 0 ? @a["web"].id : null }`, "", "",
 		},
+		"a new one where a type changes": {
+			`variable "n" {;type = object({ «names|list» = list(string)«|, on = bool» });default = { «names|list» = ["a"]«|, on = true» };};` +
+				`data a { count = «length(var.n.names)|var.n.on ? length(var.n.list) : 0»;};output "o" { value = @a[0].id }`, "", "possible in output.o with other inputs",
+		},
 		"an old one that a block now takes part in": {
 			`variable "id" { default = «""|null» };data a { count = 0;};locals { made = try(@a[0].id, «""|null») };output "o" { value = coalesce(local.made, var.id) }`, "", "",
 		},

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"strings"
 
 	"tfsteady/analyzer/internal/lang/value"
 )
@@ -61,7 +62,10 @@ func (c invocation) suggestText(unknown, text *value.Value) {
 		suggest(unknown, text)
 		return
 	}
-	suggest(unknown, text.Marked(value.Loose))
+	if strings.Trim(text.Text, "./~") == "" { // a word may well be a whole name
+		text = text.Marked(value.Loose)
+	}
+	suggest(unknown, text)
 	suggest(unknown, value.StringOf(extended).Marked(text.Marks|value.Loose))
 }
 
