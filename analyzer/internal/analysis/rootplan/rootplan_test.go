@@ -178,6 +178,13 @@ func TestKeysFromOneCollectionSpareTheSearch(t *testing.T) {
 	}
 }
 
+func TestAnItemOfACallIsNotThatOfALoopInIt(t *testing.T) {
+	if !needsSearch(t, `variable "m" { type = map(object({ on = bool })) };module "x" {;source = "./child";for_each = var.m;all = var.m;on = each.value.on;};`+
+		`---variable "all" {};variable "on" {};data a { for_each = { for k, v in var.all : k => v if v.on };};data b { input = var.on ? [for k, v in var.all : @a[k].id] : [];}`) {
+		t.Error("the fault is ruled out")
+	}
+}
+
 // needsSearch gives the search no steps, so that it names a root whose input has a fault that is not ruled out.
 func needsSearch(t *testing.T, code string) bool {
 	t.Helper()

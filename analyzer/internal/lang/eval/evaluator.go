@@ -28,6 +28,8 @@ type Evaluator struct {
 	Scope Scope
 	// Older, if set, learns what would differ on an older version.
 	Older *Differences
+	// Walks counts the unknown collections that the code is evaluated for any one item of: by a for_each, a for or a dynamic block.
+	Walks int
 	// MakesKeys is set for a block's count, for_each or enabled, and for a local that one reads.
 	MakesKeys bool
 
@@ -44,8 +46,6 @@ type Evaluator struct {
 	doubt *value.Value
 	// attempts counts the enclosing calls that have a fallback for an error, and asides the branches that are not taken.
 	attempts, asides int
-	// walks counts the enclosing for expressions and dynamic blocks over unknown collections.
-	walks int
 	// text counts the bytes of the strings that were built.
 	text int
 }

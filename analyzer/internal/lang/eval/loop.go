@@ -138,9 +138,9 @@ func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Va
 // Walk visits one entry that stands for all those of an unknown collection, which may have none.
 func (e *Evaluator) Walk(collection *value.Value, expr hclsyntax.Expression, visit func(key, item *value.Value)) {
 	start := len(e.Faults)
-	e.walks++
+	e.Walks++
 	visit(AnyEntry(collection, expr))
-	e.walks--
+	e.Walks--
 	e.Under(collection, start)
 }
 

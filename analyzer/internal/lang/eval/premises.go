@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/internal/lang/value"
@@ -15,19 +14,8 @@ import (
 func (e *Evaluator) riskOfLacking(expr hclsyntax.Expression, list, index, unknown *value.Value) {
 	start := len(e.Faults)
 	if e.risk(expr, list, unknown); len(e.Faults) > start && (list.Shape().IsSequence() || list.Shape().IsMapping()) {
-		e.Faults[start].If = &value.Premise{Value: list, Lacks: index, IsNested: e.isNested()}
+		e.Faults[start].If = &value.Premise{Value: list, Lacks: index, IsNested: e.Walks > 1}
 	}
-}
-
-var eachKey = hcl.Traversal{hcl.TraverseRoot{Name: "each"}, hcl.TraverseAttr{Name: "key"}}
-
-// isNested reports whether several unknown collections are being walked, of which a block's for_each may be one.
-func (e *Evaluator) isNested() bool {
-	if e.walks != 1 {
-		return e.walks > 1
-	}
-	key, _ := e.Scope.Reference(eachKey)
-	return key != nil && key.Kind == value.Unknown
 }
 
 // assume notes that the faults from index start on happen only where a guard holds, or does not.

@@ -136,6 +136,7 @@ func (b *Block) Expansion() *Expansion {
 	x := expander{block: b, expr: repetition.Expr, Evaluator: b.Module.Plan.borrowEvaluator(b.Module)}
 	defer b.Module.Plan.giveBack(x.Evaluator)
 	x.MakesKeys = true
+	x.Walks = b.Module.Call.openForEaches()
 	x.result.Keys = x.Keys(x.expr)
 	switch keys := x.result.Keys; {
 	case keys.Is(value.Failed):

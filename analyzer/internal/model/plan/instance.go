@@ -93,3 +93,13 @@ func (i *Instance) guard() *value.Value {
 	}
 	return open
 }
+
+// openForEaches counts the for_each arguments, its block's and those of the calls above it, for each of whose items it stands. Nil has none.
+func (i *Instance) openForEaches() (n int) {
+	for ; i != nil; i = i.Block.Module.Call {
+		if i.sample && i.Block.Config.ForEach != nil {
+			n++
+		}
+	}
+	return n
+}

@@ -52,6 +52,7 @@ func (i *Instance) Part(name string) *Result {
 func (i *Instance) evaluate(result *Result) {
 	name, e := result.part, i.Block.Module.Plan.borrowEvaluator(i)
 	defer i.Block.Module.Plan.giveBack(e)
+	e.Walks = i.openForEaches()
 	switch declared := i.Block.Config; {
 	case name == ValuePart && declared.Value != nil:
 		e.MakesKeys = declared.Kind == config.Local && i.Block.Parts()[0].FeedsKeys
