@@ -31,7 +31,7 @@ func (e *Evaluator) indexExpr(expr *hclsyntax.IndexExpr) *value.Value {
 // keyInto evaluates an index. One that takes the first of some keys fails for want of instances, where its block has none.
 func (e *Evaluator) keyInto(block *value.Value, expr hclsyntax.Expression) *value.Value {
 	first, isPick := expr.(*hclsyntax.RelativeTraversalExpr)
-	if !isPick || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() {
+	if !isPick || !block.Origin.IsWhole() || !block.Shape().IsMapping() {
 		return e.Value(expr)
 	}
 	call, isCall := first.Source.(*hclsyntax.FunctionCallExpr)
@@ -89,7 +89,7 @@ func (e *Evaluator) unknownAttribute(v *value.Value, name string, expr hclsyntax
 		return v
 	case v.Unknown.Open && (ty == cty.DynamicPseudoType && !shape.IsSequence() || ty.IsObjectType() && v.Unknown.NotNull):
 		return e.openAttribute(v, name, expr)
-	case v.Origin != nil && v.Origin.Whole && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
+	case v.Origin.IsWhole() && (shape.IsSequence() || shape.IsMapping() && (name == "id" || v.Origin.Owner.Declares(name))):
 		return e.Fail(Fault{Kind: NoSuchAttribute, Expr: expr, Origin: v.Origin, Subject: v, Key: value.StringOf(name)})
 	case shape.IsSequence(), shape.IsPrimitive(), ty.IsObjectType() && !ty.HasAttribute(name):
 		return e.invalid(expr, "the attribute "+name+" is read from a value whose type has none by that name")
@@ -117,7 +117,7 @@ func (e *Evaluator) openAttribute(v *value.Value, name string, expr hclsyntax.Ex
 func unknownItem(collection, key *value.Value, ty cty.Type, expr hclsyntax.Expression) *value.Value {
 	info, _ := value.Blame("item", expr, collection, key)
 	info.Cover(collection)
-	info.NotNull = info.Why <= value.Doubtful && collection.Origin != nil && collection.Origin.Whole
+	info.NotNull = info.Why <= value.Doubtful && collection.Origin.IsWhole()
 	return itemOf(collection, value.UnknownOf(ty, info))
 }
 
@@ -213,11 +213,11 @@ func surelyWithin(sequence, index *value.Value) bool {
 }
 
 func surelyBeyond(sequence, index *value.Value) bool {
-	if index.Kind == value.String && sequence.IsOurs() && sequence.Origin != nil && sequence.Origin.Whole {
+	if index.Kind == value.String && sequence.IsOurs() && sequence.Origin.IsWhole() {
 		return sequence.Shape().IsSequence() && value.Convert(index, cty.Number) == nil
 	}
 	// A plan that gets this far knows how many instances a block has.
-	if isBlock := sequence.IsOurs() && sequence.Origin != nil && sequence.Origin.Whole; !sequence.Shape().IsSequence() || !isBlock && !isCounted(sequence) {
+	if isBlock := sequence.IsOurs() && sequence.Origin.IsWhole(); !sequence.Shape().IsSequence() || !isBlock && !isCounted(sequence) {
 		return false
 	}
 	_, length := sequence.Bounds()
@@ -226,7 +226,7 @@ func surelyBeyond(sequence, index *value.Value) bool {
 
 // surelyLacks reports whether a block whose for_each comes from outside has a key for no such value, as "p-${name}" is never "web".
 func surelyLacks(block, key *value.Value) bool {
-	if !block.IsOurs() || block.Origin == nil || !block.Origin.Whole || !block.Shape().IsMapping() || !key.Kind.IsPrimitive() {
+	if !block.IsOurs() || !block.Origin.IsWhole() || !block.Shape().IsMapping() || !key.Kind.IsPrimitive() {
 		return false
 	}
 	runs, _ := block.Runs()

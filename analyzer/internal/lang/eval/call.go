@@ -119,7 +119,7 @@ func (c invocation) fail(subject *value.Value) *value.Value {
 
 func (c invocation) wrongType() *value.Value {
 	for i, arg := range c.args {
-		if arg.Origin == nil || !arg.Origin.Whole {
+		if !arg.Origin.IsWhole() {
 			continue
 		}
 		isList, isMap := arg.Shape().IsSequence(), arg.Shape().IsMapping() || arg.Kind == value.Instance

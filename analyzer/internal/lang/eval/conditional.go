@@ -110,7 +110,7 @@ func (e *Evaluator) undecided(condition *value.Value, expr *hclsyntax.Conditiona
 // takenFrom returns the block of whose undecided instances a value is one, or an attribute of one, or nil.
 func takenFrom(v *value.Value) *value.Origin {
 	for v.Kind == value.Unknown && v.Unknown.Op == "item" && len(v.Unknown.Operands) > 0 {
-		if v = v.Unknown.Operands[0]; v.Origin != nil && v.Origin.Whole {
+		if v = v.Unknown.Operands[0]; v.Origin.IsWhole() {
 			return v.Origin
 		}
 	}

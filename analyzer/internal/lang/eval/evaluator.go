@@ -149,16 +149,22 @@ func (e *Evaluator) reference(expr *hclsyntax.ScopeTraversalExpr) *value.Value {
 }
 
 func (e *Evaluator) resolve(traversal hcl.Traversal) (*value.Value, int) {
-	name := traversal.RootName()
-	for b := e.bindings; b != nil; b = b.outer {
-		if b.name == name {
-			return b.value, 1
-		}
+	if b := e.bindingOf(traversal); b != nil {
+		return b.value, 1
 	}
 	if e.Scope == nil {
 		return nil, 0
 	}
 	return e.Scope.Reference(traversal)
+}
+
+// bindingOf returns the innermost binding that a traversal starts with, or nil.
+func (e *Evaluator) bindingOf(traversal hcl.Traversal) *binding {
+	b, name := e.bindings, traversal.RootName()
+	for b != nil && b.name != name {
+		b = b.outer
+	}
+	return b
 }
 
 func (e *Evaluator) symbol(expr *hclsyntax.AnonSymbolExpr) *value.Value {

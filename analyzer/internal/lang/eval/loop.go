@@ -43,7 +43,7 @@ func (e *Evaluator) loop(expr *hclsyntax.ForExpr) *value.Value {
 // rejectSingle returns the error of a for expression that takes a single block for several, or nil.
 // It gets the block's attributes, and so asks the id for one of its own.
 func (e *Evaluator) rejectSingle(block *value.Value, expr *hclsyntax.ForExpr) *value.Value {
-	if block.Kind != value.Instance || block.Origin == nil || !block.Origin.Whole || !block.Fields.Declares("id") {
+	if block.Kind != value.Instance || !block.Origin.IsWhole() || !block.Fields.Declares("id") {
 		return nil
 	}
 	id := block.Fields.Field("id")

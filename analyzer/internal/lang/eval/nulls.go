@@ -41,11 +41,5 @@ func (e *Evaluator) excuseNulls(guard hclsyntax.Expression, start int) {
 
 // readsItem reports whether an expression names the key or item of a loop around it.
 func (e *Evaluator) readsItem(expr hclsyntax.Expression) bool {
-	return e.bindings != nil && slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
-		b := e.bindings
-		for b != nil && b.name != traversal.RootName() {
-			b = b.outer
-		}
-		return b != nil
-	})
+	return e.bindings != nil && slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool { return e.bindingOf(traversal) != nil })
 }

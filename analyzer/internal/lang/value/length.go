@@ -58,7 +58,7 @@ func (s *sum) add(v *Value, isLength bool, depth int) {
 	isTuple := isLength && v.ty == cty.DynamicPseudoType && v.Shape() == Tuple // one that was converted may have been a set
 	switch {
 	case depth == 0 || len(operands) == 0:
-	case isTuple && v.Origin != nil && v.Origin.Whole:
+	case isTuple && v.Origin.IsWhole():
 		s.add(operands[0], false, depth-1) // the count of its block
 		return
 	case isTuple && op == "splat" && operands[0].Shape() == Tuple, !isLength && op == "length" && operands[0].Kind == Unknown:

@@ -74,7 +74,7 @@ func (d *deduction) assumeLacking(list, index *Value, isNested bool) {
 func (d *deduction) sizeOf(v *Value) *Value {
 	for v.Kind == Unknown && d.spend() {
 		switch op, operands := operation(v); {
-		case v.Origin != nil && v.Origin.Whole && len(operands) > 0:
+		case v.Origin.IsWhole() && len(operands) > 0:
 			v = operands[0] // the count or for_each of its block
 		case op == "splat" && operands[0].Shape().IsSequence(), op == "length":
 			v = operands[0]

@@ -36,7 +36,7 @@ func (d *deduction) keysOf(v *Value, isNested bool) *Value {
 		switch source, filter := filtered(v); {
 		case source != nil && (filter == nil || !isNested && d.truth(filter) == Yes):
 			v = source
-		case v.Origin != nil && v.Origin.Whole && len(operands) > 0:
+		case v.Origin.IsWhole() && len(operands) > 0:
 			v = operands[0] // the for_each of its block
 		case op == "either" && d.truth(operands[0]) != Maybe:
 			branch := operands[1]

@@ -126,7 +126,7 @@ func (v *Value) AnyItem(at Place) *Value {
 		return v.Unknown.FreeInput.Item()
 	}
 	info := Derive(v, "any item", at, v)
-	info.NotNull = v.IsOurs() && v.Origin != nil && v.Origin.Whole
+	info.NotNull = v.IsOurs() && v.Origin.IsWhole()
 	return UnknownOf(v.Element(), info)
 }
 

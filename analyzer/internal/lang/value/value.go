@@ -124,9 +124,12 @@ type Origin struct {
 	Whole bool
 }
 
+// IsWhole reports whether there is an origin, and the value is its block's own.
+func (o *Origin) IsWhole() bool { return o != nil && o.Whole }
+
 // Derived returns the origin of a value that is made from one with origin o.
 func (o *Origin) Derived() *Origin {
-	if o == nil || !o.Whole {
+	if !o.IsWhole() {
 		return o
 	}
 	derived := *o
