@@ -174,8 +174,11 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 		info.Min, info.Max = keys.Bounds()
 		info.Min = max(info.Min, 0)
 	}
-	if sample := b.Expansion().Sample; sample != nil && b.Config.Kind != config.Call {
-		info.Op, info.Operands = "instances", []*value.Value{keys, sample.Value()}
+	if sample := b.Expansion().Sample; sample != nil {
+		info.Operands = []*value.Value{keys, sample.Value()}
+		if b.Config.Kind != config.Call {
+			info.Op = "instances"
+		}
 	}
 	if b.Config.ForEach == nil {
 		return value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin())

@@ -58,6 +58,20 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"the same outside value", `variable "v" {};` + data("a", `triggers_replace = «"x-${var.v}"|format("x-%s", var.v)»`), ""},
 		{"another prefix to an outside value", `variable "v" {};` + data("a", `triggers_replace = "«x|y»-${var.v}"`), "a replaced triggers_replace"},
 		{"another outside value", `variable "v" {}; variable "w" {};` + data("a", `triggers_replace = var.«v|w»`) + data("b", `triggers_replace = terraform_data.a.id`), "a unsure, b unsure"},
+		{"triggered by another type", data("a", `input = { x = «1|"1"» }`) + data("b", `lifecycle { replace_triggered_by = [terraform_data.a.input] }`), "a updated, b replaced replace_triggered_by"},
+		{"the ids of undecided instances", `variable "v" {};` + data("a", `for_each = var.v; triggers_replace = «1|2»`) + data("b", `triggers_replace = [for a in terraform_data.a : a.id]`), "b unsure"},
+		{"of undecided instances that stay", `variable "v" {};` + data("a", `count = var.v; triggers_replace = «"x1"|"x${1}"»`) + data("b", `triggers_replace = terraform_data.a[*].id`), ""},
+		{"of undecided instances that are triggered", `variable "v" {};` + data("a", `input = «1|2»`) + data("b", `count = var.v; lifecycle { replace_triggered_by = [terraform_data.a] }`) +
+			data("c", `triggers_replace = terraform_data.b[*].id`), "a updated, c unsure"},
+		{"an input of undecided modules", `variable "v" {}; module "m" {; source = "./child"; count = var.v; x = «1|2»; };` + data("b", `triggers_replace = module.m[*].x`) +
+			`--- variable "x" {}; output "x" { value = var.x }`, "b unsure"},
+		{"an output of undecided modules", `variable "v" {}; module "m" {; source = "./child"; for_each = var.v; };` + data("b", `triggers_replace = module.m["k"].x`) +
+			`--- output "x" { value = «1|2» }`, "b unsure"},
+		{"an id from undecided modules", `variable "v" {}; module "m" {; source = "./child"; for_each = var.v; };` + data("b", `triggers_replace = [for m in module.m : m.id]`) +
+			`--- output "id" { value = terraform_data.a.id };` + data("a", `triggers_replace = «1|2»`), "b unsure"},
+		{"undecided modules that stay", `variable "v" {}; module "m" {; source = "./child"; for_each = var.v; };` + data("b", `triggers_replace = [for m in module.m : m.id]`) +
+			`--- output "id" { value = terraform_data.a.id };` + data("a", ``) + data("c", `input = «1|2»`), ""},
+		{"an input of undecided modules that are not read", `variable "v" {}; module "m" {; source = "a/b/c"; count = var.v; x = «1|2»; };` + data("b", `triggers_replace = module.m[*].x`), "b unsure"},
 		{"a name proves nothing", `resource "other_thing" "a" { triggers = { n = «1|2» } }`, "a unsure"},
 		{"the id of any provider", `«|resource "other_thing" "a" {}»;` + data("b", `triggers_replace = «"x"|other_thing.a.id»`), "a created, b replaced triggers_replace"},
 	})

@@ -117,15 +117,22 @@ func orNull(v *value.Value) *value.Value {
 	return v
 }
 
-// builtin is for terraform_data, which is part of Terraform, and for which another type is another value.
-func (c *comparison) builtin(name string, before, after *value.Value) {
-	found := c.differ(before, after, reading{ty: cty.DynamicPseudoType, rule: exactly})
-	if found == same && c.old.Instance != nil && before.IsKnown() && after.IsKnown() && value.Equal(before, after, true) == value.No {
-		found = surely
-	} else if found == same && c.old.Instance != nil && holdOtherNulls(before, after) {
-		found = perhaps
+// differUntyped compares values of terraform_data, for which another type is another value.
+func (c *comparison) differUntyped(before, after *value.Value) difference {
+	switch found := c.differ(before, after, reading{ty: cty.DynamicPseudoType, rule: exactly}); {
+	case found != same, c.old.Instance == nil:
+		return found
+	case before.IsKnown() && after.IsKnown() && value.Equal(before, after, true) == value.No:
+		return surely
+	case holdOtherNulls(before, after):
+		return perhaps
 	}
-	switch at := (attributePath{}).child(name); {
+	return same
+}
+
+// builtin is for terraform_data, which is part of Terraform.
+func (c *comparison) builtin(name string, before, after *value.Value) {
+	switch at, found := (attributePath{}).child(name), c.differUntyped(before, after); {
 	case found == same:
 		c.sensitivity(name, before, after)
 	case name == "input":

@@ -24,11 +24,14 @@ func (i *Instance) Content(digests *value.Digester) value.Digest {
 }
 
 // NewDigester returns a digester that asks objectOf which object a managed instance is.
-// Data sources and calls of unread modules have no object, so their own symbols stand for them.
+// A called module is what its outputs are. Data sources and calls of unread modules have no object, so their own symbols stand for them.
 func NewDigester(objectOf func(*Instance) value.Symbol) *value.Digester {
 	return value.NewDigester(func(source value.Source) value.Symbol {
-		if instance := source.(*Instance); instance.Block.Config.Kind == config.Managed {
+		switch instance := source.(*Instance); {
+		case instance.Block.Config.Kind == config.Managed:
 			return objectOf(instance)
+		case instance.Called() != nil:
+			return value.Symbol{Arguments: instance.Value().Expanded()}
 		}
 		return source.Symbol()
 	})
@@ -40,8 +43,11 @@ func (p *Plan) Digest(v *value.Value) value.Digest { return p.objects.Of(v) }
 
 // object names what the instance is once the plan is applied.
 func (i *Instance) object() value.Symbol {
-	if i.Block.Module.Plan.Prior != nil && i.Change().isNew() {
+	if i.Block.Module.Plan.Prior != nil && (i.Change().isNew() || i.IsSample() && i.mayBeTriggered()) {
 		return value.Symbol{Kind: value.Planned, Name: i.Address()}
+	}
+	if i.IsSample() { // it is compared with no object, and any edit of an argument may replace it
+		return value.Symbol{Kind: value.Existing, Name: i.Address(), Arguments: i.Arguments()}
 	}
 	if prior := i.Prior(); prior != nil {
 		return value.Symbol{Kind: value.Existing, Name: prior.Was.String()}

@@ -113,6 +113,14 @@ func (c *comparison) triggers() {
 	}
 }
 
+// mayBeTriggered reports whether replace_triggered_by names anything that the plan may change.
+func (i *Instance) mayBeTriggered() bool {
+	return slices.ContainsFunc(i.Block.Config.ReplaceTriggeredBy, func(expr hclsyntax.Expression) bool {
+		targets, _, isKnown := i.triggerTargets(expr)
+		return !isKnown || slices.ContainsFunc(targets, func(target *Instance) bool { return target.Change().Changes != value.No })
+	})
+}
+
 // fires reports whether the plan updates or replaces an instance, and so changes what is at a path in it.
 func (c *comparison) fires(target *Instance, path []*value.Value) value.Truth {
 	change, prior := target.Change(), target.Prior()
@@ -137,7 +145,13 @@ func (c *comparison) fires(target *Instance, path []*value.Value) value.Truth {
 			break
 		}
 	}
-	switch c.differ(before, after, reading{ty: cty.DynamicPseudoType}) {
+	var found difference
+	if target.Block.Config.Type == "terraform_data" {
+		found = c.differUntyped(before, after)
+	} else {
+		found = c.differ(before, after, reading{ty: cty.DynamicPseudoType})
+	}
+	switch found {
 	case same:
 		return value.No
 	case surely:
@@ -163,7 +177,7 @@ func stepInto(v, step *value.Value) *value.Value {
 func (i *Instance) findTriggers(e *eval.Evaluator) {
 	for _, expr := range i.Block.Config.ReplaceTriggeredBy {
 		isNamed := func(origin *value.Origin) bool {
-			return origin != nil && origin.Whole && slices.Contains(i.Block.Closure(expr), origin.Owner.(*Block).Config)
+			return origin.IsWhole() && slices.Contains(i.Block.Closure(expr), origin.Owner.(*Block).Config)
 		}
 		start := len(e.Faults)
 		if named := e.Value(expr); isNamed(named.Origin) && named.Origin.Owner.(*Block).Config.HasKeys() {
