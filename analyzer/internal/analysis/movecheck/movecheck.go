@@ -31,7 +31,12 @@ type Rejection struct {
 }
 
 // Check returns the rejections in one plan.
-func Check(p *plan.Plan) []Rejection {
+func Check(p *plan.Plan) []Rejection { return check(p, false) }
+
+// CheckUndecided is Check where each call whose keys are not known has an instance. Terraform looks at no move in a module that has none.
+func CheckUndecided(p *plan.Plan) []Rejection { return check(p, true) }
+
+func check(p *plan.Plan, samples bool) []Rejection {
 	var rejections []Rejection
 	var moves []address.Move
 	address.Walk(p.Root, func(node *config.Node, path address.Address) {
@@ -52,7 +57,7 @@ func Check(p *plan.Plan) []Rejection {
 		return rejections
 	}
 	// Terraform looks for a cycle only among moves that are otherwise sound.
-	if rejections = checkEnds(p, moves); len(rejections) > 0 {
+	if rejections = checkEnds(p, moves, samples); len(rejections) > 0 {
 		return rejections
 	}
 	if cycle := firstInCycle(moves); cycle != nil {
@@ -95,12 +100,12 @@ type end struct {
 }
 
 // checkEnds looks at each move in each instance of its module.
-func checkEnds(p *plan.Plan, moves []address.Move) []Rejection {
+func checkEnds(p *plan.Plan, moves []address.Move, samples bool) []Rejection {
 	var rejections []Rejection
 	sources, targets := ends{}, ends{}
 	for _, move := range moves {
 		for _, module := range p.Top.Modules(move.Module) {
-			if module.IsSample() {
+			if module.IsSample() && !samples {
 				continue
 			}
 			if rejection := checkMove(module, move, sources, targets); rejection != nil {

@@ -15,8 +15,9 @@ import (
 	"tfsteady/internal/english"
 )
 
-var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Run: func(p *Pass) []*Result {
-	return oneForEachCause(slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 }))
+var _ = define(Rule{ID: finding.BadMove, Level: finding.Failure, Searches: true, Run: func(p *Pass) []*Result {
+	results := slices.DeleteFunc(slices.Clone(p.rejectedMoves()), func(result *Result) bool { return len(result.Environments) == 0 })
+	return oneForEachCause(append(results, p.movesRejectedWithOtherInputs()...))
 }})
 
 // HasOldRejectedMove reports whether Terraform rejects a moved or removed block in base too.
@@ -80,9 +81,14 @@ func (p *Pass) rejectionResult(scenario *rootplan.Scenario, rejection movecheck.
 	}
 	result := p.newResult(level, rejection.Module, rejection.At, rejection.Problem+`, so Terraform stops with "`+rejection.Summary+`".`)
 	result.Address, result.Remedy = rejection.Address, rejection.Remedy
-	result.Identity = node.Module.Dir + " " + rejection.Summary + " " + codeIdentity(node.Module, rejection.At)
+	result.Identity = p.rejectionIdentity(rejection)
 	p.addCause(result, rejection.Module, rejection.Other, rejection.OtherNote)
 	return result
+}
+
+func (p *Pass) rejectionIdentity(rejection movecheck.Rejection) string {
+	module := address.NodeAt(p.Head.Node, rejection.Module).Module
+	return module.Dir + " " + rejection.Summary + " " + codeIdentity(module, rejection.At)
 }
 
 // oneForEachCause joins the results that one other block causes, as when many moves start at a block that is still declared.

@@ -17,11 +17,13 @@ type Pass struct {
 
 	settings *settings.Settings
 	// errors gives those that the rules judge.
-	errors   func() []*rootplan.Error
-	changes  map[*rootplan.Scenario]*pairing.Change
-	changed  map[*rootplan.Scenario][]*plan.Instance
-	misuses  *[]Misuse
-	badMoves *[]*Result
+	errors func() []*rootplan.Error
+	// isSearched is set once other inputs may be tried.
+	isSearched bool
+	changes    map[*rootplan.Scenario]*pairing.Change
+	changed    map[*rootplan.Scenario][]*plan.Instance
+	misuses    *[]Misuse
+	badMoves   *[]*Result
 	// found has the latest results of each rule that has run, and running is the rule that runs now.
 	found   map[string][]*Result
 	running string
@@ -40,6 +42,7 @@ func NewPass(s *rootplan.Plans, set *settings.Settings) *Pass {
 func (p *Pass) Searched() *Pass {
 	searched, errors := *p, p.SearchedErrors()
 	searched.errors, searched.found = func() []*rootplan.Error { return errors }, maps.Clone(p.found)
+	searched.isSearched = true
 	return &searched
 }
 
