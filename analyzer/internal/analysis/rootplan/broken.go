@@ -48,6 +48,9 @@ func (e *Error) isSure() bool {
 	return t.holdsWithoutPlaceholders(e.Site)
 }
 
+// RestsOnPlaceholder reports whether the error needs a value that a real run may replace.
+func (e *Error) RestsOnPlaceholder() bool { return !e.Environment.holdsWithoutPlaceholders(e.Site) }
+
 // holdsWithoutPlaceholders reports whether a fault rests on nothing that a real run may replace.
 func (t *Environment) holdsWithoutPlaceholders(site Site) bool {
 	if t.plans.FollowsAbsentFile(site.Vertex()) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
@@ -11,6 +12,7 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/analyzer/internal/model/refs"
 	"tfsteady/internal/english"
 )
 
@@ -20,7 +22,9 @@ var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pa
 
 func (p *Pass) itemErrors() []*rootplan.Error {
 	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
-	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool { return p.restsOnAbsentFile(e.Site) })
+	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool {
+		return p.restsOnAbsentFile(e.Site) || !isPlainRead(e.Site) && e.RestsOnPlaceholder()
+	})
 }
 
 // restsOnAbsentFile reports whether a file that is not committed may bear on a fault: on its expression or its block's keys, not on another argument.
@@ -54,19 +58,58 @@ func oneForEachLack(results []*Result) (kept []*Result) {
 	return kept
 }
 
-func mayReadItem(_ *plan.Block, part plan.Part) bool {
-	return !part.Inert && (part.UsesEach || part.UsesCount || part.HasDynamic)
+func mayReadItem(block *plan.Block, part plan.Part) bool {
+	return !part.Inert && (part.UsesEach || part.UsesCount || part.HasDynamic || part.Loops || part.Selects && isCalledForEachItem(block.Module))
 }
+
+func isCalledForEachItem(module *plan.Module) bool {
+	return module.Call != nil && (slices.ContainsFunc(module.Call.Block.Parts(), readsOwnKey) || isCalledForEachItem(module.Call.Block.Module))
+}
+
+func readsOwnKey(part plan.Part) bool { return part.UsesEach || part.UsesCount }
 
 // readsWhatItemLacks leaves alone what a provider or a module decides, which the repository does not hold.
 func readsWhatItemLacks(site rootplan.Site) bool {
 	fault := site.Fault
-	isLookup := fault.Kind == eval.NoSuchKey || fault.Kind == eval.NoSuchAttribute || fault.Kind == eval.NullUse && isReadOfNull(fault)
-	if !isLookup || !fault.Sure() || fault.Origin != nil || fault.Subject.Kind == value.Unknown || fault.Subject.Kind == value.Instance {
+	isLack := fault.Kind == eval.NoSuchKey || fault.Kind == eval.NoSuchAttribute || fault.UsesNull() || isShortList(fault)
+	if !isLack || !fault.Sure() || fault.Matters() || fault.Subject.Kind == value.Unknown || fault.Subject.Kind == value.Instance {
 		return false
 	}
+	_, isSplat := fault.Expr.(*hclsyntax.SplatExpr)
+	return isSplat || fault.Detail == "zipmap" || readsItem(site.Block, fault.Expr)
+}
+
+func isShortList(fault eval.Fault) bool {
+	return fault.Kind == eval.BadCall && (fault.Detail == "zipmap" || fault.Detail == "element")
+}
+
+// readsItem reports whether an expression names an item: that of its block, of a loop around it, or of a call that passes its own on.
+func readsItem(block *plan.Block, expr hclsyntax.Expression) bool {
+	if slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool { return namesItem(block, traversal) }) {
+		return true
+	}
+	call := block.Module.Call
+	return call != nil && slices.ContainsFunc(block.Closure(expr), func(named *config.Block) bool {
+		argument := call.Block.Config.Body.Attribute(named.Name)
+		return named.Kind == config.Variable && argument != nil && readsItem(call.Block, argument.Expr)
+	})
+}
+
+// namesItem holds for each, count, and the name that a for expression or a dynamic block gives.
+func namesItem(block *plan.Block, traversal hcl.Traversal) bool {
+	declared, _ := refs.Resolve(block.Module.Node.Module, traversal)
+	return declared == nil && !slices.Contains([]string{"path", "terraform", "tofu", "self"}, traversal.RootName())
+}
+
+// isPlainRead reports whether a fault is a lookup in an item, or with the block's own. Others often come from a default that every run replaces.
+func isPlainRead(site rootplan.Site) bool {
+	fault := site.Fault
+	isAbsent := fault.Kind == eval.NoSuchKey || fault.Kind == eval.NoSuchAttribute
+	if read, isRead := fault.Expr.(*hclsyntax.ScopeTraversalExpr); isRead && isAbsent && namesItem(site.Block, read.Traversal) {
+		return true
+	}
 	dynamic := site.Block.Config.Body.Dynamic(site.Part)
-	return slices.ContainsFunc(fault.Expr.Variables(), func(traversal hcl.Traversal) bool {
+	return (isAbsent || isReadOfNull(fault)) && slices.ContainsFunc(fault.Expr.Variables(), func(traversal hcl.Traversal) bool {
 		root := traversal.RootName()
 		return root == "each" || root == "count" || slices.ContainsFunc(dynamic, func(nested *config.Nested) bool { return nested.Iterator == root })
 	})
@@ -80,8 +123,10 @@ func (p *Pass) lackingItem(e *rootplan.Error) *explanation {
 	fault, code := e.Fault, faultyCode(e, "this expression")
 	account := &explanation{summary: summaryOf(fault)}
 	switch shape := fault.Subject.Shape(); {
-	case fault.Kind == eval.NullUse:
-		account.problem, account.remedy = code+" uses a value that is null", "Set that value in the item, or test it for null before it is used."
+	case fault.UsesNull():
+		account.problem, account.remedy = p.whatFails(e.Site, &fault), "Set that value in the item, or test it for null before it is used."
+	case isShortList(fault):
+		account.problem, account.remedy = p.whatFails(e.Site, &fault), "Add the missing items to that list."
 	case shape.IsSequence() && fault.Key.Kind == value.Number:
 		account.problem = code + " " + p.whatLacks(&fault)
 		account.remedy = "Add the missing items to that list. If its items are meant to repeat, take them with element(), which starts over at the end."
@@ -91,9 +136,11 @@ func (p *Pass) lackingItem(e *rootplan.Error) *explanation {
 	default:
 		account.problem, account.remedy = code+" "+p.whatLacks(&fault), "Give the item the form that the block reads, or read it as what it is."
 	}
-	if repetition := e.Block.Config.Repetition(); repetition != nil && e.Block.Expansion().Decided() {
+	if repetition := e.Block.Config.Repetition(); repetition != nil && e.Part != plan.KeysPart && e.Block.Expansion().Decided() {
 		account.problem = "for " + p.failingInstances(e) + ", " + account.problem
 		account.causes = sourceStep(e.Block)
+	} else if module := e.Block.Module; isCalledForEachItem(module) && !p.Secrets().AreQuotedIn(module.Path().String()) && !module.IsSample() {
+		account.problem = "in " + module.Path().String() + ", " + account.problem
 	}
 	return account
 }

@@ -58,7 +58,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.Kind == eval.UnlikeBranches: // any number of blocks may read it
 			result.Identity = blockIdentity(module, &config.Block{Address: e.Text()})
-		case e.Part != plan.KeysPart || e.Fault.Origin != nil:
+		case e.Part != plan.KeysPart || e.Fault.Origin != nil || !e.Fault.Matters():
 			result.Identity += " " + e.Text()
 		}
 		if e.Counterexample != nil && !e.Always {
@@ -93,7 +93,7 @@ func (p *Pass) isHiddenByMisuse(e *rootplan.Error) bool {
 func (p *Pass) stopsBefore(block *plan.Block) bool {
 	return len(p.allMisuses()) > 0 || slices.ContainsFunc(p.Errors(), func(e *rootplan.Error) bool { return e.Always }) ||
 		rootplan.StopsBefore(plan.VertexOf(block, plan.KeysPart), func(site rootplan.Site) bool {
-			return readsWhatItemLacks(site) && !p.restsOnAbsentFile(site)
+			return readsWhatItemLacks(site) && isPlainRead(site) && !p.restsOnAbsentFile(site)
 		})
 }
 

@@ -101,6 +101,8 @@ func badArgument(fault *eval.Fault) string {
 		return "a value that it does not take"
 	case subject.Kind == value.Null:
 		return "null"
+	case fault.Detail == "zipmap" && len(subject.Items) > 0:
+		return "lists of different lengths"
 	case fault.Detail == "zipmap", fault.Detail == "formatlist", fault.Detail == "matchkeys":
 		return "an empty list beside one that has items"
 	case len(subject.Items) == 0:

@@ -89,7 +89,7 @@ func (f *Fault) Matters() bool {
 
 // Fail records a fault and returns the value of what failed.
 func (e *Evaluator) Fail(fault Fault) *value.Value {
-	if e.MakesKeys && fault.usesNull() {
+	if e.MakesKeys && fault.UsesNull() {
 		fault.OfKeys, fault.ofItem = true, e.readsItem(fault.Expr)
 	}
 	e.Faults = append(e.Faults, fault)

@@ -249,8 +249,15 @@ func (c invocation) zipmap() *value.Value {
 	if empty := c.emptied(); empty.Origin != nil && len(keys.Items) != len(items.Items) {
 		return c.fail(empty)
 	}
-	if len(keys.Items) != len(items.Items) || slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull) {
-		return c.invalid(c.expr, "zipmap() is given a null key, or lists of different lengths")
+	if slices.ContainsFunc(keys.Items, (*value.Value).MayBeNull) || items.Kind == value.Null {
+		return c.invalid(c.expr, "zipmap() is given a null key, or null for its values")
+	}
+	if len(keys.Items) != len(items.Items) {
+		shorter := items
+		if len(keys.Items) < len(items.Items) {
+			shorter = keys
+		}
+		return c.fail(shorter.From(nil))
 	}
 	attributes := make(map[string]*value.Value, len(keys.Items))
 	for i, key := range keys.Items {

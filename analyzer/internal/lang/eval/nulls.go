@@ -14,8 +14,8 @@ import (
 // IsNullInKeys reports whether the fault is a null that a count or for_each, or a local that one reads, cannot use.
 func (f *Fault) IsNullInKeys() bool { return f.OfKeys && f.Kind != UnlikeBranches }
 
-// usesNull reports whether a fault is that of a null which stands for no absent instance.
-func (f *Fault) usesNull() bool {
+// UsesNull reports whether a fault is that of a null which stands for no absent instance.
+func (f *Fault) UsesNull() bool {
 	isArgument := f.Kind == BadCall && f.Detail != "try" && f.Detail != "coalesce" && f.Subject.Kind == value.Null
 	return f.Origin == nil && (f.Kind == NullUse || isArgument)
 }

@@ -23,6 +23,8 @@ type Facts struct {
 	UsesPath, UsesCount bool
 	// UsesWorkspace is set by terraform.workspace and its like.
 	UsesWorkspace bool
+	// Loops is set by a for expression, a splat or zipmap, and Selects by an index or an attribute of a variable or local.
+	Loops, Selects bool
 }
 
 // Scan adds an expression's facts.
@@ -45,8 +47,10 @@ func (s *scanner) scan(exprs ...hclsyntax.Expression) {
 		case *hclsyntax.RelativeTraversalExpr:
 			s.scan(expr.Source)
 		case *hclsyntax.IndexExpr:
+			s.Selects = true
 			s.scan(expr.Collection, expr.Key)
 		case *hclsyntax.SplatExpr:
+			s.Loops = true
 			s.scan(expr.Source, expr.Each)
 		case *hclsyntax.ParenthesesExpr:
 			s.scan(expr.Expression)
@@ -75,6 +79,7 @@ func (s *scanner) scan(exprs ...hclsyntax.Expression) {
 			s.loop(expr)
 		case *hclsyntax.FunctionCallExpr:
 			s.ReadsFiles = s.ReadsFiles || syntax.IsFileFunction(expr.Name)
+			s.Loops = s.Loops || expr.Name == "zipmap"
 			s.scan(expr.Args...)
 		}
 	}
@@ -86,6 +91,7 @@ func (s *scanner) reference(traversal hcl.Traversal) {
 		return
 	}
 	s.UsesEach, s.UsesPath, s.UsesCount = s.UsesEach || root == "each", s.UsesPath || root == "path", s.UsesCount || root == "count"
+	s.Selects = s.Selects || len(traversal) > 2 && (root == "var" || root == "local")
 	s.UsesWorkspace = s.UsesWorkspace || config.IsWorkspace(traversal)
 	if target, steps := Resolve(s.module, traversal); target != nil {
 		s.Refs = append(s.Refs, Ref{Target: target, Traversal: traversal, Rest: traversal[steps:]})
@@ -102,6 +108,7 @@ func (s *scanner) nullTest(left, right hclsyntax.Expression) {
 }
 
 func (s *scanner) loop(expr *hclsyntax.ForExpr) {
+	s.Loops = true
 	s.scan(expr.CollExpr)
 	if expr.KeyExpr != nil && !expr.Group {
 		s.BuildsKeys = s.BuildsKeys || expr.KeyVar == "" || hcl.ExprAsKeyword(expr.KeyExpr) != expr.KeyVar
