@@ -118,6 +118,19 @@ func TestRoots(t *testing.T) {
 			files{"a/main.tf": calls("../.m"), ".m/main.tf": calls("../b"), "b/main.tf": "", "a/.terraform/modules/x/main.tf": "{", ".github/main.tf": "{"},
 			[]string{"a library"},
 		},
+		"hidden folders that are deployed": {
+			files{
+				".identity/main.tf": backend + calls("./roles"), ".identity/roles/main.tf": "", "app/.infra/live/terragrunt.hcl": "", "app/.infra/live/main.tf": "",
+			},
+			[]string{".identity backend", "app/.infra/live backend"},
+		},
+		"hidden copies of what is deployed": {
+			files{
+				"a/main.tf": backend, "a/.terragrunt-cache/x/main.tf": backend, "a/.terraform/modules/x/main.tf": backend, ".history/a/main_1.tf": backend,
+				".old/a/main.tf": backend, ".editor/branch/a/main.tf": backend, ".editor/branch/.git": "", "a/.staging/network.tf": "{",
+			},
+			[]string{"a backend"},
+		},
 		"a call in a comment": {
 			files{"a/main.tf": "# module \"m\" { source = \"../b\" }", "b/main.tf": ""},
 			[]string{"a library", "b library"},

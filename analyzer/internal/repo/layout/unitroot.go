@@ -177,7 +177,7 @@ func (s *revision) unitEntry(r run, generated []terragrunt.Generated, places map
 			continue
 		}
 		if content := file.Content(); content != nil {
-			// No file that is analysed has this name, as hidden folders are not. Units that generate the same share it, and its parse.
+			// No file that is analysed has this name, as Terragrunt's cache is not. Units that generate the same share it, and its parse.
 			name := path.Join(path.Dir(file.Range.Filename), ".terragrunt-cache", file.Name)
 			entry.Extras[file.Name], places[name] = config.Extra{Name: name, Content: content, Replaces: file.Overwrite}, file.Range
 		}
