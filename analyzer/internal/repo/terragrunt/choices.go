@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"tfsteady/analyzer/internal/base/tree"
 )
 
 // This file tries the values of environment variables for which the repository has a file of inputs.
@@ -119,7 +121,7 @@ func (r *Repository) offered(open *Unit, isValue func(string) bool) []map[string
 	}
 	found := map[string]map[string]string{}
 	for _, asked := range r.Load(open.Dir, Run{Env: probing}).Read {
-		if strings.Contains(asked, probe) {
+		if strings.Contains(asked, probe) && !isWholePath(asked, open.Dir) {
 			r.match(".", strings.Split(asked, "/"), nameOf, map[string]string{}, func(name string, choice map[string]string) {
 				if !slices.Contains(open.Read, name) && !slices.ContainsFunc(valuesOf(choice), func(v string) bool { return !isValue(v) }) {
 					found[fmt.Sprint(choice)] = choice
@@ -139,6 +141,12 @@ func (r *Repository) offered(open *Unit, isValue func(string) bool) []map[string
 		})
 	}
 	return choices
+}
+
+// isWholePath reports whether a variable says all of a file's path from a folder that the unit lies in.
+// Its value may then be any path, and the files that happen to be in that folder are no hint.
+func isWholePath(asked, unitDir string) bool {
+	return probes.FindString(asked) == path.Base(asked) && tree.Within(unitDir, path.Dir(asked))
 }
 
 // match finds the files below dir whose path is the pattern with a value for each probe.

@@ -64,6 +64,8 @@ func TestChoices(t *testing.T) {
 		"the unit's own folder":   {"live/prod/app", reads(`vars/${get_env("E")}.yaml`), "prod n=2"},
 		"another unit's":          {"live/sandbox/db", reads(`vars/${get_env("E")}.yaml`), "dev n=1; prod n=2 guessed"},
 		"no file":                 {"app", reads(`none/${get_env("E")}.yaml`), ""},
+		"a file's whole name":     {"app", reads(`sites/eu/${get_env("E")}`), "dev.yaml n=3"},
+		"a file's whole path":     {"app", reads(`${get_env("E")}`), ""},
 		"no name":                 {"app", `inputs = { n = get_env("E") }`, ""},
 		"an include":              {"app", `include { path = "../${get_env("E")}.hcl" }`, "qa n=5"},
 		"an optional var file":    {"app", extra("commands = [\"plan\"]\noptional_var_files = [\"${get_env(\"E\")}.tfvars\"]"), "uat a=1 app/uat.tfvars"},
