@@ -78,7 +78,11 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 		stageFile = `inputs = yamldecode(file("../vars/${get_env("STAGE", "dev")}.yaml"))`
 		switched  = "generate \"v\" {\npath = \"v.tf\"\ndisable = get_env(\"MORE\") != \"on\"\ncontents = file(\"../snippets/more.tf\")\n}"
 		snippet   = "resource \"terraform_data\" \"more\" {\ncount = length(" + someUsers + ")\ntriggers_replace = " + someUsers + "[count.index]\n}"
+		team      = "variable \"on\" { default = false }\nmodule \"users\" {\nsource = \"../users\"\nusers = var.on ? " + someUsers + " : []\n}"
 	)
+	callsTeam := func(source string) string {
+		return "generate \"m\" {\npath = \"m.tf\"\ncontents = <<-EOT\nmodule \"team\" {\non = true\nsource = \"" + source + "\"\n}\nEOT\n}"
+	}
 	stages := func(on, off string) string {
 		return fmt.Sprintf("root \"u\" {\nenvironment %q { env = { MORE = \"on\" } }\nenvironment %q { env = { MORE = \"off\" } }\n}", on, off)
 	}
@@ -200,6 +204,23 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 			revision{
 				"u/main.tf":        strings.SplitN(usersModule, "\n", 2)[1],
 				"u/terragrunt.hcl": "generate \"v\" {\npath = \"v.tf\"\ncontents = <<-EOT\n# ${get_env(\"WHO\")}\nvariable \"users\" { default = " + someUsers + " }\nEOT\n}",
+			},
+			shift + "u@default",
+		},
+		"a module that a generated file calls": {
+			revision{"u/terragrunt.hcl": callsTeam("../modules/team"), "modules/team/main.tf": team}, shift + "u@default",
+		},
+		"one that it calls from the top of the checkout": {
+			revision{"u/terragrunt.hcl": callsTeam("${get_repo_root()}/modules//team"), "modules/team/main.tf": team}, shift + "u@default",
+		},
+		"one that it calls by a name from outside": {
+			revision{"u/terragrunt.hcl": callsTeam(`${get_repo_root()}/modules/${get_env("M")}`), "modules/team/main.tf": team},
+			"warning index-shift in modules/team@default",
+		},
+		"one that a file beside the unit calls": {
+			revision{
+				"u/terragrunt.hcl": unitOf("app", ""), "u/more.tf": "module \"team\" {\nsource = \"../team\"\non = true\n}",
+				"modules/app/main.tf": "", "modules/team/main.tf": team,
 			},
 			shift + "u@default",
 		},

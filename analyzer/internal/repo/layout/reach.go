@@ -77,7 +77,7 @@ func (r *reach) affects(dir string) bool {
 
 func (r *reach) mayRead(dir string) bool {
 	u := r.after.unit(dir)
-	return r.readers[dir] || u != nil && slices.ContainsFunc(u.sourceDirs(), func(source string) bool { return r.readers[r.after.callee(".", source)] })
+	return r.readers[dir] || u != nil && slices.ContainsFunc(r.after.plannedDirs(u), func(source string) bool { return r.readers[r.after.callee(".", source)] })
 }
 
 func (r *reach) affectsInputs(dir string) bool {
@@ -110,7 +110,7 @@ func (r *reach) givesChangedFile(s *revision, dir string) bool {
 }
 
 func (r *reach) affectsUnit(u *unit) bool {
-	for _, dir := range append(u.sourceDirs(), u.runs[0].FilesDir) {
+	for _, dir := range append(r.after.plannedDirs(u), u.runs[0].FilesDir) {
 		if source := r.after.callee(".", dir); r.modules[source] || r.inputs[source] || r.paths.Has(dir) {
 			return true
 		}

@@ -61,6 +61,23 @@ func (u *unit) sourceDirs() []string {
 	})
 }
 
+// plannedDirs adds to a unit's sourceDirs the folders that the files which it lays over its module may call.
+func (s *revision) plannedDirs(u *unit) []string {
+	return append(u.sourceDirs(), u.gather(func(r run) (dirs []string) {
+		if r.Source.Dir == "" || r.Skip {
+			return nil
+		}
+		sources := slices.Clone(s.graph().folder(r.FilesDir).Sources)
+		for _, file := range r.Generated {
+			sources = append(sources, file.Sources()...)
+		}
+		for _, source := range sources {
+			dirs = append(dirs, config.LocalPath(r.Source.Dir, source))
+		}
+		return dirs
+	})...)
+}
+
 // generateStacks gives a stack the environment variables on which all its environments agree.
 func (s *revision) generateStacks() *terragrunt.Repository {
 	stacks := terragrunt.Stacks{}

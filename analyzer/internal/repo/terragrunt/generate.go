@@ -19,6 +19,7 @@ import (
 	"tfsteady/analyzer/internal/base/tree/memo"
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 )
 
 // Generated is a file that a generate block writes.
@@ -50,6 +51,13 @@ var setupFile = regexp.MustCompile(`^([\w.-]*[_.-])?(backend|providers?|state|ve
 
 // IsSetup reports whether the file is named as one that only sets up providers and the backend.
 func (g Generated) IsSetup() bool { return setupFile.MatchString(g.Name) }
+
+// Sources returns the local sources that the file's calls may have.
+func (g Generated) Sources() []string {
+	var outline config.Outline
+	outline.Add(g.Name, []byte(g.text))
+	return outline.Sources
+}
 
 // Same reports whether two files are surely the same, wherever they are written.
 func (g Generated) Same(other Generated) bool { return g.Name == other.Name && g.text == other.text }
@@ -131,9 +139,30 @@ func (u *Unit) addGenerated(all map[string]generate, r *Repository) {
 			off := cmp.Or(block.items["disable"].Value, block.rest)
 			file.text, file.Cause = placeholderFor(off, contents.Value), dependence(off)
 		}
+		if u.Source.Dir != "" {
+			file.text = withLocalCalls(file.text, u.Source.Dir)
+		}
 		u.Generated = append(u.Generated, file)
 	}
 	slices.SortStableFunc(u.Generated, func(a, b Generated) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// absoluteCall matches the start of a module block, up to a source that is a known path from the top of the checkout.
+var absoluteCall = regexp.MustCompile(`(\bmodule\s+"?[\w-]+"?\s*\{[^{}]*?\bsource\s*=\s*)"(/` + checkout + `[^"$%\\]*)"`)
+
+// withLocalCalls respells such sources as paths from the module's folder, so that they hold wherever the checkout is.
+func withLocalCalls(text, moduleDir string) string {
+	if !strings.Contains(text, `"/`+checkout) {
+		return text
+	}
+	return absoluteCall.ReplaceAllStringFunc(text, func(call string) string {
+		parts := absoluteCall.FindStringSubmatch(call)
+		dir, inTree := locate(moduleDir, parts[2])
+		if !inTree || strings.Contains(dir, checkout) {
+			return call
+		}
+		return parts[1] + `"` + config.RelativePath(moduleDir, dir) + `"`
+	})
 }
 
 // InCommon returns the files that both lists have, with a placeholder for each argument in which they differ.
