@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -186,6 +187,24 @@ func (a *assembly) settleSources(budgets budget.Discovery) {
 			a.put(&settled)
 		}
 	}
+	for _, call := range a.Calls() {
+		if host, dir := a.downloaderOf(call); host != nil {
+			settled := *call
+			settled.SourceText, settled.VersionText = withSubdir(host.SourceText, dir), host.VersionText
+			a.put(&settled)
+		}
+	}
+}
+
+// downloaderOf returns the call whose package another one takes a folder of, by the path at which init installs it.
+func (a *assembly) downloaderOf(call *Block) (host *Block, dir string) {
+	below, isInstalled := strings.CutPrefix(LocalPath(".", call.SourceText), installFolder)
+	name, dir, _ := strings.Cut(below, "/")
+	host = a.ByAddress["module."+name]
+	if !isInstalled || host == nil || !hasSource(host) || IsLocalSource(host.SourceText) {
+		return nil, ""
+	}
+	return host, dir
 }
 
 func hasSource(call *Block) bool {

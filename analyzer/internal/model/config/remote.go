@@ -43,7 +43,7 @@ var errNotFetched = errors.New("it is a remote module that is not installed in .
 func (l *linker) remote(source, version string) (origin, string, error) {
 	for _, candidate := range l.installed {
 		if candidate.serves(source, version) {
-			if found, dir, ok := l.open(candidate); ok {
+			if found, dir, ok := l.open(candidate.at(source)); ok {
 				found.unpinned = !isPinned(source, version)
 				return found, dir, nil
 			}
@@ -99,8 +99,9 @@ func (r *Resolver) installedIn(root string) []installedModule {
 	return installed
 }
 
+// serves reports whether the module's package is the one that a source names.
 func (m installedModule) serves(source, constraint string) bool {
-	if canonicalSource(m.Source) != canonicalSource(source) {
+	if canonicalPackage(m.Source) != canonicalPackage(source) {
 		return false
 	}
 	if constraint == "" {
@@ -112,6 +113,14 @@ func (m installedModule) serves(source, constraint string) bool {
 	}
 	installed, err := goversion.NewVersion(m.Version)
 	return err == nil && allowed.Check(installed)
+}
+
+// at returns the module that a source names in the same package.
+func (m installedModule) at(source string) installedModule {
+	_, own, _ := sourceaddr.Split(m.Source)
+	_, wanted, _ := sourceaddr.Split(source)
+	m.Dir = path.Join(strings.TrimSuffix(LocalPath(".", m.Dir), path.Join("/", own)), wanted)
+	return m
 }
 
 // open returns the installed package, which is the first folder below .terraform/modules.
@@ -134,10 +143,10 @@ type installKey struct {
 	folder string
 }
 
-// canonicalSource undoes what the manifest adds to a source as it was written:
+// canonicalPackage leaves out the folder, and undoes what the manifest adds to a source as it was written:
 // the registry's host, and the expansion of git's short forms.
-func canonicalSource(source string) string {
-	address, dir, query := sourceaddr.Split(source)
+func canonicalPackage(source string) string {
+	address, _, query := sourceaddr.Split(source)
 	for _, prefix := range [...]string{"git::", "https://", "ssh://", "registry.terraform.io/", "registry.opentofu.org/"} {
 		address = strings.TrimPrefix(address, prefix)
 	}
@@ -146,7 +155,7 @@ func canonicalSource(source string) string {
 	}
 	address = strings.Replace(address+"/", ".git/", "/", 1)
 	arguments, _ := url.ParseQuery(query)
-	return path.Join(address, dir) + "?" + arguments.Encode()
+	return path.Clean(address) + "?" + arguments.Encode()
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/internal/sourceaddr"
 )
 
 func call(name, source string, arguments ...string) string {
@@ -123,6 +124,24 @@ func TestInstalledModules(t *testing.T) {
 		equal(t, "folder", root.Children["range"].Module.Prefix+root.Children["range"].Module.Dir, "r/.terraform/modules/vpc//modules/sub")
 		equal(t, "unpinned", fmt.Sprint(root.Children["range"].Unpinned, root.Children["git"].Unpinned), "true false")
 	}
+}
+
+func TestACallIntoWhatAnotherDownloads(t *testing.T) {
+	const source = "git::https://example.com/all.git?ref=v1.2.3"
+	code := files{"main.tf": call("net", "./.terraform/modules/all/net") + call("all", source) + call("other", "./.terraform/modules/none/net")}
+	fetching := NewLoader(t.Context(), func(asked, _ string) (Package, error) {
+		_, dir, _ := sourceaddr.Split(asked)
+		return Package{Files: files{"main.tf": "", "net/main.tf": ""}.fs(), Dir: dir, ID: "all", Pinned: true}, nil
+	})
+	root := resolve(t, fetching.Resolver(code.tree()), Entry{Dir: "."})
+	equal(t, "source", root.Module.ByAddress["module.net"].SourceText, "git::https://example.com/all.git//net?ref=v1.2.3")
+	equal(t, "fetched", root.Children["net"].Module.Prefix+root.Children["net"].Module.Dir, "all//net")
+	equal(t, "no such call", root.Missing["other"].IsAbsent, true)
+
+	code[".terraform/modules/modules.json"] = `{"Modules": [{"Source": "` + source + `", "Dir": ".terraform/modules/all"}]}`
+	code[".terraform/modules/all/net/main.tf"] = ""
+	root = resolve(t, NewLoader(t.Context(), nil).Resolver(code.tree()), Entry{Dir: "."})
+	equal(t, "installed", root.Children["net"].Module.Prefix+root.Children["net"].Module.Dir, ".terraform/modules/all//net")
 }
 
 func TestRelativePath(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/base/tree"
+	"tfsteady/internal/sourceaddr"
 )
 
 // IsLocalSource reports whether a module's source is a path in its own package.
@@ -35,6 +36,15 @@ func RelativePath(from, to string) string {
 		return way
 	}
 	return "./" + path.Join(up, to)
+}
+
+// withSubdir returns the source of another folder in a remote source's package.
+func withSubdir(source, dir string) string {
+	location, _, query := sourceaddr.Split(source)
+	if dir != "" {
+		location += "//" + dir
+	}
+	return strings.TrimSuffix(location+"?"+query, "?")
 }
 
 // endOfPackage follows a remote package's ID in the names of its files. No path in a tree holds it.
