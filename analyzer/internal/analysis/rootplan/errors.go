@@ -1,12 +1,15 @@
 package rootplan
 
 import (
+	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/edits"
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -176,6 +179,9 @@ func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought So
 			certainty = Sure
 		}
 		if !site.existedIn(scenario.Base, t.plans) || certainty == Sure && !t.existedEverywhere(site) {
+			if certainty == Sure && scenario.runsWithOtherValues() && !t.holdsWithoutDefaults(site) {
+				certainty = Possible
+			}
 			t.add(found, &Error{Site: site, Certainty: certainty, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
@@ -194,6 +200,33 @@ func (t *Environment) failsEverywhere(site Site) bool {
 	unpaired := t.Scenarios[0].Fresh.Inputs
 	unpaired.Variable = t.plans.unset
 	same, _ := site.in(t.plans.head.Fresh(unpaired))
+	return same != nil
+}
+
+// runsWithOtherValues reports whether real runs replace some defaults, and we cannot tell which: they get values
+// from outside the repository, and with the defaults base has an error already, which the change leaves.
+func (c *Scenario) runsWithOtherValues() bool {
+	if c.isOverridden == nil {
+		t := c.Environment
+		isLeftToTheRun := func(block *config.Block) bool {
+			return block.Kind == config.Variable && block.Value == nil && c.Fresh.Inputs.Variable(block) == nil
+		}
+		isOld := func(site Site) bool {
+			return !site.Fault.IsNullInKeys() && site.existedIn(c.Base, t.plans) && !t.holdsWithoutDefaults(site)
+		}
+		c.isOverridden = new(c.Base != nil && !t.plans.Head.Library && slices.ContainsFunc(t.plans.Head.Node.Module.Blocks, isLeftToTheRun) &&
+			slices.ContainsFunc(sitesIn(c.Head, edits.Everything, false, everyPart), isOld))
+	}
+	return *c.isOverridden
+}
+
+func (t *Environment) holdsWithoutDefaults(site Site) bool {
+	own := site.Block.Module.Plan.Inputs
+	inputs := own
+	inputs.Variable = func(variable *config.Block) *value.Value {
+		return cmp.Or(own.Variable(variable), t.plans.unset(variable))
+	}
+	same, _ := site.in(t.plans.head.Fresh(inputs))
 	return same != nil
 }
 

@@ -109,6 +109,8 @@ type Scenario struct {
 	Base, BaseFresh *plan.Plan
 
 	judged *plan.Plan
+	// isOverridden is nil until runsWithOtherValues is asked.
+	isOverridden *bool
 }
 
 // New plans a root lazily: little is evaluated until it is asked for.
