@@ -36,7 +36,7 @@ func ParseTemplate(name string, content []byte) (hclsyntax.Expression, *finding.
 	if problem := screen(name, content, inTemplate); problem != nil {
 		return nil, problem
 	}
-	expr, diagnostics := hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
+	expr, diagnostics := parseTemplate(content, name)
 	if diagnostics.HasErrors() {
 		return nil, Problem(name, diagnostics)
 	}
