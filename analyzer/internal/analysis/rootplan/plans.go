@@ -102,13 +102,16 @@ type Environment struct {
 type Scenario struct {
 	Environment *Environment
 	Workspace   string
+	// Selection is nil but in [Scenario.Selections].
+	Selection *Selection
 	// Head is the plan over what exists, and Fresh the first plan in a new
 	// workspace. They are one where nothing exists.
 	Head, Fresh *plan.Plan
 	// Base is base once applied, and BaseFresh its first plan. Both are nil without one.
 	Base, BaseFresh *plan.Plan
 
-	judged *plan.Plan
+	judged     *plan.Plan
+	selections *[]*Scenario
 	// isOverridden is nil until runsWithOtherValues is asked.
 	isOverridden *bool
 }
@@ -133,7 +136,7 @@ func newPlans(subject Subject, version engine.Engine) *Plans {
 	for _, given := range subject.Head.Environments {
 		environment := &Environment{Environment: given, plans: s}
 		for _, workspace := range environment.workspaces() {
-			environment.Scenarios = append(environment.Scenarios, environment.scenario(workspace))
+			environment.Scenarios = append(environment.Scenarios, environment.scenario(workspace, nil))
 		}
 		s.Environments = append(s.Environments, environment)
 	}
@@ -180,14 +183,17 @@ func (t *Environment) workspaces() []string {
 	return []string{"default"}
 }
 
-func (t *Environment) scenario(workspace string) *Scenario {
+// scenario takes a nil selection for the repository's own inputs.
+func (t *Environment) scenario(workspace string, selection *Selection) *Scenario {
 	s := t.plans
-	inputs := t.inputs(t.Environment, workspace)
-	inputs.Older = s.older
-	scenario := &Scenario{Environment: t, Workspace: workspace, Fresh: s.head.Fresh(inputs)}
+	inputs := t.inputs(selection.in(t.Environment), workspace)
+	if selection == nil {
+		inputs.Older = s.older
+	}
+	scenario := &Scenario{Environment: t, Workspace: workspace, Selection: selection, Fresh: s.head.Fresh(inputs)}
 	existing := t.stored().State
 	if environment := t.inBase(); environment != nil {
-		before := t.inputs(*environment, workspace)
+		before := t.inputs(selection.in(*environment), workspace)
 		scenario.Base, scenario.BaseFresh = s.base.Apply(before), s.base.Fresh(before)
 		if existing == nil {
 			existing = scenario.Base.State()

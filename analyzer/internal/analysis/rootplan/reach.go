@@ -153,6 +153,9 @@ func (t *Environment) findReads() (starts []edits.Start) {
 	}
 	for _, scenario := range t.Scenarios {
 		walker.Walk(scenario.Fresh.Top, visit)
+		for _, selected := range scenario.selecting(s.Head.Node.Module.Blocks) {
+			walker.Walk(selected.Fresh.Top, visit)
+		}
 	}
 	if open := t.OpenPlan(); open != nil {
 		walker.Walk(open.Top, visit)

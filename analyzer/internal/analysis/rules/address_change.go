@@ -19,17 +19,17 @@ func (p *Pass) addressChanges(departures *pairing.Departures) []*Result {
 	if len(p.rejectedMoves()) > 0 {
 		return nil
 	}
-	var results gathered
-	for _, scenario := range p.Scenarios() {
-		if compared := p.Change(scenario); compared != nil {
-			for _, rename := range compared.Renames() {
-				results.add(p.renameResult(scenario, rename), scenario)
-			}
-		}
-	}
-	results = append(results, p.successions()...)
+	results := append(p.inEachScenario(p.renames), p.successions()...)
 	results = append(results, p.possibleRenames(results)...)
+	results = append(results, p.inEachSelection(results, p.renames)...)
 	return append(results, p.arrivals(departures, results)...)
+}
+
+func (p *Pass) renames(scenario *rootplan.Scenario, compared *pairing.Change) (results []*Result) {
+	for _, rename := range compared.Renames() {
+		results = append(results, p.renameResult(scenario, rename))
+	}
+	return results
 }
 
 func (p *Pass) renameResult(scenario *rootplan.Scenario, rename *pairing.Rename) *Result {

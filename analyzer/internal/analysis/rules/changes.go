@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -28,6 +29,21 @@ func (p *Pass) Changed(scenario *rootplan.Scenario) []*plan.Instance {
 	})
 	p.changed[scenario] = changed
 	return changed
+}
+
+// judgeOfChange finds harm to existing instances in one scenario.
+type judgeOfChange func(*rootplan.Scenario, *pairing.Change) []*Result
+
+func (p *Pass) inEachScenario(judge judgeOfChange) []*Result {
+	var results gathered
+	for _, scenario := range p.Scenarios() {
+		if compared := p.Change(scenario); compared != nil {
+			for _, result := range judge(scenario, compared) {
+				results.add(result, scenario)
+			}
+		}
+	}
+	return results
 }
 
 // WhyReplaced says in a clause what forces the replacement of an instance. It shows no secret.

@@ -18,21 +18,20 @@ import (
 const mostNamed = 3
 
 var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByItem, Run: func(p *Pass) []*Result {
-	var results gathered
-	for _, scenario := range p.Scenarios() {
-		compared := p.Change(scenario)
-		if compared == nil {
-			continue
-		}
-		for _, shift := range compared.Shifts() {
-			results.add(p.shiftResult(scenario, compared, shift), scenario)
-		}
-		for _, renumbering := range compared.Renumberings(p.Changed(scenario)) {
-			results.add(p.renumberingResult(scenario, renumbering), scenario)
-		}
-	}
-	return append(results, p.possibleShifts(results)...)
+	results := p.inEachScenario(p.shifts)
+	results = append(results, p.possibleShifts(results)...)
+	return append(results, p.inEachSelection(results, p.shifts)...)
 }})
+
+func (p *Pass) shifts(scenario *rootplan.Scenario, compared *pairing.Change) (results []*Result) {
+	for _, shift := range compared.Shifts() {
+		results = append(results, p.shiftResult(scenario, compared, shift))
+	}
+	for _, renumbering := range compared.Renumberings(p.Changed(scenario)) {
+		results = append(results, p.renumberingResult(scenario, renumbering))
+	}
+	return results
+}
 
 func (p *Pass) shiftResult(scenario *rootplan.Scenario, compared *pairing.Change, shift *pairing.Shift) *Result {
 	block, first := shift.Block, shift.First()

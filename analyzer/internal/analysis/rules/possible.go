@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -43,6 +46,28 @@ func (p *Pass) possibleResults(sure []*Result, judge func(scenario *rootplan.Sce
 		isReported[result.Block.Config] = true
 		return wasReported
 	})...)
+}
+
+// inEachSelection judges the blocks that have no result yet with each value of a variable that selects their keys.
+func (p *Pass) inEachSelection(earlier []*Result, judge judgeOfChange) []*Result {
+	if !p.judgesPossible() {
+		return nil
+	}
+	var results gathered
+	for _, own := range p.Scenarios() {
+		for _, scenario := range own.Selections() {
+			for _, result := range judge(scenario, p.Change(scenario)) {
+				if slices.ContainsFunc(earlier, func(other *Result) bool { return other.Block.Config == result.Block.Config }) {
+					continue
+				}
+				variable, name := "var."+scenario.Selection.Variable, nameItem(p.Secrets(), value.StringOf(scenario.Selection.Value))
+				result.Message = "Where " + variable + " is " + cmp.Or(name, "a certain value") + ", " + result.Message + " The repository does not say what " + variable + " is."
+				result.Level, result.HasNoFix = finding.Warning, true // another value may need other moved blocks
+				results.add(result, scenario)
+			}
+		}
+	}
+	return results
 }
 
 // whyUndecided says in a sentence why the instances of a block are not listed.

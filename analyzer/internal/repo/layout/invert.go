@@ -10,15 +10,14 @@ import (
 	"github.com/zclconf/go-cty/cty/gocty"
 
 	"tfsteady/analyzer/internal/lang/syntax"
-	"tfsteady/analyzer/internal/model/config"
 )
 
 // maxInversionSteps bounds the work for one string, also in a cycle of locals.
 const maxInversionSteps = 200
 
-// solve returns workspace names for which expr would be wanted. It undoes the
+// solve returns the names for which expr would be wanted. It undoes the
 // usual ways of cutting a name up, and gives up on the rest.
-func (s *workspaceScope) solve(expr hclsyntax.Expression, wanted string) []string {
+func (s *nameScope) solve(expr hclsyntax.Expression, wanted string) []string {
 	var inversion inversion
 	inversion.undo(s, expr, wanted)
 	return inversion.names
@@ -29,13 +28,13 @@ type inversion struct {
 	steps int
 }
 
-func (v *inversion) undo(s *workspaceScope, expr hclsyntax.Expression, wanted string) {
+func (v *inversion) undo(s *nameScope, expr hclsyntax.Expression, wanted string) {
 	if v.steps++; v.steps > maxInversionSteps {
 		return
 	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		if config.IsWorkspace(expr.Traversal) {
+		if s.isSought(expr.Traversal) {
 			v.names = append(v.names, wanted)
 		} else if defined, scope := s.definition(expr.Traversal); defined != nil {
 			v.undoSteps(scope, defined, expr.Traversal[2:], wanted)
@@ -57,7 +56,7 @@ func (v *inversion) undo(s *workspaceScope, expr hclsyntax.Expression, wanted st
 }
 
 // undoSteps follows an attribute into an object, or an index into a split name.
-func (v *inversion) undoSteps(s *workspaceScope, source hclsyntax.Expression, steps hcl.Traversal, wanted string) {
+func (v *inversion) undoSteps(s *nameScope, source hclsyntax.Expression, steps hcl.Traversal, wanted string) {
 	if len(steps) == 0 {
 		v.undo(s, source, wanted)
 		return
@@ -73,7 +72,7 @@ func (v *inversion) undoSteps(s *workspaceScope, source hclsyntax.Expression, st
 	}
 }
 
-func (v *inversion) undoElement(s *workspaceScope, list hclsyntax.Expression, index cty.Value, wanted string) {
+func (v *inversion) undoElement(s *nameScope, list hclsyntax.Expression, index cty.Value, wanted string) {
 	if reference, ok := list.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 2 {
 		list, s = s.definition(reference.Traversal)
 	}
@@ -90,7 +89,7 @@ func (v *inversion) undoElement(s *workspaceScope, list hclsyntax.Expression, in
 }
 
 // undoTemplate takes the settled parts off both ends.
-func (v *inversion) undoTemplate(s *workspaceScope, parts []hclsyntax.Expression, wanted string) {
+func (v *inversion) undoTemplate(s *nameScope, parts []hclsyntax.Expression, wanted string) {
 	for fits := true; fits && len(parts) > 0; {
 		last := len(parts) - 1
 		if last == 0 {
@@ -109,7 +108,7 @@ func (v *inversion) undoTemplate(s *workspaceScope, parts []hclsyntax.Expression
 	}
 }
 
-func (v *inversion) undoCall(s *workspaceScope, call *hclsyntax.FunctionCallExpr, wanted string) {
+func (v *inversion) undoCall(s *nameScope, call *hclsyntax.FunctionCallExpr, wanted string) {
 	arguments := call.Args
 	switch name, count := call.Name, len(arguments); {
 	case name == "format":
@@ -136,7 +135,7 @@ func (v *inversion) undoCall(s *workspaceScope, call *hclsyntax.FunctionCallExpr
 }
 
 // likely returns a string's value, with a word for each part that is not settled.
-func (s *workspaceScope) likely(expr hclsyntax.Expression) string {
+func (s *nameScope) likely(expr hclsyntax.Expression) string {
 	if text, ok := asString(s.static.Value(expr)); ok {
 		return text
 	}
@@ -169,7 +168,7 @@ func unreplace(result, old, replacement string) string {
 }
 
 // skipped returns what a name would hold before substr's offset.
-func (s *workspaceScope) skipped(offset hclsyntax.Expression, wanted string) string {
+func (s *nameScope) skipped(offset hclsyntax.Expression, wanted string) string {
 	switch offset := offset.(type) {
 	case *hclsyntax.FunctionCallExpr:
 		if offset.Name == "length" && len(offset.Args) == 1 {

@@ -17,6 +17,8 @@ type stringTest struct {
 	subject, against hclsyntax.Expression
 	// matches gives strings that pass, from the value of against.
 	matches func(cty.Value) []string
+	// selects is set where subject is a key into against.
+	selects bool
 }
 
 // anyWord stands for the part of a name that a test leaves free.
@@ -39,23 +41,23 @@ var testFunctions = map[string]struct {
 
 func stringTests(module *config.Module) []stringTest {
 	var tests []stringTest
-	add := func(subject, against hclsyntax.Expression, matches func(cty.Value) []string) {
+	add := func(subject, against hclsyntax.Expression, matches func(cty.Value) []string, selects bool) {
 		if len(subject.Variables()) > 0 {
-			tests = append(tests, stringTest{subject, against, matches})
+			tests = append(tests, stringTest{subject, against, matches, selects})
 		}
 	}
 	visit := func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.BinaryOpExpr:
 			if node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual {
-				add(node.LHS, node.RHS, stringsIn)
-				add(node.RHS, node.LHS, stringsIn)
+				add(node.LHS, node.RHS, stringsIn, false)
+				add(node.RHS, node.LHS, stringsIn, false)
 			}
 		case *hclsyntax.IndexExpr:
-			add(node.Key, node.Collection, keysOf)
+			add(node.Key, node.Collection, keysOf, true)
 		case *hclsyntax.FunctionCallExpr:
 			if test, ok := testFunctions[node.Name]; ok && len(node.Args) >= 2 {
-				add(node.Args[test.subject], node.Args[test.against], test.matches)
+				add(node.Args[test.subject], node.Args[test.against], test.matches, node.Name == "lookup")
 			}
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// This file finds the workspaces that have a file of their own, as in file("${terraform.workspace}.yaml").
+// This file finds the names that have a file of their own, as in file("${terraform.workspace}.yaml").
 
 // templateParts returns those of a template, or of a call of format that has only %s.
-func (s *workspaceScope) templateParts(expr hclsyntax.Expression) []hclsyntax.Expression {
+func (s *nameScope) templateParts(expr hclsyntax.Expression) []hclsyntax.Expression {
 	switch expr := expr.(type) {
 	case *hclsyntax.TemplateExpr:
 		return expr.Parts
@@ -38,7 +38,7 @@ func (s *workspaceScope) templateParts(expr hclsyntax.Expression) []hclsyntax.Ex
 const freeText = "\x00"
 
 // spelled returns a name with freeText for each such part.
-func (s *workspaceScope) spelled(expr hclsyntax.Expression, depth int) string {
+func (s *nameScope) spelled(expr hclsyntax.Expression, depth int) string {
 	if text, ok := asString(s.static.Value(expr)); ok {
 		return text
 	}
@@ -60,7 +60,7 @@ func (s *workspaceScope) spelled(expr hclsyntax.Expression, depth int) string {
 
 // filesFor returns, as the code would spell them, the files that a name with one free part can
 // mean. Those that the change edits come first.
-func (w *workspaceSearch) filesFor(scope *workspaceScope, name hclsyntax.Expression) []string {
+func (w *nameSearch) filesFor(scope *nameScope, name hclsyntax.Expression) []string {
 	const deepest = 4
 	prefix, suffix, _ := strings.Cut(scope.spelled(name, deepest), freeText)
 	if prefix+suffix == "" || strings.Contains(suffix, freeText) || path.IsAbs(prefix) {
@@ -86,7 +86,7 @@ func (w *workspaceSearch) filesFor(scope *workspaceScope, name hclsyntax.Express
 	return slices.Concat(edited, others)
 }
 
-// isMadeUp reports whether a file gives only a part of a workspace's name, so that the rest stands for any word.
-func isMadeUp(workspace, file string) bool {
-	return slices.ContainsFunc([]string{anyWord, "x"}, func(word string) bool { return hasWord(workspace, []string{word}) && !hasWord(file, []string{word}) })
+// isMadeUp reports whether a file gives only a part of a name, so that the rest stands for any word.
+func isMadeUp(name, file string) bool {
+	return slices.ContainsFunc([]string{anyWord, "x"}, func(word string) bool { return hasWord(name, []string{word}) && !hasWord(file, []string{word}) })
 }
