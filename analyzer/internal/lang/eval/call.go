@@ -67,7 +67,9 @@ func (c *invocation) expandFinal() *value.Value {
 		return merged.LaidOut(func() ([]value.Run, bool) { return nested(spread, (*value.Value).Runs) })
 	case spread.Kind == value.Unknown:
 		c.risk(c.expr, c.atStake(spread), spread)
-		return c.unknown(cty.DynamicPseudoType, c.info()).Marked(spread.Marks & value.Secret)
+		info := c.info()
+		info.Op += "..."
+		return c.unknown(cty.DynamicPseudoType, info).Marked(spread.Marks & value.Secret)
 	case !spread.Kind.IsSequence():
 		return c.invalid(c.expr, "only a list can be expanded")
 	}

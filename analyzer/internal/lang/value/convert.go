@@ -58,6 +58,7 @@ func convertUnknown(v *Value, t *Target) *Value {
 	}
 	return v.Changed(ty, func(info *UnknownInfo) {
 		info.layout = convertedLayout(v, t)
+		t.Adjust(info)
 		info.Open = info.Open && have == want && v.ty != cty.DynamicPseudoType
 		switch {
 		case want.IsPrimitive() && have != want:

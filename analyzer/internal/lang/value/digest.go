@@ -50,6 +50,9 @@ type Source interface {
 // Digester computes digests and remembers them. It ends on any graph of
 // symbols, and a digest does not depend on where a cycle was entered.
 type Digester struct {
+	// Exact tells unknown values apart by what has Adjusted them too. Without it, a list and the set of its items are one.
+	Exact bool
+
 	symbolOf func(Source) Symbol
 	values   map[*Value]Digest
 	sources  map[Source]Digest
@@ -118,6 +121,9 @@ func (w *digestWalk) value(v *Value) draft {
 		return drafted
 	}
 	result := w.compute(v)
+	if w.Exact && v.Kind == Unknown && v.Unknown.Adjusted != 0 {
+		result = result.mix(final(v.Unknown.Adjusted))
+	}
 	if result.lowest < len(w.stack) {
 		put(&w.drafts, v, result)
 		w.drafted = append(w.drafted, v)

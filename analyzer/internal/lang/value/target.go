@@ -23,6 +23,8 @@ type Target struct {
 	null  *Value
 	// open is set where any part may be of any type, and fills where any has a default.
 	open, fills bool
+	// adjusts stands for its sets and defaults, at any depth. It is zero where it has none.
+	adjusts Digest
 }
 
 // Part is an attribute of an object type, or an item of a tuple type.
@@ -62,6 +64,9 @@ func TargetOf(ty cty.Type, defaults *typeexpr.Defaults) *Target {
 	default:
 		t.Element = TargetOf(ty.ElementType(), child(defaults, ""))
 		t.Type, t.open, t.fills = collectionType(t.Kind, t.Element.Type), t.Element.open, t.Element.fills
+		if t.adjusts = t.Element.adjusts; kind == Set {
+			t.adjusts = t.adjusts.Mix(DigestOf("set"))
+		}
 	}
 	t.null = NullOf(t.Type)
 	return t
@@ -86,6 +91,19 @@ func (t *Target) layOutObject(ty cty.Type, defaults *typeexpr.Defaults) {
 
 func (t *Target) add(part Part) {
 	t.Parts, t.open, t.fills = append(t.Parts, part), t.open || part.open, t.fills || part.fills || part.Default != nil
+	if part.adjusts != 0 {
+		t.adjusts = t.adjusts.Mix(DigestOf(part.Name)).Mix(part.adjusts)
+	}
+	if part.Default != nil {
+		t.adjusts = t.adjusts.Mix(DigestOf(part.Name)).Mix(NewDigester(nil).Of(part.Default))
+	}
+}
+
+// Adjust notes that an unknown value is converted to the type. To do so again changes nothing.
+func (t *Target) Adjust(info *UnknownInfo) {
+	if info.Adjusted != t.adjusts && t.adjusts != 0 {
+		info.Adjusted += t.adjusts
+	}
 }
 
 func child(defaults *typeexpr.Defaults, key string) *typeexpr.Defaults {

@@ -53,6 +53,8 @@ type UnknownInfo struct {
 	// ones are equal. A value with no Op is its Cause under another name.
 	Op       string
 	Operands []*Value
+	// Adjusted stands for what then made a set of it, or filled in defaults. It is zero where nothing did.
+	Adjusted Digest
 	// Source is the instance whose attribute Op names, where there is one.
 	Source Source
 	// Cause is the operand that makes this unknown, and nil at the start of a chain.
@@ -236,7 +238,7 @@ func (v *Value) Via(note string, at hcl.Range) *Value {
 		return v
 	}
 	return v.Changed(v.ty, func(info *UnknownInfo) {
-		info.Op, info.Operands, info.Source, info.Outside = "", nil, nil, 0
+		info.Op, info.Operands, info.Source, info.Outside, info.Adjusted = "", nil, nil, 0, 0
 		info.Cause, info.Note, info.At = v, note, Span(at)
 	})
 }

@@ -72,6 +72,15 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"undecided modules that stay", `variable "v" {}; module "m" {; source = "./child"; for_each = var.v; };` + data("b", `triggers_replace = [for m in module.m : m.id]`) +
 			`--- output "id" { value = terraform_data.a.id };` + data("a", ``) + data("c", `input = «1|2»`), ""},
 		{"an input of undecided modules that are not read", `variable "v" {}; module "m" {; source = "a/b/c"; count = var.v; x = «1|2»; };` + data("b", `triggers_replace = module.m[*].x`), "b unsure"},
+		{"another default for a part of an outside value", `variable "v" { type = list(object({ a = optional(string, «"x"|"y"») })) };` + data("a", `triggers_replace = var.v[*].a`), "a unsure"},
+		{"the same default", `variable "v" { type = object({ a = optional(string, "x")«|, b = optional(string)» }) };` + data("a", `triggers_replace = var.v.a`), ""},
+		{"an outside list loses its order", `variable "v" {}; module "m" {; source = "./child"; v = var.v; };` +
+			`--- variable "v" { type = «list|set»(string) };` + data("a", `triggers_replace = join(",", var.v)`), "m.terraform_data.a unsure"},
+		{"an outside set stays one", `variable "v" { type = set(string) };` + data("a", `triggers_replace = join(",", «var.v|toset(var.v)»)`), ""},
+		{"an outside list is spread", `variable "v" {};` + data("a", `triggers_replace = concat(var.v«|...»)`), "a unsure"},
+		{"another account answers", `provider "other" { role = «"x"|"y"» }; data "other_thing" "d" {};` + data("a", `triggers_replace = data.other_thing.d.id`), "a unsure"},
+		{"the same one, with other tags", `provider "aws" {; default_tags { tags = { a = «1|2» } }; }; data "aws_caller_identity" "d" {};` + data("a", `triggers_replace = data.aws_caller_identity.d.id`), ""},
+		{"an unread module gets another provider", `module "m" {; source = "a/b/c"; providers = { aws = aws«|.other» }; };` + data("a", `triggers_replace = module.m.x`), "a unsure"},
 		{"a name proves nothing", `resource "other_thing" "a" { triggers = { n = «1|2» } }`, "a unsure"},
 		{"the id of any provider", `«|resource "other_thing" "a" {}»;` + data("b", `triggers_replace = «"x"|other_thing.a.id»`), "a created, b replaced triggers_replace"},
 	})

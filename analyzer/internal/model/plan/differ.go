@@ -111,7 +111,7 @@ func isTextAndCollection(a, b *value.Value) bool {
 
 // plain returns a value without the wrappers that say nothing of it.
 func (r reading) plain(v *value.Value) *value.Value {
-	for v.Kind == value.Unknown && v.Unknown.Op == "" && v.Unknown.Cause != nil {
+	for v.Kind == value.Unknown && v.Unknown.Op == "" && v.Unknown.Cause != nil && v.Unknown.Adjusted == 0 {
 		v = v.Unknown.Cause
 	}
 	switch {

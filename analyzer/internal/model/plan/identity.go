@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"maps"
+	"slices"
+
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -26,15 +29,47 @@ func (i *Instance) Content(digests *value.Digester) value.Digest {
 // NewDigester returns a digester that asks objectOf which object a managed instance is.
 // A called module is what its outputs are. Data sources and calls of unread modules have no object, so their own symbols stand for them.
 func NewDigester(objectOf func(*Instance) value.Symbol) *value.Digester {
+	return newDigester(objectOf, (*Instance).Symbol)
+}
+
+func newDigester(objectOf, answerOf func(*Instance) value.Symbol) *value.Digester {
 	return value.NewDigester(func(source value.Source) value.Symbol {
 		switch instance := source.(*Instance); {
 		case instance.Block.Config.Kind == config.Managed:
 			return objectOf(instance)
 		case instance.Called() != nil:
 			return value.Symbol{Arguments: instance.Value().Expanded()}
+		default:
+			return answerOf(instance)
 		}
-		return source.Symbol()
 	})
+}
+
+// newExactDigester is for the question whether an instance changes, to which "may differ" is the safe answer.
+func newExactDigester() *value.Digester {
+	digester := newDigester((*Instance).object, (*Instance).answer)
+	digester.Exact = true
+	return digester
+}
+
+// answer is Symbol with what else decides the attributes of a data source or an unread module.
+func (i *Instance) answer() value.Symbol {
+	symbol, block := i.Symbol(), i.Block
+	asked := []*value.Value{symbol.Arguments, orNull(i.localFile("content"))}
+	if provider := block.providerBlock(); provider != nil {
+		for _, name := range slices.Sorted(slices.Values(provider.Config.Body.Names())) {
+			if name != tagging[providerName(block.Config)].setting {
+				asked = append(asked, value.StringOf(name), block.providerSetting(name))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(block.Config.Providers)) {
+		if passed := block.Config.Providers[name]; passed != name {
+			symbol.Name += " " + name + "=" + passed
+		}
+	}
+	symbol.Arguments = value.TupleOf(asked)
+	return symbol
 }
 
 // Digest returns a digest in which an unknown attribute stands for the real

@@ -38,6 +38,7 @@ func (x *Index) Variable(block *config.Block) *Variable {
 	}
 	v.Unset = value.Outside(value.Variable, block.Name, v.Type.Type, block.Address+", which no file sets", block.Header)
 	v.Unset.Unknown.NotNull = true
+	v.Type.Adjust(v.Unset.Unknown)
 	known, _ := x.variables.LoadOrStore(block, v)
 	return known.(*Variable)
 }

@@ -168,7 +168,7 @@ type Plan struct {
 func (p *Program) Fresh(inputs Inputs) *Plan {
 	plan := &Plan{Program: p, Inputs: inputs}
 	plan.Top = &Module{Plan: plan, Node: p.Root}
-	plan.objects = NewDigester((*Instance).object)
+	plan.objects = newExactDigester()
 	return plan
 }
 
