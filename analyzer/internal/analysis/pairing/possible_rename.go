@@ -19,8 +19,8 @@ type PossibleRename struct {
 	IsRenamed bool
 	// IsAmbiguous is set where another block that goes or comes is made in the same way.
 	IsAmbiguous bool
-	// Stays is set where Old is still declared, and a flag switches it off.
-	Stays bool
+	// Stays is set where Old is still declared, and a flag switches it off. HasSeveral says that it may then lose more than one instance.
+	Stays, HasSeveral bool
 	// Before and After are one key, where the keys are spelled anew.
 	Before, After *value.Value
 }
@@ -65,22 +65,26 @@ func (c *Change) renamed(block *plan.Block) *PossibleRename {
 
 // switchedOver is for a block that a flag switches on as it switches off a like one beside it.
 func (c *Change) switchedOver(block *plan.Block) *PossibleRename {
-	if old := c.continued(block); !isUndecided(block) || old != nil && firstOf(old) != nil || mayHaveSeveral(block) || c.oldModule(block.Module) == nil {
+	if old := c.continued(block); !isUndecided(block) || old != nil && firstOf(old) != nil || c.oldModule(block.Module) == nil {
 		return nil
 	}
 	before := c.oldModule(block.Module)
 	c.Head.Context.Budget.Spend(len(before.Node.Module.Blocks))
 	for _, declared := range before.Node.Module.Blocks {
 		now := block.Module.Node.Module.ByAddress[declared.Address]
-		if now == nil || now.Count == nil || now.Kind != block.Config.Kind || now.Type != block.Config.Type {
+		if now == nil || now.Repetition() == nil || now.Kind != block.Config.Kind || now.Type != block.Config.Type {
 			continue
 		}
 		old, off := before.Block(declared), block.Module.Block(now)
-		if !off.Expansion().Decided() || firstOf(off) != nil || firstOf(old) == nil || mayHaveSeveral(old) || c.pairs().isMoved[off.Path().Static()] {
+		if !off.Expansion().Decided() || firstOf(off) != nil || firstOf(old) == nil || c.pairs().isMoved[off.Path().Static()] {
+			continue
+		}
+		hasSeveral := mayHaveSeveral(old) || mayHaveSeveral(block)
+		if hasSeveral && !c.isSame(old.Expansion().Keys, block.Expansion().Keys) {
 			continue
 		}
 		if sharesProviders(old, block) && !isUnnamed(firstOf(old)) && c.content(firstOf(old)) == c.content(firstOf(block)) {
-			return &PossibleRename{Block: block, Old: old, IsRenamed: true, Stays: true}
+			return &PossibleRename{Block: block, Old: old, IsRenamed: true, Stays: true, HasSeveral: hasSeveral}
 		}
 	}
 	return nil

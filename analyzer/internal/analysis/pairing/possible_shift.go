@@ -148,9 +148,8 @@ func (c *Change) shiftedSource(pick eval.Pick) *plan.Block {
 
 // shiftOfList compares one list. Unless it sets the count, only its first item is sure to have an instance.
 func (c *Change) shiftOfList(from, to eval.Pick, setsCount bool) *PossibleShift {
-	before, wasOrdered := from.Of.Runs()
-	after, isOrdered := to.Of.Runs()
-	if !wasOrdered || !isOrdered || len(before) == 0 || len(after) == 0 || !setsCount && c.idOf(before[0]) == c.idOf(after[0]) {
+	before, after := from.Of.LeadingRuns(), to.Of.LeadingRuns()
+	if len(before) == 0 || len(after) == 0 || !setsCount && c.idOf(before[0]) == c.idOf(after[0]) {
 		return nil
 	}
 	return c.displaced(before, after)

@@ -175,7 +175,7 @@ func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought So
 			continue
 		}
 		certainty := Possible
-		if !isDefault && t.failsEverywhere(site) {
+		if !isDefault && site.Fault.IfAny == nil && t.failsEverywhere(site) {
 			certainty = Sure
 		}
 		if !site.existedIn(scenario.Base, t.plans) || certainty == Sure && !t.existedEverywhere(site) {

@@ -110,7 +110,7 @@ func StopsBefore(step plan.Vertex, also func(Site) bool) bool {
 		}
 		for _, part := range before.Parts() {
 			if slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
-				isCertain := fault.Matters() && !fault.IsNullInKeys() // a real run may set what is null by default
+				isCertain := fault.Matters() && fault.IfAny == nil && !fault.IsNullInKeys() // a real run may set what is null by default
 				return fault.Sure() && (isCertain || fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
 			}) {
 				return true

@@ -63,11 +63,13 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 	default:
 		outcome = " in " + to + ", because no moved block leads them there"
 	}
-	if rename.Before == nil && keepsKeys {
-		remedy = addMove(rename, old.Count != nil && now.Count == nil, old.Count == nil && now.Count != nil)
-	}
-	if rename.Stays && keepsKeys {
+	switch {
+	case rename.Stays && (rename.HasSeveral || old.ForEach != nil || now.ForEach != nil): // Terraform moves no whole block that is still declared
+		remedy += " Delete them before the flag is flipped back."
+	case rename.Stays:
 		remedy = addMove(rename, old.Count != nil, now.Count != nil) + " Delete it before the flag is flipped back."
+	case rename.Before == nil && keepsKeys:
+		remedy = addMove(rename, old.Count != nil && now.Count == nil, old.Count == nil && now.Count != nil)
 	}
 	if rename.IsAmbiguous {
 		remedy = "Add a moved block from each old block to its new one. The code does not say which is which."

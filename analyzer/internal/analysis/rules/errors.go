@@ -53,7 +53,7 @@ func (p *Pass) errorResults(errors []*rootplan.Error, explain func(*rootplan.Err
 		module, calls := e.HolderOf(e.Fault.Expr.Range())
 		result := p.newResult(errorLevels[e.Certainty], calls, e.Fault.Expr.Range(), sentence(e, account))
 		result.Error, result.Block, result.Address = e, e.Block, e.Block.Path().Static()
-		result.Remedy, result.Environments, result.HasNoFix = account.remedy, e.Environments, e.Part == config.ReplaceTriggeredByPart
+		result.Remedy, result.Environments, result.HasNoFix = account.remedy, e.Environments, e.Part == config.ReplaceTriggeredByPart || e.Fault.IfAny != nil
 		result.Hidden = e.Hidden || p.isHiddenByMisuse(e)
 		switch result.Identity = blockIdentity(module, e.Block.Config) + " " + e.Part; {
 		case e.Fault.Kind == eval.UnlikeBranches: // any number of blocks may read it
@@ -143,6 +143,9 @@ func circumstances(e *rootplan.Error) string {
 		if chosen := chosenInputs(e); chosen != "" {
 			parts = append(parts, chosen)
 		}
+	}
+	if e.Fault.IfAny != nil {
+		parts = append(parts, "if the values from outside the repository give any keys")
 	}
 	return strings.Join(parts, ", ")
 }

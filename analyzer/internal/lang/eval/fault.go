@@ -52,6 +52,8 @@ type Fault struct {
 	FreeInput value.FreeInput
 	// If, where it is set, must be so for the fault to happen.
 	If *value.Premise
+	// IfAny, where it is set, is a collection from outside the repository that must have an item for the fault to happen.
+	IfAny *value.Value
 
 	// OfKeys is set on a null or UnlikeBranches that a count or for_each needs. Of the latter, Subject and Key are the branches.
 	OfKeys bool

@@ -205,7 +205,7 @@ func (c invocation) arguments(fn function.Function) ([]*value.Value, *value.Valu
 		if param == nil {
 			return nil, c.invalid(c.expr, c.name+"() is given too many arguments")
 		}
-		if c.MakesKeys && arg.Kind == value.Null && !param.AllowNull {
+		if arg.Kind == value.Null && !param.AllowNull {
 			return nil, c.fail(arg)
 		}
 		c.riskOfNull(arg, c.expr)

@@ -119,6 +119,9 @@ func (e *Evaluator) loopUnknown(g *gathering, collection *value.Value) *value.Va
 		return value.UnknownOf(cty.DynamicPseudoType, info).Marked(g.marks)
 	}
 	e.Walk(collection, g.expr, func(key, item *value.Value) { e.visit(g, key, item) })
+	if len(g.parts) == 0 && collection.Is(value.Opaque) && collection.Unknown.FreeInput == nil && collection.Origin == nil { // the filter lets no item through
+		return g.known().Marked(g.marks)
+	}
 	e.riskOfEqualItems(g.expr, collection)
 	info.Operands = append(info.Operands, g.parts...)
 	info.Min, info.Max = collection.Bounds()

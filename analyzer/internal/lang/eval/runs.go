@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,6 +30,14 @@ func (c invocation) laidOut(result *value.Value) *value.Value {
 		return result.LaidOut(func() ([]value.Run, bool) {
 			return invocation{Evaluator: later(), expr: expr, name: "format", args: args}.formatRuns()
 		})
+	case "reverse":
+		return result.LaidOut(func() ([]value.Run, bool) {
+			runs, ordered := args[0].Runs()
+			slices.Reverse(runs)
+			return runs, ordered
+		})
+	case "setproduct":
+		return result.LaidOut(func() ([]value.Run, bool) { return product(args) })
 	case "zipmap":
 		return result.LaidOut(func() ([]value.Run, bool) { return zipped(args[0], args[1], at) })
 	case "keys", "values", "sort", "distinct", "compact":
@@ -68,6 +77,26 @@ func zipped(keys, items *value.Value, at value.Place) ([]value.Run, bool) {
 		}
 	}
 	return runs, false
+}
+
+// product returns an entry for each way to take one run from each of the factors.
+func product(factors []*value.Value) ([]value.Run, bool) {
+	rows, ordered := []value.Run{{Item: value.TupleOf(nil)}}, true
+	for _, factor := range factors {
+		runs, inTurn := factor.Runs()
+		if len(rows)*len(runs) > value.MostRuns {
+			return nil, false
+		}
+		longer := []value.Run{}
+		for _, row := range rows {
+			for _, run := range runs {
+				items := append(slices.Clip(row.Item.Items), run.Item)
+				longer = append(longer, value.Run{Over: cmp.Or(run.Over, row.Over), Item: value.TupleOf(items), If: slices.Concat(row.If, run.If)})
+			}
+		}
+		rows, ordered = longer, ordered && inTurn && factor.Shape() != value.Set
+	}
+	return rows, ordered
 }
 
 func sameEntries(function string, collection *value.Value, at value.Place) ([]value.Run, bool) {
@@ -110,7 +139,7 @@ func nested(outer *value.Value, runsOf func(*value.Value) ([]value.Run, bool)) (
 		if inner == nil || len(all)+len(inner) > value.MostRuns {
 			return nil, false
 		}
-		ordered = ordered && inTurn && (run.Over == nil || len(inner) < 2)
+		ordered = ordered && inTurn
 		for _, entry := range inner {
 			if entry.If = slices.Concat(run.If, entry.If); entry.Over == nil {
 				entry.Over = run.Over

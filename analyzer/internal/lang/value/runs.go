@@ -52,9 +52,9 @@ func (v *Value) Settle() {
 	}
 }
 
-// Runs returns the entries of a collection, and whether the runs follow each
-// other in that order. In a set or map an entry may repeat, or take the place
-// of, another. Anything but a collection has none.
+// Runs returns the entries of a collection, and whether the runs start in that
+// order. Those of a nested loop then take turns. In a set or map an entry may
+// repeat, or take the place of, another. Anything but a collection has none.
 func (v *Value) Runs() (runs []Run, ordered bool) {
 	shape := v.Shape()
 	switch v.Settle(); {
@@ -81,6 +81,24 @@ func (v *Value) Runs() (runs []Run, ordered bool) {
 		}
 	}
 	return runs, ordered || len(runs) < 2
+}
+
+// LeadingRuns returns the runs that a list surely starts with, in their order.
+func (v *Value) LeadingRuns() []Run {
+	runs, ordered := v.Runs()
+	if ordered {
+		return runs
+	} else if v.Kind != Unknown || v.Shape() != List || v.Unknown.Defining().Op != "distinct" {
+		return nil
+	}
+	var known []*Value
+	for _, run := range v.Unknown.Defining().Operands[0].LeadingRuns() {
+		if run.Over != nil || len(run.If) > 0 || run.Item.Kind != String {
+			break
+		}
+		known = append(known, run.Item)
+	}
+	return TupleOf(Distinct(known)).knownRuns()
 }
 
 // LacksKey reports whether a for_each has no such key, whatever its outside values are.

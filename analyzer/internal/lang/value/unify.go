@@ -110,8 +110,10 @@ const mostUnified = 5000
 func Unlike(a, b *Value, taken int, isWritten [2]bool) bool {
 	have, theirs := sureShape(a), sureShape(b)
 	switch {
-	case have == Unknown, theirs == Unknown, have.IsPrimitive() && theirs.IsPrimitive():
+	case have == Unknown, theirs == Unknown:
 		return false
+	case have.IsPrimitive() && theirs.IsPrimitive():
+		return have != theirs && have != String && theirs != String
 	case have.IsPrimitive() != theirs.IsPrimitive(), have.IsSequence() != theirs.IsSequence():
 		return true
 	case isEmptyLiteral(a) && hasOneItemType(b), isEmptyLiteral(b) && hasOneItemType(a):

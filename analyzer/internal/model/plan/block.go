@@ -180,11 +180,11 @@ func (b *Block) openCollection(keys *value.Value) *value.Value {
 			info.Op = "instances"
 		}
 	}
-	if b.Config.ForEach == nil {
-		return value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin())
+	if b.Config.ForEach != nil {
+		info.Shape = value.Object
 	}
-	info.Shape = value.Object
-	return value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin()).LaidOut(b.Expansion().instanceRuns)
+	all := value.UnknownOf(cty.DynamicPseudoType, info).From(b.Origin())
+	return all.LaidOut(func() ([]value.Run, bool) { return b.Expansion().instanceRuns(all) })
 }
 
 // OpenInput returns an input that must be chosen to tell the keys of the block or of a call above it, or nil.

@@ -163,7 +163,7 @@ func (i *Instance) decideChange() *Change {
 	case plan.Applied:
 		return unchanged
 	case prior != nil:
-	case plan.mayImport(i), plan.Prior != nil && (i.IsSample() || plan.Prior.MayHold(i.Path())):
+	case plan.mayImport(i), plan.Prior != nil && (i.IsSample() && plan.Prior.mayHoldAnyOf(i.Block.Path()) || plan.Prior.MayHold(i.Path())):
 		return unsure
 	default:
 		return created

@@ -96,10 +96,12 @@ func (x *Expansion) SurelyHas(key address.Key) bool {
 	return slices.ContainsFunc(x.sureInstances(), func(sure *Instance) bool { return sure.key.Kind == value.String && sure.key.Text == key.Text })
 }
 
-// instanceRuns returns the runs of an undecided for_each, with instances as their items.
-func (x *Expansion) instanceRuns() ([]value.Run, bool) {
-	if x.Sample == nil {
+// instanceRuns returns the runs of an undecided block, whose value is all, with instances as their items.
+func (x *Expansion) instanceRuns(all *value.Value) ([]value.Run, bool) {
+	if x.Sample == nil || x.Sample.Block.Config.Enabled != nil {
 		return nil, false
+	} else if x.Sample.Block.Config.Count != nil {
+		return []value.Run{{Over: all, Item: x.Sample.Value()}}, true
 	}
 	runs, _ := x.Keys.Runs()
 	for i, run := range runs {

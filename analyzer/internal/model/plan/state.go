@@ -33,6 +33,9 @@ type State struct {
 	byAddress map[string]*Object
 	counts    map[string]int
 	open      map[string]bool
+	// doubted has the addresses in open, and held the static addresses of those and of the objects.
+	doubted []address.Address
+	held    memo[map[string]bool]
 }
 
 // State returns the managed instances of an applied plan.
@@ -72,6 +75,30 @@ func (s *State) MayHold(at address.Address) bool {
 	return s.Unknown
 }
 
+// mayHoldAnyOf reports whether a block may have an object, whatever its keys and those of the calls above it are.
+func (s *State) mayHoldAnyOf(block address.Address) bool {
+	held := s.held.get(nil, func() map[string]bool {
+		held := map[string]bool{}
+		for _, object := range s.Objects {
+			held[object.At.Static()] = true
+		}
+		for _, at := range s.doubted {
+			held[at.Static()] = true
+		}
+		return held
+	})
+	for length := range block {
+		if held[block[:length+1].Static()] {
+			return true
+		}
+	}
+	return s.Unknown
+}
+
+func (s *State) doubt(block address.Address) {
+	s.open[block.String()], s.doubted = true, append(s.doubted, block)
+}
+
 // moved returns the state as a plan of root sees it.
 func (s *State) moved(root *config.Node, version engine.Engine) *State {
 	next := &State{
@@ -90,7 +117,7 @@ func (s *State) moved(root *config.Node, version engine.Engine) *State {
 		next.counts[object.At.WithKey(address.Key{}).String()]++
 	}
 	for _, block := range next.Open {
-		next.open[block.At.String()] = true
+		next.doubt(block.At)
 		next.spreadDoubt(block, moves)
 	}
 	return next
@@ -215,7 +242,7 @@ func (s *State) spreadDoubt(block *Object, moves []address.Move) {
 		}
 		known := min(len(move.Module), len(block.At))
 		to := slices.Concat(block.At[:known], move.Module[known:], move.To)
-		s.open[to.WithKey(address.Key{}).String()] = true
+		s.doubt(to.WithKey(address.Key{}))
 		block.Moves = append(block.Moves, move)
 	}
 }
