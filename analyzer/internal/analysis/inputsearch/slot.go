@@ -158,6 +158,11 @@ type freeInput struct {
 func (h *freeInput) InFileName() value.FreeInput {
 	if h.inFileName == nil {
 		h.inFileName = &freeInput{slot: h.slot, space: h.space, isInFileName: true}
+		if h.parent == nil && h.variable != nil && h.space.FilesOf != nil {
+			for _, name := range h.space.FilesOf(h.variable) {
+				h.Suggest(value.StringOf(name))
+			}
+		}
 	}
 	return h.inFileName
 }

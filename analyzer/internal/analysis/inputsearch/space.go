@@ -18,6 +18,9 @@ import (
 
 // Space is the inputs that a root may be given.
 type Space struct {
+	// FilesOf, if set, gives the values with which a variable names a file in the repository.
+	FilesOf func(*config.Block) []string
+
 	program    *plan.Program
 	fixed      plan.Inputs
 	varies     func(*config.Block) bool

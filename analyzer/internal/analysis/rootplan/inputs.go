@@ -36,6 +36,7 @@ func (t *Environment) input(environment layout.Environment, variable *config.Blo
 func (t *Environment) Space() *inputsearch.Space {
 	if t.space == nil {
 		t.space = inputsearch.NewSpace(t.Scenarios[0].Fresh, t.varies, t.plans.holdsSecret, t.workspacesToTry())
+		t.space.FilesOf = func(variable *config.Block) []string { return t.plans.Head.SelectedBy(variable.Address, t.Environment) }
 	}
 	return t.space
 }

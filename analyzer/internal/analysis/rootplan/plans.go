@@ -186,14 +186,13 @@ func (t *Environment) workspaces() []string {
 // scenario takes a nil selection for the repository's own inputs.
 func (t *Environment) scenario(workspace string, selection *Selection) *Scenario {
 	s := t.plans
-	inputs := t.inputs(selection.in(t.Environment), workspace)
-	if selection == nil {
-		inputs.Older = s.older
-	}
+	inputs := t.inputs(t.Environment, workspace)
+	inputs.Older = s.older
+	inputs = selection.in(inputs)
 	scenario := &Scenario{Environment: t, Workspace: workspace, Selection: selection, Fresh: s.head.Fresh(inputs)}
 	existing := t.stored().State
 	if environment := t.inBase(); environment != nil {
-		before := t.inputs(selection.in(*environment), workspace)
+		before := selection.in(t.inputs(*environment, workspace))
 		scenario.Base, scenario.BaseFresh = s.base.Apply(before), s.base.Fresh(before)
 		if existing == nil {
 			existing = scenario.Base.State()

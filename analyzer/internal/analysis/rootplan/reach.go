@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tfsteady/analyzer/internal/analysis/edits"
+	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -152,8 +153,12 @@ func (t *Environment) findReads() (starts []edits.Start) {
 		return nil
 	}
 	for _, scenario := range t.Scenarios {
-		walker.Walk(scenario.Fresh.Top, visit)
-		for _, selected := range scenario.selecting(s.Head.Node.Module.Blocks) {
+		var outside []*value.Value
+		walker.Walk(scenario.Fresh.Top, func(block *plan.Block) {
+			visit(block)
+			outside = append(outside, selectorsOfFiles(block)...)
+		})
+		for _, selected := range scenario.selecting(outside) {
 			walker.Walk(selected.Fresh.Top, visit)
 		}
 	}

@@ -7,72 +7,79 @@ import (
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
-	"tfsteady/analyzer/internal/repo/layout"
 )
 
-// mostSelections bounds the values that are tried for one variable, as each is a plan of its own.
+// mostSelections bounds the values that are tried for one selector, as each is a plan of its own.
 const mostSelections = 32
 
-// Selection is a value of a required variable that no file sets, with which it
-// selects an entry of a map or a file, as in local.stages[var.stage].
-type Selection struct{ Variable, Value string }
-
-// in returns an environment that sets the variable too. Nil sets none.
-func (s *Selection) in(environment layout.Environment) layout.Environment {
-	if s != nil {
-		values := map[string]layout.Value{s.Variable: {Value: value.StringOf(s.Value)}}
-		maps.Copy(values, environment.Values)
-		environment.Values = values
-	}
-	return environment
+// Selection is a value with which something from outside selects an entry of a map, or a file, as in local.stages[var.stage].
+type Selection struct {
+	// Selector is a reference in the root: to a variable that nothing sets, an attribute of a data source, or an output of an unread module.
+	Selector string
+	Value    *value.Value
 }
 
-// Selections returns the scenario with each Selection that bears on undecided keys which the change reaches.
+// in returns inputs that give the selector its value. Nil gives none.
+func (s *Selection) in(own plan.Inputs) plan.Inputs {
+	if s == nil {
+		return own
+	}
+	inputs := own
+	inputs.Older, inputs.Supplied = nil, map[string]*value.Value{s.Selector: s.Value}
+	maps.Copy(inputs.Supplied, own.Supplied)
+	inputs.Variable = func(variable *config.Block) *value.Value {
+		if variable.Address == s.Selector {
+			return s.Value
+		}
+		return own.Variable(variable)
+	}
+	return inputs
+}
+
+// Selections returns the scenario with each Selection that bears on what the change reaches and we cannot tell: keys, or an action.
 func (c *Scenario) Selections() []*Scenario {
+	if c.Base == nil {
+		return nil
+	}
 	if c.selections == nil {
-		c.selections = new(c.selecting(c.awaitedVariables()))
+		var awaited []*value.Value
+		c.WalkReached(func(block *plan.Block) { awaited = append(awaited, awaitedBy(block)...) })
+		c.selections = new(c.selecting(awaited))
 	}
 	return *c.selections
 }
 
-// awaitedVariables returns the root's variables on which keys that the change reaches wait.
-func (c *Scenario) awaitedVariables() (variables []*config.Block) {
-	if c.Base == nil {
+func awaitedBy(block *plan.Block) (awaited []*value.Value) {
+	if keys := block.Expansion().Open; keys != nil {
+		return keys.DecidingValues()
+	} else if block.Config.Kind != config.Managed {
 		return nil
 	}
-	c.WalkReached(func(block *plan.Block) {
-		if block.Config.Repetition() == nil || block.Expansion().Decided() {
-			return
-		}
-		for _, outside := range block.Expansion().Open.DecidingValues() {
-			if outside.Unknown.Outside != value.Variable {
-				continue
-			}
-			if variable := c.Head.Root.Module.ByAddress["var."+outside.OutsideName()]; variable != nil && !slices.Contains(variables, variable) {
-				variables = append(variables, variable)
+	for _, instance := range block.Expansion().Instances {
+		for _, diff := range instance.Change().Diffs {
+			if diff.Replaces == value.Maybe && diff.After != nil {
+				awaited = append(awaited, diff.After.DecidingValues()...)
 			}
 		}
-	})
-	return variables
+	}
+	return awaited
 }
 
-// selecting tries one variable at a time, of those among some blocks that may select.
-func (c *Scenario) selecting(blocks []*config.Block) (scenarios []*Scenario) {
+// selecting tries one selector at a time, of those among some outside values.
+func (c *Scenario) selecting(outside []*value.Value) (scenarios []*Scenario) {
 	t := c.Environment
-	for _, variable := range blocks {
-		if variable.Kind != config.Variable || !isUnsetText(c.Fresh, variable) || c.Base != nil && !isUnsetText(c.Base, variable) {
-			continue
-		}
-		names := t.plans.Head.SelectedBy(variable.Name, t.Environment)
-		if c.Base != nil { // nobody has applied a value that is new
-			old := t.plans.Base.SelectedBy(variable.Name, *t.inBase())
-			names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(old, name) })
+	for _, selector := range selectorsAmong(outside) {
+		names := t.plans.Head.SelectedBy(selector, t.Environment)
+		if c.Base != nil && len(names) > 0 { // nobody has applied a value that is new
+			old := t.plans.Base.SelectedBy(selector, *t.inBase())
+			names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(old, name) || isSet(c.Base, selector) })
 		}
 		if len(names) > mostSelections {
-			t.plans.noteSkip(variable.Address + " of " + RootName(t.plans.Head.Dir) + " selects among too many values, so some were not tried")
+			t.plans.noteSkip(selector + " in " + RootName(t.plans.Head.Dir) + " selects among too many values, so some were not tried")
 		}
 		for _, name := range names[:min(len(names), mostSelections)] {
-			if selected := t.scenario(c.Workspace, &Selection{variable.Name, name}); takes(selected.Fresh, variable) && (c.Base == nil || takes(selected.Base, variable)) {
+			selected := t.scenario(c.Workspace, &Selection{selector, value.StringOf(name)})
+			if takes(selected.Fresh, selector) && (c.Base == nil || takes(selected.Base, selector)) {
 				scenarios = append(scenarios, selected)
 			}
 		}
@@ -80,18 +87,42 @@ func (c *Scenario) selecting(blocks []*config.Block) (scenarios []*Scenario) {
 	return scenarios
 }
 
-// isUnsetText reports whether a plan's root has a variable of that name which may be a string, and which nothing gives a value.
-func isUnsetText(p *plan.Plan, variable *config.Block) bool {
-	declared := p.Root.Module.ByAddress[variable.Address]
-	if declared == nil {
-		return false
+func selectorsAmong(outside []*value.Value) (selectors []string) {
+	for _, v := range outside {
+		switch source, _ := v.Unknown.Source.(*plan.Instance); {
+		case v.Shape() != value.String && v.Shape() != value.Unknown:
+		case v.Unknown.Outside == value.Variable:
+			selectors = append(selectors, "var."+v.OutsideName())
+		case source != nil && source.Block.Module.Call == nil && (source.Block.Config.Kind == config.Data || source.Block.IsUnread()):
+			selectors = append(selectors, source.SuppliedAs(v.Unknown.Op))
+		}
 	}
-	v := p.Top.Block(declared).Value()
-	return v.Kind == value.Unknown && v.Unknown.Outside == value.Variable && (v.Shape() == value.String || v.Shape() == value.Unknown)
+	slices.Sort(selectors)
+	return slices.Compact(selectors)
 }
 
-// takes reports whether the validations of a variable pass its value.
-func takes(p *plan.Plan, variable *config.Block) bool {
-	declared := p.Root.Module.ByAddress[variable.Address]
-	return len(declared.Preconditions) == 0 || len(p.Top.Block(declared).Faults(plan.PreconditionsPart)) == 0
+// isSet reports whether a selector is a variable that has a value in a plan.
+func isSet(p *plan.Plan, selector string) bool {
+	variable := p.Root.Module.ByAddress[selector]
+	return variable != nil && p.Top.Block(variable).Value().Kind != value.Unknown
+}
+
+// takes reports whether the validations of a selector, if it is a variable, pass its value.
+func takes(p *plan.Plan, selector string) bool {
+	variable := p.Root.Module.ByAddress[selector]
+	return variable == nil || len(variable.Preconditions) == 0 || len(p.Top.Block(variable).Faults(plan.PreconditionsPart)) == 0
+}
+
+// selectorsOfFiles returns the outside values on which a block's calls of file functions wait.
+func selectorsOfFiles(block *plan.Block) (outside []*value.Value) {
+	for _, part := range block.Parts() {
+		if keys := block.Expansion().Open; part.ReadsFiles && part.Name == plan.KeysPart && keys != nil {
+			outside = append(outside, keys.OutsideValues()...)
+		} else if part.ReadsFiles && part.Name != plan.KeysPart {
+			for _, instance := range block.Expansion().Evaluated() {
+				outside = append(outside, instance.Part(part.Name).Value.OutsideValues()...)
+			}
+		}
+	}
+	return outside
 }

@@ -25,8 +25,8 @@ func (p *Pass) addressChanges(departures *pairing.Departures) []*Result {
 	return append(results, p.arrivals(departures, results)...)
 }
 
-func (p *Pass) renames(scenario *rootplan.Scenario, compared *pairing.Change) (results []*Result) {
-	for _, rename := range compared.Renames() {
+func (p *Pass) renames(scenario *rootplan.Scenario) (results []*Result) {
+	for _, rename := range p.Change(scenario).Renames() {
 		results = append(results, p.renameResult(scenario, rename))
 	}
 	return results

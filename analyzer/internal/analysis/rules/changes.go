@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tfsteady/analyzer/internal/analysis/pairing"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
@@ -32,13 +31,13 @@ func (p *Pass) Changed(scenario *rootplan.Scenario) []*plan.Instance {
 }
 
 // judgeOfChange finds harm to existing instances in one scenario.
-type judgeOfChange func(*rootplan.Scenario, *pairing.Change) []*Result
+type judgeOfChange func(*rootplan.Scenario) []*Result
 
 func (p *Pass) inEachScenario(judge judgeOfChange) []*Result {
 	var results gathered
 	for _, scenario := range p.Scenarios() {
-		if compared := p.Change(scenario); compared != nil {
-			for _, result := range judge(scenario, compared) {
+		if scenario.Head.Prior != nil {
+			for _, result := range judge(scenario) {
 				results.add(result, scenario)
 			}
 		}

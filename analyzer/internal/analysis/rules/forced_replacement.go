@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"tfsteady/analyzer/finding"
+	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/internal/english"
@@ -22,36 +23,40 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 			}
 		}
 	}
-	var results gathered
-	for _, scenario := range p.Scenarios() {
-		var blocks [][]*plan.Instance
-		for _, instance := range p.Changed(scenario) {
-			if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || IsPerpetual(instance) ||
-				told[[3]string{instance.Prior().Was.String(), scenario.Environment.Name, scenario.Workspace}] {
-				continue
-			}
-			if last := len(blocks) - 1; last >= 0 && blocks[last][0].Block == instance.Block {
-				blocks[last] = append(blocks[last], instance)
-			} else {
-				blocks = append(blocks, []*plan.Instance{instance})
-			}
+	judge := func(scenario *rootplan.Scenario) []*Result { return p.replacementsOfData(scenario, told) }
+	results := p.inEachScenario(judge)
+	return append(results, p.inEachSelection(results, judge)...)
+}})
+
+// replacementsOfData leaves out what another finding has told, by instance, environment and workspace.
+func (p *Pass) replacementsOfData(scenario *rootplan.Scenario, told map[[3]string]bool) (results []*Result) {
+	var blocks [][]*plan.Instance
+	for _, instance := range p.Changed(scenario) {
+		if instance.Change().Action != plan.Replaced || !p.holdsData(instance) || IsPerpetual(instance) ||
+			told[[3]string{instance.Prior().Was.String(), scenario.Environment.Name, scenario.Workspace}] {
+			continue
 		}
-		for _, instances := range blocks {
-			first, n := instances[0], len(instances)
-			message := "This change replaces " + andOthers(first.Address(), n) + ", because " + p.WhyReplaced(first) + "."
-			if !isKeptOnDestroy(first) {
-				message += english.ByNumber(n, " Terraform will destroy it with its data, and create a new one.", " Terraform will destroy them with their data, and create new ones.")
-			}
-			result := p.replacementResult(scenario, finding.Warning, first, message)
-			for _, instance := range instances {
-				result.Instances = append(result.Instances, instance.Prior().Was.String())
-			}
-			result.Remedy = waysToKeep(first) + " If the replacement is meant, save the data first, and accept it with a tfsteady:ignore comment."
-			results.add(result, scenario)
+		if last := len(blocks) - 1; last >= 0 && blocks[last][0].Block == instance.Block {
+			blocks[last] = append(blocks[last], instance)
+		} else {
+			blocks = append(blocks, []*plan.Instance{instance})
 		}
 	}
+	for _, instances := range blocks {
+		first, n := instances[0], len(instances)
+		message := "This change replaces " + andOthers(first.Address(), n) + ", because " + p.WhyReplaced(first) + "."
+		if !isKeptOnDestroy(first) {
+			message += english.ByNumber(n, " Terraform will destroy it with its data, and create a new one.", " Terraform will destroy them with their data, and create new ones.")
+		}
+		result := p.replacementResult(scenario, finding.Warning, first, message)
+		for _, instance := range instances {
+			result.Instances = append(result.Instances, instance.Prior().Was.String())
+		}
+		result.Remedy = waysToKeep(first) + " If the replacement is meant, save the data first, and accept it with a tfsteady:ignore comment."
+		results = append(results, result)
+	}
 	return results
-}})
+}
 
 //go:embed data_types.txt
 var dataTypesFile string

@@ -23,7 +23,8 @@ var _ = define(Rule{ID: finding.IndexShift, Level: finding.Failure, Fix: KeyByIt
 	return append(results, p.inEachSelection(results, p.shifts)...)
 }})
 
-func (p *Pass) shifts(scenario *rootplan.Scenario, compared *pairing.Change) (results []*Result) {
+func (p *Pass) shifts(scenario *rootplan.Scenario) (results []*Result) {
+	compared := p.Change(scenario)
 	for _, shift := range compared.Shifts() {
 		results = append(results, p.shiftResult(scenario, compared, shift))
 	}

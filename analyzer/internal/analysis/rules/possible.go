@@ -6,7 +6,6 @@ import (
 
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
-	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
@@ -48,7 +47,7 @@ func (p *Pass) possibleResults(sure []*Result, judge func(scenario *rootplan.Sce
 	})...)
 }
 
-// inEachSelection judges the blocks that have no result yet with each value of a variable that selects their keys.
+// inEachSelection judges what has no result yet with each value that selects an entry of a map, or a file.
 func (p *Pass) inEachSelection(earlier []*Result, judge judgeOfChange) []*Result {
 	if !p.judgesPossible() {
 		return nil
@@ -56,12 +55,12 @@ func (p *Pass) inEachSelection(earlier []*Result, judge judgeOfChange) []*Result
 	var results gathered
 	for _, own := range p.Scenarios() {
 		for _, scenario := range own.Selections() {
-			for _, result := range judge(scenario, p.Change(scenario)) {
-				if slices.ContainsFunc(earlier, func(other *Result) bool { return other.Block.Config == result.Block.Config }) {
+			for _, result := range judge(scenario) {
+				if slices.ContainsFunc(earlier, func(other *Result) bool { return other.Identity == result.Identity }) {
 					continue
 				}
-				variable, name := "var."+scenario.Selection.Variable, nameItem(p.Secrets(), value.StringOf(scenario.Selection.Value))
-				result.Message = "Where " + variable + " is " + cmp.Or(name, "a certain value") + ", " + result.Message + " The repository does not say what " + variable + " is."
+				selector, name := scenario.Selection.Selector, cmp.Or(nameItem(p.Secrets(), scenario.Selection.Value), "a certain value")
+				result.Message += " This happens where " + selector + " is " + name + "; the repository does not say what it is."
 				result.Level, result.HasNoFix = finding.Warning, true // another value may need other moved blocks
 				results.add(result, scenario)
 			}

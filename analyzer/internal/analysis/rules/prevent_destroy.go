@@ -18,22 +18,27 @@ var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: fun
 	}
 	var shown, hidden gathered
 	for _, scenario := range p.Scenarios() {
-		protected, results := scenario.Judged().Protected(), p.unlistedResults(scenario)
-		for _, name := range slices.Sorted(maps.Keys(protected)) {
-			results = append(results, p.protectedResult(scenario, protected[name]))
-		}
-		for _, result := range results {
-			switch {
-			case result == nil:
-			case result.Hidden:
+		for _, result := range append(p.unlistedResults(scenario), p.protectedResults(scenario)...) {
+			if result.Hidden {
 				hidden.add(result, scenario)
-			default:
+			} else {
 				shown.add(result, scenario)
 			}
 		}
 	}
-	return append(shown, hidden...)
+	results := append(shown, hidden...)
+	return append(results, p.inEachSelection(results, p.protectedResults)...)
 }})
+
+func (p *Pass) protectedResults(scenario *rootplan.Scenario) (results []*Result) {
+	protected := scenario.Judged().Protected()
+	for _, name := range slices.Sorted(maps.Keys(protected)) {
+		if result := p.protectedResult(scenario, protected[name]); result != nil {
+			results = append(results, result)
+		}
+	}
+	return results
+}
 
 const lift = " If it is meant, take prevent_destroy off for this change."
 

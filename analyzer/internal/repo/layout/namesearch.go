@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,31 +18,31 @@ import (
 // maxScopes bounds the module calls that are searched for names.
 const maxScopes = 5000
 
-// nameSearch finds the names that a root's code tells apart, for the workspace or for one of its variables.
+// nameSearch finds the names that a root's code tells apart, for the workspace or for a value from outside.
 type nameSearch struct {
 	*revision
-	// variable is "" for the workspace.
-	variable string
+	// selector is a reference in the root, such as var.stage, and "" for the workspace.
+	selector string
 	// names has each one's best place, from 1, among those of one test.
 	names   map[string]int
 	readers map[*config.Node]bool
 	scopes  int
 }
 
-func (s *revision) newNameSearch(variable string) *nameSearch {
-	return &nameSearch{revision: s, variable: variable, names: map[string]int{}, readers: map[*config.Node]bool{}}
+func (s *revision) newNameSearch(selector string) *nameSearch {
+	return &nameSearch{revision: s, selector: selector, names: map[string]int{}, readers: map[*config.Node]bool{}}
 }
 
-// SelectedBy returns the values with which a variable of the root selects an entry of a map, or a file.
-func (r *Root) SelectedBy(variable string, environment Environment) []string {
-	search := r.revision.newNameSearch(variable)
+// SelectedBy returns the values with which a reference in the root, such as var.stage, selects an entry of a map, or a file.
+func (r *Root) SelectedBy(selector string, environment Environment) []string {
+	search := r.revision.newNameSearch(selector)
 	search.run(r, environment)
 	return search.ranked()
 }
 
 // run reports whether another environment might give other names.
 func (w *nameSearch) run(root *Root, environment Environment) (usesInputs bool) {
-	w.visit(&nameScope{search: w, node: root.Node, given: map[string]bool{w.variable: true}, static: &config.Static{
+	w.visit(&nameScope{search: w, node: root.Node, static: &config.Static{
 		Module: root.Node.Module, Budgets: w.loader.Budgets, WorkDir: root.Node.Module.Dir,
 		Input: func(name string) *value.Value {
 			usesInputs = true
@@ -75,7 +76,7 @@ func (w *nameSearch) visit(scope *nameScope) {
 	}
 	module := scope.node.Module
 	for _, test := range w.tests.Get(module, func() []stringTest { return stringTests(module) }) {
-		if w.variable != "" && !test.selects || !scope.carries(test.subject) {
+		if w.selector != "" && !test.selects || !scope.carries(test.subject) {
 			continue
 		}
 		w.add(scope, test.subject, test.matches(scope.static.Value(test.against)))
@@ -89,7 +90,7 @@ func (w *nameSearch) visit(scope *nameScope) {
 	}
 	for _, call := range module.Calls() {
 		child := scope.node.Children[call.Name]
-		if given := scope.passed(call); child != nil && (w.variable == "" && w.reads(child) || len(given) > 0) {
+		if given := scope.passed(call); child != nil && (w.selector == "" && w.reads(child) || len(given) > 0) {
 			w.visit(&nameScope{search: w, node: child, static: scope.static.Called(call, child.Module), caller: scope, call: call, given: given})
 		}
 	}
@@ -99,7 +100,7 @@ func (w *nameSearch) visit(scope *nameScope) {
 func (w *nameSearch) add(scope *nameScope, subject hclsyntax.Expression, values []string) {
 	for i, wanted := range values {
 		for _, name := range scope.solve(subject, wanted) {
-			if w.variable != "" || isWorkspaceName(name) {
+			if w.selector != "" || isWorkspaceName(name) {
 				w.names[name] = min(cmp.Or(w.names[name], i+1), i+1)
 			}
 		}
@@ -120,10 +121,19 @@ type nameScope struct {
 
 // isSought reports whether a reference is the name itself.
 func (s *nameScope) isSought(reference hcl.Traversal) bool {
-	if s.search.variable == "" {
+	if s.search.selector == "" {
 		return config.IsWorkspace(reference)
 	}
-	return s.caller == nil && len(reference) == 2 && reference.RootName() == "var" && syntax.StepName(reference, 1) == s.search.variable
+	names := make([]string, len(reference))
+	for i := range reference {
+		names[i] = syntax.StepName(reference, i)
+	}
+	return s.caller == nil && strings.Join(names, ".") == s.search.selector
+}
+
+// holdsSelector reports whether a block is the one that the selector refers to.
+func (s *nameScope) holdsSelector(block *config.Block) bool {
+	return s.caller == nil && strings.HasPrefix(s.search.selector+".", block.Address+".")
 }
 
 // definition returns the expression behind a local or an argument, and its scope.
@@ -146,10 +156,11 @@ func (s *nameScope) definition(reference hcl.Traversal) (hclsyntax.Expression, *
 
 // carries reports whether the name flows into an expression, through locals and the arguments of calls.
 func (s *nameScope) carries(expr hclsyntax.Expression) bool {
-	graph, isWorkspace := refs.Of(s.node.Module), s.search.variable == ""
+	graph, isWorkspace := refs.Of(s.node.Module), s.search.selector == ""
 	if s.carriers == nil {
 		s.carriers = graph.ThroughLocals(func(block *config.Block) bool {
-			return block.Kind == config.Variable && s.given[block.Name] || isWorkspace && block.Kind == config.Local && graph.Parts(block)[0].UsesWorkspace
+			return s.holdsSelector(block) || block.Kind == config.Variable && s.given[block.Name] ||
+				isWorkspace && block.Kind == config.Local && graph.Parts(block)[0].UsesWorkspace
 		})
 	}
 	var facts refs.Facts
