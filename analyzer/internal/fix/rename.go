@@ -92,10 +92,16 @@ func forRenames(evidence []Evidence, users Users) ([]Patch, error) {
 }
 
 func renamingsOf(e Evidence, template renaming) ([]renaming, error) {
-	if e.Possible != nil {
+	if e.Possible != nil && e.Possible.Pairs == nil {
 		return possibleRenaming(template, e.Possible)
 	}
 	var found []renaming
+	if e.Possible != nil {
+		for _, pair := range e.Possible.Pairs {
+			template.from, template.to, template.last = pair.From, pair.To.Path(), pair.Last
+			found = append(found, template)
+		}
+	}
 	for _, rename := range e.Renames {
 		if len(rename.Unpaired) > len(rename.Misplaced) {
 			return nil, Refusal("")

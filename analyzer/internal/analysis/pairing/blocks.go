@@ -24,6 +24,7 @@ type blockPairs struct {
 	former  map[*plan.Block][]*plan.Block
 	entries map[*plan.Block][]entry
 	shifts  map[*plan.Block]*PossibleShift
+	unread  *unreadCalls
 }
 
 func (c *Change) pairs() *blockPairs {

@@ -83,8 +83,7 @@ func (c *Change) isRespelling(was, now entry) bool {
 	isRewritten := c.keysOf(was.instance.Block).spelling != c.keysOf(now.instance.Block).spelling
 	switch {
 	case c.content(was.instance) == c.content(now.instance):
-		isTelling := now.Item.Kind.IsMapping() || c.isSame(nameOfInstance(now.instance), now.Item)
-		isItemKept := usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && (isTelling || isRespelled(address.Name(a.Known()), address.Name(b.Known())))
+		isItemKept := usesEach(now.instance.Block) && c.isSame(was.Item, now.Item) && (now.Item.Kind.IsMapping() || isRespelled(address.Name(a.Known()), address.Name(b.Known())))
 		return was.Over != nil || isRewritten || isItemKept
 	case was.Over == nil && (!isRewritten || !c.isSame(was.Item, now.Item)):
 		return false

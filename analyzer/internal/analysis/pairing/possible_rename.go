@@ -23,6 +23,8 @@ type PossibleRename struct {
 	Stays, HasSeveral bool
 	// Before and After are one key, where the keys are spelled anew.
 	Before, After *value.Value
+	// Pairs is set, in place of all that says how, where the keys are known and only what the module holds is not.
+	Pairs []CallPair
 }
 
 // PossibleRenames returns the renames that Renames cannot see, as the repository does not decide
@@ -41,11 +43,11 @@ func (c *Change) PossibleRenames(isReached func(*plan.Block) bool) (found []*Pos
 		if rename == nil && (isGoneUndecided || isUndecided(block)) {
 			rename = cmp.Or(c.renamed(block), c.switchedOver(block))
 		}
-		if rename == nil || !holdsAny(rename.Old, func(*plan.Block) bool { return true }) {
+		if rename = c.withCallPairs(rename, block); rename == nil || !holdsAny(rename.Old, func(*plan.Block) bool { return true }) {
 			return
 		}
 		isReported[block.Config] = true
-		if first := byOld[rename.Old.Config]; first != nil && first.Old.Path().Static() == rename.Old.Path().Static() {
+		if first := byOld[rename.Old.Config]; first != nil && rename.Pairs == nil && first.Old.Path().Static() == rename.Old.Path().Static() {
 			first.IsAmbiguous = true
 			return
 		}

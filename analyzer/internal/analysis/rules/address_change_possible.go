@@ -13,6 +13,7 @@ import (
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
+	"tfsteady/internal/english"
 )
 
 // This file has the part of address-change that is about instances which the repository cannot show.
@@ -44,6 +45,9 @@ func (p *Pass) showsInstances(rename *pairing.PossibleRename) bool {
 func hasInstances(block *plan.Block) bool { return len(block.Expansion().Instances) > 0 }
 
 func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing.PossibleRename) *Result {
+	if rename.Pairs != nil {
+		return p.callPairsResult(scenario, rename)
+	}
 	old, now := rename.Old.Config, rename.Block.Config
 	from, to := rename.Old.Path().Static(), rename.Block.Path().Static()
 	keepsKeys := (old.ForEach == nil) == (now.ForEach == nil)
@@ -78,6 +82,24 @@ func (p *Pass) possibleRenameResult(scenario *rootplan.Scenario, rename *pairing
 		"Terraform will destroy any instances that "+from+" has and create them again"+outcome+". "+p.whyUndecided(rename.Old))
 	result.Possible, result.Remedy = rename, remedy
 	result.HasNoFix = rename.IsAmbiguous || rename.Stays || rename.Before != nil || !rename.IsRenamed && from != to
+	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
+	return result
+}
+
+// callPairsResult has a fix only where one set of inputs says which keys there are.
+func (p *Pass) callPairsResult(scenario *rootplan.Scenario, rename *pairing.PossibleRename) *Result {
+	first, more := rename.Pairs[0], len(rename.Pairs)-1
+	from, to := first.Old.Address(), first.To.Address()
+	if p.Secrets().AreQuotedIn(from + to) {
+		from, to = first.Old.Path().Static(), first.To.Path().Static()
+	}
+	message := "Terraform will destroy what " + from + " holds and create it again in " + to + ", because no moved block leads it there. "
+	if more > 0 {
+		message += "The same goes for " + english.Count(more, "other instance") + ". "
+	}
+	result := p.blockResult(finding.Warning, rename.Block, message+p.whyUndecided(rename.Old))
+	result.Possible, result.Remedy = rename, "Add a moved block from each old instance of the call to its new one."
+	result.HasNoFix = rename.IsAmbiguous || len(p.Scenarios()) > 1 || scenario != p.Scenarios()[0]
 	p.addEdits(result, scenario.Environment, plan.VertexOf(rename.Block, plan.KeysPart))
 	return result
 }

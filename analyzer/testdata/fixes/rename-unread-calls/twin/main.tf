@@ -1,0 +1,5 @@
+module "bucket" {
+  source   = "acme/bucket/aws"
+  for_each = toset(["files", "logs"])
+  name     = "acme-${each.key}"
+}
