@@ -95,7 +95,7 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	calls := first.At[:len(first.At)-1]
 	result.Address, result.Identity = name, blockIdentity(address.NodeAt(head.Root, calls).Module, declared)
 	result.Instances = addresses(objects)
-	result.Hidden = p.stopsBefore(block)
+	result.Hidden = p.stopsBefore(block) || slices.ContainsFunc(head.Top.Find(first.At), p.stopsBefore)
 	p.addCause(result, calls, declared.PreventDestroy.Range, declared.Address+" has prevent_destroy")
 	if level == finding.Warning && len(scenario.Environment.Scenarios) > 1 {
 		result.Message += " This happens in the workspace " + scenario.Workspace + "."
