@@ -79,8 +79,21 @@ func (s *Space) Try(goal Goal, like *Counterexample) *Counterexample {
 			st = &state{space: s, parent: st, slot: whole, option: option{constant: whole.typed(given)}}
 		}
 	}
+	return s.tryState(goal, st, like.Workspace)
+}
+
+// TryValue is Try with one variable's value for the changes.
+func (s *Space) TryValue(goal Goal, variable *config.Block, v *value.Value, workspace string) *Counterexample {
+	whole := s.slotOf(variable)
+	if whole == nil {
+		return nil
+	}
+	return s.tryState(goal, &state{space: s, parent: s.start, slot: whole, option: option{constant: v}}, workspace)
+}
+
+func (s *Space) tryState(goal Goal, st *state, workspace string) *Counterexample {
 	if s.workspace != nil {
-		st = &state{space: s, parent: st, slot: s.workspace, option: option{constant: value.StringOf(like.Workspace)}}
+		st = &state{space: s, parent: st, slot: s.workspace, option: option{constant: value.StringOf(workspace)}}
 	}
 	if holds, _ := (&search{Goal: goal, space: s}).replay(st); !holds {
 		return nil

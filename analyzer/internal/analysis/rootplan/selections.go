@@ -17,6 +17,8 @@ type Selection struct {
 	// Selector is a reference in the root: to a variable that nothing sets, an attribute of a data source, or an output of an unread module.
 	Selector string
 	Value    *value.Value
+	// IsApplied is set where base has the same entry or file, so that somebody may have applied it.
+	IsApplied bool
 }
 
 // in returns inputs that give the selector its value. Nil gives none.
@@ -38,15 +40,36 @@ func (s *Selection) in(own plan.Inputs) plan.Inputs {
 
 // Selections returns the scenario with each Selection that bears on what the change reaches and we cannot tell: keys, or an action.
 func (c *Scenario) Selections() []*Scenario {
-	if c.Base == nil {
-		return nil
-	}
 	if c.selections == nil {
 		var awaited []*value.Value
 		c.WalkReached(func(block *plan.Block) { awaited = append(awaited, awaitedBy(block)...) })
 		c.selections = new(c.selecting(awaited))
 	}
 	return *c.selections
+}
+
+// SelectedErrors returns the errors of another kind that the change brings where a variable selects, each with inputs that show it.
+func (s *Plans) SelectedErrors(sought Sought) (found []*Error) {
+	sought.Parts = s.Focus.limit(sought.Parts)
+	for _, own := range s.Scenarios() {
+		t := own.Environment
+		for _, scenario := range own.Selections() {
+			variable := s.Head.Node.Module.ByAddress[scenario.Selection.Selector]
+			if variable == nil {
+				continue
+			}
+			for _, site := range sought.in(scenario.Fresh, t.judged(), false) {
+				if anyway, _ := site.in(own.Head); anyway != nil {
+					continue
+				}
+				if w := t.Space().TryValue(t.goal(site), variable, scenario.Selection.Value, own.Workspace); w != nil {
+					shown, _ := site.in(w.Plan)
+					t.add(&found, &Error{Site: *shown, Certainty: Possible, Counterexample: w}, own.Workspace)
+				}
+			}
+		}
+	}
+	return found
 }
 
 func awaitedBy(block *plan.Block) (awaited []*value.Value) {
@@ -69,17 +92,18 @@ func awaitedBy(block *plan.Block) (awaited []*value.Value) {
 func (c *Scenario) selecting(outside []*value.Value) (scenarios []*Scenario) {
 	t := c.Environment
 	for _, selector := range selectorsAmong(outside) {
+		var applied []string
 		names := t.plans.Head.SelectedBy(selector, t.Environment)
-		if c.Base != nil && len(names) > 0 { // nobody has applied a value that is new
-			old := t.plans.Base.SelectedBy(selector, *t.inBase())
-			names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(old, name) || isSet(c.Base, selector) })
+		if c.Base != nil && len(names) > 0 && !isSet(c.Base, selector) {
+			applied = t.plans.Base.SelectedBy(selector, *t.inBase())
 		}
 		if len(names) > mostSelections {
 			t.plans.noteSkip(selector + " in " + RootName(t.plans.Head.Dir) + " selects among too many values, so some were not tried")
 		}
 		for _, name := range names[:min(len(names), mostSelections)] {
-			selected := t.scenario(c.Workspace, &Selection{selector, value.StringOf(name)})
-			if takes(selected.Fresh, selector) && (c.Base == nil || takes(selected.Base, selector)) {
+			selected := t.scenario(c.Workspace, &Selection{Selector: selector, Value: value.StringOf(name)})
+			selected.Selection.IsApplied = slices.Contains(applied, name) && takes(selected.Base, selector)
+			if takes(selected.Fresh, selector) {
 				scenarios = append(scenarios, selected)
 			}
 		}

@@ -21,7 +21,8 @@ var _ = define(Rule{ID: finding.BadItem, Level: finding.Failure, Run: func(p *Pa
 }})
 
 func (p *Pass) itemErrors() []*rootplan.Error {
-	errors := p.OwnErrors(rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks})
+	sought := rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks}
+	errors := append(p.OwnErrors(sought), p.SelectedErrors(sought)...)
 	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool {
 		return p.restsOnAbsentFile(e.Site) || !isPlainRead(e.Site) && e.RestsOnPlaceholder()
 	})

@@ -55,6 +55,9 @@ func (p *Pass) inEachSelection(earlier []*Result, judge judgeOfChange) []*Result
 	var results gathered
 	for _, own := range p.Scenarios() {
 		for _, scenario := range own.Selections() {
+			if !scenario.Selection.IsApplied {
+				continue
+			}
 			for _, result := range judge(scenario) {
 				if slices.ContainsFunc(earlier, func(other *Result) bool { return other.Identity == result.Identity }) {
 					continue

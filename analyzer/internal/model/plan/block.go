@@ -132,7 +132,9 @@ func (b *Block) variable() *value.Value {
 		given = fallback
 	case given.IsOurs() && !input.Nullable && !given.Unknown.NotNull:
 		given = given.Changed(given.Type(), func(info *value.UnknownInfo) {
-			info.NotNull, info.Open, info.Min = true, false, min(info.Min, 0)
+			if info.NotNull, info.Open, info.Min = true, false, min(info.Min, 0); fallback != nil {
+				info.Adjusted = info.Adjusted.Mix(declared.defaultDigest)
+			}
 		})
 	}
 	return b.named(given)

@@ -76,6 +76,8 @@ func TestActionsOfTerraformItself(t *testing.T) {
 		{"the same default", `variable "v" { type = object({ a = optional(string, "x")«|, b = optional(string)» }) };` + data("a", `triggers_replace = var.v.a`), ""},
 		{"an outside list loses its order", `variable "v" {}; module "m" {; source = "./child"; v = var.v; };` +
 			`--- variable "v" { type = «list|set»(string) };` + data("a", `triggers_replace = join(",", var.v)`), "m.terraform_data.a unsure"},
+		{"another default for an outside null", `data "other_thing" "d" {}; module "m" {; source = "./child"; v = data.other_thing.d.x; };` +
+			`--- variable "v" {; nullable = false; default = «1|2»; };` + data("a", `triggers_replace = var.v`), "m.terraform_data.a unsure"},
 		{"an outside set stays one", `variable "v" { type = set(string) };` + data("a", `triggers_replace = join(",", «var.v|toset(var.v)»)`), ""},
 		{"an outside list is spread", `variable "v" {};` + data("a", `triggers_replace = concat(var.v«|...»)`), "a unsure"},
 		{"another account answers", `provider "other" { role = «"x"|"y"» }; data "other_thing" "d" {};` + data("a", `triggers_replace = data.other_thing.d.id`), "a unsure"},

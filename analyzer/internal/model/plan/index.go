@@ -23,6 +23,8 @@ type Variable struct {
 	Type *value.Target
 	// Default is nil for a required variable. Unset stands for a value that nothing in the repository gives.
 	Default, Unset *value.Value
+
+	defaultDigest value.Digest
 }
 
 // Variable returns what a variable accepts.
@@ -35,6 +37,9 @@ func (x *Index) Variable(block *config.Block) *Variable {
 		if v.Default = v.Type.Convert(value.Constant(block.Input.Default)); v.Default == nil {
 			v.Default = eval.Rejected(block.Header, "a default that does not fit its type", "the default of "+block.Address+" does not fit its type")
 		}
+	}
+	if v.Default != nil && !block.Input.Nullable {
+		v.defaultDigest = value.NewDigester(nil).Of(v.Default)
 	}
 	v.Unset = value.Outside(value.Variable, block.Name, v.Type.Type, block.Address+", which no file sets", block.Header)
 	v.Unset.Unknown.NotNull = true
