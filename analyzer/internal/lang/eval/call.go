@@ -2,10 +2,12 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
 )
@@ -50,6 +52,28 @@ func (c invocation) builtin() *value.Value {
 		return c.laidOut(builtin.invoke(c))
 	}
 	return c.laidOut(c.viaCty())
+}
+
+func (c invocation) isBuiltin(name string) bool {
+	_, isStructural := structural[name]
+	_, isPlain := funcs.Lookup(name, c.Engine)
+	_, readsFiles := funcs.FileFunction(name, nil, "")
+	return isStructural || isPlain || readsFiles
+}
+
+// unknownFunction takes a name for that of a later release, unless it is a known one in
+// another case, with underscores or with two letters swapped. No release adds such a name.
+func (c invocation) unknownFunction() *value.Value {
+	const longestName = 32
+	plain := strings.ToLower(strings.ReplaceAll(c.name, "_", ""))
+	spellings := []string{plain}
+	for i := 1; i < len(plain) && len(plain) <= longestName; i++ {
+		spellings = append(spellings, plain[:i-1]+plain[i:i+1]+plain[i-1:i]+plain[i+1:])
+	}
+	if at := slices.IndexFunc(spellings, c.isBuiltin); at >= 0 {
+		return c.invalid(c.expr, "there is no function "+c.name+"(), but there is "+spellings[at]+"()")
+	}
+	return c.unseen(value.Doubtful, "the function "+c.name+", which tfsteady does not evaluate")
 }
 
 // expandFinal spreads the last argument. It returns the call's result where it cannot.

@@ -95,7 +95,7 @@ func (c invocation) compute() *value.Value {
 	if !found && strings.HasPrefix(c.name, "provider::") {
 		return c.providerFunction()
 	} else if !found {
-		return c.unseen(value.Doubtful, "the function "+c.name+", which tfsteady does not evaluate")
+		return c.unknownFunction()
 	}
 	args, failed := c.arguments(fn)
 	if failed != nil {

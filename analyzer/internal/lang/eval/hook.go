@@ -3,7 +3,6 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"tfsteady/analyzer/internal/lang/funcs"
 	"tfsteady/analyzer/internal/lang/value"
 )
 
@@ -19,12 +18,7 @@ type Call struct {
 }
 
 // IsBuiltin reports whether Terraform has the function.
-func (c Call) IsBuiltin() bool {
-	_, isStructural := structural[c.Name]
-	_, isPlain := funcs.Lookup(c.Name, c.invocation.Engine)
-	_, readsFiles := funcs.FileFunction(c.Name, nil, "")
-	return isStructural || isPlain || readsFiles
-}
+func (c Call) IsBuiltin() bool { return c.invocation.isBuiltin(c.Name) }
 
 // Builtin calls Terraform's function of the same name with other arguments.
 func (c Call) Builtin(args ...*value.Value) *value.Value {
