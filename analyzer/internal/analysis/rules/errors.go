@@ -18,8 +18,8 @@ import (
 	"tfsteady/internal/english"
 )
 
-// longestInputs bounds the inputs that a message spells out.
-const longestInputs = 100
+// longestInputs bounds the text of the inputs that a message spells out, and mostInputs the number that it names.
+const longestInputs, mostInputs = 100, 6
 
 // errorLevels says how much an error counts, in every rule about errors.
 var errorLevels = map[rootplan.Certainty]finding.Level{rootplan.Sure: finding.Failure, rootplan.Possible: finding.Warning, rootplan.Former: finding.Notice}
@@ -183,7 +183,7 @@ func chosenInputs(e *rootplan.Error) string {
 	case len(chosen) == 0:
 		return ""
 	case len(text) > longestInputs || strings.Contains(text, "…"):
-		return "with some valid values of " + english.List(names)
+		return "with some valid values of " + english.ShortList(names, mostInputs)
 	default:
 		return "with " + text
 	}
