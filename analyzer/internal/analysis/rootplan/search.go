@@ -97,11 +97,17 @@ func (t *Environment) goal(risk Site) inputsearch.Goal {
 	}
 }
 
+// Apart returns the site as [inputsearch.Counterexample.Apart] leaves it, or nil where the fault is gone.
+func (s Site) Apart(w *inputsearch.Counterexample, text string) *Site {
+	still, _ := s.in(w.Apart(text))
+	return still
+}
+
 // needsEqualInputs reports whether a counterexample repeats a key only because some of its values are equal.
 func (s Site) needsEqualInputs(w *inputsearch.Counterexample) bool {
 	const mostKeys = 8
 	for keys := []string{s.Fault.Key.Text}; len(keys) <= mostKeys; {
-		still, _ := s.in(w.Apart(strings.Join(keys, " ")))
+		still := s.Apart(w, strings.Join(keys, " "))
 		if still == nil {
 			return true
 		} else if slices.Contains(keys, still.Fault.Key.Text) {

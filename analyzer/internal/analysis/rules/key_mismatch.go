@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strconv"
 
 	"tfsteady/analyzer/finding"
@@ -43,6 +44,8 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 			return nil
 		case source.Config.ForEach == nil:
 			return singleIndexed(source.Config.Address, faultyCode(e, "this expression"), summaryOf(e.Fault))
+		case isMadeUpName(e):
+			return nil
 		}
 		return p.absentKey(e)
 	})...)
@@ -51,6 +54,35 @@ var _ = define(Rule{ID: finding.KeyMismatch, Level: finding.Failure, Fix: MatchK
 // hasOtherKeys reports whether a block is used as if it had another kind of key, however many instances it has.
 func hasOtherKeys(e *rootplan.Error) bool {
 	return e.Fault.Kind == eval.WrongForm || e.Fault.Kind == eval.NoSuchKey && e.Fault.Subject.Kind == value.Instance
+}
+
+// isMadeUpName reports whether the key is a name that the search made up in one input, as in each.value.network, for an entry
+// of another input. To name what is not there is the caller's mistake, and no code can do better than fail on it.
+func isMadeUpName(e *rootplan.Error) bool {
+	if e.Counterexample == nil || e.Fault.Key == nil || e.Fault.Key.Kind != value.String {
+		return false
+	}
+	apart := e.Apart(e.Counterexample, e.Fault.Key.Text) // made-up texts are alike, so only this tells which one the key is
+	if apart == nil || apart.Fault.Key == nil {
+		return false
+	}
+	var isNamed, hasEntries bool
+	top, own := apart.Block.Module.Plan.Top, e.Environment.Scenarios[0].Fresh.Top
+	for _, variable := range top.Node.Module.Blocks {
+		switch {
+		case variable.Kind != config.Variable:
+		case follows(plan.VertexOf(e.Source(), plan.KeysPart), variable):
+			hasEntries = hasEntries || !top.Block(variable).Value().Shape().IsPrimitive()
+		case holdsInAttribute(top.Block(variable).Value(), apart.Fault.Key.Text, false):
+			isNamed = !holdsInAttribute(own.Block(variable).Value(), e.Fault.Key.Text, false)
+		}
+	}
+	return isNamed && hasEntries
+}
+
+func holdsInAttribute(v *value.Value, text string, isWithin bool) bool {
+	return isWithin && v.Kind == value.String && v.Text == text ||
+		slices.ContainsFunc(v.Items, func(item *value.Value) bool { return holdsInAttribute(item, text, isWithin || v.Kind == value.Object) })
 }
 
 func singleIndexed(name, reference, summary string) *explanation {
