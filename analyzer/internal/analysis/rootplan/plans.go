@@ -77,6 +77,7 @@ type Plans struct {
 	// older has what would differ on an older version.
 	older           *eval.Differences
 	secrets         texts
+	secretKeys      texts
 	losesConditions *[]address.Address
 	symbolic        [2]*plan.Plan
 	anyCaller       *Scenario

@@ -24,6 +24,15 @@ func (t texts) add(v *value.Value) {
 	}
 }
 
+func (t texts) addKeys(v *value.Value) {
+	for _, key := range v.Keys {
+		t[key] = true
+	}
+	for _, item := range v.Items {
+		t.addKeys(item)
+	}
+}
+
 // Secrets returns those of the root's sensitive variables, and the arguments that
 // providers call sensitive in the instances that a message or a fix is about. Any may be nil.
 func (s *Plans) Secrets(about ...*plan.Instance) Secrets {
@@ -46,18 +55,28 @@ func (s *Plans) variableSecrets() texts {
 	if s.secrets != nil {
 		return s.secrets
 	}
-	s.secrets = texts{}
+	s.secrets, s.secretKeys = texts{}, texts{}
+	add := func(block *plan.Block) {
+		s.secrets.add(block.Value())
+		s.secretKeys.addKeys(block.Value())
+	}
 	for _, scenario := range s.Scenarios() {
 		plan.Walker{Visits: isSensitiveVariable}.Walk(scenario.Fresh.Top, func(block *plan.Block) {
-			s.secrets.add(block.Value())
+			add(block)
 			if scenario.Base != nil {
 				for _, old := range scenario.Base.Top.Find(block.Path()) {
-					s.secrets.add(old.Value())
+					add(old)
 				}
 			}
 		})
 	}
 	return s.secrets
+}
+
+// isSecretKey is apart from Secrets, as most keys are words like "name", which would hide every text that has them.
+func (s *Plans) isSecretKey(text string) bool {
+	s.variableSecrets()
+	return s.secretKeys[text]
 }
 
 func (s *Plans) holdsSecret(v *value.Value) bool { return s.Secrets().AreIn(v) }

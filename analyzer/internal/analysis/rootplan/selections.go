@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -19,6 +20,8 @@ type Selection struct {
 	Value    *value.Value
 	// IsApplied is set where base has the same entry or file, so that somebody may have applied it.
 	IsApplied bool
+	// IsSecret is set where the value is a key in a sensitive variable.
+	IsSecret bool
 }
 
 // in returns inputs that give the selector its value. Nil gives none.
@@ -55,7 +58,7 @@ func (s *Plans) SelectedErrors(sought Sought) (found []*Error) {
 		t := own.Environment
 		for _, scenario := range own.Selections() {
 			variable := s.Head.Node.Module.ByAddress[scenario.Selection.Selector]
-			if variable == nil {
+			if variable == nil || scenario.Selection.IsSecret {
 				continue
 			}
 			for _, site := range sought.in(scenario.Fresh, t.judged(), false) {
@@ -69,6 +72,28 @@ func (s *Plans) SelectedErrors(sought Sought) (found []*Error) {
 			}
 		}
 	}
+	return found
+}
+
+// StopsPlans reports whether the selection of one of the scenario's Selections brings an error into base, so that
+// nobody has applied it, or a condition at head refuses it. It evaluates the whole root.
+func (c *Scenario) StopsPlans(selected *Scenario) bool {
+	return bringsFault(selected.Base, c.Base, func(eval.Fault) bool { return true }) ||
+		bringsFault(selected.Head, c.Head, func(fault eval.Fault) bool { return fault.Kind == eval.Refused })
+}
+
+func bringsFault(selected, own *plan.Plan, counts func(eval.Fault) bool) (found bool) {
+	selected.Top.Walk(false, func(block *plan.Block) {
+		for _, part := range block.Parts() {
+			found = found || slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
+				if !fault.Sure() || fault.If != nil || fault.IfAny != nil || !counts(fault) {
+					return false
+				}
+				anyway, _ := Site{Block: block, Part: part.Name, Fault: fault}.in(own)
+				return anyway == nil
+			})
+		}
+	})
 	return found
 }
 
@@ -101,7 +126,7 @@ func (c *Scenario) selecting(outside []*value.Value) (scenarios []*Scenario) {
 			t.plans.noteSkip(selector + " in " + RootName(t.plans.Head.Dir) + " selects among too many values, so some were not tried")
 		}
 		for _, name := range names[:min(len(names), mostSelections)] {
-			selected := t.scenario(c.Workspace, &Selection{Selector: selector, Value: value.StringOf(name)})
+			selected := t.scenario(c.Workspace, &Selection{Selector: selector, Value: value.StringOf(name), IsSecret: t.plans.isSecretKey(name)})
 			selected.Selection.IsApplied = slices.Contains(applied, name) && takes(selected.Base, selector)
 			if takes(selected.Fresh, selector) {
 				scenarios = append(scenarios, selected)

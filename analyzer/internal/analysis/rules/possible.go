@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"tfsteady/analyzer/finding"
@@ -58,12 +57,18 @@ func (p *Pass) inEachSelection(earlier []*Result, judge judgeOfChange) []*Result
 			if !scenario.Selection.IsApplied {
 				continue
 			}
-			for _, result := range judge(scenario) {
-				if slices.ContainsFunc(earlier, func(other *Result) bool { return other.Identity == result.Identity }) {
-					continue
-				}
-				selector, name := scenario.Selection.Selector, cmp.Or(nameItem(p.Secrets(), scenario.Selection.Value), "a certain value")
-				result.Message += " This happens where " + selector + " is " + name + "; the repository does not say what it is."
+			found := slices.DeleteFunc(judge(scenario), func(result *Result) bool {
+				return slices.ContainsFunc(earlier, func(other *Result) bool { return other.Identity == result.Identity })
+			})
+			if len(found) == 0 || own.StopsPlans(scenario) {
+				continue
+			}
+			name := nameItem(p.Secrets(), scenario.Selection.Value)
+			if name == "" || scenario.Selection.IsSecret {
+				name = "a certain value"
+			}
+			for _, result := range found {
+				result.Message += " This happens where " + scenario.Selection.Selector + " is " + name + "; the repository does not say what it is."
 				result.Level, result.HasNoFix = finding.Warning, true // another value may need other moved blocks
 				results.add(result, scenario)
 			}

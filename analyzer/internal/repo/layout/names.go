@@ -51,7 +51,7 @@ func isShared(name string) bool {
 // mayNameEnvironment is false for the part of a file's name that says it is no one environment's.
 func mayNameEnvironment(part string) bool {
 	return !isHidden(part) && !hasWord(part, []string{"schema", "readme", "auto", "terragrunt"}) && !hasWord(part, secretWords) && part != "root" &&
-		!hasOnlyWords(part, fillerWords, sharedWords, sampleWords, backupWords)
+		!isSample(part) && !hasOnlyWords(part, fillerWords, sharedWords, sampleWords, backupWords)
 }
 
 // isFixture is isExample, less a last folder named "test", which is more often a stage.

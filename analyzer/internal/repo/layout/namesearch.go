@@ -34,10 +34,11 @@ func (s *revision) newNameSearch(selector string) *nameSearch {
 }
 
 // SelectedBy returns the values with which a reference in the root, such as var.stage, selects an entry of a map, or a file.
+// One such as "defaults" is a layer for the others, which nobody selects.
 func (r *Root) SelectedBy(selector string, environment Environment) []string {
 	search := r.revision.newNameSearch(selector)
 	search.run(r, environment)
-	return search.ranked()
+	return slices.DeleteFunc(search.ranked(), isShared)
 }
 
 // run reports whether another environment might give other names.
