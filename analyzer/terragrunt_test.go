@@ -253,6 +253,9 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 		"a unit that never runs": {
 			revision{"u/terragrunt.hcl": withUsers(someUsers) + "exclude {\nif = true\nactions = [\"all\"]\nno_run = true\n}"}, "",
 		},
+		"a sample beside a stage's file": {
+			revision{"u/terragrunt.hcl": unitOf("users", stageFile), "vars/prod.yaml": "users: []", "vars/prod.example.yaml": "users: " + someUsers}, "",
+		},
 		"a parent that skips itself": {
 			revision{"terragrunt.hcl": "skip = true", "u/terragrunt.hcl": "include { path = find_in_parent_folders() }\n" + withUsers(someUsers)}, shift + "u@default",
 		},
@@ -283,6 +286,47 @@ func TestAnItemPutFirstInTerragrunt(t *testing.T) {
 						t.Errorf("%s is shown in %s", f.Rule, cause.File)
 					}
 				}
+			}
+		})
+	}
+}
+
+func TestAnErrorThatStopsTerragruntIsNamed(t *testing.T) {
+	const unit = "u/terragrunt.hcl"
+	reading := func(block, expr string) revision {
+		return revision{unit: withUsers(expr) + block, "d/terragrunt.hcl": withUsers(someUsers)}
+	}
+	stack := func(rest string) revision {
+		return revision{"live/terragrunt.stack.hcl": stackOf("unit", "../u", rest), unit: withUsers("values.users")}
+	}
+	// The change makes "x" of each @.
+	for name, c := range map[string]struct {
+		files revision
+		want  string
+	}{
+		"a local":                 {revision{unit: withUsers("local.all@") + "locals { all = [] }"}, "partial at u/terragrunt.hcl:2"},
+		"one that base lacks too": {revision{unit: withUsers(`concat(local.all, ["a@"])`)}, ""},
+		"one with a fallback":     {revision{unit: withUsers(`try(local.all@, ["a"])`) + "locals { all = [] }"}, ""},
+		"a stack's value":         {stack("values = { users@ = [] }"), "partial at u/terragrunt.hcl:2"},
+		"a document":              {revision{unit: withUsers(`jsondecode(file("u.json"))`), "u/u.json": "[]@"}, "partial at u/u.json:1"},
+		"a file that is read": {
+			revision{unit: withUsers(`read_terragrunt_config("../all.hcl").inputs.users`), "all.hcl": "inputs = { users = [] }@"}, "partial at all.hcl:1",
+		},
+		"a var file":            {revision{unit: withUsers(`jsondecode(read_tfvars_file("in.tfvars")).users`), "u/in.tfvars": "users = []@"}, "partial at u/in.tfvars:1"},
+		"an output":             {reading(dependsOn("../d"), "dependency.d.outputs.names@"), "partial at u/terragrunt.hcl:2"},
+		"one that is mocked":    {reading("dependency \"d\" {\nconfig_path = \"../d\"\nmock_outputs = { namesx = [] }\n}", "dependency.d.outputs.names@"), ""},
+		"a dependency's folder": {reading(dependsOn("../d@"), "dependency.d.outputs.names"), "partial at u/terragrunt.hcl:2"},
+		"one that is off":       {reading("dependency \"d\" {\nconfig_path = \"../d@\"\nenabled = false\n}", "try(dependency.d.outputs.names, [])"), ""},
+		"a stack":               {stack("values = { users = [] }@"), "blocked by live/terragrunt.stack.hcl:4"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			base, head := revision{"modules/users/main.tf": usersModule}, revision{"modules/users/main.tf": usersModule}
+			for file, text := range c.files {
+				base[file], head[file] = strings.ReplaceAll(text, "@", ""), strings.ReplaceAll(text, "@", "x")
+			}
+			report := analyse(t, base.tree(), head.tree(), analyzer.Options{})
+			if got := verdictOf(report); got != c.want || len(report.Skipped) > 1 {
+				t.Errorf("got  %s\nwant %s\nskipped %v", got, c.want, report.Skipped)
 			}
 		})
 	}

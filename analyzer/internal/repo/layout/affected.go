@@ -51,7 +51,7 @@ func Affected(base, head *tree.Tree, changed []string, loader *config.Loader, se
 			var unread []finding.Skip
 			changes[i], unread = reach.withBase(root)
 			changes[i].MayRead, changes[i].ReadsNoChange = !direct, !reads
-			skips[i] = append(skips[i], unread...)
+			skips[i] = slices.Concat(skips[i], unread, changes[i].newFailures())
 		}
 	})
 	skips = append(skips, reach.removed(changes))
@@ -63,7 +63,7 @@ func (r *reach) removed(changes []Change) (skips []finding.Skip) {
 	gone := slices.DeleteFunc(slices.Clone(r.before.unitDirs()), func(dir string) bool { return holds(r.after.unitDirs(), dir) })
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.vanished, gone)))) {
 		isMoved := slices.ContainsFunc(changes, func(c Change) bool { return c.Base != nil && c.Base.Dir == dir })
-		if isMoved || !tree.Within(dir, r.after.dir()) || IsExamplePath(dir) || r.after.settings.Excludes(dir) || holds(r.after.moduleDirs, dir) || r.after.isUnit(dir) {
+		if isMoved || !tree.Within(dir, r.after.dir()) || IsExamplePath(dir) || r.after.settings.Excludes(dir) || holds(r.after.moduleDirs, dir) || r.after.isUnit(dir) || r.after.isInUnreadStack(dir) {
 			continue
 		}
 		if module := r.before.module(dir); r.before.isUnit(dir) || module != nil && module.Backend && r.before.isRoot(dir) {
@@ -71,6 +71,16 @@ func (r *reach) removed(changes []Change) (skips []finding.Skip) {
 		}
 	}
 	return skips
+}
+
+// isInUnreadStack reports whether a folder lies where a stack that cannot be read would put its units.
+func (s *revision) isInUnreadStack(dir string) bool {
+	for above := range upward(dir) {
+		if s.terragrunt().StackOf(above) != "" && holds(s.unitDirs(), above) && s.loadUnit(above).runs[0].Problem != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // AlsoAffected returns the roots that [Affected] would have given too, had a file of

@@ -4,9 +4,11 @@ package layout
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/base/engine"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/repo/settings"
+	"tfsteady/analyzer/internal/repo/terragrunt"
 )
 
 // Root is a place where somebody runs plan.
@@ -36,6 +38,7 @@ type Root struct {
 	Source hcl.Range
 
 	revision *revision
+	failures map[terragrunt.Failure]finding.Skip
 }
 
 // Environment is one set of inputs for a root.

@@ -46,10 +46,14 @@ func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 	}
 	first := runs[0]
 	root := &Root{Dir: first.Dir, Backend: true, Generated: map[string]hcl.Range{}, Source: first.Source.Range}
+	root.failures = map[terragrunt.Failure]finding.Skip{}
 	root.HasUnplanned = slices.ContainsFunc(all, func(r run) bool {
 		return r.Source.Dir == first.Source.Dir && !r.Skip && !slices.ContainsFunc(runs, r.is)
 	})
 	for _, run := range runs {
+		if !run.isGuessed() {
+			maps.Copy(root.failures, run.Failures)
+		}
 		environment, problems := s.unitEnvironment(run)
 		root.Environments, skips = append(root.Environments, environment), slices.Concat(skips, run.Unread, problems)
 	}
@@ -78,6 +82,16 @@ func (s *revision) rootOfRuns(all []run) (*Root, []finding.Skip) {
 		root.Environments[i].receive(module, run.Vars, run.Inputs)
 	}
 	return root, append(skips, s.finish(root)...)
+}
+
+// newFailures names the errors in a unit's Terragrunt files that the change brings.
+func (c Change) newFailures() (skips []finding.Skip) {
+	for failure, skip := range c.Head.failures {
+		if !c.BaseBroken && (c.Base == nil || c.Base.failures[failure].File == "") {
+			skips = append(skips, skip)
+		}
+	}
+	return skips
 }
 
 // linkWithoutGenerated is for a module with a problem, as what we made of a generate block may be what is wrong.

@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"path"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -79,14 +80,20 @@ func (f *file) outputs(name string, rest hcl.Traversal, at hcl.Range) (*value.Va
 	if path.Base(dir) == FileName {
 		dir = path.Dir(dir)
 	}
-	return f.outputsIn(dir, rest, at)
+	if enabled.AsText() != "false" && !isTrue(skipped) {
+		f.noteIfNoUnit(dir, at)
+	}
+	_, mocks := argument("mock_outputs")
+	isMocked := mocks.Kind == value.Unknown || slices.Contains(mocks.Keys, syntax.StepName(rest, 0))
+	return f.outputsIn(dir, rest, isMocked, at)
 }
 
 // outputsIn reads a unit's outputs or, by the names of its units, a stack's.
-func (e *evaluation) outputsIn(dir string, rest hcl.Traversal, at hcl.Range) (*value.Value, int) {
+// One that the unit does not declare is an error, unless a mock may stand in.
+func (e *evaluation) outputsIn(dir string, rest hcl.Traversal, isMocked bool, at hcl.Range) (*value.Value, int) {
 	name := syntax.StepName(rest, 0)
 	if member := e.member(dir, name); member != "" {
-		v, steps := e.outputsIn(member, rest[1:], at)
+		v, steps := e.outputsIn(member, rest[1:], isMocked, at)
 		return v, steps + 1
 	}
 	e.dependencies[dir] = true
@@ -103,6 +110,8 @@ func (e *evaluation) outputsIn(dir string, rest hcl.Traversal, at hcl.Range) (*v
 		return UnknownOutput(dir, name, cty.DynamicPseudoType, at)
 	}
 	switch {
+	case name != "" && outputs != nil && !isMocked && !slices.Contains(outputs.Names(), name):
+		return value.ObjectOf(nil), 0
 	case name != "":
 		return one(name), 1
 	case outputs == nil:

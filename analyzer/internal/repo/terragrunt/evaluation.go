@@ -41,6 +41,8 @@ type evaluation struct {
 	// files has those that are not included, by name and folder, and results what read_terragrunt_config gave.
 	files   map[[2]string]*file
 	results map[string]*value.Value
+
+	failures map[Failure]finding.Skip
 }
 
 func (r *Repository) evaluate(unitDir string, run Run) *evaluation {

@@ -73,6 +73,7 @@ func (f *file) withoutErrors(v *value.Value, at hcl.Range) *value.Value {
 		return v
 	}
 	if f.budget.Spend(len(v.Items)); v.Kind == value.Unknown && v.Unknown.Why == value.Failed {
+		f.noteFailed(v)
 		source, _ := f.content(at.Filename) // it was parsed
 		written := value.StringOf(string(at.SliceBytes(source)))
 		note := fmt.Sprintf("line %d of %s, which fails on the repository's files alone", v.Chain()[0].Range().Start.Line, path.Base(v.Chain()[0].Range().Filename))
@@ -167,9 +168,9 @@ func (f *file) feature(name string, at hcl.Range) *value.Value {
 	return f.locals[key]
 }
 
-func put[V any](m *map[string]V, key string, v V) {
+func put[K comparable, V any](m *map[K]V, key K, v V) {
 	if *m == nil {
-		*m = map[string]V{}
+		*m = map[K]V{}
 	}
 	(*m)[key] = v
 }

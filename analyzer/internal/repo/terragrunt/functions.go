@@ -236,9 +236,10 @@ func (f *file) readConfig(call eval.Call) *value.Value {
 	if v, ok := f.results[name]; ok {
 		return v
 	}
-	other, _ := f.open(name, path.Dir(name), nil)
+	other, problem := f.open(name, path.Dir(name), nil)
 	switch {
 	case other == nil && f.exists(name):
+		f.noteUnparsed(problem)
 		return missingFile(name, call.Range)
 	case other == nil && len(call.Args) > 1:
 		return call.Args[1]
@@ -262,6 +263,7 @@ func (f *file) readTfvars(call eval.Call) *value.Value {
 	if text := f.varFile(f.inTree(name)).json; text != nil {
 		return text
 	}
+	f.noteUnparsed(f.configs.Values(f.find(f.inTree(name))).Problem)
 	return missingFile(name, call.Range)
 }
 

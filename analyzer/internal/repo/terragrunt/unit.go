@@ -34,6 +34,8 @@ type Unit struct {
 	Problem *finding.Skip
 	// Unread names the included files that are not in the tree.
 	Unread []finding.Skip
+	// Failures has the errors in its expressions, and in the files that they read.
+	Failures map[Failure]finding.Skip
 
 	// Env has the environment variables that are taken as set.
 	Env map[string]string
@@ -124,7 +126,7 @@ func (e *evaluation) unit() *Unit {
 		unit.Problem.Unit = unit.Dir
 	}
 	unit.Read, unit.Listed = slices.Sorted(maps.Keys(e.read)), slices.Sorted(maps.Keys(e.listed))
-	unit.Dependencies, unit.namesFiles = slices.Sorted(maps.Keys(e.dependencies)), e.namesFiles
+	unit.Dependencies, unit.namesFiles, unit.Failures = slices.Sorted(maps.Keys(e.dependencies)), e.namesFiles, e.failures
 	if e.components[unit.Dir] != nil && len(e.packages) > 0 {
 		e.bringHome(unit)
 	}
