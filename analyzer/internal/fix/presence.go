@@ -10,6 +10,7 @@ import (
 
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
+	"tfsteady/analyzer/internal/model/refs"
 )
 
 // offerPresence offers each way to keep a site from being evaluated without what it needs.
@@ -41,7 +42,7 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 {
 		d.offerGuard(n, guards[0])
 	}
-	if n.test != "" && d.isSureWithin(holder.expr()) {
+	if n.test != "" && d.isVitalTo(holder.expr()) && !d.isAmongItems(holder.expr(), n.target) {
 		opening, closing := parentheses(holder)
 		changes := d.wrap(holder.expr(), opening+n.test+" ? ", " : null"+closing)
 		if strings.HasPrefix(d.text(holder.expr()), "<<") { // nothing may follow a heredoc's last line
@@ -74,9 +75,56 @@ func (d *draft) holder() site {
 			if parent.Condition != at.expr() && !d.isDirective(parent) && !at.isInTemplate() {
 				return at
 			}
+		case *hclsyntax.FunctionCallExpr:
+			if at.isAlternative() && parent.Name != "coalescelist" {
+				return at
+			}
 		}
 	}
 	return at
+}
+
+// isAlternative reports whether a site is one of the values that a function chooses from.
+func (s site) isAlternative() bool {
+	if call := callOf(s.parent(), "lookup"); call != nil {
+		return len(call.Args) == 3 && call.Args[2] == s.expr()
+	}
+	call := callOf(s.parent(), "coalesce", "coalescelist")
+	return call != nil && len(call.Args) > 1
+}
+
+// isVitalTo reports whether an expression around the site is of no use without it. One that has an alternative is:
+// to leave out coalesce(var.key, x[0].id) where x is absent would drop the caller's key.
+func (s site) isVitalTo(outer expr) bool {
+	for at := s; at.expr() != outer && at.parent() != nil; at = at.up() {
+		if at.isAlternative() {
+			return false
+		}
+	}
+	return s.isSureWithin(outer)
+}
+
+// isAmongItems reports whether a collection around the site has items that do not need a target, which null in its place would drop.
+func (s site) isAmongItems(outer expr, target *config.Block) bool {
+	for ; s.expr() != outer && s.parent() != nil; s = s.up() {
+		var items []expr
+		if list, isList := s.parent().(*hclsyntax.TupleConsExpr); isList {
+			items = list.Exprs
+		} else if call := callOf(s.parent(), "concat", "merge", "setunion"); call != nil {
+			items = call.Args
+		}
+		if slices.ContainsFunc(items, func(item expr) bool { return item != s.expr() && !s.refersTo(item, target) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s source) refersTo(e expr, target *config.Block) bool {
+	return slices.ContainsFunc(hclsyntax.Variables(e), func(traversal hcl.Traversal) bool {
+		named, _ := refs.Resolve(s.Module, traversal)
+		return named == target
+	})
 }
 
 func (s site) isInTemplate() bool {
@@ -88,7 +136,7 @@ func (s site) isInTemplate() bool {
 
 // offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
 func (d *draft) offerGuard(n need, guard *conditional) {
-	if !d.isSureWithin(guard.size) {
+	if !d.isVitalTo(guard.size) {
 		return
 	}
 	for _, tested := range hclsyntax.Variables(guard.condition) {
@@ -128,7 +176,7 @@ func (d *draft) offerShorterList(n need) {
 func (d *draft) offerLoopCondition(n need) {
 	for at := d.site; at.parent() != nil && n.test != "" && len(d.guards()) == 0; at = at.up() {
 		loop, ok := at.parent().(*hclsyntax.ForExpr)
-		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group || !d.isSureWithin(at.expr()) ||
+		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group || !d.isVitalTo(at.expr()) ||
 			!mentions(d.expr(), loop.KeyVar) && !mentions(d.expr(), loop.ValVar) {
 			continue
 		}
@@ -148,7 +196,7 @@ func (d *draft) offerLoopCondition(n need) {
 // offerDynamicCondition leaves out the dynamic block that the site is in.
 func (d *draft) offerDynamicCondition(n need) {
 	entries := innermostDynamic(d.block.Body, d.path[0].Range())
-	if entries == nil || !d.needs(n.target) || !d.isSureWithin(d.path[0]) {
+	if entries == nil || !d.needs(n.target) || !d.isVitalTo(d.path[0]) {
 		return
 	}
 	g := d.conditionalOf(entries)
@@ -204,7 +252,7 @@ func (d *draft) offerCondition(n need) {
 // blockNeeds reports whether the site's block is of no use without a target: every
 // instance fails where that has none, in an argument that it cannot be made without.
 func (d *draft) blockNeeds(target *config.Block) bool {
-	return d.needs(target) && d.isSureWithin(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
+	return d.needs(target) && d.isVitalTo(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
 		!isOneOfSeveral(d.block.Body, d.path[0].Range()) && d.newFlow(nil).argumentAt(d.whole()).isEssential()
 }
 
