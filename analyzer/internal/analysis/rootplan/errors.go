@@ -9,6 +9,7 @@ import (
 	"tfsteady/analyzer/internal/analysis/inputsearch"
 	"tfsteady/analyzer/internal/base/budget"
 	"tfsteady/analyzer/internal/base/engine"
+	"tfsteady/analyzer/internal/lang/eval"
 	"tfsteady/analyzer/internal/lang/value"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
@@ -168,7 +169,11 @@ func (s *Plans) OwnErrors(sought Sought) (found []*Error) {
 }
 
 func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought Sought) {
+	sought.ifAny = true
 	for _, site := range sought.in(scenario.Head, t.judged(), false) {
+		if site.Fault.IfAny != nil && !t.holdsForAnyItem(site) {
+			continue
+		}
 		// A root whose defaults cannot plan is given other values, but a library's defaults are meant to be used.
 		isDefault := site.Fault.IsNullInKeys() && !t.holdsWithoutPlaceholders(site)
 		if isDefault && (!t.plans.Head.Library || t.plans.Head.Example) {
@@ -185,6 +190,24 @@ func (t *Environment) gatherShown(found *[]*Error, scenario *Scenario, sought So
 			t.add(found, &Error{Site: site, Certainty: certainty, Hidden: isHidden(site)}, scenario.Workspace)
 		}
 	}
+}
+
+// holdsForAnyItem reports whether a fault that needs an item from outside the repository is worth a warning. What switches
+// a block off, or empties a value, may well empty that collection too. So the fault must not rest on that, or on any variable.
+func (t *Environment) holdsForAnyItem(site Site) bool {
+	fault := site.Fault
+	if fault.Kind == eval.UnknownKeys {
+		return true
+	}
+	if source := site.Source(); source != nil && source.Expansion().Decided() && len(source.Expansion().Instances) == 0 {
+		return false
+	} else if fault.Matters() && fault.IfAny.IsUpToVariables() { // a search finds inputs that show it
+		return false
+	}
+	inputs := site.Block.Module.Plan.Inputs
+	inputs.Variable = t.plans.unset
+	same, _ := site.in(t.plans.head.Fresh(inputs))
+	return same != nil
 }
 
 func (t *Environment) failsEverywhere(site Site) bool {

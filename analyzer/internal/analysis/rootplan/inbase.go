@@ -22,7 +22,7 @@ func (s Site) existedIn(base *plan.Plan, plans *Plans) bool {
 		if !slices.ContainsFunc(block.Checked(), func(part plan.Part) bool { return part.Name == s.Part }) {
 			continue
 		}
-		for _, fault := range block.Faults(s.Part) {
+		for _, fault := range faultsOf(block, s.Part, s.Fault.IfAny != nil) {
 			if old := (Site{Block: block, Part: s.Part, Fault: fault}); fault.Sure() && (s.mayEqual(fault) && s.isAlike(old) || s.failsAs(old)) {
 				return true
 			}
@@ -36,6 +36,7 @@ func (s Site) existedIn(base *plan.Plan, plans *Plans) bool {
 	if !s.Fault.Matters() {
 		sought = Sought{Parts: isTouched, Is: func(old Site) bool { return s.mayEqual(old.Fault) }}
 	}
+	sought.ifAny = s.Fault.IfAny != nil
 	return slices.ContainsFunc(sought.in(base, plans.followersInBase(s.Source()), false), func(old Site) bool {
 		return old.isGoneFrom(head) && s.isAlike(old) && (s.Source() != nil || s.Text() == old.Text() || s.takesOverFrom(old))
 	})

@@ -45,6 +45,22 @@ func (s Site) Source() *plan.Block {
 type Sought struct {
 	Parts func(*plan.Block, plan.Part) bool
 	Is    func(Site) bool
+	// ifAny adds the faults that need an item from outside the repository.
+	ifAny bool
+}
+
+// faultsOf returns the faults of a part. With ifAny it adds those of other expressions that need an item from outside the repository.
+func faultsOf(block *plan.Block, part string, ifAny bool) []eval.Fault {
+	faults := block.Faults(part)
+	if !ifAny {
+		return faults
+	}
+	for _, fault := range block.FaultsIfAny(part) {
+		if !slices.ContainsFunc(faults, func(other eval.Fault) bool { return other.Expr == fault.Expr }) {
+			faults = append(faults, fault)
+		}
+	}
+	return faults
 }
 
 // aboutInstances seeks the faults that are about keys or instances, in the parts that wanted accepts.
@@ -70,7 +86,7 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 			if !reached.Has(block.Config, part.Name) || !q.Parts(block, part) || !block.IsEvaluated() {
 				continue
 			}
-			for _, fault := range block.Faults(part.Name) {
+			for _, fault := range faultsOf(block, part.Name, q.ifAny) {
 				site := Site{Block: block, Part: part.Name, Fault: fault}
 				if !q.Is(site) {
 					continue
@@ -78,7 +94,7 @@ func (q Sought) in(p *plan.Plan, reach *edits.Reach, samples bool) []Site {
 				if at, found := seen[site.key()]; !found {
 					seen[site.key()] = len(sites)
 					sites = append(sites, site)
-				} else if sites[at].Block != block && isHidden(sites[at]) {
+				} else if sites[at].Block != block && (isHidden(sites[at]) || sites[at].Fault.IfAny != nil && fault.IfAny == nil) {
 					sites[at] = site
 				}
 			}
@@ -124,7 +140,7 @@ func StopsBefore(step plan.Vertex, also func(Site) bool) bool {
 func (s Site) in(p *plan.Plan) (*Site, value.FreeInput) {
 	var next value.FreeInput
 	for _, block := range p.Top.Find(s.Block.Path()) {
-		for _, fault := range block.Faults(s.Part) {
+		for _, fault := range faultsOf(block, s.Part, s.Fault.IfAny != nil) {
 			switch {
 			case fault.Expr != s.Fault.Expr || !s.mayEqual(fault):
 			case fault.Sure():

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -60,7 +61,8 @@ func oneForEachLack(results []*Result) (kept []*Result) {
 }
 
 func mayReadItem(block *plan.Block, part plan.Part) bool {
-	return !part.Inert && (part.UsesEach || part.UsesCount || part.HasDynamic || part.Loops || part.Selects && isCalledForEachItem(block.Module))
+	misnames := part.UsesEach && block.Config.ForEach == nil || part.UsesCount && block.Config.Count == nil
+	return misnames || !part.Inert && (part.UsesEach || part.UsesCount || part.HasDynamic || part.Loops || part.Selects && isCalledForEachItem(block.Module))
 }
 
 func isCalledForEachItem(module *plan.Module) bool {
@@ -73,11 +75,25 @@ func readsOwnKey(part plan.Part) bool { return part.UsesEach || part.UsesCount }
 func readsWhatItemLacks(site rootplan.Site) bool {
 	fault := site.Fault
 	isLack := fault.Kind == eval.NoSuchKey || fault.Kind == eval.NoSuchAttribute || fault.UsesNull() || isShortList(fault)
-	if !isLack || !fault.Sure() || fault.Matters() || fault.Subject.Kind == value.Unknown || fault.Subject.Kind == value.Instance {
+	switch {
+	case !fault.Sure(), fault.Matters(), fault.Subject != nil && (fault.Subject.Kind == value.Unknown || fault.Subject.Kind == value.Instance):
+		return false
+	case fault.Kind == eval.Invalid:
+		return site.Part != plan.KeysPart && (!fault.Undeclared || misnamedItem(site) != "") && readsItem(site.Block, fault.Expr)
+	case !isLack:
 		return false
 	}
 	_, isSplat := fault.Expr.(*hclsyntax.SplatExpr)
 	return isSplat || fault.Detail == "zipmap" || readsItem(site.Block, fault.Expr)
+}
+
+// misnamedItem returns the argument that a block lacks for the count.index or each that it reads, or "".
+func misnamedItem(site rootplan.Site) string {
+	read, isRead := site.Fault.Expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isRead || !site.Fault.Undeclared || !site.Block.Config.Kind.HasInstances() {
+		return ""
+	}
+	return map[string]string{"count": "count", "each": "for_each"}[read.Traversal.RootName()]
 }
 
 func isShortList(fault eval.Fault) bool {
@@ -122,16 +138,29 @@ func isReadOfNull(fault eval.Fault) bool {
 
 func (p *Pass) lackingItem(e *rootplan.Error) *explanation {
 	fault, code := e.Fault, faultyCode(e, "this expression")
+	if argument := misnamedItem(e.Site); argument != "" {
+		return &explanation{
+			problem: "it reads " + code + ", but has no " + argument,
+			remedy:  "Read count.index only in a block with count, and each.key or each.value only in one with for_each.",
+		}
+	}
 	account := &explanation{summary: summaryOf(fault)}
-	switch shape := fault.Subject.Shape(); {
+	switch {
+	case fault.Kind == eval.Invalid:
+		account = &explanation{problem: p.whatFails(e.Site, &fault), remedy: "Give the item the form that this expression takes, or handle such an item apart."}
+		if call, isCall := fault.Expr.(*hclsyntax.FunctionCallExpr); isCall && fault.Key != nil {
+			account.problem = "the template of " + call.Name + "() " + p.whatLacks(&fault)
+		} else if !isCall && !strings.HasPrefix(account.problem, code) {
+			account.problem = "in " + code + " " + account.problem
+		}
 	case fault.UsesNull():
 		account.problem, account.remedy = p.whatFails(e.Site, &fault), "Set that value in the item, or test it for null before it is used."
 	case isShortList(fault):
 		account.problem, account.remedy = p.whatFails(e.Site, &fault), "Add the missing items to that list."
-	case shape.IsSequence() && fault.Key.Kind == value.Number:
+	case fault.Subject.Shape().IsSequence() && fault.Key.Kind == value.Number:
 		account.problem = code + " " + p.whatLacks(&fault)
 		account.remedy = "Add the missing items to that list. If its items are meant to repeat, take them with element(), which starts over at the end."
-	case shape.IsMapping():
+	case fault.Subject.Shape().IsMapping():
 		account.problem = code + " " + p.whatLacks(&fault)
 		account.remedy = "Add " + p.Secrets().Show(fault.Key) + " there, or correct its spelling. If it may be left out, give a default with lookup() or try()."
 	default:

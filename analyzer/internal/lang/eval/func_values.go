@@ -131,7 +131,10 @@ func (c invocation) failAtCall(faults []Fault) *value.Value {
 		case fault.Undeclared:
 			fault = Fault{Expr: c.expr, Detail: "in the template of " + c.name + "(), " + fault.Detail}
 		default:
-			fault = Fault{Expr: c.expr, Detail: "the template of " + c.name + "() has an error"}
+			inner := fault
+			if fault = (Fault{Expr: c.expr, Detail: "the template of " + c.name + "() has an error"}); inner.Kind == NoSuchKey || inner.Kind == NoSuchAttribute {
+				fault.Subject, fault.Key = inner.Subject, inner.Key
+			}
 		}
 		if failed := c.Fail(fault); fault.Sure() {
 			return failed

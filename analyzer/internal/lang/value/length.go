@@ -33,6 +33,16 @@ func (v *Value) IsPast(list *Value) bool {
 	return count.known > length.known && !slices.ContainsFunc(count.terms, func(t term) bool { return !t.isLength })
 }
 
+// Measured returns the collection whose length an unknown number is, or nil.
+func (v *Value) Measured() *Value {
+	if v.Kind != Unknown {
+		return nil
+	} else if op, operands := operation(v); op == "length" && len(operands) == 1 {
+		return operands[0]
+	}
+	return nil
+}
+
 // deepestSum bounds the steps that are followed, as values can share their operands.
 const deepestSum = 8
 

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -46,6 +47,11 @@ func (v *Value) OutsideValues() []*Value { return v.outsideValues(true) }
 
 // DecidingValues is OutsideValues less those that only lie within a known collection, which seldom bear on keys.
 func (v *Value) DecidingValues() []*Value { return v.outsideValues(false) }
+
+// IsUpToVariables reports whether no outside value but a root's variables decides v.
+func (v *Value) IsUpToVariables() bool {
+	return !slices.ContainsFunc(v.DecidingValues(), func(outside *Value) bool { return outside.Unknown.Outside != Variable })
+}
 
 func (v *Value) outsideValues(inItems bool) (found []*Value) {
 	seen := map[*Value]bool{}

@@ -205,14 +205,13 @@ func (x *expander) forEachUnknown(keys *value.Value) {
 // waitsIfAny records that each item of an outside collection gives a key, or meets a filter, that is known only after apply.
 // Where variables alone decide the collection, a search finds inputs that show it.
 func (x *expander) waitsIfAny(keys *value.Value) {
-	isNoVariable := func(v *value.Value) bool { return v.Unknown.Outside != value.Variable }
 	runs, _ := keys.Runs()
 	for _, run := range runs {
 		first := run.Key // of what an item is asked, the filter comes first
 		if len(run.If) > 0 {
 			first = run.If[0]
 		}
-		if run.Over != nil && first != nil && first.Is(value.AfterApply) && slices.ContainsFunc(run.Over.DecidingValues(), isNoVariable) {
+		if run.Over != nil && first != nil && first.Is(value.AfterApply) && !run.Over.IsUpToVariables() {
 			x.Faults = append(x.Faults, eval.Fault{Kind: eval.UnknownKeys, Expr: x.expr, Subject: first, IfAny: run.Over})
 			return
 		}

@@ -29,6 +29,7 @@ type Expansion struct {
 
 	reads []string
 	sure  memo[[]*Instance]
+	ifAny memo[supposed]
 }
 
 // Decided reports whether Instances are all the instances.
@@ -81,6 +82,41 @@ func (x *Expansion) sureInstances() []*Instance {
 			}
 		}
 		return sure
+	})
+}
+
+// supposed is an instance that an undecided block has wherever a collection from outside has an item.
+type supposed struct {
+	instance *Instance
+	over     *value.Value
+}
+
+// instanceIfAny gives none where anything else, such as a filter, decides whether an item gives an instance.
+func (x *Expansion) instanceIfAny() supposed {
+	if x.Sample == nil || x.Open.Unknown.FreeInput != nil || x.Sample.Block.Config.Enabled != nil {
+		return supposed{}
+	}
+	return x.ifAny.get(supposed{}, func() supposed {
+		items := x.Keys
+		if x.Sample.Block.Config.Count != nil {
+			if items = x.Keys.Measured(); items == nil {
+				return supposed{}
+			}
+		}
+		runs, _ := items.Runs()
+		if items.Shape().IsMapping() && len(runs) > 1 { // only the last of a merge keeps its values
+			runs = runs[len(runs)-1:]
+		}
+		at := slices.IndexFunc(runs, func(run value.Run) bool {
+			return run.Over != nil && len(run.If) == 0 && run.Over.Is(value.Opaque) && run.Over.Origin == nil
+		})
+		switch {
+		case at < 0:
+			return supposed{}
+		case items != x.Keys, runs[at].Over == x.Keys:
+			return supposed{x.Sample, runs[at].Over}
+		}
+		return supposed{x.InstanceFor(runs[at]), runs[at].Over}
 	})
 }
 

@@ -207,11 +207,37 @@ func (b *Block) Faults(part string) []eval.Fault {
 	return faults
 }
 
+// FaultsIfAny returns the errors that Terraform reports in one part wherever the
+// collection from outside the repository, which gives the block its keys, has an item.
+func (b *Block) FaultsIfAny(part string) []eval.Fault {
+	if part == KeysPart || b.Expansion().instanceIfAny().instance == nil {
+		return nil
+	}
+	supposed, instance := b.Expansion().instanceIfAny(), b.Expansion().Sample
+	if b.readsOwnKey(part) {
+		instance = supposed.instance
+	}
+	faults := slices.DeleteFunc(instance.admittedFaults(part), func(fault eval.Fault) bool { return !fault.Sure() })
+	for i := range faults {
+		faults[i].IfAny = supposed.over
+	}
+	return faults
+}
+
 func (b *Block) readsOwnKey(name string) bool {
 	return slices.ContainsFunc(b.Parts(), func(part Part) bool { return part.Name == name && (part.UsesEach || part.UsesCount) })
 }
 
 func (i *Instance) faults(part string) []eval.Fault {
+	faults := i.admittedFaults(part)
+	if guard := i.guard(); guard != nil && len(faults) > 0 {
+		return eval.Guarded(guard, faults)
+	}
+	return faults
+}
+
+// admittedFaults returns those that the instance has if it is there, unless a precondition stops Terraform first.
+func (i *Instance) admittedFaults(part string) []eval.Fault {
 	faults := slices.Clone(i.Part(part).Faults)
 	if len(faults) == 0 {
 		return nil
@@ -223,9 +249,6 @@ func (i *Instance) faults(part string) []eval.Fault {
 		case !allowed.True:
 			return nil
 		}
-	}
-	if guard := i.guard(); guard != nil {
-		return eval.Guarded(guard, faults)
 	}
 	return faults
 }
