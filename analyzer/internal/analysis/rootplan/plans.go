@@ -85,6 +85,8 @@ type Plans struct {
 	upgradeOf       map[*config.Block]*upgrade
 	misfits         *[]*Misfit
 	followers       map[string]*edits.Reach
+
+	selectedInstances int
 }
 
 // Environment is one of the root's, planned in each workspace that can make a difference.

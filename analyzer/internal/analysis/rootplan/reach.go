@@ -158,8 +158,8 @@ func (t *Environment) findReads() (starts []edits.Start) {
 			visit(block)
 			outside = append(outside, selectorsOfFiles(block)...)
 		})
-		for _, selected := range scenario.selecting(outside) {
-			walker.Walk(selected.Fresh.Top, visit)
+		for _, selection := range scenario.selecting(outside) {
+			walker.Walk(s.head.Fresh(selection.in(scenario.Fresh.Inputs)).Top, visit)
 		}
 	}
 	if open := t.OpenPlan(); open != nil {

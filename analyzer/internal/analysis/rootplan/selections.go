@@ -10,8 +10,11 @@ import (
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// mostSelections bounds the values that are tried for one selector, as each is a plan of its own.
-const mostSelections = 32
+// Each selection is a plan of its own. These bound the values that are tried for one selector, and the instances in all of a root's.
+const (
+	mostSelections        = 32
+	mostSelectedInstances = 100_000
+)
 
 // Selection is a value with which something from outside selects an entry of a map, or a file, as in local.stages[var.stage].
 type Selection struct {
@@ -46,9 +49,38 @@ func (c *Scenario) Selections() []*Scenario {
 	if c.selections == nil {
 		var awaited []*value.Value
 		c.WalkReached(func(block *plan.Block) { awaited = append(awaited, awaitedBy(block)...) })
-		c.selections = new(c.selecting(awaited))
+		c.selections = new(c.planEach(c.selecting(awaited)))
 	}
 	return *c.selections
+}
+
+// planEach stops where a root's selections have too many instances, as other inputs must not take it past its limits.
+func (c *Scenario) planEach(selections []*Selection) (scenarios []*Scenario) {
+	s := c.Environment.plans
+	for _, selection := range selections {
+		if s.selectedInstances > mostSelectedInstances {
+			s.noteUntried(selection.Selector)
+			break
+		}
+		selected := c.Environment.scenario(c.Workspace, selection)
+		selection.IsApplied = selection.IsApplied && takes(selected.Base, selection.Selector)
+		if s.selectedInstances += selected.size(); takes(selected.Fresh, selection.Selector) {
+			scenarios = append(scenarios, selected)
+		}
+	}
+	return scenarios
+}
+
+// size is the number of managed instances that exist, or else of those that are planned.
+func (c *Scenario) size() int {
+	if c.Head.Prior != nil {
+		return len(c.Head.Prior.Objects)
+	}
+	return len(c.Head.State().Objects)
+}
+
+func (s *Plans) noteUntried(selector string) {
+	s.noteSkip(selector + " in " + RootName(s.Head.Dir) + " selects among too many values or instances, so some values were not tried")
 }
 
 // SelectedErrors returns the errors of another kind that the change brings where a variable selects, each with inputs that show it.
@@ -114,7 +146,7 @@ func awaitedBy(block *plan.Block) (awaited []*value.Value) {
 }
 
 // selecting tries one selector at a time, of those among some outside values.
-func (c *Scenario) selecting(outside []*value.Value) (scenarios []*Scenario) {
+func (c *Scenario) selecting(outside []*value.Value) (selections []*Selection) {
 	t := c.Environment
 	for _, selector := range selectorsAmong(outside) {
 		var applied []string
@@ -123,17 +155,15 @@ func (c *Scenario) selecting(outside []*value.Value) (scenarios []*Scenario) {
 			applied = t.plans.Base.SelectedBy(selector, *t.inBase())
 		}
 		if len(names) > mostSelections {
-			t.plans.noteSkip(selector + " in " + RootName(t.plans.Head.Dir) + " selects among too many values, so some were not tried")
+			t.plans.noteUntried(selector)
 		}
 		for _, name := range names[:min(len(names), mostSelections)] {
-			selected := t.scenario(c.Workspace, &Selection{Selector: selector, Value: value.StringOf(name), IsSecret: t.plans.isSecretKey(name)})
-			selected.Selection.IsApplied = slices.Contains(applied, name) && takes(selected.Base, selector)
-			if takes(selected.Fresh, selector) {
-				scenarios = append(scenarios, selected)
-			}
+			selections = append(selections, &Selection{
+				Selector: selector, Value: value.StringOf(name), IsApplied: slices.Contains(applied, name), IsSecret: t.plans.isSecretKey(name),
+			})
 		}
 	}
-	return scenarios
+	return selections
 }
 
 func selectorsAmong(outside []*value.Value) (selectors []string) {
