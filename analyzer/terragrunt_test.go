@@ -360,6 +360,10 @@ func TestSuppliedInputs(t *testing.T) {
 	code := strings.Replace(usersModule, "list(string)", "list(string)\n default = [\"carl\"]\n", 1)
 	code = strings.Replace(code, "{ type", "{\n type", 1)
 	two, three := supplies("inputs = { users = "+someUsers+" }"), supplies(`inputs = { users = ["ada", "bea", "carl"] }`)
+	outputs := supplies(`inputs = { "data.terraform_remote_state.net.outputs" = { ids = ["a"] } }`)
+	keysFrom := func(expr string) string {
+		return "data \"terraform_remote_state\" \"net\" { backend = \"s3\" }\nresource \"terraform_data\" \"k\" { for_each = toset(" + expr + ") }"
+	}
 	for name, c := range map[string]struct {
 		base, head revision
 		want       string
@@ -374,6 +378,12 @@ func TestSuppliedInputs(t *testing.T) {
 		"they do not hide the repository's own": {
 			revision{".tfsteady.hcl": two, "terraform.tfvars": `users = ["b"]`}, revision{".tfsteady.hcl": two, "terraform.tfvars": `users = ["a", "b"]`},
 			"failure index-shift in .@prod",
+		},
+		"a stand-in may leave out what new keys read": {
+			revision{".tfsteady.hcl": outputs}, revision{".tfsteady.hcl": outputs, "more.tf": keysFrom("data.terraform_remote_state.net.outputs.zones")}, "",
+		},
+		"the repository's own value may not": {
+			revision{".tfsteady.hcl": outputs}, revision{".tfsteady.hcl": outputs, "more.tf": keysFrom("{ names = [] }.zones")}, "blocked by more.tf:2",
 		},
 		"they show what an edit does": {
 			revision{}, revision{".tfsteady.hcl": two, "main.tf": strings.Replace(code, "var.users[", "reverse(var.users)[", 1)}, "failure index-shift in .@prod",

@@ -40,7 +40,7 @@ func (e *Error) isSure() bool {
 	switch {
 	case cause.Document.Filename != "":
 		return true
-	case e.Certainty != Sure:
+	case e.Certainty != Sure, t.IsLackOfStandIn(cause):
 		return false
 	case cause.Undeclared && !t.plans.declaredAll(e.Site, cause.Expr.Range()):
 		return false
@@ -50,6 +50,12 @@ func (e *Error) isSure() bool {
 
 // RestsOnPlaceholder reports whether the error needs a value that a real run may replace.
 func (e *Error) RestsOnPlaceholder() bool { return !e.Environment.holdsWithoutPlaceholders(e.Site) }
+
+// IsLackOfStandIn reports whether a fault asks a value of the settings for a name, which the real one may well have.
+func (t *Environment) IsLackOfStandIn(fault *eval.Fault) bool {
+	isLack := fault.Kind == eval.NoSuchKey || fault.Kind == eval.NoSuchAttribute
+	return isLack && fault.Key.Kind == value.String && t.Supplies(fault.Subject)
+}
 
 // holdsWithoutPlaceholders reports whether a fault rests on nothing that a real run may replace.
 func (t *Environment) holdsWithoutPlaceholders(site Site) bool {

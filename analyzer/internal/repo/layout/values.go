@@ -154,6 +154,21 @@ func isPlaceholder(text string) bool {
 	return text != "" && placeholder.FindString(text) == text
 }
 
+// Supplies reports whether a value, in whatever type, is like a part of the settings' inputs: it has its keys, or its text.
+func (e Environment) Supplies(v *value.Value) bool {
+	var isIn func(part *value.Value) bool
+	isIn = func(part *value.Value) bool {
+		return part.Kind.IsMapping() && v.Kind.IsMapping() && slices.Equal(part.Keys, v.Keys) ||
+			part.Kind.IsPrimitive() && v.Kind.IsPrimitive() && part.AsText() == v.AsText() || slices.ContainsFunc(part.Items, isIn)
+	}
+	for _, given := range e.supplied.Inputs {
+		if isIn(value.Constant(given.Value)) {
+			return true
+		}
+	}
+	return false
+}
+
 // receive adds the values that no file holds. Terragrunt's -var arguments win over the files, and
 // those over TF_VAR_, which wins over its inputs. The settings' inputs fill in what is then not known.
 func (e *Environment) receive(module *config.Module, vars, inputs map[string]terragrunt.Input) {
