@@ -25,7 +25,7 @@ func (p *Pass) itemErrors() []*rootplan.Error {
 	sought := rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks}
 	errors := append(p.OwnErrors(sought), p.SelectedErrors(sought)...)
 	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool {
-		return p.restsOnAbsentFile(e.Site) || !isPlainRead(e.Site) && e.RestsOnPlaceholder()
+		return p.restsOnAbsentFile(e.Site) || e.Environment.IsLackOfStandIn(&e.Fault) || !isPlainRead(e.Site) && e.RestsOnPlaceholder()
 	})
 }
 
