@@ -9,6 +9,7 @@ import (
 	"tfsteady/analyzer/finding"
 	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 	"tfsteady/internal/english"
 )
@@ -25,8 +26,44 @@ var _ = define(Rule{ID: finding.ForcedReplacement, Level: finding.Warning, Run: 
 	}
 	judge := func(scenario *rootplan.Scenario) []*Result { return p.replacementsOfData(scenario, told) }
 	results := p.inEachScenario(judge)
-	return append(results, p.inEachSelection(results, judge)...)
+	results = append(results, p.inEachSelection(results, judge)...)
+	return append(results, p.unlistedReplacements(results)...)
 }})
+
+const ifMeant = " If the replacement is meant, save the data first, and accept it with a tfsteady:ignore comment."
+
+// unlistedReplacements is about blocks whose keys come from outside the repository, and whose every instance is replaced.
+func (p *Pass) unlistedReplacements(listed []*Result) []*Result {
+	if !p.judgesPossible() {
+		return nil
+	}
+	isTold := map[*config.Block]bool{}
+	for _, earlier := range p.Earlier() {
+		if earlier.Block != nil && !earlier.Hidden && earlier.Level != finding.Notice {
+			isTold[earlier.Block.Config] = true
+		}
+	}
+	for _, result := range listed {
+		isTold[result.Block.Config] = true
+	}
+	var results gathered
+	for _, scenario := range p.Scenarios() {
+		scenario.WalkReached(func(block *plan.Block) {
+			sample := block.Expansion().Sample
+			if sample == nil || block.Config.Kind != config.Managed || isTold[block.Config] || !p.holdsData(sample) {
+				return
+			}
+			if loss := p.Change(scenario).LossOf(block); loss != nil && len(loss.ForcedBy) > 0 {
+				message := "This change replaces any instances that " + block.Path().String() + " has, by the edit to " + english.List(loss.ForcedBy) + ". "
+				result := p.blockResult(finding.Warning, block, message+p.whyUndecided(loss.Old))
+				result.Remedy = "To keep them and their data, undo the edit." + ifMeant
+				p.addEdits(result, scenario.Environment, plan.Vertex{Block: block})
+				results.add(result, scenario)
+			}
+		})
+	}
+	return results
+}
 
 // replacementsOfData leaves out what another finding has told, by instance, environment and workspace.
 func (p *Pass) replacementsOfData(scenario *rootplan.Scenario, told map[[3]string]bool) (results []*Result) {
@@ -52,7 +89,7 @@ func (p *Pass) replacementsOfData(scenario *rootplan.Scenario, told map[[3]strin
 		for _, instance := range instances {
 			result.Instances = append(result.Instances, instance.Prior().Was.String())
 		}
-		result.Remedy = waysToKeep(first) + " If the replacement is meant, save the data first, and accept it with a tfsteady:ignore comment."
+		result.Remedy = waysToKeep(first) + ifMeant
 		results = append(results, result)
 	}
 	return results

@@ -52,7 +52,7 @@ func (p *Pass) unlistedResults(scenario *rootplan.Scenario) (results []*Result) 
 			return
 		}
 		loss := p.Change(scenario).LossOf(block)
-		if loss == nil {
+		if loss == nil || loss.MayBeEmpty {
 			return
 		}
 		does, why := "destroys", "The block goes from "+keying(loss.Old.Config)+" to "+keying(block.Config)
@@ -95,12 +95,23 @@ func (p *Pass) protectedResult(scenario *rootplan.Scenario, objects []*plan.Obje
 	calls := first.At[:len(first.At)-1]
 	result.Address, result.Identity = name, blockIdentity(address.NodeAt(head.Root, calls).Module, declared)
 	result.Instances = addresses(objects)
-	result.Hidden = p.stopsBefore(block) || slices.ContainsFunc(head.Top.Find(first.At), p.stopsBefore)
+	result.Hidden = p.stopsBefore(block) || p.stopsBeforeOrphan(head, first)
 	p.addCause(result, calls, declared.PreventDestroy.Range, declared.Address+" has prevent_destroy")
 	if level == finding.Warning && len(scenario.Environment.Scenarios) > 1 {
 		result.Message += " This happens in the workspace " + scenario.Workspace + "."
 	}
 	return result
+}
+
+// stopsBeforeOrphan is stopsBefore for an object whose module instance may be gone. Where all are, base says what it waits for.
+func (p *Pass) stopsBeforeOrphan(head *plan.Plan, object *plan.Object) bool {
+	if blocks := head.Top.Find(object.At); len(blocks) > 0 || object.Instance == nil {
+		return slices.ContainsFunc(blocks, p.stopsBefore)
+	}
+	own := object.Instance.Block
+	return plan.Vertex{Block: own}.IsOrFollows(func(step plan.Vertex) bool {
+		return step.Block != own && len(head.Protected()[step.Block.Path().Static()]) > 0
+	})
 }
 
 // lastBlockOn returns the deepest block on the way to an address that the plan has, and the key that the address has there.
