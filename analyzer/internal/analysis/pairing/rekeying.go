@@ -32,17 +32,19 @@ func (s *search) isRekeyed(gone *orphan, created *plan.Instance) bool {
 	if rewritten && !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
 		return true
 	}
-	if (!rewritten || isEdited) && !s.hasSameItem(gone, created) {
+	isNamesake := namesItsObject(created) && s.content(gone.old) == s.content(created) // as where the key only says where to look the item up
+	if (!rewritten || isEdited) && !isNamesake && !s.hasSameItem(gone, created) {
 		return false
 	}
 	return usesEach(now) && s.isUnlikeItsSiblings(gone.old)
 }
 
-// isOnlyNamedInstance reports whether a resource has one instance, whose arguments name its object. A trigger alone does not.
 func isOnlyNamedInstance(instance *plan.Instance) bool {
-	if !instance.Block.IsResource() || len(instance.Block.Expansion().Instances) != 1 {
-		return false
-	}
+	return instance.Block.IsResource() && len(instance.Block.Expansion().Instances) == 1 && namesItsObject(instance)
+}
+
+// namesItsObject reports whether an instance's arguments do. A trigger alone does not.
+func namesItsObject(instance *plan.Instance) bool {
 	name, argument := nameIn(instance.Block.Config.Type, instance.Arguments())
 	return name != nil && argument != "triggers_replace"
 }

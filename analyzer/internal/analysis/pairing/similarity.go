@@ -90,8 +90,9 @@ func (s *search) mayBeRenamed(gone *orphan, created *plan.Instance) bool {
 		return wasMoved || gone.at.Last().Key.Kind != created.Key.Kind || s.isRekeyed(gone, created)
 	}
 	if len(gone.objects[0].Moves) > 0 && gone.at.Static() == created.Path().Static() {
-		missing := s.firstMissing(gone.at) - 1 // a move into a keyed call that leaves the key out
-		return gone.at[missing].Key.Kind != created.Path()[missing].Key.Kind
+		missing := s.firstMissing(gone.at) - 1 // a move into a keyed call that leaves the key out, or takes all items to one key
+		isInOtherCall := missing == len(gone.at)-1 && gone.at.Last().Key == created.Key && gone.old != nil && isMadeForItsKey(gone.old)
+		return isInOtherCall || gone.at[missing].Key.Kind != created.Path()[missing].Key.Kind
 	}
 	declared, sure := address.Declared(s.Head.Root, gone.at)
 	goes, comes := declared == nil || wasMoved, s.comes(created)

@@ -57,7 +57,7 @@ func (c *Change) followUnreadCalls() *unreadCalls {
 			c.Head.Context.Budget.Spend(1 + len(moves))
 			at, last := follow(old.Path(), moves)
 			isTakenApart := slices.ContainsFunc(moves, func(move address.Move) bool { return len(move.Start()) > len(at) && move.Start().Within(at) })
-			if now, sure := c.Head.Top.Instance(at); now != nil || !sure || isTakenApart || c.Head.Removal(at) != nil {
+			if now, sure := c.Head.Top.Instance(at); now != nil && !c.isMisled(old, now, last) || !sure || isTakenApart || c.Head.Removal(at) != nil {
 				b.unread.isKept[at.String()] = true
 				continue
 			}
@@ -66,6 +66,19 @@ func (c *Change) followUnreadCalls() *unreadCalls {
 		}
 	})
 	return b.unread
+}
+
+// isMisled reports whether a moved block takes an instance to one that is for another of its block.
+func (c *Change) isMisled(old, now *plan.Instance, last *address.Move) bool {
+	if last == nil || last.IsWhole() {
+		return false
+	}
+	content, siblings := c.contentAtAnyVersion(c.asApplied(now)), old.Block.Expansion().Instances
+	if content == c.contentAtAnyVersion(old) {
+		return false
+	}
+	c.Head.Context.Budget.Spend(len(siblings))
+	return slices.ContainsFunc(siblings, func(other *plan.Instance) bool { return c.contentAtAnyVersion(other) == content })
 }
 
 // follow returns where some moves take an address, and the last one that does.
