@@ -42,7 +42,7 @@ func (d *draft) offerPresence(n need) {
 	if n.test != "" && len(guards) > 0 {
 		d.offerGuard(n, guards[0])
 	}
-	if n.test != "" && d.isVitalTo(holder.expr()) && !d.isAmongItems(holder.expr(), n.target) {
+	if n.test != "" && d.isVitalTo(holder.expr(), n.target) {
 		opening, closing := parentheses(holder)
 		changes := d.wrap(holder.expr(), opening+n.test+" ? ", " : null"+closing)
 		if strings.HasPrefix(d.text(holder.expr()), "<<") { // nothing may follow a heredoc's last line
@@ -93,31 +93,26 @@ func (s site) isAlternative() bool {
 	return call != nil && len(call.Args) > 1
 }
 
-// isVitalTo reports whether an expression around the site is of no use without it. One that has an alternative is:
-// to leave out coalesce(var.key, x[0].id) where x is absent would drop the caller's key.
-func (s site) isVitalTo(outer expr) bool {
+// isVitalTo reports whether an expression around the site is of no use without a target. To leave
+// out coalesce(var.key, x[0].id) or concat(var.keys, [x[0].id]) where x is absent would drop the caller's keys.
+func (s site) isVitalTo(outer expr, target *config.Block) bool {
 	for at := s; at.expr() != outer && at.parent() != nil; at = at.up() {
-		if at.isAlternative() {
+		if at.isAlternative() || at.isAmongOthers(target) {
 			return false
 		}
 	}
 	return s.isSureWithin(outer)
 }
 
-// isAmongItems reports whether a collection around the site has items that do not need a target, which null in its place would drop.
-func (s site) isAmongItems(outer expr, target *config.Block) bool {
-	for ; s.expr() != outer && s.parent() != nil; s = s.up() {
-		var items []expr
-		if list, isList := s.parent().(*hclsyntax.TupleConsExpr); isList {
-			items = list.Exprs
-		} else if call := callOf(s.parent(), "concat", "merge", "setunion"); call != nil {
-			items = call.Args
-		}
-		if slices.ContainsFunc(items, func(item expr) bool { return item != s.expr() && !s.refersTo(item, target) }) {
-			return true
-		}
+// isAmongOthers reports whether a site is a part of a collection whose other parts do not all need a target.
+func (s site) isAmongOthers(target *config.Block) bool {
+	var parts []expr
+	if list, isList := s.parent().(*hclsyntax.TupleConsExpr); isList {
+		parts = list.Exprs
+	} else if call := callOf(s.parent(), "concat", "merge", "setunion"); call != nil {
+		parts = call.Args
 	}
-	return false
+	return slices.ContainsFunc(parts, func(part expr) bool { return part != s.expr() && !s.refersTo(part, target) })
 }
 
 func (s source) refersTo(e expr, target *config.Block) bool {
@@ -136,7 +131,7 @@ func (s site) isInTemplate() bool {
 
 // offerGuard lets the other branch stand in, unless the guard is there to keep that branch's value out.
 func (d *draft) offerGuard(n need, guard *conditional) {
-	if !d.isVitalTo(guard.size) {
+	if !d.isVitalTo(guard.size, n.target) {
 		return
 	}
 	for _, tested := range hclsyntax.Variables(guard.condition) {
@@ -176,7 +171,7 @@ func (d *draft) offerShorterList(n need) {
 func (d *draft) offerLoopCondition(n need) {
 	for at := d.site; at.parent() != nil && n.test != "" && len(d.guards()) == 0; at = at.up() {
 		loop, ok := at.parent().(*hclsyntax.ForExpr)
-		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group || !d.isVitalTo(at.expr()) ||
+		if !ok || loop.CollExpr == at.expr() || loop.CondExpr == at.expr() || d.isDirective(loop) || loop.Group || !d.isVitalTo(at.expr(), n.target) ||
 			!mentions(d.expr(), loop.KeyVar) && !mentions(d.expr(), loop.ValVar) {
 			continue
 		}
@@ -196,7 +191,7 @@ func (d *draft) offerLoopCondition(n need) {
 // offerDynamicCondition leaves out the dynamic block that the site is in.
 func (d *draft) offerDynamicCondition(n need) {
 	entries := innermostDynamic(d.block.Body, d.path[0].Range())
-	if entries == nil || !d.needs(n.target) || !d.isVitalTo(d.path[0]) {
+	if entries == nil || !d.needs(n.target) || !d.isVitalTo(d.path[0], n.target) {
 		return
 	}
 	g := d.conditionalOf(entries)
@@ -252,7 +247,7 @@ func (d *draft) offerCondition(n need) {
 // blockNeeds reports whether the site's block is of no use without a target: every
 // instance fails where that has none, in an argument that it cannot be made without.
 func (d *draft) blockNeeds(target *config.Block) bool {
-	return d.needs(target) && d.isVitalTo(d.path[0]) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
+	return d.needs(target) && d.isVitalTo(d.path[0], target) && innermostDynamic(d.block.Body, d.path[0].Range()) == nil &&
 		!isOneOfSeveral(d.block.Body, d.path[0].Range()) && d.newFlow(nil).argumentAt(d.whole()).isEssential()
 }
 

@@ -19,3 +19,7 @@ resource "terraform_data" "disk" {
 output "keys" {
   value = concat([terraform_data.key[0].id], ["alias/default"])
 }
+
+output "guarded" {
+  value = var.key != null ? ["alias/default", terraform_data.key[0].id, "alias/old"] : []
+}
