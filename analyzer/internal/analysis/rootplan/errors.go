@@ -243,6 +243,9 @@ func (c *Scenario) runsWithOtherValues() bool {
 	return *c.isOverridden
 }
 
+// RestsOnDefault reports whether the error needs the default of one of the root's variables.
+func (e *Error) RestsOnDefault() bool { return !e.Environment.holdsWithoutDefaults(e.Site) }
+
 func (t *Environment) holdsWithoutDefaults(site Site) bool {
 	own := site.Block.Module.Plan.Inputs
 	inputs := own

@@ -25,8 +25,14 @@ func (p *Pass) itemErrors() []*rootplan.Error {
 	sought := rootplan.Sought{Parts: mayReadItem, Is: readsWhatItemLacks}
 	errors := append(p.OwnErrors(sought), p.SelectedErrors(sought)...)
 	return slices.DeleteFunc(errors, func(e *rootplan.Error) bool {
-		return p.restsOnAbsentFile(e.Site) || e.Environment.IsLackOfStandIn(&e.Fault) || !isPlainRead(e.Site) && e.RestsOnPlaceholder()
+		return p.restsOnAbsentFile(e.Site) || e.Environment.IsLackOfStandIn(&e.Fault) || !isPlainRead(e.Site) && e.RestsOnPlaceholder() || refusesEveryItem(e) && e.RestsOnDefault()
 	})
+}
+
+// refusesEveryItem reports whether a function fails for all instances, as cidrsubnet does with a default of "" that every run replaces.
+func refusesEveryItem(e *rootplan.Error) bool {
+	_, isCall := e.Fault.Expr.(*hclsyntax.FunctionCallExpr)
+	return isCall && e.Fault.Kind == eval.Invalid && len(instancesWith(e)) == len(e.Block.Expansion().Instances)
 }
 
 // restsOnAbsentFile reports whether a file that is not committed may bear on a fault: on its expression or its block's keys, not on another argument.
@@ -175,11 +181,15 @@ func (p *Pass) lackingItem(e *rootplan.Error) *explanation {
 	return account
 }
 
-// failingInstances names the first instance that has an error, and counts the others.
-func (p *Pass) failingInstances(e *rootplan.Error) string {
-	failing := slices.DeleteFunc(slices.Clone(e.Block.Expansion().Instances), func(instance *plan.Instance) bool {
+func instancesWith(e *rootplan.Error) []*plan.Instance {
+	return slices.DeleteFunc(slices.Clone(e.Block.Expansion().Instances), func(instance *plan.Instance) bool {
 		return !slices.ContainsFunc(instance.Part(e.Part).Faults, func(fault eval.Fault) bool { return fault.Expr == e.Fault.Expr })
 	})
+}
+
+// failingInstances names the first instance that has an error, and counts the others.
+func (p *Pass) failingInstances(e *rootplan.Error) string {
+	failing := instancesWith(e)
 	first := "its instance " + failing[0].Key.String()
 	if p.Secrets().AreQuotedIn(first) {
 		first = "one of its instances"

@@ -214,7 +214,7 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 				run.Key = e.primitive(e.Value(expr.KeyExpr), cty.String, expr.KeyExpr)
 			}
 			if expr.Group {
-				run.Item = value.TupleOf([]*value.Value{run.Item})
+				run.Item = group(run, expr)
 			}
 			kept = append(kept, run)
 		}
@@ -225,6 +225,17 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 		return nil, false
 	}
 	return kept, ordered
+}
+
+// group returns the list that a for expression gathers under a run's key. Other items of the run may have that key too.
+func group(run value.Run, at value.Place) *value.Value {
+	one := value.TupleOf([]*value.Value{run.Item})
+	if run.Over == nil {
+		return one
+	}
+	info := value.Derive(run.Over, "group", at, run.Item)
+	info.Min = 1
+	return shaped(info, value.Tuple, run.Item).LaidOut(one.Runs)
 }
 
 // numberRuns gives the entries of a list their indexes as keys. An index is made from all that comes before it.
