@@ -176,6 +176,9 @@ func instanceItem(instance, key *value.Value, expr hclsyntax.Expression) *value.
 }
 
 func (e *Evaluator) indexUnknown(v, key *value.Value, expr hclsyntax.Expression) *value.Value {
+	if item := e.boundItem(v, key); item != nil {
+		return item
+	}
 	ty := v.Type()
 	switch {
 	case key.Kind == value.String && (ty.IsObjectType() || v.Unknown.Open && ty == cty.DynamicPseudoType):

@@ -64,6 +64,8 @@ type binding struct {
 	symbol *hclsyntax.AnonSymbolExpr
 	value  *value.Value
 	outer  *binding
+	// list and item are set where the value is an index of an unknown list.
+	list, item *value.Value
 }
 
 // Bind introduces a name until Unbind.

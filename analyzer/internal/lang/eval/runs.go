@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -29,6 +30,11 @@ func (c invocation) laidOut(result *value.Value) *value.Value {
 		later, expr := c.later(), c.expr
 		return result.LaidOut(func() ([]value.Run, bool) {
 			return invocation{Evaluator: later(), expr: expr, name: "format", args: args}.formatRuns()
+		})
+	case "split":
+		later, expr := c.later(), c.expr
+		return result.LaidOut(func() ([]value.Run, bool) {
+			return invocation{Evaluator: later(), expr: expr, name: name, args: args}.splitRuns()
 		})
 	case "reverse":
 		return result.LaidOut(func() ([]value.Run, bool) {
@@ -63,6 +69,40 @@ func (c invocation) formatRuns() ([]value.Run, bool) {
 		return nil, false
 	}
 	return runs, ordered
+}
+
+// splitRuns splits each part of a text by itself, where the separator stands around those that are unknown.
+func (c invocation) splitRuns() ([]value.Run, bool) {
+	separator, parts := c.args[0], c.args[1].TextParts()
+	if len(separator.Text) != 1 || len(parts) < 2 { // a longer one could span two parts
+		return nil, false
+	}
+	var lists []*value.Value
+	for i, part := range parts {
+		if part.Kind == value.String {
+			text, opens, closes := part.Text, true, true
+			if i > 0 {
+				text, opens = strings.CutPrefix(text, separator.Text)
+			}
+			if i < len(parts)-1 {
+				text, closes = strings.CutSuffix(text, separator.Text)
+			}
+			if opens && !closes && text == "" { // one separator between two unknown parts
+				continue
+			} else if !opens || !closes {
+				return nil, false
+			}
+			part = value.StringOf(text).Marked(part.Marks)
+		} else if i > 0 && parts[i-1].Kind != value.String {
+			return nil, false
+		}
+		c.args = []*value.Value{separator, part}
+		lists = append(lists, c.viaCty())
+	}
+	if len(c.Faults) > 0 {
+		return nil, false
+	}
+	return nested(value.TupleOf(lists), inOrder)
 }
 
 // zipped returns an entry for each run of the keys. Which item goes with it is known only where both are one list.
@@ -190,9 +230,10 @@ func (e *Evaluator) later() func() *Evaluator {
 
 // loopRuns evaluates a for expression once for each run of its collection.
 func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) ([]value.Run, bool) {
+	list := indexedBy(collection)
 	runs, ordered := collection.Runs()
-	if expr.KeyVar != "" && len(runs) > 0 && runs[0].Key == nil {
-		runs, ordered = inOrder(collection)
+	if list != nil || expr.KeyVar != "" && len(runs) > 0 && runs[0].Key == nil {
+		runs, ordered = inOrder(cmp.Or(list, collection))
 		numberRuns(runs, expr)
 	}
 	kept := []value.Run{}
@@ -201,7 +242,9 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 			return nil, false
 		}
 		e.Bind(expr.KeyVar, run.Key)
-		e.Bind(expr.ValVar, run.Item)
+		if e.Bind(expr.ValVar, run.Item); list != nil {
+			e.bindings.value, e.bindings.list, e.bindings.item = run.Key, list, run.Item
+		}
 		passes := value.BoolOf(true)
 		if expr.CondExpr != nil {
 			passes = e.primitive(e.Value(expr.CondExpr), cty.Bool, expr.CondExpr)
@@ -225,6 +268,29 @@ func (e *Evaluator) loopRuns(expr *hclsyntax.ForExpr, collection *value.Value) (
 		return nil, false
 	}
 	return kept, ordered
+}
+
+// indexedBy returns the unknown list of which a value is range(length(list)), or nil.
+func indexedBy(indexes *value.Value) *value.Value {
+	if indexes.Kind != value.Unknown {
+		return nil
+	}
+	if info := indexes.Unknown.Defining(); info.Op == "range" && len(info.Operands) == 1 {
+		if list := info.Operands[0].Measured(); list != nil && list.IsOurs() && (list.Shape() == value.List || list.Shape() == value.Tuple) {
+			return list
+		}
+	}
+	return nil
+}
+
+// boundItem returns the item of a list that a loop over its indexes is at, or nil.
+func (e *Evaluator) boundItem(list, index *value.Value) *value.Value {
+	for b := e.bindings; b != nil; b = b.outer {
+		if b.list == list && b.value == index {
+			return b.item
+		}
+	}
+	return nil
 }
 
 // group returns the list that a for expression gathers under a run's key. Other items of the run may have that key too.
