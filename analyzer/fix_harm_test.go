@@ -53,7 +53,37 @@ func library(code string) revision {
 
 const optionalSubnet = `variable "on" {; default = true; }; variable "cidrs" {; type = list(string); default = ["10.0.0.0/24"]; }; `
 
+// switched is some code beside terraform_data.y, which may be off.
+func switched(code, safe, harmful, writes string) near {
+	const head = `variable "on" {; default = true; }; variable "wanted" {; default = true; }; resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; `
+	return near{nil, single(head + strings.ReplaceAll(code, "ID", "terraform_data.y[0].id")), safe, harmful, writes}
+}
+
 var nearChanges = map[string]near{
+	"null leaves a topic unencrypted": switched(`resource "aws_sns_topic" "x" {; ¤ = ID; }`, "display_name", "kms_master_key_id", "one("),
+	"null lifts a role's boundary":    switched(`resource "aws_iam_role" "x" {; ¤ = ID; }`, "description", "permissions_boundary", "one("),
+	"null starts a database empty":    switched(`resource "aws_db_instance" "x" {; ¤ = ID; }`, "domain", "replicate_source_db", "one("),
+	"the other branch allows everything": switched(`resource "aws_iam_policy" "x" {; ¤ = var.wanted ? ID : "*"; }`,
+		"description", "policy", "&& length("),
+	"the other branch is another account": switched(`¤ = var.wanted ? ID : "other"; }; resource "aws_sns_topic" "x" {; }`,
+		`output "role" {; value`, `provider "aws" {; profile`, "&& length("),
+	"the other branch passes a precondition": switched(`resource "terraform_data" "x" {; ¤; }`, `input = var.wanted ? terraform_data.y[0].id != "a" : true`,
+		`lifecycle {; precondition {; condition = var.wanted ? terraform_data.y[0].id != "a" : true; error_message = "No."; }; }`, "&& length("),
+	"a statement without its condition allows more": switched(
+		`¤ {; for_each = var.wanted ? [1] : []; content {; values = [ID]; }; }; }; }`,
+		`resource "acme_report" "x" {; query {; dynamic "filter"`, `data "aws_iam_policy_document" "x" {; statement {; dynamic "condition"`, "&& var.on"),
+	"a cluster is not made without its encryption": switched(
+		`resource "acme_cluster" "x" {; dynamic "¤" {; for_each = var.wanted ? [1] : []; content {; id = ID; }; }; }`, "dashboard", "encryption_config", "&& var.on"),
+	"null is not the empty string": switched(`locals {; id = ID; }; resource "terraform_data" "x" {; input = ¤local.id != ""; }`, "local.id != null && ", "", "one("),
+	"each.key beside each.value is a position": {
+		head: single(`variable "ports" {; type = list(number); default = [80]; }; resource "terraform_data" "x" {; for_each = var.ports; input = [¤, each.value]; }`),
+		safe: "100", harmful: "100 + each.key", writes: "tostring(",
+	},
+	"each workspace has its own key": {
+		base: single(`resource "terraform_data" "x" {; count = 1; input = terraform.workspace; }`),
+		head: single(`resource "terraform_data" "x" {; for_each = toset([¤]); input = terraform.workspace; }`),
+		safe: `"main"`, harmful: "terraform.workspace", writes: `terraform_data.x["main"]`,
+	},
 	"an untyped variable may be a map": {
 		head: single(`variable "rules" {; ¤; default = "web"; }; resource "terraform_data" "x" {; for_each = var.rules; input = each.value; }`),
 		safe: "type = string", writes: "toset([var.rules])",

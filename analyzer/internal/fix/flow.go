@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -32,8 +33,9 @@ var nullConsumers = []string{"can", "coalesce", "compact", "contains", "keys", "
 // A provider may refuse null, which no analysis of the code would show. What
 // the language itself refuses is left to that analysis.
 func (d *draft) acceptsNull(at site, absent *config.Block) bool {
-	dropsMore := d.isJoinedWithin(at)
-	return !slices.ContainsFunc(d.newFlow(absent).from(at), func(a argument) bool { return !a.acceptsNull() || dropsMore && !a.takesAnything() })
+	f, dropsMore := d.newFlow(absent), d.isJoinedWithin(at)
+	isRefused := slices.ContainsFunc(f.from(at), func(a argument) bool { return !a.acceptsNull() || dropsMore && !a.takesAnything() })
+	return !isRefused && !f.isTestedForEmpty
 }
 
 // isJoinedWithin reports whether an expression around the site joins it with other text or items, which null in its place would drop too.
@@ -54,7 +56,8 @@ func (s site) isJoinedWithin(outer site) bool {
 // Such a plan has no error, so only the code can tell.
 func (d *draft) mayDoWithout(n need) bool {
 	reached := d.newFlow(n.target).from(d.site)
-	return len(reached) == 0 || n.isSwitchedOff && !slices.ContainsFunc(reached, argument.placesObject)
+	isExact := func(a argument) bool { return a.placesObject() || a.fillsObject() || a.protectsObject() }
+	return len(reached) == 0 || n.isSwitchedOff && !slices.ContainsFunc(reached, isExact)
 }
 
 // isReadByPosition reports whether anything takes an item of the site's list by its place, or pairs it with another list's.
@@ -71,6 +74,10 @@ type argument struct {
 	// name is "" for a meta-argument. schema is nil where the provider is not known, and for a module.
 	name   string
 	schema *schema.Attribute
+	// within has the types of the nested blocks around it.
+	within []string
+	// isChecked is set for a precondition, a postcondition or an assert.
+	isChecked bool
 	// variable is the input of a module that we can read.
 	variable *config.Block
 	depth    depth
@@ -81,8 +88,29 @@ type argument struct {
 var (
 	joinsThings = regexp.MustCompile(`_(association|attachment|binding|gateway|mapping|member|permission|propagation|route|rule|subscription|target)$`)
 	placesThing = regexp.MustCompile(`(subnet|network|vpc|gateway|table|zone|template|cluster|project)_(id|name|arn|identifier)$|` +
-		`^(ami|bucket|cidr_block|network|project|region|subnet|subnetwork|zone)$|subnet_group_name$`)
+		`^(ami|bucket|cidr_block|network|project|region|subnets?|subnetwork|zones?)$|subnet_(ids|group_name)$`)
 )
+
+// These match the names of arguments and of nested blocks. No schema says what either is for.
+var (
+	fillsThing    = regexp.MustCompile(`(^|_)(snapshot_(id|identifier|name|arn)s?|restore|replicate_source|source_(db|disk|image|snapshot))(_|$)`)
+	protectsThing = regexp.MustCompile(`kms|encrypt|(^|_)(acl|auth|authentication|authorization|authorizer|boundary|certificates?|cidr_blocks|condition|` +
+		`firewall|key_vault|password|policy|principals?|protection|secret|security_groups?|source_ranges|ssl|tls|token|waf)(_|$)`)
+)
+
+// fillsObject reports whether the argument says where the object's data comes from, so that it starts empty without it.
+func (a argument) fillsObject() bool { return a.isNamed(fillsThing) }
+
+// protectsObject reports whether the argument encrypts, limits access or stops a plan. Without it the object is made all the same, but open.
+// A provider's settings say in whose name every object is made.
+func (a argument) protectsObject() bool {
+	isPolicy := a.block.Kind == config.Data && protectsThing.MatchString(a.block.Type) && len(a.within) > 0
+	return a.isChecked || a.block.Kind == config.Provider || isPolicy || a.isNamed(protectsThing)
+}
+
+func (a argument) isNamed(pattern *regexp.Regexp) bool {
+	return pattern.MatchString(a.name) || slices.ContainsFunc(a.within, pattern.MatchString)
+}
 
 // placesObject reports whether the argument says where the object is, so that any other value puts it elsewhere.
 func (a argument) placesObject() bool { return placesThing.MatchString(a.name) }
@@ -129,6 +157,8 @@ type flow struct {
 	reached    []argument
 	// isIndexed is set once the value is found to be read by position.
 	isIndexed bool
+	// isTestedForEmpty is set once it is found to be compared with "", which null does not equal.
+	isTestedForEmpty bool
 }
 
 type flowStep struct {
@@ -156,6 +186,7 @@ func (f *flow) follow(at site, d depth) {
 	}
 	for ; at.parent() != nil; at = at.up() {
 		f.isIndexed = f.isIndexed || d < inDocument && at.isTakenByPosition()
+		f.isTestedForEmpty = f.isTestedForEmpty || d < inDocument && at.isComparedWithEmpty()
 		d = max(d, depthIn(at))
 	}
 	switch block := at.block; {
@@ -181,6 +212,18 @@ func (s site) isTakenByPosition() bool {
 	loop, isLoop := s.parent().(*hclsyntax.ForExpr)
 	return isPick && p.from == s.expr() || callOf(s.parent(), "zipmap", "slice", "index") != nil ||
 		isLoop && loop.CollExpr == s.expr() && loop.KeyVar != ""
+}
+
+func (s site) isComparedWithEmpty() bool {
+	test, ok := s.parent().(*hclsyntax.BinaryOpExpr)
+	if !ok || s.text(test.LHS) != `""` && s.text(test.RHS) != `""` {
+		return false
+	}
+	// The usual x != null && x != "" takes both for none.
+	return !slices.ContainsFunc(s.sitesOf(s.path[0]), func(other site) bool {
+		beside, isTest := other.parent().(*hclsyntax.BinaryOpExpr)
+		return isTest && s.text(other.expr()) == s.text(s.expr()) && (isNull(beside.LHS) || isNull(beside.RHS))
+	})
 }
 
 // depthIn returns where a site stands in the value of its parent.
@@ -247,6 +290,8 @@ func (f *flow) toCallers(module *config.Module, output *config.Block, d depth) {
 // argumentAt returns the argument whose whole value a site is.
 func (f *flow) argumentAt(whole site) argument {
 	node, found := f.nodeOf(whole.Module), argument{block: whole.block}
+	found.isChecked = whole.block.Kind != config.Variable && slices.ContainsFunc(slices.Concat(whole.block.Preconditions, whole.block.Postconditions),
+		func(c *config.Condition) bool { return c.Test == whole.expr() })
 	if !whole.block.Kind.HasInstances() {
 		return found
 	}
@@ -255,6 +300,7 @@ func (f *flow) argumentAt(whole site) argument {
 		known = (&plan.Module{Plan: f.plan, Node: node}).Block(whole.block).Schema()
 	}
 	found.name, found.schema = attributeFor(whole.expr(), whole.block.Body, known)
+	found.within = blocksAround(whole.block.Body, whole.expr().Range())
 	if child := node.Children[whole.block.Name]; child != nil && whole.block.Kind == config.Call {
 		found.variable = child.Module.ByAddress["var."+found.name]
 	}
@@ -264,6 +310,16 @@ func (f *flow) argumentAt(whole site) argument {
 func (f *flow) nodeOf(module *config.Module) *config.Node {
 	nodes := f.plan.Root.Nodes()
 	return nodes[slices.IndexFunc(nodes, func(node *config.Node) bool { return node.Module == module })]
+}
+
+// blocksAround returns the types of the nested blocks that hold a range.
+func blocksAround(body *config.Body, at hcl.Range) []string {
+	for _, nested := range body.Blocks {
+		if nested.Range.Overlaps(at) {
+			return append(blocksAround(nested.Body, at), nested.Type)
+		}
+	}
+	return nil
 }
 
 // attributeFor returns the name of the argument whose value is e, and its schema where that is known.

@@ -111,6 +111,10 @@ func (d *draft) sequenceKeys(whole expr, keys *value.Value) {
 	} else if element.IsObjectType() {
 		kind = value.Object
 	}
+	// Code that reads both takes each.key for the position, and a set would give it the item.
+	if keys.Shape() != value.Set && len(d.eachUses(d.block, "key")) > 0 && len(d.eachUses(d.block, "value")) > 0 {
+		return
+	}
 	switch {
 	case kind == value.String && (keys.Worst() == nil || keys.Worst().Is(value.Opaque)) && !d.mayBeGivenIDs(whole):
 		d.offer("Turn the list into a set.", Resizes, d.wrap(whole, "toset(", ")")...)

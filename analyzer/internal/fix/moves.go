@@ -1,9 +1,11 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"tfsteady/analyzer/internal/analysis/rootplan"
 	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 )
@@ -86,6 +88,18 @@ func (r relocation) savesEveryCaller(s statement, users Users) bool {
 	return (depth > 0 || !r.in.Head.Example) && r.holdsForAnyCaller(depth)
 }
 
+// namesWorkspace reports whether a statement has a key that holds a workspace's name.
+// It would send the objects of any other workspace to a key that they do not have.
+func (r relocation) namesWorkspace(s statement) bool {
+	if len(r.in.Head.Workspaces) == 0 || s.to == nil || slices.Equal(s.from, s.to) {
+		return false
+	}
+	return slices.ContainsFunc(r.in.Scenarios(), func(scenario *rootplan.Scenario) bool {
+		name := strings.ToLower(cmp.Or(scenario.Describe().Workspace, "default"))
+		return slices.ContainsFunc(slices.Concat(s.from, s.to), func(step address.Step) bool { return strings.Contains(strings.ToLower(step.Key.Text), name) })
+	})
+}
+
 // placements returns the ways to write the moves, the nearest to their blocks first.
 // A module that serves callers with different needs leaves the moves to them. Its error is a Refusal.
 func placements(relocations []relocation, users Users) ([][]Change, error) {
@@ -98,6 +112,8 @@ func placements(relocations []relocation, users Users) ([][]Change, error) {
 	for up := range deepest + 1 {
 		if slices.ContainsFunc(relocations, func(r relocation) bool { return !r.savesEveryCaller(r.placed(up), users) }) {
 			refusal = errUnseenCallers
+		} else if slices.ContainsFunc(relocations, func(r relocation) bool { return r.namesWorkspace(r.placed(up)) }) {
+			refusal = errEnvironmentsDiffer
 		} else if statements, agree := statementsFor(relocations, up); agree {
 			ways = append(ways, written(statements))
 		}

@@ -194,6 +194,9 @@ func (d *draft) offerDynamicCondition(n need) {
 	if entries == nil || !d.needs(n.target) || !d.isVitalTo(d.path[0], n.target) {
 		return
 	}
+	if _, isEntry := d.holder().parent().(*hclsyntax.ObjectConsExpr); isEntry && d.acceptsNull(d.holder(), n.target) {
+		return // a disk is wanted without one of its tags
+	}
 	g := d.conditionalOf(entries)
 	condition := cmp.Or(strings.Join(lacking(d.conditionsOf(n.target), append(d.given(), d.conditions(g)...)), " && "), n.test)
 	if g != nil && condition != "" && !mentions(d.expr(), "count") {
