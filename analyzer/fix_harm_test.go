@@ -79,6 +79,24 @@ var nearChanges = map[string]near{
 		head: single(`variable "ports" {; type = list(number); default = [80]; }; resource "terraform_data" "x" {; for_each = var.ports; input = [¤, each.value]; }`),
 		safe: "100", harmful: "100 + each.key", writes: "tostring(",
 	},
+	"null passes a try by": switched(`locals {; id = ID; }; resource "terraform_data" "x" {; input = try(local.id, ¤); }`, "null", `"shared"`, "one("),
+	"another root needs the output": {
+		head: revision{
+			"m/main.tf": `variable "on" {; }; resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; output "id" {; value = terraform_data.y[0].id; }`,
+			"a/main.tf": `provider "aws" {; }; module "m" {; source = "../m"; on = false; }; output "id" {; value = module.m.id; }`,
+			"b/main.tf": `provider "aws" {; }; variable "on" {; default = true; }; module "m" {; source = "../m"; on = var.on; }; ` +
+				`resource "aws_sns_topic" "x" {; ¤ = module.m.id; }`,
+		},
+		safe: "display_name", harmful: "kms_master_key_id", writes: "one(",
+	},
+	"values() may not be in the order that the indexes were": {
+		base: single(`resource "terraform_data" "y" {; count = 2; input = ["¤", "m"][count.index]; }; ` +
+			`resource "terraform_data" "x" {; triggers_replace = join(",", terraform_data.y[*].id); }`),
+		head: single(`resource "terraform_data" "y" {; for_each = toset(["¤", "m"]); input = each.key; }; ` +
+			`moved {; from = terraform_data.y[0]; to = terraform_data.y["¤"]; }; moved {; from = terraform_data.y[1]; to = terraform_data.y["m"]; }; ` +
+			`resource "terraform_data" "x" {; triggers_replace = join(",", terraform_data.y[*].id); }`),
+		safe: "a", harmful: "z", writes: "values(",
+	},
 	"each workspace has its own key": {
 		base: single(`resource "terraform_data" "x" {; count = 1; input = terraform.workspace; }`),
 		head: single(`resource "terraform_data" "x" {; for_each = toset([¤]); input = terraform.workspace; }`),

@@ -24,6 +24,7 @@ type Root struct {
 type draft struct {
 	site
 	root   Root
+	users  Users
 	result *rules.Result
 	// calls leads to the site's module.
 	calls   address.Address
@@ -31,8 +32,8 @@ type draft struct {
 }
 
 // ForError returns the patches that may mend an error about a reference or about keys, the likeliest first.
-func ForError(root Root, result *rules.Result) []Patch {
-	d := &draft{root: root, result: result}
+func ForError(root Root, result *rules.Result, users Users) []Patch {
+	d := &draft{root: root, users: users, result: result}
 	var sites []site
 	if misuse := result.Misuse; misuse != nil {
 		d.calls = misuse.Path

@@ -35,7 +35,7 @@ var nullConsumers = []string{"can", "coalesce", "compact", "contains", "keys", "
 func (d *draft) acceptsNull(at site, absent *config.Block) bool {
 	f, dropsMore := d.newFlow(absent), d.isJoinedWithin(at)
 	isRefused := slices.ContainsFunc(f.from(at), func(a argument) bool { return !a.acceptsNull() || dropsMore && !a.takesAnything() })
-	return !isRefused && !f.isTestedForEmpty
+	return !isRefused && !f.slipsThrough
 }
 
 // isJoinedWithin reports whether an expression around the site joins it with other text or items, which null in its place would drop too.
@@ -95,13 +95,14 @@ var (
 var (
 	fillsThing    = regexp.MustCompile(`(^|_)(snapshot_(id|identifier|name|arn)s?|restore|replicate_source|source_(db|disk|image|snapshot))(_|$)`)
 	protectsThing = regexp.MustCompile(`kms|encrypt|(^|_)(acl|auth|authentication|authorization|authorizer|boundary|certificates?|cidr_blocks|condition|` +
-		`firewall|key_vault|password|policy|principals?|protection|secret|security_groups?|source_ranges|ssl|tls|token|waf)(_|$)`)
+		`firewall|identity|instance_profile|key_vault|members?|password|policy|principals?|protection|roles?|scopes?|secret|security_groups?|` +
+		`service_account|source_(account|arn|ranges)|ssl|tls|token|waf)(_|$)`)
 )
 
 // fillsObject reports whether the argument says where the object's data comes from, so that it starts empty without it.
 func (a argument) fillsObject() bool { return a.isNamed(fillsThing) }
 
-// protectsObject reports whether the argument encrypts, limits access or stops a plan. Without it the object is made all the same, but open.
+// protectsObject reports whether the argument encrypts, says who may do what, or stops a plan. Without it the object may be made all the same, but open.
 // A provider's settings say in whose name every object is made.
 func (a argument) protectsObject() bool {
 	isPolicy := a.block.Kind == config.Data && protectsThing.MatchString(a.block.Type) && len(a.within) > 0
@@ -149,7 +150,9 @@ func (a argument) isEssential() bool {
 
 // flow follows a value through locals, outputs and module inputs to the arguments that it ends in.
 type flow struct {
-	plan *plan.Plan
+	// plan is of the root that the value has got to, and roots returns all that it may get to.
+	plan  *plan.Plan
+	roots func() []Root
 	// Behind the conditions, in the module origin, the value is there in any case.
 	origin     *config.Module
 	conditions []string
@@ -157,8 +160,8 @@ type flow struct {
 	reached    []argument
 	// isIndexed is set once the value is found to be read by position.
 	isIndexed bool
-	// isTestedForEmpty is set once it is found to be compared with "", which null does not equal.
-	isTestedForEmpty bool
+	// slipsThrough is set once the code is found to provide for its absence in a way that null does not set off.
+	slipsThrough bool
 }
 
 type flowStep struct {
@@ -169,6 +172,7 @@ type flowStep struct {
 // newFlow is for a value that changes only where a block, which may be nil, is absent.
 func (d *draft) newFlow(absent *config.Block) *flow {
 	f := &flow{plan: d.root.Scenarios()[0].Head, origin: d.Module, seen: map[flowStep]bool{}}
+	f.roots = func() []Root { return d.users(d.block.Range.Filename) }
 	if absent != nil && d.isToggle(absent) {
 		f.conditions = d.conditionsOf(absent)
 	}
@@ -181,12 +185,12 @@ func (f *flow) from(at site) []argument {
 }
 
 func (f *flow) follow(at site, d depth) {
-	if at.Module == f.origin && len(f.conditions) > 0 && len(lacking(f.conditions, at.given())) == 0 {
+	if isSameModule(at.Module, f.origin) && len(f.conditions) > 0 && len(lacking(f.conditions, at.given())) == 0 {
 		return
 	}
 	for ; at.parent() != nil; at = at.up() {
 		f.isIndexed = f.isIndexed || d < inDocument && at.isTakenByPosition()
-		f.isTestedForEmpty = f.isTestedForEmpty || d < inDocument && at.isComparedWithEmpty()
+		f.slipsThrough = f.slipsThrough || d < inDocument && at.isComparedWithEmpty() || d == atTop && at.isTriedBeforeAValue()
 		d = max(d, depthIn(at))
 	}
 	switch block := at.block; {
@@ -224,6 +228,12 @@ func (s site) isComparedWithEmpty() bool {
 		beside, isTest := other.parent().(*hclsyntax.BinaryOpExpr)
 		return isTest && s.text(other.expr()) == s.text(s.expr()) && (isNull(beside.LHS) || isNull(beside.RHS))
 	})
+}
+
+// isTriedBeforeAValue reports whether a try has a fallback for the site, which it would not take for null.
+func (s site) isTriedBeforeAValue() bool {
+	call := callOf(s.parent(), "try")
+	return call != nil && call.Args[0] == s.expr() && slices.ContainsFunc(call.Args[1:], func(fallback expr) bool { return !isNull(fallback) })
 }
 
 // depthIn returns where a site stands in the value of its parent.
@@ -269,10 +279,21 @@ func (f *flow) toCallers(module *config.Module, output *config.Block, d depth) {
 	if !f.isNew(output, d) {
 		return
 	}
+	own := f.plan
+	for _, root := range f.roots() {
+		if scenarios := root.Scenarios(); len(scenarios) > 0 {
+			f.plan = scenarios[0].Head
+			f.toCallersInRoot(module, output, d)
+		}
+	}
+	f.plan = own
+}
+
+func (f *flow) toCallersInRoot(module *config.Module, output *config.Block, d depth) {
 	for _, node := range f.plan.Root.Nodes() {
 		caller := source{node.Module}
 		for _, call := range caller.Calls() {
-			if child := node.Children[call.Name]; child == nil || child.Module != module {
+			if child := node.Children[call.Name]; child == nil || !isSameModule(child.Module, module) {
 				continue
 			}
 			for _, use := range caller.usesOf(call) {

@@ -16,7 +16,7 @@ import (
 
 func (d *draft) missingIndex() {
 	if splat, ok := d.expr().(*hclsyntax.SplatExpr); ok {
-		if !d.isReadByPosition() {
+		if !d.isReadByPosition() && (callOf(d.parent(), "toset", "sort", "length") != nil || d.keepsOrder(d.declared(splat.Source))) {
 			d.offer("Take the instances with values().", 0, d.wrap(splat.Source, "values(", ")")...)
 		}
 		return

@@ -1,7 +1,9 @@
 package fix
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/lang/value"
@@ -47,14 +49,35 @@ func (d *draft) soleKey(target *config.Block) string {
 	return ""
 }
 
+// keepsOrder reports whether the keys that took over from a block's indexes sort as those did.
+// A list in another order would change, or replace, what is made from it.
+func (d *draft) keepsOrder(target *config.Block) bool {
+	if target == nil {
+		return true
+	}
+	was := d.calls.Child(target.Address, address.Key{})
+	keys := map[int]string{}
+	d.visitMoves(func(from, to address.Address) {
+		if last := len(was) - 1; from.Within(was) && to.Within(was) && from[last].Key.Kind == address.IntKey && to[last].Key.Kind == address.StringKey {
+			keys[from[last].Key.Int] = to[last].Key.Text
+		}
+	})
+	return slices.IsSortedFunc(slices.Sorted(maps.Keys(keys)), func(a, b int) int { return strings.Compare(keys[a], keys[b]) })
+}
+
 func (d *draft) newKeys(target *config.Block, old address.Key) []address.Key {
 	var newKeys []address.Key
 	was := d.calls.Child(target.Address, old)
-	note := func(from, to address.Address) {
+	d.visitMoves(func(from, to address.Address) {
 		if last := len(was) - 1; from.Within(was) && to.Within(was) && from[last].Key == old && to[last].Key != old && !slices.Contains(newKeys, to[last].Key) {
 			newKeys = append(newKeys, to[last].Key)
 		}
-	}
+	})
+	return newKeys
+}
+
+// visitMoves visits each object that has moved since base, or that should.
+func (d *draft) visitMoves(note func(from, to address.Address)) {
 	for _, scenario := range d.root.Scenarios() {
 		compared := d.root.Change(scenario)
 		if compared == nil {
@@ -69,5 +92,4 @@ func (d *draft) newKeys(target *config.Block, old address.Key) []address.Key {
 			}
 		}
 	}
-	return newKeys
 }

@@ -215,15 +215,7 @@ func (f *fixer) draft(some []*link) (patches []fix.Patch, refusal string) {
 }
 
 func (f *fixer) addressPatches(evidence []fix.Evidence) (patches []fix.Patch, err error) {
-	roots := map[string][]fix.Root{}
-	f.guard(func() {
-		patches, err = fix.ForAddresses(evidence, func(file string) []fix.Root {
-			for _, b := range f.users(file)[len(roots[file]):] {
-				roots[file] = append(roots[file], b.root())
-			}
-			return roots[file]
-		})
-	})
+	f.guard(func() { patches, err = fix.ForAddresses(evidence, f.draftUsers()) })
 	return patches, err
 }
 

@@ -13,10 +13,11 @@ func (f *fixer) fixErrors() {
 	moves := slices.DeleteFunc(slices.Clone(f.proved), func(t *task) bool { return t.patch.Effects != fix.Moves })
 	var tasks []*task
 	var drafts [][]fix.Patch
+	users := f.draftUsers()
 	for _, g := range f.findings {
 		if first := g.Members[0]; isError(first.Result) && first.FixKind != rules.NoFix {
 			var patches []fix.Patch
-			f.guard(func() { patches = fix.ForError(first.In.root(), first.Result) })
+			f.guard(func() { patches = fix.ForError(first.In.root(), first.Result, users) })
 			tasks, drafts = append(tasks, f.newTask([]*Finding{g}, patches)), append(drafts, patches)
 		}
 	}

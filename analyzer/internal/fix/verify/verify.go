@@ -119,6 +119,17 @@ func (v *verifier) users(file string) []*Baseline {
 	return v.usersOf[file]
 }
 
+// draftUsers is users in the form that drafts take.
+func (v *verifier) draftUsers() fix.Users {
+	roots := map[string][]fix.Root{}
+	return func(file string) []fix.Root {
+		for _, b := range v.users(file)[len(roots[file]):] {
+			roots[file] = append(roots[file], b.root())
+		}
+		return roots[file]
+	}
+}
+
 func (v *verifier) rootsOf(patch fix.Patch) (all []*Baseline) {
 	seen := map[*Baseline]bool{}
 	for _, file := range patch.Files() {
