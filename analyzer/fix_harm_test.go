@@ -79,7 +79,9 @@ var nearChanges = map[string]near{
 		head: single(`variable "ports" {; type = list(number); default = [80]; }; resource "terraform_data" "x" {; for_each = var.ports; input = [¤, each.value]; }`),
 		safe: "100", harmful: "100 + each.key", writes: "tostring(",
 	},
-	"null passes a try by": switched(`locals {; id = ID; }; resource "terraform_data" "x" {; input = try(local.id, ¤); }`, "null", `"shared"`, "one("),
+	"null passes a try by":              switched(`locals {; id = ID; }; resource "terraform_data" "x" {; input = try(local.id, ¤); }`, "null", `"shared"`, "one("),
+	"null in an object passes a try by": switched(`locals {; ids = { y = ID }; }; resource "terraform_data" "x" {; input = try(local.ids.y, ¤); }`, "null", `"shared"`, "one("),
+	"null passes a lookup by":           switched(`locals {; ids = { y = ID }; }; resource "terraform_data" "x" {; input = lookup(local.ids, "y", ¤); }`, "null", `"shared"`, "one("),
 	"another root needs the output": {
 		head: revision{
 			"m/main.tf": `variable "on" {; }; resource "terraform_data" "y" {; count = var.on ? 1 : 0; }; output "id" {; value = terraform_data.y[0].id; }`,

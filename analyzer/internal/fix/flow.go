@@ -190,7 +190,7 @@ func (f *flow) follow(at site, d depth) {
 	}
 	for ; at.parent() != nil; at = at.up() {
 		f.isIndexed = f.isIndexed || d < inDocument && at.isTakenByPosition()
-		f.slipsThrough = f.slipsThrough || d < inDocument && at.isComparedWithEmpty() || d == atTop && at.isTriedBeforeAValue()
+		f.slipsThrough = f.slipsThrough || d < inDocument && at.isComparedWithEmpty() || at.hasFallback(d)
 		d = max(d, depthIn(at))
 	}
 	switch block := at.block; {
@@ -230,10 +230,15 @@ func (s site) isComparedWithEmpty() bool {
 	})
 }
 
-// isTriedBeforeAValue reports whether a try has a fallback for the site, which it would not take for null.
-func (s site) isTriedBeforeAValue() bool {
-	call := callOf(s.parent(), "try")
-	return call != nil && call.Args[0] == s.expr() && slices.ContainsFunc(call.Args[1:], func(fallback expr) bool { return !isNull(fallback) })
+// hasFallback reports whether a try or lookup has a fallback for what is at a depth in the site. Neither takes it for null.
+func (s site) hasFallback(d depth) bool {
+	var fallbacks []expr
+	if call := callOf(s.parent(), "try"); call != nil && d <= inObject && call.Args[0] == s.expr() {
+		fallbacks = call.Args[1:]
+	} else if call := callOf(s.parent(), "lookup"); call != nil && d == inObject && len(call.Args) == 3 && call.Args[0] == s.expr() {
+		fallbacks = call.Args[2:]
+	}
+	return slices.ContainsFunc(fallbacks, func(fallback expr) bool { return !isNull(fallback) })
 }
 
 // depthIn returns where a site stands in the value of its parent.
