@@ -260,10 +260,16 @@ func (t *Environment) existedEverywhere(site Site) bool {
 	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base, t.plans) })
 }
 
+// failsSooner reports whether keys that may be unknown have another error in today's plans, which no fix for the unknown would mend.
+func (t *Environment) failsSooner(site Site) bool {
+	return site.Fault.Kind == eval.UnknownKeys &&
+		!slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.failsOtherwiseIn(scenario.Head) })
+}
+
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
 func (t *Environment) add(found *[]*Error, e *Error, workspace string) {
 	s := t.plans
-	if e.Certainty != Sure && s.FollowsUnreadInBase(e.Vertex()) {
+	if e.Certainty != Sure && (s.FollowsUnreadInBase(e.Vertex()) || t.failsSooner(e.Site)) {
 		return
 	}
 	e.Environment, e.Environments = t, []finding.Environment{t.Describe(workspace)}

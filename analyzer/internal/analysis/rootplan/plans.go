@@ -216,6 +216,11 @@ func (t *Environment) inBase() *layout.Environment {
 	return edits.InBase(t.plans.Base, t.plans.Head, t.Environment)
 }
 
+// BaseFails reports whether base cannot be planned with the scenario's inputs, so that nobody may have applied it. It may evaluate the whole root.
+func (c *Scenario) BaseFails() bool {
+	return c.Base != nil && surelyFails(c.Base, func(Site) bool { return true })
+}
+
 // MayStartAnew reports whether the change gives the root another state, which has base's objects only if somebody migrates them.
 func (c *Scenario) MayStartAnew() bool {
 	s := c.Environment.plans

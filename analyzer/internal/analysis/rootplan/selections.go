@@ -114,19 +114,14 @@ func (c *Scenario) StopsPlans(selected *Scenario) bool {
 		bringsFault(selected.Head, c.Head, func(fault eval.Fault) bool { return fault.Kind == eval.Refused })
 }
 
-func bringsFault(selected, own *plan.Plan, counts func(eval.Fault) bool) (found bool) {
-	selected.Top.Walk(false, func(block *plan.Block) {
-		for _, part := range block.Parts() {
-			found = found || slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
-				if !fault.Sure() || fault.If != nil || fault.IfAny != nil || !counts(fault) {
-					return false
-				}
-				anyway, _ := Site{Block: block, Part: part.Name, Fault: fault}.in(own)
-				return anyway == nil
-			})
+func bringsFault(selected, own *plan.Plan, counts func(eval.Fault) bool) bool {
+	return surelyFails(selected, func(site Site) bool {
+		if !counts(site.Fault) {
+			return false
 		}
+		anyway, _ := site.in(own)
+		return anyway == nil
 	})
-	return found
 }
 
 func awaitedBy(block *plan.Block) (awaited []*value.Value) {

@@ -35,14 +35,34 @@ type judgeOfChange func(*rootplan.Scenario) []*Result
 
 func (p *Pass) inEachScenario(judge judgeOfChange) []*Result {
 	var results gathered
-	for _, scenario := range p.Scenarios() {
-		if scenario.Head.Prior != nil {
-			for _, result := range judge(scenario) {
-				results.add(result, scenario)
+	p.judgeEachScenario(judge, results.add)
+	return results
+}
+
+// judgeEachScenario hands on the results of each scenario in which something exists. A finding is told
+// from its first result, so of an environment's workspaces one goes first in which base can be applied.
+func (p *Pass) judgeEachScenario(judge judgeOfChange, add func(*Result, *rootplan.Scenario)) {
+	for _, environment := range p.Environments {
+		var harmed []*rootplan.Scenario
+		results := map[*rootplan.Scenario][]*Result{}
+		for _, scenario := range environment.Scenarios {
+			if scenario.Head.Prior == nil {
+				continue
+			}
+			if results[scenario] = judge(scenario); len(results[scenario]) > 0 {
+				harmed = append(harmed, scenario)
+			}
+		}
+		if len(harmed) > 1 {
+			first := max(0, slices.IndexFunc(harmed, func(scenario *rootplan.Scenario) bool { return !scenario.BaseFails() }))
+			harmed = slices.Concat(harmed[first:], harmed[:first])
+		}
+		for _, scenario := range harmed {
+			for _, result := range results[scenario] {
+				add(result, scenario)
 			}
 		}
 	}
-	return results
 }
 
 // WhyReplaced says in a clause what forces the replacement of an instance. It shows no secret.

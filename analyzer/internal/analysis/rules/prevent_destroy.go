@@ -17,15 +17,16 @@ var _ = define(Rule{ID: finding.PreventDestroy, Level: finding.Failure, Run: fun
 		return nil
 	}
 	var shown, hidden gathered
-	for _, scenario := range p.Scenarios() {
-		for _, result := range append(p.unlistedResults(scenario), p.protectedResults(scenario)...) {
-			if result.Hidden {
-				hidden.add(result, scenario)
-			} else {
-				shown.add(result, scenario)
-			}
-		}
+	judge := func(scenario *rootplan.Scenario) []*Result {
+		return append(p.unlistedResults(scenario), p.protectedResults(scenario)...)
 	}
+	p.judgeEachScenario(judge, func(result *Result, scenario *rootplan.Scenario) {
+		if result.Hidden {
+			hidden.add(result, scenario)
+		} else {
+			shown.add(result, scenario)
+		}
+	})
 	results := append(shown, hidden...)
 	return append(results, p.inEachSelection(results, p.protectedResults)...)
 }})

@@ -1,0 +1,3 @@
+variable "create" {
+  type = bool
+}

@@ -1,0 +1,3 @@
+auth: {"size": 2, "public": true}
+edge: {"size": 3, "public": false}
+cron: {"size": 1, "public": true}

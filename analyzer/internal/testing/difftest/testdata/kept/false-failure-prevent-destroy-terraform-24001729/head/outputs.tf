@@ -1,0 +1,3 @@
+output "endpoint" {
+  value = element(concat(terraform_data.record.*.id, [""]), 0)
+}

@@ -1,0 +1,8 @@
+variable "sites" {
+  type = list(string)
+}
+
+variable "enabled" {
+  type    = bool
+  default = true
+}
