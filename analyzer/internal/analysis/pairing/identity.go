@@ -95,7 +95,7 @@ func (c *Change) findSource(instance *plan.Instance) *plan.Object {
 	alike, _ := c.orphansLike(instance)
 	alike = slices.DeleteFunc(slices.Clone(c.shortlists.of(alike, instance.Path(), placeOf)), func(object *plan.Object) bool {
 		gone := &orphan{at: object.At, objects: []*plan.Object{object}, old: object.Instance}
-		return object.Instance != nil && !sharesProviders(object.Instance.Block, instance.Block) ||
+		return object.Instance != nil && !sharesProviderInstances(object.Instance, instance) ||
 			isSameBlock(gone, instance) && !(&search{Change: c}).mayBeRenamed(gone, instance)
 	})
 	if len(alike) == 0 {

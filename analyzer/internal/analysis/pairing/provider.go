@@ -26,6 +26,20 @@ func sharesProviders(old, now *plan.Block) bool {
 	return true
 }
 
+// sharesProviderInstances is sharesProviders for two instances, which may pick different instances of one configuration.
+func sharesProviderInstances(old, now *plan.Instance) bool {
+	picksAnother := func(name string) bool {
+		before, after := old.ProviderInstanceFor(name), now.ProviderInstanceFor(name)
+		return before != nil && after != nil && before.Key != after.Key &&
+			!sameArguments(before.Provider.Expansion().Get(before.Key), after.Provider.Expansion().Get(after.Key))
+	}
+	names := []string{now.Block.Config.Provider}
+	if now.Block.Config.Kind == config.Call {
+		names = slices.Collect(maps.Keys(now.Block.Config.Providers))
+	}
+	return sharesProviders(old.Block, now.Block) && !slices.ContainsFunc(names, picksAnother)
+}
+
 // passed returns the caller's configuration that a module knows by a name, or "". Only a default one is inherited.
 func passed(providers map[string]string, name string) string {
 	if providers[name] == "" && strings.Count(name, ".") == 1 {
@@ -45,11 +59,12 @@ func isSameProvider(before *plan.Module, oldName string, after *plan.Module, nam
 	if old == nil || now == nil || len(after.Plan.Top.Find(oldHome.Block(old).Path())) > 0 {
 		return false
 	}
-	return sameArguments(oldHome.Block(old), home.Block(now))
+	had, has := oldHome.Block(old).Expansion().Evaluated(), home.Block(now).Expansion().Evaluated()
+	return len(had) > 0 && len(has) > 0 && sameArguments(had[0], has[0])
 }
 
 // sameArguments compares two provider configurations. What they read is known by its description, as the pairing waits for this answer.
-func sameArguments(old, now *plan.Block) bool {
-	before, after, digests := old.Expansion().Evaluated(), now.Expansion().Evaluated(), value.NewDigester(nil)
-	return len(before) > 0 && len(after) > 0 && before[0].Content(digests) == after[0].Content(digests)
+func sameArguments(old, now *plan.Instance) bool {
+	digests := value.NewDigester(nil)
+	return old != nil && now != nil && old.Content(digests) == now.Content(digests)
 }

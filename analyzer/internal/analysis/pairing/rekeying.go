@@ -29,7 +29,7 @@ func (s *search) isRekeyed(gone *orphan, created *plan.Instance) bool {
 		return true
 	}
 	isEdited := created.Block.IsResource() && s.content(gone.old) != s.content(created)
-	if rewritten && !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
+	if !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
 		return true
 	}
 	isNamesake := namesItsObject(created) && s.content(gone.old) == s.content(created) // as where the key only says where to look the item up
@@ -85,7 +85,10 @@ func (s *search) labelsOf(instance *plan.Instance) []value.Digest {
 // whose arguments changed too. It reports whether it did.
 func (s *search) matchByItem(gone *orphan, sibling *plan.Instance) bool {
 	block := sibling.Block
-	if gone.old != nil && !sharesProviders(gone.old.Block, block) {
+	isInReach := func(instance *plan.Instance) bool {
+		return gone.old == nil || sharesProviderInstances(gone.old, instance)
+	}
+	if gone.old != nil && !sharesProviders(gone.old.Block, block) || !slices.ContainsFunc(block.Expansion().Instances, isInReach) {
 		return false
 	}
 	wasPositional := gone.old != nil && gone.old.IsPositional() && !sibling.IsPositional()
@@ -97,6 +100,7 @@ func (s *search) matchByItem(gone *orphan, sibling *plan.Instance) bool {
 	if len(same) == 0 && !isSameKind {
 		same = s.unclaimed(s.withSameParents(gone, block))
 	}
+	same = slices.DeleteFunc(same, func(instance *plan.Instance) bool { return !isInReach(instance) })
 	wasAlone := gone.old != nil && len(gone.old.Block.Expansion().Instances) == 1
 	switch {
 	case len(same) == 1 && (!isSameKind || !s.hasOtherName(gone.old, same[0]) && (wasPositional || !s.wouldBeReplaced(gone.old, same[0]))):

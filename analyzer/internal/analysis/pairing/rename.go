@@ -40,6 +40,8 @@ type Pair struct {
 	From    address.Address
 	To      *plan.Instance
 	Objects []*plan.Object
+	// IsSwitched is set where the old key stands in another branch of the new instance's for_each.
+	IsSwitched bool
 }
 
 // orphan is a resource or module instance that head lacks.
@@ -111,7 +113,7 @@ func (s *search) renameOf(block *plan.Block) *Rename {
 
 func (s *search) pair(gone *orphan, to *plan.Instance) {
 	rename := s.renameOf(to.Block)
-	rename.Pairs = append(rename.Pairs, Pair{From: gone.at, To: to, Objects: gone.objects})
+	rename.Pairs = append(rename.Pairs, Pair{From: gone.at, To: to, Objects: gone.objects, IsSwitched: s.isSwitchedAway(gone.old, to.Block)})
 	s.claimed[to], gone.isSettled = true, true
 	for _, object := range gone.objects {
 		// What the new module lacks may have been renamed as well.
@@ -244,7 +246,7 @@ func (s *search) meantByMove(gone *orphan, creations []*plan.Instance) []*plan.I
 	namesItsBlock := declared != nil || move.From.Static() == move.To.Static()
 	meant := slices.DeleteFunc(slices.Clone(s.creations.of(creations, gone.at, (*plan.Instance).Path)), func(created *plan.Instance) bool {
 		isCall := created.Block.Config.Kind == config.Call
-		return gone.old != nil && !sharesProviders(gone.old.Block, created.Block) ||
+		return gone.old != nil && !sharesProviderInstances(gone.old, created) ||
 			!isCall && created.Block.Config.Type != typeOf(object) || !isSameBlock(gone, created) && (namesItsBlock || !s.comes(created))
 	})
 	return s.unclaimed(nearest(meant, gone.at.Static(), func(created *plan.Instance) string { return created.Path().Static() }))

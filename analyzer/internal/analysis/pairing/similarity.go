@@ -80,7 +80,7 @@ func isSameBlock(gone *orphan, created *plan.Instance) bool {
 
 // mayBeRenamed tells a rename from one thing being removed and a like one added.
 func (s *search) mayBeRenamed(gone *orphan, created *plan.Instance) bool {
-	if gone.old != nil && !sharesProviders(gone.old.Block, created.Block) {
+	if gone.old != nil && !sharesProviderInstances(gone.old, created) {
 		return false
 	}
 	wasMoved := slices.ContainsFunc(gone.objects[0].Moves, func(move address.Move) bool {

@@ -19,7 +19,11 @@ type ProviderInstance struct {
 
 // ProviderInstance returns the one that a resource instance uses, or nil where its provider has no for_each or the key is not known.
 func (i *Instance) ProviderInstance() *ProviderInstance {
-	name := i.Block.Config.Provider
+	return i.ProviderInstanceFor(i.Block.Config.Provider)
+}
+
+// ProviderInstanceFor is ProviderInstance for the provider that a resource, or the module that a call loads, knows by a name.
+func (i *Instance) ProviderInstanceFor(name string) *ProviderInstance {
 	for at := i; at != nil; at = at.Block.Module.Call {
 		module, refs := at.Block.Module, at.Block.Config.ProviderRefs
 		found := slices.IndexFunc(refs, func(ref config.ProviderRef) bool { return ref.As == name })

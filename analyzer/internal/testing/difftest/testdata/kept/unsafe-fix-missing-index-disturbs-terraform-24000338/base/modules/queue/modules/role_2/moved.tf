@@ -1,0 +1,4 @@
+moved {
+  from = terraform_data.former_role_3
+  to   = terraform_data.role_3
+}

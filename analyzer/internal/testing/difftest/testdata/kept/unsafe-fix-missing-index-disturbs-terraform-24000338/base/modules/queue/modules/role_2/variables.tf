@@ -1,0 +1,11 @@
+variable "prefix" {
+  type = string
+}
+
+variable "on" {
+  type = bool
+}
+
+variable "managed_3" {
+  type = bool
+}

@@ -1,0 +1,3 @@
+output "result" {
+  value = [for r in terraform_data.topic : r.id]
+}
