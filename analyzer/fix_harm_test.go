@@ -254,12 +254,6 @@ var nearChanges = map[string]near{
 		head: single(`variable "m" {; type = map(string); default = null; }; resource "terraform_data" "x" {; for_each = var.m; }`),
 		safe: "{}", harmful: `{ a = "b" }`, writes: "== null ? {} :",
 	},
-	"a flag brings the old key back": {
-		base: single(`locals {; key = "old"; }; resource "terraform_data" "x" {; for_each = toset([local.key]); input = { name = "x" }; }`),
-		head: single(`variable "on" {; default = true; }; locals {; key = var.on ? "new" : ¤; }; ` +
-			`resource "terraform_data" "x" {; for_each = toset([local.key]); input = { name = "x" }; }`),
-		safe: `"other"`, harmful: `"old"`, writes: `to   = terraform_data.x["new"]`,
-	},
 	"an example's items are not every caller's": {
 		base: library(`locals {; names = ["ann", "bob"]; }; resource "terraform_data" "x" {; count = length(¤); triggers_replace = ¤[count.index]; }`),
 		head: library(`locals {; names = ["ann", "bob"]; }; resource "terraform_data" "x" {; for_each = toset(¤); triggers_replace = each.key; }`),

@@ -22,8 +22,6 @@ type renaming struct {
 	isWhole bool
 	// isMisplaced is set where from is another item's instance, which no move may start at.
 	isMisplaced bool
-	// isSwitched is set where the block's own code still chooses between the old key and others.
-	isSwitched bool
 }
 
 // isKeyed reports whether the move holds only for one of several instances.
@@ -31,10 +29,10 @@ func (r renaming) isKeyed() bool {
 	return r.from.Last().Key.Kind == address.StringKey || r.to.Last().Key.Kind == address.StringKey || r.from.Last().Key.Int+r.to.Last().Key.Int > 0
 }
 
-// mayStay reports whether the instance leaves a block that is still there, or a branch of its for_each, to which other inputs may give that key again.
+// mayStay reports whether the instance leaves a block that is still there, and to which other inputs may give that key again.
 func (r renaming) mayStay() bool {
 	old, _ := address.Declared(r.in.Head.Node, r.from)
-	if old == nil || old.Repetition() == nil || r.from.Static() == r.to.Static() && !r.isSwitched {
+	if old == nil || old.Repetition() == nil || r.from.Static() == r.to.Static() {
 		return false
 	}
 	keys, key := r.in.forAnyInput(address.NodeAt(r.in.Head.Node, r.from[:len(r.from)-1]), old.Repetition().Expr), r.from.Last().Key
@@ -110,7 +108,7 @@ func renamingsOf(e Evidence, template renaming) ([]renaming, error) {
 		}
 		for i, pair := range slices.Concat(rename.Pairs, rename.Misplaced) {
 			r := template
-			r.isMisplaced, r.isSwitched = i >= len(rename.Pairs), pair.IsSwitched
+			r.isMisplaced = i >= len(rename.Pairs)
 			r.from, r.to = pair.From, pair.To.Path()
 			if moves := pair.Objects[0].Moves; len(moves) > 0 {
 				r.last = &moves[len(moves)-1]

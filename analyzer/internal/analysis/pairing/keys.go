@@ -5,9 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tfsteady/analyzer/internal/lang/syntax"
 	"tfsteady/analyzer/internal/model/address"
@@ -20,14 +18,12 @@ import (
 type keying struct {
 	// code is the whole expression, and spelling its key expressions.
 	code, spelling config.Digest
-	// inBranches has the texts that its conditionals choose between.
-	inBranches map[string]bool
 }
 
 func (c *Change) keysOf(block *plan.Block) keying {
 	known, found := c.keyings[block.Config]
 	if !found {
-		known = keying{code: keysCode(block), spelling: keyExpressions(block), inBranches: textsInBranches(block)}
+		known = keying{code: keysCode(block), spelling: keyExpressions(block)}
 		c.keyings[block.Config] = known
 	}
 	return known
@@ -49,35 +45,6 @@ func keyExpressions(block *plan.Block) config.Digest {
 		}
 	})
 	return config.DigestOf(keys...)
-}
-
-func textsInBranches(block *plan.Block) map[string]bool {
-	texts := map[string]bool{}
-	note := func(node hclsyntax.Node) {
-		switch node := node.(type) {
-		case *hclsyntax.ObjectConsKeyExpr:
-			texts[hcl.ExprAsKeyword(node)] = true
-		case *hclsyntax.LiteralValueExpr:
-			if node.Val.Type() == cty.String {
-				texts[node.Val.AsString()] = true
-			}
-		}
-	}
-	var last hcl.Range
-	visitForEach(block, func(node hclsyntax.Node) {
-		if choice, ok := node.(*hclsyntax.ConditionalExpr); ok && !last.Overlaps(choice.Range()) {
-			last = hcl.RangeBetween(choice.TrueResult.Range(), choice.FalseResult.Range())
-			syntax.Visit(choice.TrueResult, note)
-			syntax.Visit(choice.FalseResult, note)
-		}
-	})
-	return texts
-}
-
-// isSwitchedAway reports whether an old instance's key is still written behind a block's for_each, in a branch that is not taken.
-func (c *Change) isSwitchedAway(old *plan.Instance, block *plan.Block) bool {
-	now := c.keysOf(block)
-	return old != nil && old.Key.Kind == address.StringKey && now.inBranches[old.Key.Text] && c.keysOf(old.Block).spelling == now.spelling
 }
 
 // visitForEach visits the code of a block's for_each, and of the locals behind it.

@@ -33,15 +33,20 @@ type description struct {
 // incidental are the arguments that differ from root to root, and say nothing of which object is meant.
 var incidental = []string{"tags", "labels", "description", "default_tags", "default_labels", "ignore_tags", "features"}
 
+// essentialArguments returns a digest of each argument that counts and is not incidental.
+func essentialArguments(arguments *value.Value, digests *value.Digester, counts func(*value.Value) bool) map[string]value.Digest {
+	found := map[string]value.Digest{}
+	for i, name := range arguments.Keys {
+		if counts(arguments.Items[i]) && !slices.Contains(incidental, name) {
+			found[name] = digests.Of(arguments.Items[i])
+		}
+	}
+	return found
+}
+
 func describe(instance *plan.Instance, digests *value.Digester) description {
 	known := func(arguments *value.Value) map[string]value.Digest {
-		found := map[string]value.Digest{}
-		for i, name := range arguments.Keys {
-			if arguments.Items[i].IsKnown() && !slices.Contains(incidental, name) {
-				found[name] = digests.Of(arguments.Items[i])
-			}
-		}
-		return found
+		return essentialArguments(arguments, digests, (*value.Value).IsKnown)
 	}
 	declared := instance.Block.Config
 	d := description{label: declared.Address, content: instance.Content(digests), arguments: known(instance.Arguments())}

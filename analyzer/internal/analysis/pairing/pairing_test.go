@@ -158,7 +158,7 @@ func TestRenames(t *testing.T) {
 		{"another key for an edited item", `data a { for_each = { for x in ["x"] : «x|"k"» => x }; input = { name = each.value, key = each.key } ;}`, `a["x"] becomes a["k"]`},
 		{"another key that is also the name", `data a { for_each = { for x in ["x"] : «x|"k"» => x }; input = { name = each.key } ;}`, ""},
 		{"the one key of a named object", `data a { for_each = «{ only = 1 }|toset(["app"])»; input = { name = "x" } ;}`, `a["only"] becomes a["app"]`},
-		{"the one key of a named object, from a local", `locals { key = «"x"|"y"» }; data a { for_each = toset([local.key]); input = { name = "n" } ;}`, `a["x"] becomes a["y"]`},
+		{"the one key of a named object is rotated", `locals { year = «"2025"|"2026"» }; data a { for_each = toset([local.year]); input = { name = "n" } ;}`, ""},
 		{"the one key of a step that is to run again", `data a { for_each = toset([«"v1"|"v2"»]); triggers_replace = "x" ;}`, ""},
 		{"singles are folded and edited", `«data x { input = { name = "x" } ;}; data y { input = { name = "y" } ;}|data a { for_each = toset(["x", "y"]); input = { name = each.key, new = 1 } ;}»`, `x becomes a["x"], y becomes a["y"]`},
 		{"a reader follows an edited one", `data «a|b» { input = { name = "x", size = «1|2» } ;}; data «c|d» { triggers_replace = @«a|b».id ;}`, "a becomes b, c becomes d"},

@@ -66,5 +66,8 @@ func isSameProvider(before *plan.Module, oldName string, after *plan.Module, nam
 // sameArguments compares two provider configurations. What they read is known by its description, as the pairing waits for this answer.
 func sameArguments(old, now *plan.Instance) bool {
 	digests := value.NewDigester(nil)
-	return old != nil && now != nil && old.Content(digests) == now.Content(digests)
+	essential := func(provider *plan.Instance) map[string]value.Digest {
+		return essentialArguments(provider.Arguments(), digests, func(*value.Value) bool { return true })
+	}
+	return old != nil && now != nil && old.Block.Config.Type == now.Block.Config.Type && maps.Equal(essential(old), essential(now))
 }

@@ -29,7 +29,7 @@ func (s *search) isRekeyed(gone *orphan, created *plan.Instance) bool {
 		return true
 	}
 	isEdited := created.Block.IsResource() && s.content(gone.old) != s.content(created)
-	if !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
+	if rewritten && !isEdited && isOnlyNamedInstance(gone.old) && isOnlyNamedInstance(created) {
 		return true
 	}
 	isNamesake := namesItsObject(created) && s.content(gone.old) == s.content(created) // as where the key only says where to look the item up

@@ -40,8 +40,6 @@ type Pair struct {
 	From    address.Address
 	To      *plan.Instance
 	Objects []*plan.Object
-	// IsSwitched is set where the old key stands in another branch of the new instance's for_each.
-	IsSwitched bool
 }
 
 // orphan is a resource or module instance that head lacks.
@@ -113,7 +111,7 @@ func (s *search) renameOf(block *plan.Block) *Rename {
 
 func (s *search) pair(gone *orphan, to *plan.Instance) {
 	rename := s.renameOf(to.Block)
-	rename.Pairs = append(rename.Pairs, Pair{From: gone.at, To: to, Objects: gone.objects, IsSwitched: s.isSwitchedAway(gone.old, to.Block)})
+	rename.Pairs = append(rename.Pairs, Pair{From: gone.at, To: to, Objects: gone.objects})
 	s.claimed[to], gone.isSettled = true, true
 	for _, object := range gone.objects {
 		// What the new module lacks may have been renamed as well.

@@ -260,16 +260,19 @@ func (t *Environment) existedEverywhere(site Site) bool {
 	return !slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.existedIn(scenario.Base, t.plans) })
 }
 
-// failsSooner reports whether keys that may be unknown have another error in today's plans, which no fix for the unknown would mend.
-func (t *Environment) failsSooner(site Site) bool {
-	return site.Fault.Kind == eval.UnknownKeys &&
-		!slices.ContainsFunc(t.Scenarios, func(scenario *Scenario) bool { return !site.failsOtherwiseIn(scenario.Head) })
+// failsSooner reports whether keys that may be unknown have a sure error in the environment, which no fix for the unknown would mend.
+func (t *Environment) failsSooner(site Site, found []*Error) bool {
+	isHere := func(environment finding.Environment) bool { return environment.Name == t.Name }
+	return site.Fault.Kind == eval.UnknownKeys && slices.ContainsFunc(found, func(other *Error) bool {
+		return other.Certainty == Sure && !other.Hidden && other.Part == site.Part && other.Fault.Kind != eval.UnknownKeys &&
+			other.key().address == site.key().address && slices.ContainsFunc(other.Environments, isHere)
+	})
 }
 
 // add records an error. Of two at one site it keeps the worse, with the environments of both.
 func (t *Environment) add(found *[]*Error, e *Error, workspace string) {
 	s := t.plans
-	if e.Certainty != Sure && (s.FollowsUnreadInBase(e.Vertex()) || t.failsSooner(e.Site)) {
+	if e.Certainty != Sure && (s.FollowsUnreadInBase(e.Vertex()) || t.failsSooner(e.Site, *found)) {
 		return
 	}
 	e.Environment, e.Environments = t, []finding.Environment{t.Describe(workspace)}

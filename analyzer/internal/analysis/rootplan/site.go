@@ -126,18 +126,14 @@ func StopsBefore(step plan.Vertex, also func(Site) bool) bool {
 		}
 		for _, part := range before.Parts() {
 			if slices.ContainsFunc(block.Faults(part.Name), func(fault eval.Fault) bool {
-				return stopsPlan(fault) || fault.Sure() && (fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
+				isCertain := fault.Matters() && fault.IfAny == nil && !fault.IsNullInKeys() // a real run may set what is null by default
+				return fault.Sure() && (isCertain || fault.Kind == eval.Refused || also != nil && also(Site{block, part.Name, fault}))
 			}) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// stopsPlan reports whether a fault about instances is certain. A real run may set what is null by default.
-func stopsPlan(fault eval.Fault) bool {
-	return fault.Sure() && fault.Matters() && fault.IfAny == nil && !fault.IsNullInKeys()
 }
 
 // surelyFails reports whether a plan has a sure fault that counts. It may evaluate the whole root.
@@ -167,16 +163,6 @@ func (s Site) in(p *plan.Plan) (*Site, value.FreeInput) {
 		}
 	}
 	return nil, next
-}
-
-// failsOtherwiseIn reports whether another plan of head surely fails in the site's part, by another kind of fault about instances.
-func (s Site) failsOtherwiseIn(p *plan.Plan) bool {
-	blocks := p.Top.Find(s.Block.Path())
-	return len(blocks) > 0 && !slices.ContainsFunc(blocks, func(block *plan.Block) bool {
-		return !slices.ContainsFunc(block.Faults(s.Part), func(fault eval.Fault) bool {
-			return fault.Kind != s.Fault.Kind && stopsPlan(fault)
-		})
-	})
 }
 
 // isOutOfReach reports whether a plan fails before it gets to the site, as one does in a workspace that the code has no entry for.

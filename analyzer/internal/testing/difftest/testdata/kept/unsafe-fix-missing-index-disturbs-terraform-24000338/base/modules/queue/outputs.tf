@@ -1,7 +1,0 @@
-output "id" {
-  value = terraform_data.role.id
-}
-
-output "endpoint" {
-  value = terraform_data.role.id
-}

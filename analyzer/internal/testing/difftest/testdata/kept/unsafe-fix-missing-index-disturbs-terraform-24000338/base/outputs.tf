@@ -1,3 +1,0 @@
-output "result" {
-  value = [for r in terraform_data.topic : r.id]
-}
