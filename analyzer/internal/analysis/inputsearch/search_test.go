@@ -27,6 +27,12 @@ func find(t *testing.T, variables, condition string) string {
 // findWatching is find that shows each plan which it looks at.
 func findWatching(t *testing.T, variables, condition string, watch func(*plan.Module)) string {
 	t.Helper()
+	return findIn(spaceOf(t, variables, condition), watch)
+}
+
+// spaceOf returns the inputs of a root that has the condition as local.goal.
+func spaceOf(t *testing.T, variables, condition string) *Space {
+	t.Helper()
 	code := strings.ReplaceAll(variables, ";", "\n") + "\nlocals {\ngoal = " + condition + "\n}\n"
 	node, err := config.NewLoader(t.Context(), nil).Resolver(tree.New(fstest.MapFS{"main.tf": {Data: []byte(code)}})).Node(config.Entry{Dir: "."})
 	if err != nil || len(node.Module.Problems) > 0 {
@@ -37,10 +43,13 @@ func findWatching(t *testing.T, variables, condition string, watch func(*plan.Mo
 		Variable: func(*config.Block) *value.Value { return nil }, Workspace: value.StringOf("default"),
 	})
 	isSecret := func(v *value.Value) bool { return v.Text == "secret" }
-	space := NewSpace(own, func(v *config.Block) bool { return v.Name != "fixed" }, isSecret, []string{"default", "prod"})
+	return NewSpace(own, func(v *config.Block) bool { return v.Name != "fixed" }, isSecret, []string{"default", "prod"})
+}
+
+func findIn(space *Space, watch func(*plan.Module)) string {
 	found, outcome := space.Find(Goal{Probe: func(p *plan.Plan) (*plan.Vertex, value.FreeInput) {
 		watch(p.Top)
-		goal := p.Top.Block(node.Module.ByAddress["local.goal"])
+		goal := p.Top.Block(p.Top.Node.Module.ByAddress["local.goal"])
 		if goal.Value().True {
 			return &plan.Vertex{Block: goal}, nil
 		}
@@ -85,6 +94,24 @@ func TestFind(t *testing.T) {
 	} {
 		if got := find(t, c.variables, c.condition); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+// Looking for the files that a variable can name evaluates the root again.
+func TestFilesAreLookedForOnlyWhereOneIsRead(t *testing.T) {
+	for condition, want := range map[string]bool{
+		`(var.s == "b" ? var.t : "c") == "d"`: false,
+		`fileexists("${var.s}.json")`:         true,
+	} {
+		space, looked := spaceOf(t, `variable "s" { default = "a" };variable "t" { default = "a" }`, condition), false
+		space.FilesOf = func(*config.Block) []string {
+			looked = true
+			return nil
+		}
+		findIn(space, func(*plan.Module) {})
+		if looked != want {
+			t.Errorf("%s: looked for files: %t, want %t", condition, looked, want)
 		}
 	}
 }

@@ -167,6 +167,11 @@ func (h *freeInput) InFileName() value.FreeInput {
 	return h.inFileName
 }
 
+// IsInFileNameAs implements value.FreeInput.
+func (h *freeInput) IsInFileNameAs(other value.FreeInput) bool {
+	return h.inFileName != nil && other == h.inFileName
+}
+
 // Suggest implements value.FreeInput. What a file holds says nothing of its name.
 func (h *freeInput) Suggest(hint *value.Value) {
 	if !h.isInFileName && !h.space.isSecret(hint) {

@@ -72,7 +72,7 @@ func (c invocation) suggestText(unknown, text *value.Value) {
 // asReadBy returns the input that decides between two branches: as part of a file's name, if a branch reads that file.
 func asReadBy(input value.FreeInput, branches ...*value.Value) value.FreeInput {
 	for _, branch := range branches {
-		if input != nil && branch.Kind == value.Unknown && branch.Unknown.FreeInput == input.InFileName() {
+		if input != nil && branch.Kind == value.Unknown && input.IsInFileNameAs(branch.Unknown.FreeInput) {
 			return branch.Unknown.FreeInput
 		}
 	}

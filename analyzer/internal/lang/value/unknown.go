@@ -111,6 +111,8 @@ type FreeInput interface {
 	IsPart() bool
 	// InFileName returns the input as what is read from a file waits for it: as a part of that file's name.
 	InFileName() FreeInput
+	// IsInFileNameAs reports whether InFileName has returned other. Unlike that, it looks for no files.
+	IsInFileNameAs(other FreeInput) bool
 }
 
 // MostHints keeps an input that is compared with a long list from swamping a search.
