@@ -153,12 +153,12 @@ func (t *Environment) findReads() (starts []edits.Start) {
 		return nil
 	}
 	for _, scenario := range t.Scenarios {
-		var outside []*value.Value
+		var made []*value.Value
 		walker.Walk(scenario.Fresh.Top, func(block *plan.Block) {
 			visit(block)
-			outside = append(outside, selectorsOfFiles(block)...)
+			made = append(made, madeFromFiles(block)...)
 		})
-		for _, selection := range scenario.selecting(outside) {
+		for _, selection := range scenario.selecting(value.OutsideValuesOf(made)) {
 			walker.Walk(s.head.Fresh(selection.in(scenario.Fresh.Inputs)).Top, visit)
 		}
 	}

@@ -187,16 +187,16 @@ func takes(p *plan.Plan, selector string) bool {
 	return variable == nil || len(variable.Preconditions) == 0 || len(p.Top.Block(variable).Faults(plan.PreconditionsPart)) == 0
 }
 
-// selectorsOfFiles returns the outside values on which a block's calls of file functions wait.
-func selectorsOfFiles(block *plan.Block) (outside []*value.Value) {
+// madeFromFiles returns the values of a block's parts that call file functions. Keys count only if they are undecided.
+func madeFromFiles(block *plan.Block) (made []*value.Value) {
 	for _, part := range block.Parts() {
-		if keys := block.Expansion().Open; part.ReadsFiles && part.Name == plan.KeysPart && keys != nil {
-			outside = append(outside, keys.OutsideValues()...)
-		} else if part.ReadsFiles && part.Name != plan.KeysPart {
+		if part.ReadsFiles && part.Name == plan.KeysPart {
+			made = append(made, block.Expansion().Open)
+		} else if part.ReadsFiles {
 			for _, instance := range block.Expansion().Evaluated() {
-				outside = append(outside, instance.Part(part.Name).Value.OutsideValues()...)
+				made = append(made, instance.Part(part.Name).Value)
 			}
 		}
 	}
-	return outside
+	return made
 }

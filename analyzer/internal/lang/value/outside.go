@@ -43,19 +43,22 @@ func (v *Value) OutsideName() string {
 }
 
 // OutsideValues returns the outside values, and the attributes of instances, that keep v from being known, each once.
-func (v *Value) OutsideValues() []*Value { return v.outsideValues(true) }
+func (v *Value) OutsideValues() []*Value { return outsideValues(true, v) }
+
+// OutsideValuesOf is OutsideValues for many values, of which any may be nil. It visits what they share once.
+func OutsideValuesOf(values []*Value) []*Value { return outsideValues(true, slices.Clip(values)...) }
 
 // DecidingValues is OutsideValues less those that only lie within a known collection, which seldom bear on keys.
-func (v *Value) DecidingValues() []*Value { return v.outsideValues(false) }
+func (v *Value) DecidingValues() []*Value { return outsideValues(false, v) }
 
 // IsUpToVariables reports whether no outside value but a root's variables decides v.
 func (v *Value) IsUpToVariables() bool {
 	return !slices.ContainsFunc(v.DecidingValues(), func(outside *Value) bool { return outside.Unknown.Outside != Variable })
 }
 
-func (v *Value) outsideValues(inItems bool) (found []*Value) {
+func outsideValues(inItems bool, pending ...*Value) (found []*Value) {
 	seen := map[*Value]bool{}
-	for pending := []*Value{v}; len(pending) > 0; pending = pending[1:] {
+	for ; len(pending) > 0; pending = pending[1:] {
 		next := pending[0]
 		if next == nil || next.IsKnown() || seen[next] {
 			continue
