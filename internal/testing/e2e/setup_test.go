@@ -152,6 +152,7 @@ func TestBrowserIsNeverLeftAtADeadEnd(t *testing.T) {
 	await, release := a.hold("POST .*/conversions", false)
 	b.do(evaluate(`setTimeout(() => document.querySelector("#confirm").click())`))
 	await()
+	b.do(chromedp.Stop()) // else the first visit may arrive just in time to abort the second
 	go release()
 	b.load(chromedp.Navigate(github.lastRedirect()), 200, "waiting to hear from GitHub", "ping has not arrived")
 	a.Deliver(ping)
