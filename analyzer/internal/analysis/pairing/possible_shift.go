@@ -69,7 +69,7 @@ func (c *Change) findPossibleShift(block *plan.Block) (shift *PossibleShift) {
 	case shift != nil:
 	case block.Config.Count != nil:
 		shift = c.shiftOfPicks(old, block, isDecided)
-	case block.Config.ForEach != nil && !isDecided:
+	case block.Config.ForEach != nil && !isDecided && usesEach(block):
 		shift = c.shiftOfKeys(old, block)
 	}
 	if shift == nil || !holdsAny(old, func(*plan.Block) bool { return true }) {
@@ -166,8 +166,11 @@ func (c *Change) shiftOfKeys(old, block *plan.Block) *PossibleShift {
 		return runs
 	}
 	before := positional(old)
+	if len(before) == 0 {
+		return nil // Head's entries cost a second evaluation, as applied.
+	}
 	shift := c.displaced(before, positional(block))
-	if shift == nil || !usesEach(block) {
+	if shift == nil {
 		return nil
 	}
 	was := before[slices.IndexFunc(before, func(run value.Run) bool { return c.idOf(run) == c.idOf(shift.Run) })]
