@@ -6,13 +6,23 @@ import (
 	"strings"
 
 	"tfsteady/analyzer/internal/lang/value"
+	"tfsteady/analyzer/internal/model/address"
 	"tfsteady/analyzer/internal/model/config"
 	"tfsteady/analyzer/internal/model/plan"
 )
 
-// sharesProviders reports whether two resources, or two module calls, use the same provider
-// configurations. Under another one the same arguments make another object, which no move can reach.
+// sharesProviders reports whether two resources, or two module calls, may use the same providers.
+// Under another one the same arguments make another object, which no move can reach.
 func sharesProviders(old, now *plan.Block) bool {
+	return sharesConfigurations(old, now) && mayPickAlike(now.Config, old.Expansion().Evaluated(), now.Expansion().Evaluated())
+}
+
+// sharesProviderInstances is sharesProviders for one instance of each.
+func sharesProviderInstances(old, now *plan.Instance) bool {
+	return sharesConfigurations(old.Block, now.Block) && mayPickAlike(now.Block.Config, []*plan.Instance{old}, []*plan.Instance{now})
+}
+
+func sharesConfigurations(old, now *plan.Block) bool {
 	if old.Config.Kind != config.Call {
 		return isSameProvider(old.Module, old.Config.Provider, now.Module, now.Config.Provider)
 	}
@@ -26,18 +36,38 @@ func sharesProviders(old, now *plan.Block) bool {
 	return true
 }
 
-// sharesProviderInstances is sharesProviders for two instances, which may pick different instances of one configuration.
-func sharesProviderInstances(old, now *plan.Instance) bool {
-	picksAnother := func(name string) bool {
-		before, after := old.ProviderInstanceFor(name), now.ProviderInstanceFor(name)
-		return before != nil && after != nil && before.Key != after.Key &&
-			!sameArguments(before.Provider.Expansion().Get(before.Key), after.Provider.Expansion().Get(after.Key))
+// mayPickAlike is false where old and new instances surely have no instance in common of a provider with for_each.
+func mayPickAlike(declared *config.Block, old, now []*plan.Instance) bool {
+	names := []string{declared.Provider}
+	if declared.Kind == config.Call {
+		names = slices.Collect(maps.Keys(declared.Providers))
 	}
-	names := []string{now.Block.Config.Provider}
-	if now.Block.Config.Kind == config.Call {
-		names = slices.Collect(maps.Keys(now.Block.Config.Providers))
+	return !slices.ContainsFunc(names, func(name string) bool { return areApart(picks(old, name), picks(now, name)) })
+}
+
+// picks returns the instances of a provider that some instances use, by key. It returns none unless all are known.
+func picks(instances []*plan.Instance, name string) map[address.Key]*plan.Instance {
+	found := map[address.Key]*plan.Instance{}
+	for _, instance := range instances {
+		pick := instance.ProviderInstanceFor(name)
+		if pick == nil {
+			return nil
+		}
+		found[pick.Key] = pick.Provider.Expansion().Get(pick.Key)
 	}
-	return sharesProviders(old.Block, now.Block) && !slices.ContainsFunc(names, picksAnother)
+	return found
+}
+
+func areApart(before, after map[address.Key]*plan.Instance) bool {
+	keys := slices.SortedFunc(maps.Keys(after), address.CompareKeys) // in order, as comparing spends the budget
+	for _, oldKey := range slices.SortedFunc(maps.Keys(before), address.CompareKeys) {
+		for _, key := range keys {
+			if oldKey == key || sameArguments(before[oldKey], after[key]) {
+				return false
+			}
+		}
+	}
+	return len(before) > 0 && len(after) > 0
 }
 
 // passed returns the caller's configuration that a module knows by a name, or "". Only a default one is inherited.

@@ -88,7 +88,7 @@ func (s *search) matchByItem(gone *orphan, sibling *plan.Instance) bool {
 	isInReach := func(instance *plan.Instance) bool {
 		return gone.old == nil || sharesProviderInstances(gone.old, instance)
 	}
-	if gone.old != nil && !sharesProviders(gone.old.Block, block) || !slices.ContainsFunc(block.Expansion().Instances, isInReach) {
+	if gone.old != nil && !sharesConfigurations(gone.old.Block, block) || !slices.ContainsFunc(block.Expansion().Instances, isInReach) {
 		return false
 	}
 	wasPositional := gone.old != nil && gone.old.IsPositional() && !sibling.IsPositional()

@@ -149,5 +149,5 @@ func (c *Change) needsMove(pair CallPair) bool {
 			return false
 		}
 	}
-	return sharesProviders(old.Block, now.Block)
+	return sharesProviderInstances(old, now)
 }
