@@ -74,8 +74,8 @@ type argument struct {
 	// name is "" for a meta-argument. schema is nil where the provider is not known, and for a module.
 	name   string
 	schema *schema.Attribute
-	// within has the types of the nested blocks around it.
-	within []string
+	// within has the nested blocks around it.
+	within []*config.Nested
 	// isChecked is set for a precondition, a postcondition or an assert.
 	isChecked bool
 	// variable is the input of a module that we can read.
@@ -110,7 +110,7 @@ func (a argument) protectsObject() bool {
 }
 
 func (a argument) isNamed(pattern *regexp.Regexp) bool {
-	return pattern.MatchString(a.name) || slices.ContainsFunc(a.within, pattern.MatchString)
+	return pattern.MatchString(a.name) || slices.ContainsFunc(a.within, func(nested *config.Nested) bool { return pattern.MatchString(nested.Type) })
 }
 
 // placesObject reports whether the argument says where the object is, so that any other value puts it elsewhere.
@@ -338,11 +338,11 @@ func (f *flow) nodeOf(module *config.Module) *config.Node {
 	return nodes[slices.IndexFunc(nodes, func(node *config.Node) bool { return node.Module == module })]
 }
 
-// blocksAround returns the types of the nested blocks that hold a range.
-func blocksAround(body *config.Body, at hcl.Range) []string {
+// blocksAround returns the nested blocks that hold a range, the outermost first.
+func blocksAround(body *config.Body, at hcl.Range) []*config.Nested {
 	for _, nested := range body.Blocks {
 		if nested.Range.Overlaps(at) {
-			return append(blocksAround(nested.Body, at), nested.Type)
+			return append([]*config.Nested{nested}, blocksAround(nested.Body, at)...)
 		}
 	}
 	return nil

@@ -206,14 +206,10 @@ func (d *draft) offerDynamicCondition(n need) {
 
 // innermostDynamic returns the for_each of the dynamic block whose content holds a range, or nil.
 func innermostDynamic(body *config.Body, at hcl.Range) expr {
-	for _, nested := range body.Blocks {
-		if !nested.Range.Overlaps(at) {
-			continue
+	for _, nested := range slices.Backward(blocksAround(body, at)) {
+		if nested.ForEach != nil && !nested.ForEach.Range.Overlaps(at) {
+			return nested.ForEach.Expr
 		}
-		if inner := innermostDynamic(nested.Body, at); inner != nil || nested.ForEach == nil || nested.ForEach.Range.Overlaps(at) {
-			return inner
-		}
-		return nested.ForEach.Expr
 	}
 	return nil
 }
@@ -256,11 +252,11 @@ func (d *draft) blockNeeds(target *config.Block) bool {
 
 // isOneOfSeveral reports whether a range is in a nested block that has others of its type beside it, as one route of a table does.
 func isOneOfSeveral(body *config.Body, at hcl.Range) bool {
-	for _, nested := range body.Blocks {
-		if nested.Range.Overlaps(at) {
-			isSibling := func(other *config.Nested) bool { return other != nested && other.Type == nested.Type }
-			return slices.ContainsFunc(body.Blocks, isSibling) || isOneOfSeveral(nested.Body, at)
+	for _, nested := range blocksAround(body, at) {
+		if slices.ContainsFunc(body.Blocks, func(other *config.Nested) bool { return other != nested && other.Type == nested.Type }) {
+			return true
 		}
+		body = nested.Body
 	}
 	return false
 }
