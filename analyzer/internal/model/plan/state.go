@@ -32,10 +32,9 @@ type State struct {
 
 	byAddress map[string]*Object
 	counts    map[string]int
-	open      map[string]bool
-	// doubted has the addresses in open, and held the static addresses of those and of the objects.
-	doubted []address.Address
-	held    memo[map[string]bool]
+	open      map[string]address.Address
+	// held has the static addresses of those in open, and of the objects.
+	held memo[map[string]bool]
 }
 
 // State returns the managed instances of an applied plan.
@@ -68,7 +67,7 @@ func (s *State) Count(block address.Address) int { return s.counts[block.String(
 // MayHold reports whether an object that we do not know of may be at an address.
 func (s *State) MayHold(at address.Address) bool {
 	for length := 1; length <= len(at) && len(s.open) > 0; length++ {
-		if s.open[at[:length].WithKey(address.Key{}).String()] {
+		if s.open[at[:length].WithKey(address.Key{}).String()] != nil {
 			return true
 		}
 	}
@@ -82,7 +81,7 @@ func (s *State) mayHoldAnyOf(block address.Address) bool {
 		for _, object := range s.Objects {
 			held[object.At.Static()] = true
 		}
-		for _, at := range s.doubted {
+		for _, at := range s.open {
 			held[at.Static()] = true
 		}
 		return held
@@ -95,15 +94,13 @@ func (s *State) mayHoldAnyOf(block address.Address) bool {
 	return s.Unknown
 }
 
-func (s *State) doubt(block address.Address) {
-	s.open[block.String()], s.doubted = true, append(s.doubted, block)
-}
+func (s *State) doubt(block address.Address) { s.open[block.String()] = block }
 
 // moved returns the state as a plan of root sees it.
 func (s *State) moved(root *config.Node, version engine.Engine) *State {
 	next := &State{
 		Objects: cloned(s.Objects), Open: cloned(s.Open), Unknown: s.Unknown,
-		byAddress: map[string]*Object{}, counts: map[string]int{}, open: map[string]bool{},
+		byAddress: map[string]*Object{}, counts: map[string]int{}, open: map[string]address.Address{},
 	}
 	moves := address.Moves(root)
 	for _, object := range next.Objects {
